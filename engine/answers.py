@@ -1,0 +1,125 @@
+"""A typed answer, and whether it agrees with a computed value to the digits typed."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from . import numerals
+from .errors import InputError, quoted
+
+LONGEST = 200_000
+# Two programs that are both right can differ by this share, through the order of their sums.
+NOISE = 1e-9
+_TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+def leaves(value: Any) -> list[Any]:
+    """A nest of values, flattened."""
+    if isinstance(value, np.ndarray | np.generic):
+        return leaves(value.tolist())
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [leaf for entry in value for leaf in leaves(entry)]
+    return [value]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One typed number or word."""
+
+    text: str
+    value: Fraction | None = None
+    unit: Fraction = Fraction(0)  # the place of its last digit; 0 for a fraction, which is exact
+    digits: int = 99  # significant ones
+
+    @classmethod
+    def of(cls, text: str) -> "Entry":
+        if not re.match(r"[+-]?[.,]?\d", text):
+            return cls(text)
+        value = numerals.parse(text)
+        if "/" in text:
+            return cls(text, value)
+        mantissa, _, power = text.lower().rstrip("%").replace(",", ".").partition("e")
+        places = len(mantissa.partition(".")[2]) - int(power or 0) + 2 * text.endswith("%")
+        return cls(
+            text, value, Fraction(10) ** -places, len(re.sub(r"\D", "", mantissa).lstrip("0"))
+        )
+
+    def equals(self, true: Any) -> bool:
+        """Whether it is `true` itself, and not a rounding of it."""
+        word = self.text.casefold()
+        if isinstance(true, str | None):
+            return word == str(true).casefold()
+        if isinstance(true, bool):
+            return _TRUTH.get(word) is true
+        if isinstance(true, Integral):
+            return self.value == true
+        if not math.isfinite(true):
+            return word.replace("∞", "inf").removesuffix("inity") == str(float(true))
+        return self.value is not None and abs(self.value - Fraction(true)) <= NOISE * abs(
+            true
+        ) + 1e-13 * (not self.value)
+
+    def agrees(self, true: Any) -> bool:
+        """Whether it is `true`, rounded or cut off."""
+        if self.equals(true):
+            return True
+        if self.value is None or not isinstance(true, float | Fraction) or not math.isfinite(true):
+            return False
+        exact = Fraction(true)
+        noise = NOISE * abs(exact)
+        beyond = abs(exact) - abs(self.value)
+        is_cut_off = exact * self.value >= 0 and 0 <= beyond < self.unit - noise
+        return is_cut_off or abs(exact - self.value) <= self.unit / 2 + noise
+
+
+def aligned(values: Sequence[Any], count: int) -> Sequence[Any] | None:
+    """`values` as they line up with `count` typed ones. A curve may be given without its start."""
+    if len(values) == count + 1 and count >= 10:
+        return values[1:]
+    return values if len(values) == count else None
+
+
+def agree(entries: Sequence[Entry], value: Any) -> bool:
+    values = aligned(leaves(value), len(entries))
+    return values is not None and all(map(Entry.agrees, entries, values))
+
+
+def read_answer(text: str, like: Any) -> list[Entry]:
+    """The entries of a typed or pasted answer to a question whose value is shaped `like` this."""
+    if len(text) > LONGEST:
+        raise InputError(f"The answer is too long: the limit is {LONGEST:,} characters.")
+    if isinstance(like, str):
+        return [Entry(" ".join(text.split()))]
+    wanted = leaves(like)
+    has_words = any(isinstance(leaf, str | bool | None) for leaf in wanted)
+    # What a notebook or a LaTeX table wraps numbers in.
+    bare = re.sub(r"np\.\w+|array|dtype=\w+|\\\\|\\hline|[&$:'\"*]", " ", text)
+    rows = [_entries(line, len(wanted) == 1, has_words) for line in bare.splitlines()]
+    rows = [row for row in rows if row]
+    if not rows:
+        raise InputError(
+            f"{quoted(text)} holds no number." if text.strip() else "Type an answer first."
+        )
+    whole = [entry for row in rows for entry in row]
+    # A table may bring its headings: the answer is then its last row, or its last column.
+    last_column = [row[-1] for row in rows if len(row) == len(rows[-1])]
+    parts = [rows[-1], last_column] if len(wanted) > 1 else []
+    for candidate in (whole, *parts):
+        if aligned(wanted, len(candidate)) is not None:
+            return candidate
+    return whole
+
+
+def _entries(line: str, one: bool, has_words: bool) -> list[Entry]:
+    line = re.sub(r"(?<!\S)[^\W\d][^\s=]*\s*[=≈]", " ", line)
+    entries = [Entry.of(piece) for piece in numerals.split(line, one=one)]
+    is_number = re.compile(r"[+-]?(inf(inity)?|∞|nan)", re.IGNORECASE).fullmatch
+    return [
+        entry for entry in entries if has_words or entry.value is not None or is_number(entry.text)
+    ]

@@ -1,0 +1,1 @@
+"""The command line's arguments, and the commands that need no drawing."""

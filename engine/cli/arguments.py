@@ -1,0 +1,81 @@
+"""What can be typed after `mlchalk`. It imports nothing heavy, so that help is instant."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..errors import InputError
+
+VERBS = {
+    "topics": "list the topics, or one's settings, presets and results",
+    "solve": "print a topic's results",
+    "check": "judge an answer, and trace a wrong one to its slip",
+    "export": "write a plot, table, report, animation, script or .chalk file",
+    "worksheet": "write a problem sheet and its key",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """With no verb, `verb` is "window"."""
+    verb = words[0] if words and words[0] in VERBS else "window"
+    if verb == "window":
+        listing = "\n".join(f"  mlchalk {name:<10} {text}" for name, text in VERBS.items())
+        parser = _Parser(
+            "mlchalk",
+            description="Open the window.",
+            epilog=f"other commands:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("source", nargs="?", metavar="FILE.chalk")
+    else:
+        parser = _Parser(f"mlchalk {verb}", description=VERBS[verb].capitalize() + ".")
+    add = parser.add_argument
+    if verb in ("solve", "check", "export"):
+        add("source", metavar="TOPIC|FILE.chalk")
+    if verb in ("window", "solve", "check", "export"):
+        _add_input(parser)
+    if verb in ("topics", "solve", "check"):
+        add("--json", action="store_true", help="print one JSON object")
+    if verb == "topics":
+        add("topic", nargs="?")
+    if verb == "check":
+        add("--answer", required=True, metavar="RESULT=VALUES")
+        add("--reveal", action="store_true", help="show the right answer too")
+    if verb == "export":
+        add(
+            "--out",
+            required=True,
+            type=Path,
+            help=".png .svg .pdf .gif .csv .md .tex .py or .chalk",
+        )
+        add(
+            "--plot",
+            help="one plot, by name; without it a picture has them all, and a PDF is the report",
+        )
+        add("--table", help="a table, by title or number, or 'data' (default: the results)")
+        add("--size", metavar="WxH", help="of a picture, in pixels")
+    if verb == "worksheet":
+        add("topics", nargs="+", metavar="TOPIC", help="or 'all'")
+        add("--seed", required=True)
+        add("--out", required=True, type=Path, metavar="SHEET.pdf")
+        add("--key", required=True, type=Path, metavar="KEY.pdf")
+        add("--variants", default="1", help="how many numbered variants")
+    return parser.parse_args(words[verb != "window" :], argparse.Namespace(verb=verb))
+
+
+def _add_input(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--topic", help="the tab to open, or to take from a .chalk file")
+    add("--preset", metavar="NAME", help="the example to start from")
+    add("--data", type=Path, metavar="PATH", help="a table, or a corpus")
+    add("--features", metavar="A,B", help="columns, by name or by number from 1")
+    add("--label", metavar="C", help="the label column (default: the last)")
+    add("--positive", metavar="VALUE", help="the label of the positive class")
+    add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="JSON, or else plain text")

@@ -1,0 +1,51 @@
+"""The work that a command line describes: a topic or a file, then a preset, data and settings."""
+
+import json
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .. import saved, topics
+from ..data.source import Columns
+from ..errors import InputError, quoted
+from ..inputs import prepare
+from ..kinds import Text
+from ..saved import Snapshot, Work
+from ..topic import Topic
+
+
+def requested(args: Namespace, fallback: Work | None = None) -> Work:
+    """Its current tab is the one asked about."""
+    source = args.source or ""
+    if source.lower().endswith(".chalk"):
+        work = saved.read(Path(source))
+    else:
+        work = Work(source) if source else fallback or Work(next(iter(topics.CONTENTS)))
+    topic = topics.load(args.topic or work.current)
+    start = work.tabs.get(topic.name)
+    if start is None or args.preset:
+        example = topic.example(args.preset).name
+        start = Snapshot(topic.name, topic.start(example, start.state if start else None), example)
+    features = tuple(name.strip() for name in args.features.split(",")) if args.features else ()
+    columns = Columns(features, args.label, args.positive)
+    state = prepare(topic, start.state, args.data, columns, standardise=args.standardise)
+    state = state.changed(dict(_assignment(topic, text) for text in args.set))
+    snapshot = Snapshot(topic.name, state) if args.data else replace(start, state=state)
+    return replace(work, current=topic.name, tabs={**work.tabs, topic.name: snapshot})
+
+
+def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:
+    name, equals, raw = text.partition("=")
+    if not equals:
+        raise InputError(f"--set takes NAME=VALUE, not {quoted(text)}.")
+    try:
+        # Decimals stay as typed, for the settings that are exact.
+        value = json.loads(raw, parse_float=str)
+    except (ValueError, RecursionError):
+        value = raw
+    setting = topic.state.declared().get(name.strip())
+    is_text = setting is not None and isinstance(setting.kind, Text)
+    return name.strip(), raw if is_text and not (
+        raw.startswith('"') and isinstance(value, str)
+    ) else value

@@ -1,0 +1,1 @@
+"""Point sets, corpora, generators and file readers."""

@@ -1,0 +1,74 @@
+"""Seeded point sets. Each takes a count, a noise level and a seed."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Array
+from .points import Points
+
+
+def _two_classes(
+    place: Callable[[Array, Array], tuple[Array, Array]],
+) -> Callable[[int, float, int], Points]:
+    """A generator from `place`(t, y), where t runs from 0 to 1 within each class y."""
+
+    def generate(count: int, noise: float, seed: int) -> Points:
+        rng = np.random.default_rng(seed)
+        y = np.resize([1.0, -1.0], count)
+        t = (np.arange(count) // 2 + rng.random(count)) / max(1, (count + 1) // 2)
+        xy = np.column_stack(place(t, y)) + noise * rng.standard_normal((count, 2))
+        order = rng.permutation(count)
+        return Points.of(xy.round(3)[order], y[order])
+
+    return generate
+
+
+@_two_classes
+def blobs(t: Array, y: Array) -> tuple[Array, Array]:
+    radius, angle = 0.55 * np.sqrt(t), 2.4 * np.arange(len(t))
+    return 0.9 * y + radius * np.cos(angle), 0.6 * y + radius * np.sin(angle)
+
+
+@_two_classes
+def rings(t: Array, y: Array) -> tuple[Array, Array]:
+    radius = np.where(y > 0, 0.55, 1.45)
+    return radius * np.cos(2 * np.pi * t), radius * np.sin(2 * np.pi * t)
+
+
+@_two_classes
+def moons(t: Array, y: Array) -> tuple[Array, Array]:
+    return y * (0.5 - np.cos(np.pi * t)), y * (0.25 - np.sin(np.pi * t))
+
+
+@_two_classes
+def xor(t: Array, y: Array) -> tuple[Array, Array]:
+    side = np.where(t < 0.5, 1.0, -1.0)
+    radius, angle = 0.45 * np.sqrt(2 * t % 1), 2.4 * np.arange(len(t))
+    return side + radius * np.cos(angle), side * y + radius * np.sin(angle)
+
+
+@_two_classes
+def spirals(t: Array, y: Array) -> tuple[Array, Array]:
+    radius, angle = 0.25 + 1.6 * t, 2.6 * np.pi * t
+    return y * radius * np.cos(angle), y * radius * np.sin(angle)
+
+
+def along(curve: Callable[[Array], Array]) -> Callable[[int, float, int], Points]:
+    """A generator of regression data: x uniform on [−2, 2], and y = `curve`(x) + noise."""
+
+    def generate(count: int, noise: float, seed: int) -> Points:
+        rng = np.random.default_rng(seed)
+        x = rng.uniform(-2, 2, count).round(3)
+        return Points.of_values(x, (curve(x) + noise * rng.standard_normal(count)).round(3))
+
+    return generate
+
+
+line = along(lambda x: 0.5 + 0.8 * x)
+wave = along(lambda x: np.sin(2 * x))
+bump = along(lambda x: 2 * np.exp(-4 * x**2))
+parabola = along(lambda x: 0.6 * x**2 - 1)
+
+SHAPES = {"Blobs": blobs, "Rings": rings, "Moons": moons, "XOR": xor, "Spirals": spirals}
+CURVES = {"Line": line, "Wave": wave, "Bump": bump, "Parabola": parabola}

@@ -1,0 +1,90 @@
+"""A topic's state: one declaration a field gives its control, validation, help and saved form."""
+
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, Literal, Self, TypeVar
+
+from .errors import InputError, quoted
+from .kinds import Kind
+
+T = TypeVar("T")
+Place = Literal["main", "more", "view"]
+
+# While a part of a result is being computed: its state, and the fields it has read so far.
+READING: ContextVar[tuple["Settings", dict[str, Any]] | None] = ContextVar("READING", default=None)
+
+
+@dataclass(frozen=True)
+class Setting:
+    kind: Kind[Any]
+    label: str
+    help: str
+    place: Place
+    when: Callable[[Any], bool]
+    keep: bool
+
+
+def setting(
+    default: T,
+    kind: Kind[Any],
+    label: str,
+    help: str,
+    *,
+    place: Place = "main",
+    when: Callable[[Any], bool] = lambda state: True,
+    keep: bool = False,
+) -> T:
+    """Declare a field of a `Settings` dataclass.
+
+    Its control is among the `main` ones, folded under `more`, or left to the `view`, and shows
+    only `when` it applies to the state. A field to `keep` survives a change of example.
+    """
+    declared = Setting(kind, label, help, place, when, keep)
+    return field(default=default, metadata={"setting": declared})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The base of every topic's `State`."""
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata["setting"] for each in fields(cls)}
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with `changes`, each typed text, JSON or a value, and each checked."""
+        declared, parsed = self.declared(), {}
+        for name, raw in changes.items():
+            if name not in declared:
+                raise InputError(f"No setting is called {quoted(name)}: try {', '.join(declared)}.")
+            try:
+                parsed[name] = declared[name].kind.parse(raw)
+            except InputError as error:
+                raise InputError(f"{declared[name].label} ({name}): {error}") from error
+        return replace(self, **parsed).reconciled(frozenset(parsed))
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        """Bring dependent fields into line with those that `changed`, or raise InputError."""
+        return self
+
+    def adopted(self) -> Self:
+        """Suit the other fields to data that has just been loaded, such as by moving a probe."""
+        return self
+
+    def dumped(self) -> dict[str, Any]:
+        return {name: s.kind.dump(getattr(self, name)) for name, s in self.declared().items()}
+
+    def described(self) -> dict[str, str]:
+        """Label and value of each setting that applies."""
+        applying = {name: s for name, s in self.declared().items() if s.when(self)}
+        return {s.label: s.kind.text(getattr(self, name)) for name, s in applying.items()}
+
+    def __getattribute__(self, name: str) -> Any:
+        value = object.__getattribute__(self, name)
+        reading = READING.get()
+        if reading and reading[0] is self and name in type(self).declared():
+            reading[1][name] = value
+        return value
