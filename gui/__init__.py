@@ -1,0 +1,1 @@
+"""The window: it draws what the engine computes, and does no maths."""

@@ -1,0 +1,151 @@
+"""One tab: the stage, with its heading, controls and panels around it."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from engine import topics
+from engine.saved import Snapshot
+from engine.tables import Table
+from engine.typeset import lesson_inputs
+
+from .stage import Stage
+from .store import Store
+from .style import Style
+from .widgets.activity import Activity
+from .widgets.banner import Banner
+from .widgets.buttons import ToolButton, button, column, holder, label, named, restyle_children, row
+from .widgets.controls import combo_box
+from .widgets.form import Form
+from .widgets.numbers import NumbersPanel
+from .widgets.working import WorkingPanel
+from .worker import Lane
+
+
+class Page(QSplitter):
+    def __init__(self, start: Snapshot, style: Style) -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self.topic = topics.load(start.topic)
+        self.store = Store(self.topic, start, self)
+        self.stage = Stage(self.store)
+        self.errands = Lane(self)  # loading, checking, exporting
+        self.addWidget(self._build_middle())
+        self.addWidget(self._build_side())
+        self.setStretchFactor(0, 5)
+        self.setStretchFactor(1, 1)
+        self.setSizes([style.px(760), style.px(356)])
+        self.store.changed.connect(self._show_state)
+        self.stage.drawn.connect(self._show_result)
+        self.set_style(style)
+        self._show_state(True)
+
+    def _build_middle(self) -> QWidget:
+        title = label(topics.CONTENTS[self.topic.name].title)
+        title.setObjectName("title")
+        self.examples = combo_box()
+        named(self.examples, "example", "Example", "Each example makes one point")
+        self.examples.setPlaceholderText("Your own data")
+        for index, example in enumerate(self.topic.examples):
+            self.examples.addItem(example.title, example.name)
+            self.examples.setItemData(index, example.point, Qt.ItemDataRole.ToolTipRole)
+        self.examples.activated.connect(lambda: self.store.choose(self.examples.currentData()))
+        reset = button("reset", "Reset", "Go back to the example as it starts", self.reset)
+        undo = ToolButton("undo", "Undo", "Undo the last change", "undo")
+        redo = ToolButton("redo", "Redo", "Redo the change that was undone", "redo")
+        history = self.store.history
+        for tool, action, possible in (
+            (undo, self.store.undo, history.canUndoChanged),
+            (redo, self.store.redo, history.canRedoChanged),
+        ):
+            tool.clicked.connect(action)
+            tool.setEnabled(False)
+            possible.connect(tool.setEnabled)
+        self.heading = holder(row(title, None, (self.examples, 9), reset, undo, redo))
+        self.point = Banner("point", 12.5, 32, boxed=False)
+        solver = self.stage.solver
+        self.activity = Activity([self.errands, solver.quick, solver.slow], self._cancel)
+        self._resume = ToolButton("resume", "Resume", "Carry on with the work that was cancelled")
+        self._resume.clicked.connect(solver.solve)
+        self._resume.hide()
+        self.foot = holder(row((self.point, 1), self.activity, self._resume))
+        self.middle = column(self.heading, (self.stage, 1), self.foot)
+        self.middle.setContentsMargins(14, 10, 12, 4)
+        return holder(self.middle, "stage")
+
+    def _build_side(self) -> QWidget:
+        declared = self.topic.state.declared()
+        main, more = (
+            [name for name in declared if declared[name].place == place]
+            for place in ("main", "more")
+        )
+        self.form = Form(self.topic.state, main, more)
+        self.form.edited.connect(self.stage.edit)
+        self.form.gesture.connect(self.stage.set_gesture)
+        self.working, self.numbers = WorkingPanel(), NumbersPanel()
+        self.working.failed.connect(self.stage.refuse)
+        self.numbers.selected.connect(self.stage.select)
+        self.panels = QTabWidget(usesScrollButtons=False)
+        self.panels.tabBar().setAccessibleName("Panels")
+        self.panels.addTab(self.working, "Working")
+        self.panels.addTab(self.numbers, "Numbers")
+        controls = column(self.form)
+        controls.setContentsMargins(12, 12, 12, 2)
+        self.side = holder(column(controls, (self.panels, 1), gap=0), "side")
+        return self.side
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything on show is still to be brought up to date."""
+        return self.stage.solver.busy or self.working.busy or bool(self.errands.running)
+
+    def reset(self) -> None:
+        self.store.choose(self.store.now.example)
+
+    def set_style(self, style: Style) -> None:
+        restyle_children(self, style)
+        self.stage.view.set_style(style)
+        self.side.setMinimumWidth(min(style.px(340), 440))
+        self.examples.setMaximumWidth(style.px(340))
+
+    def _cancel(self) -> None:
+        if self.errands.running:
+            self.errands.cancel()
+        else:
+            self.stage.solver.stop()
+            self._resume.show()
+
+    def _show_state(self, afresh: bool) -> None:
+        self.form.show_state(self.store.state, afresh=afresh)
+        self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
+
+    def _caption(self) -> str:
+        now, data = self.store.now, self.topic.data
+        if now.example is None:
+            return data[1].text(getattr(now.state, data[0])) if data else ""
+        example = self.topic.example(now.example)
+        source = f"  ({', '.join(example.course)})" if example.course else ""
+        return "" if self.stage.concealed else example.point + source
+
+    def _show_result(self) -> None:
+        topic, stage = self.topic, self.stage
+        result, focus, concealed = stage.result, stage.focus, stage.concealed
+        self.point.say(self._caption())
+        self._resume.setVisible(stage.solver.stopped)
+        self.form.show_marks(result.marks if result and not concealed else {})
+
+        def tables() -> list[Table]:
+            made = topic.all_tables(result, focus) if result else []
+            return [table for table in made if table.given or not concealed]
+
+        def lesson() -> dict[str, Any]:
+            values = topic.working(result, focus) if result else None
+            return lesson_inputs(topic.name, values, concealed=concealed)
+
+        self.numbers.show_tables(tables, focus.selected)
+        self.working.show_lesson(lesson)
+
+    def shut(self) -> None:
+        self.stage.shut()
+        self.working.shut()
+        self.errands.close()

@@ -1,0 +1,1 @@
+"""Plots, and the layers that are drawn on them."""

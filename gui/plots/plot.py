@@ -1,0 +1,239 @@
+"""A plot that answers the mouse and the keyboard: grips, pan and zoom."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QMenu
+
+from engine.arrays import Array
+
+from .grips import Grips
+from .scale import Axis
+from .surface import Surface
+
+Key = Qt.Key
+KEYS = "Space chooses what to move, arrows move it or pan, Enter picks, + and − zoom, 0 fits."
+_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
+_ZOOMS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+_MOST_ZOOM = 1000
+Hold = tuple[Grips, int]
+
+
+def pixel_of(event: QMouseEvent | QWheelEvent) -> Array:
+    return np.array([event.position().x(), event.position().y()])
+
+
+class Plot(Surface):
+    gesture = Signal(bool)  # a drag, or a held key, starts or ends
+    menu_wanted = Signal(QMenu)  # the context menu is about to show, and can be added to
+
+    def __init__(
+        self,
+        title: str,
+        x: Axis | str = "",
+        y: Axis | str = "",
+        *,
+        square: bool = False,
+        axes: bool = True,
+        zoomable: bool = True,
+    ) -> None:
+        super().__init__(title, x, y, square=square, axes=axes)
+        self.zoomable = zoomable
+        self.grips: list[Grips] = []  # the latest first, since it lies on top
+        self.hold: Hold | None = None
+        self._pressed: Array | None = None
+        self._last: Array = np.zeros(2)
+        self._offset: Array = np.zeros(2)
+        self._moved = self._by_keyboard = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setAccessibleName(title)
+
+    # What a subclass may replace.
+
+    def drag_background(self, start: Array, end: Array) -> None:
+        """The mouse, or an arrow key, went from one pixel to another with nothing held."""
+        if self.zoomable:
+            (dx, dy), ((left, right), (bottom, top)) = (
+                np.subtract(self.position(start), self.position(end)),
+                self.extent,
+            )
+            self.set_camera((left + dx, right + dx, bottom + dy, top + dy))
+
+    def click_background(self, pixel: Array, event: QMouseEvent) -> None:
+        """The mouse was pressed and released on no grip."""
+
+    def fill_menu(self, menu: QMenu, pixel: Array) -> None:
+        menu.addAction("Fit the view", self.reframe)
+
+    def zoom(self, factor: float, pixel: Array) -> None:
+        spans = np.ptp(self.extent, axis=1) * factor / np.ptp(self._wanted, axis=1)
+        is_too_far = spans.min() > _MOST_ZOOM if factor > 1 else spans.max() < 1 / _MOST_ZOOM
+        if self.zoomable and not is_too_far:
+            centre = np.array(self.position(pixel))[:, None]
+            self.set_camera((centre + factor * (self.extent - centre)).ravel().tolist())
+            self.flush()
+
+    def grip_at(self, pixel: Array) -> Hold | None:
+        for grips in self.grips:
+            if len(grips.xy):
+                offsets = self.places(grips, pixel) - pixel
+                distances = np.nan_to_num(np.hypot(*offsets.T), nan=np.inf)
+                if distances.min() <= self.look.px(grips.reach):
+                    return grips, int(distances.argmin())
+        return None
+
+    def places(self, grips: Grips, near: Array) -> Array:
+        places = self.pixels(*grips.xy.T)
+        if grips.along != "both":
+            other = int(grips.along == "x")
+            places[:, other] = near[other]
+        return places
+
+    @property
+    def middle(self) -> Array:
+        return np.array([self.area.center().x(), self.area.center().y()])
+
+    def _held_place(self) -> Array | None:
+        if self.hold is None or self.hold[1] >= len(self.hold[0].xy):
+            return None
+        return np.asarray(self.places(self.hold[0], self.middle)[self.hold[1]])
+
+    def _move_held(self, to: Array) -> None:
+        if self.hold and self.hold[0].move and self.hold[1] < len(self.hold[0].xy):
+            area = self.area
+            inside = to.clip((area.left(), area.top()), (area.right(), area.bottom()))
+            self.hold[0].move(self.hold[1], self.values_at(inside))
+
+    def _set_gesture(self, active: bool) -> None:
+        if active != self.held:
+            self.held = active
+            self.gesture.emit(active)
+            self.touch()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel = pixel_of(event)
+        if event.button() == Qt.MouseButton.RightButton or not self.area.contains(event.position()):
+            return
+        self._pressed, self._last, self._moved, self._by_keyboard = pixel, pixel, False, False
+        self._set_gesture(True)
+        self.hold = self.grip_at(pixel) if event.button() == Qt.MouseButton.LeftButton else None
+        if self.hold:
+            grips, index = self.hold
+            self._offset = self.places(grips, pixel)[index] - pixel
+            if grips.pick:
+                grips.pick(index)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = pixel_of(event)
+        if self._pressed is None:
+            over = self.grip_at(pixel) if self.area.contains(event.position()) else None
+            shapes = Qt.CursorShape
+            hand = shapes.OpenHandCursor if over and over[0].move else shapes.PointingHandCursor
+            self.viewport().setCursor(hand if over else shapes.ArrowCursor)
+        elif self._moved or np.hypot(*(pixel - self._pressed)) > 3:
+            self._moved = True
+            if self.hold:
+                self._move_held(pixel + self._offset)
+            else:
+                self.drag_background(self._last, pixel)
+                self.flush()
+            self._last = pixel
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and not (self._moved or self.hold):
+            self.click_background(self._pressed, event)
+        self._pressed = None
+        self._set_gesture(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(0.85 ** (event.angleDelta().y() / 120), pixel_of(event))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu, np.array([event.x(), event.y()]))
+        self.menu_wanted.emit(menu)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, is_shifted = event.key(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._by_keyboard = True
+        if key in _ARROWS:
+            self._set_gesture(True)
+            step, place = np.array(_ARROWS[Key(key)]), self._held_place()
+            if place is None or self.hold is None:
+                self.drag_background(self.middle, self.middle - 20 * step)
+                self.flush()
+            elif self.hold[0].move:
+                self._move_held(place + step * (2 if is_shifted else 10))
+            else:
+                self._hold_next(int(step.sum()))
+        elif key == Key.Key_Space:
+            self._hold_next(-1 if is_shifted else 1)
+        elif key in (Key.Key_Return, Key.Key_Enter) and self._held_place() is not None:
+            if self.hold and self.hold[0].pick:
+                self.hold[0].pick(self.hold[1])
+        elif key in _ZOOMS:
+            self.zoom(_ZOOMS[Key(key)], self.middle)
+        elif key == Key.Key_0:
+            self.reframe()
+        else:
+            event.ignore()
+        self.viewport().update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat() and self._pressed is None:
+            self._set_gesture(False)
+
+    def _hold_next(self, direction: int) -> None:
+        """Walk through every grip, and then none, so that the arrows can pan."""
+        order: list[Hold | None] = [None, *((g, i) for g in self.grips for i in range(len(g.xy)))]
+        now = order.index(self.hold) if self.hold in order else 0
+        self.hold = order[(now + direction) % len(order)]
+        if self.hold and self.hold[0].move and self.hold[0].pick:
+            self.hold[0].pick(self.hold[1])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keyboard = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._pressed, self._by_keyboard = None, False
+        self._set_gesture(False)
+        self.viewport().update()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return (
+            bool(self.parentWidget().focusNextPrevChild(forward)) if self.parentWidget() else False
+        )
+
+    def leaveEvent(self, event: QEvent) -> None:
+        """pyqtgraph's hover machinery is not in use."""
+
+    def drawForeground(self, painter: QPainter, _: Any) -> None:
+        if not self._by_keyboard:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self.look.pen("accent", 2))
+        painter.drawRect(self.area)
+        place = self._held_place()
+        if place is not None:
+            painter.setPen(self.look.pen("accent", 2, "dot"))
+            painter.drawEllipse(QPointF(*place), self.look.px(14), self.look.px(14))

@@ -1,0 +1,159 @@
+"""Layers made of symbols and filled shapes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from engine.arrays import Array
+
+from .layer import Ink, Layer
+
+# A triangle or a diamond looks smaller than a circle of the same width.
+_BULK = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
+
+
+class Dots(Layer):
+    depth = 30
+    sample_width = 12
+    default_ink = Ink(width=1.6)
+
+    def make_item(self) -> Any:
+        self._drawn_with: object = None
+        return pg.ScatterPlotItem(antialias=True)
+
+    def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
+        """Symbols at these values, of the ink's size or of `sizes`, in pixels."""
+        arrays = [np.atleast_1d(np.asarray(values, dtype=float)) for values in (x, y)]
+        self.store(*arrays, None if sizes is None else np.asarray(sizes, dtype=float))
+
+    def at(self, xy: ArrayLike, sizes: ArrayLike | None = None) -> None:
+        """Like `set`, for one pair or for rows of pairs."""
+        rows = np.reshape(xy, (-1, 2))
+        self.set(rows[:, 0], rows[:, 1], sizes)
+
+    def _tools(self) -> tuple[QPen, QBrush]:
+        if self.ink.hollow:
+            return self.pen, QBrush(Qt.BrushStyle.NoBrush)
+        is_thin = self.ink.symbol in ("x", "+")
+        return self.plot.look.pen(self.ink.role if is_thin else "paper", 0.8), QBrush(self.colour)
+
+    def place(self, *data: Any) -> None:
+        x, y = self.plot.scaled(*data[:2])
+        scale = self.plot.look.scale * _BULK.get(self.ink.symbol, 1)
+        if self._drawn_with != (self.ink, self.plot.look):
+            self._drawn_with = (self.ink, self.plot.look)
+            pen, brush = self._tools()
+            self.item.opts.update(
+                pen=pen, brush=brush, symbol=self.ink.symbol, size=self.ink.size * scale
+            )
+        drawn = np.isfinite(x + y)
+        # Whole-pixel sizes keep the number of cached symbols small.
+        sized = {} if data[2] is None else {"size": (data[2] * scale).round()[drawn]}
+        self.item.setData(x=x[drawn], y=y[drawn], **sized)
+
+    def sample(self, painter: QPainter, box: QRectF) -> None:
+        painter.translate(box.center())
+        size = self.plot.look.px(min(self.ink.size, 10) * _BULK.get(self.ink.symbol, 1))
+        drawSymbol(painter, self.ink.symbol, size, *self._tools())
+
+
+class _Filled(Layer):
+    depth = 10
+    sample_width = 12
+    default_ink = Ink(opacity=0.18)
+
+    def make_item(self) -> Any:
+        return _FillItem()
+
+    def fill(self, x: ArrayLike, y: ArrayLike, *, smooth: bool = True) -> None:
+        """Fill the polygon through these values, or one polygon for each row of them."""
+        across, up = np.atleast_2d(*self.plot.scaled(x, y))
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for xs, ys in zip(across, up, strict=True):
+            drawn = np.isfinite(xs + ys)
+            if drawn.sum() > 2:
+                path.addPolygon(pg.functions.arrayToQPolygonF(xs[drawn], ys[drawn]))
+                path.closeSubpath()
+        self.item.smooth = smooth
+        self.item.setPen(
+            self.plot.look.pen(self.ink.role, 1.5)
+            if self.ink.hollow
+            else self.plot.look.pen("paper", 0, opacity=0)
+        )
+        self.item.setBrush(Qt.BrushStyle.NoBrush if self.ink.hollow else self.colour)
+        self.item.setPath(path)
+
+    def sample(self, painter: QPainter, box: QRectF) -> None:
+        if self.ink.hollow:
+            painter.setPen(self.plot.look.pen(self.ink.role, 1.5))
+            painter.drawRect(box)
+        else:
+            painter.fillRect(box, self.colour)
+
+
+class _FillItem(QGraphicsPathItem):
+    smooth = True
+
+    def boundingRect(self) -> QRectF:
+        # The stock method pads by the pen's width in data units, which can be any size at all.
+        return self.path().controlPointRect()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
+        painter.fillPath(self.path(), self.brush())
+        if self.pen().color().alpha():
+            painter.strokePath(self.path(), self.pen())
+
+
+class Polygon(_Filled):
+    def set(self, x: ArrayLike, y: ArrayLike) -> None:
+        """The polygon with these corners; each row of a 2D array is a polygon of its own."""
+        self.store(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
+
+    def place(self, *data: Any) -> None:
+        self.fill(*data)
+
+
+class Band(_Filled):
+    def set(self, x: ArrayLike, low: ArrayLike, high: ArrayLike) -> None:
+        self.store(*np.broadcast_arrays(x, low, high))
+
+    def follow(self, function: Callable[[Array], tuple[Array, Array]]) -> None:
+        """Between the two values of `function`(x), across whatever range is on show."""
+        self.store(function, None, None)
+
+    def place(self, *data: Any) -> None:
+        x, low, high = data
+        if callable(x):
+            low, high = x(x := self.plot.samples(0, 2.5))
+        self.fill(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]))
+
+
+class Bars(_Filled):
+    default_ink = Ink(opacity=0.85)
+
+    def set(
+        self,
+        at: ArrayLike,
+        value: ArrayLike,
+        base: ArrayLike = 0,
+        thickness: ArrayLike = 0.7,
+        *,
+        sideways: bool = False,
+    ) -> None:
+        """A bar at each place, reaching from `base` to `value`."""
+        self.store(*np.broadcast_arrays(np.atleast_1d(at), value, base, thickness), sideways)
+
+    def place(self, *data: Any) -> None:
+        at, value, base, thickness, sideways = data
+        across = at[:, None] + thickness[:, None] * np.array([-0.5, 0.5, 0.5, -0.5])
+        along = np.stack([base, base, value, value], axis=1)
+        self.fill(*((along, across) if sideways else (across, along)), smooth=False)

@@ -1,0 +1,24 @@
+"""Setting the process up for Qt, whether for the window or for drawing without one."""
+
+import gc
+import os
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+
+def application(*, headless: bool = False) -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    # Windows' own platform needs no display, and its offscreen one has no fonts.
+    if headless and sys.platform != "win32":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    # A worker in pure Python holds the interpreter this long before a repaint gets its turn.
+    sys.setswitchinterval(2e-4)
+    gc.disable()  # see `worker.collect_garbage`
+    app = QApplication(["mlchalk"])
+    app.setOrganizationName("MLChalk")
+    app.setApplicationName("MLChalk")
+    app.setStyle("Fusion")
+    return app

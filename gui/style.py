@@ -1,0 +1,85 @@
+"""Colours, pens and fonts by role. Themes, presenting and export are each just a `Style`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+
+Dash = Literal["solid", "dash", "dot", "dashdot"]
+_DASHES: dict[Dash, list[float]] = {"dash": [4, 2.5], "dot": [1, 2], "dashdot": [5, 2, 1, 2]}
+FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Nimbus Sans"]
+
+# role: (light, dark)
+_COLOURS = {
+    "paper": ("#ffffff", "#171b22"),
+    "panel": ("#f3f5f8", "#1f242d"),
+    "tint": ("#ecf2fb", "#212c3d"),  # behind the current numbers
+    "alarm": ("#fdeeec", "#3a2226"),  # behind a message about bad input
+    "grid": ("#eaedf2", "#262c36"),
+    "line": ("#cdd3dc", "#3a4250"),
+    "ink": ("#1c2430", "#e8ecf2"),  # text, decision boundaries
+    "muted": ("#566172", "#a3adbd"),  # what is there for comparison
+    "accent": ("#1f5fbf", "#82b4ff"),  # controls
+    "positive": ("#0b66b3", "#62b4f5"),  # class +1, spam, Y = 1: circles
+    "negative": ("#b34f00", "#ffa24d"),  # class −1, ham, Y = 0: triangles
+    "cool": ("#2b8cee", "#2f8be6"),  # shading for the positive class
+    "warm": ("#ff8c1a", "#d9771c"),  # and for the negative
+    "model": ("#6b3fc4", "#bda2ff"),  # what is fitted, or current
+    "probe": ("#b5177d", "#ff8ad0"),  # whatever the user drags, other than data
+    "good": ("#087554", "#4fd1a5"),
+    "bad": ("#bb2020", "#ff8f87"),
+    "gold": ("#806400", "#e6cc52"),  # a bound, a warning, the selection
+}
+LIGHT = {role: pair[0] for role, pair in _COLOURS.items()}
+DARK = {role: pair[1] for role, pair in _COLOURS.items()}
+
+# For a family of curves: each differs by colour and by dash.
+SERIES: tuple[tuple[str, Dash], ...] = (
+    ("positive", "solid"),
+    ("good", "dash"),
+    ("gold", "dashdot"),
+    ("negative", "dot"),
+    ("probe", "solid"),
+    ("muted", "dash"),
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    dark: bool = False
+    scale: float = 1.0
+    strong: bool = False  # for a projector: heavier lines and darker secondary text
+
+    @property
+    def palette(self) -> Mapping[str, str]:
+        colours = DARK if self.dark else LIGHT
+        if self.strong:
+            return colours | {"muted": "#d0d7e2" if self.dark else "#353e4c"}
+        return colours
+
+    def colour(self, role: str, opacity: float = 1.0) -> QColor:
+        colour = QColor(self.palette[role])
+        colour.setAlphaF(opacity)
+        return colour
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def pen(
+        self, role: str, width: float = 1.0, dash: Dash = "solid", opacity: float = 1.0
+    ) -> QPen:
+        pen = QPen(self.colour(role, opacity), width * self.scale * (1.15 if self.strong else 1))
+        pen.setCosmetic(True)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if dash != "solid":
+            pen.setDashPattern(_DASHES[dash])
+        return pen
+
+    def font(self, size: float = 13, *, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setFamilies([*FAMILIES, font.family()])
+        font.setPixelSize(self.px(size))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font

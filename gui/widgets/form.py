@@ -1,0 +1,89 @@
+"""Labelled controls for several settings of one state."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from engine.settings import Settings
+
+from ..style import Style
+from .buttons import ToolButton, label
+from .controls import Control, SwitchControl, control_for
+
+
+class Form(QWidget):
+    edited = Signal(dict)
+    gesture = Signal(bool)
+
+    def __init__(
+        self,
+        state: type[Settings],
+        names: Iterable[str],
+        folded: Iterable[str] = (),
+        *,
+        across: int = 1,
+    ) -> None:
+        """Controls for `names`, `across` to a row, with those for `folded` under More."""
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        self._labels: dict[str, QLabel] = {}
+        self._state: Settings | None = None
+        self._folded, self._across, self._cells = list(folded), across, 0
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(5)
+        self.more = ToolButton(
+            "more", "More", "Show or fold the other settings", "next", "muted"
+        ).with_text()
+        self.more.clicked.connect(self._toggle)
+        self.unfolded = False
+        for name in names:
+            self._add(name, state)
+        self._grid.addWidget(self.more, self._cells, 0, 1, 2, Qt.AlignmentFlag.AlignLeft)
+        self.more.hide()
+        self._cells += 1
+        for name in self._folded:
+            self._add(name, state)
+
+    def _add(self, name: str, state: type[Settings]) -> None:
+        setting = state.declared()[name]
+        control = self.controls[name] = control_for(name, setting)
+        control.edited.connect(self.edited)
+        control.gesture.connect(self.gesture)
+        row, place = divmod(self._cells, self._across)
+        self._cells += 1
+        self._grid.setColumnStretch(2 * place + 1, 1)
+        if isinstance(control, SwitchControl):
+            self._grid.addWidget(control, row, 2 * place, 1, 2)
+            return
+        text = self._labels[name] = label(setting.label)
+        text.setToolTip(setting.help)
+        text.setIndent(16 if place else 0)
+        self._grid.addWidget(text, row, 2 * place, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(control, row, 2 * place + 1, Qt.AlignmentFlag.AlignTop)
+
+    def restyle(self, style: Style) -> None:
+        for text in self._labels.values():
+            text.setMinimumHeight(style.px(25))
+
+    def _toggle(self) -> None:
+        self.unfolded = not self.unfolded
+        self.more.set_picture("down" if self.unfolded else "next")
+        if self._state:
+            self.show_state(self._state)
+
+    def show_state(self, state: Settings, *, afresh: bool = False) -> None:
+        """Show what has changed. `afresh` shows all, which also drops text that was refused."""
+        before, self._state = None if afresh else self._state, state
+        for name, control in self.controls.items():
+            if before is None or getattr(before, name) != getattr(state, name):
+                control.set_value(getattr(state, name))
+            shown = control.setting.when(state) and (self.unfolded or name not in self._folded)
+            control.setVisible(shown)
+            self._labels.get(name, control).setVisible(shown)
+        self.more.setVisible(any(self.controls[name].setting.when(state) for name in self._folded))
+
+    def show_marks(self, marks: Mapping[str, Mapping[str, float]]) -> None:
+        for name, control in self.controls.items():
+            control.set_marks(marks.get(name, {}))

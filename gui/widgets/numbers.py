@@ -1,0 +1,79 @@
+"""The Numbers panel: a topic's tables, one at a time, to read, copy or save."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from engine import writers
+from engine.tables import Table
+
+from .buttons import ToolButton, column, named, row
+from .controls import combo_box
+from .table import TableView
+
+_FORMS: dict[str, Callable[[Table], str]] = {
+    "Copy for a spreadsheet": lambda table: writers.delimited(table, "\t"),
+    "Copy as CSV": writers.delimited,
+    "Copy as Markdown": writers.markdown,
+    "Copy as LaTeX": writers.latex,
+}
+
+
+class NumbersPanel(QWidget):
+    selected = Signal(object)
+    save_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._make: Callable[[], list[Table]] = list
+        self._selection: int | None = None
+        self._wanted = 0
+        self.choice = combo_box()
+        named(self.choice, "table", "Table", "Which table to show")
+        self.choice.activated.connect(self._choose)
+        self.view = TableView(
+            "numbers", "Numbers", "Ctrl+C copies the selected rows with all their digits"
+        )
+        self.view.row_chosen.connect(self._row_chosen)
+        copy = ToolButton("copy-table", "Copy", "Copy or save this table", "down").with_text()
+        menu = QMenu(copy)
+        for text, write in _FORMS.items():
+            menu.addAction(text, partial(self._copy, write))
+        menu.addAction("Save…", lambda: self.save_wanted.emit(self.view.table))
+        copy.setMenu(menu)
+        copy.setPopupMode(ToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setLayout(column(row((self.choice, 1), copy, margin=6), self.view, gap=0))
+
+    def _copy(self, write: Callable[[Table], str]) -> None:
+        QApplication.clipboard().setText(write(self.view.table))
+
+    def show_tables(self, make: Callable[[], list[Table]], selection: int | None) -> None:
+        """`make` is called only if the panel is in sight."""
+        self._make, self._selection = make, selection
+        if self.isVisible():
+            self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _choose(self, index: int) -> None:
+        self._wanted = index
+        self._refresh()
+
+    def _refresh(self) -> None:
+        tables = self._make() or [Table("No numbers to show", (), ())]
+        titles = [table.title for table in tables]
+        if titles != [self.choice.itemText(index) for index in range(self.choice.count())]:
+            self.choice.clear()
+            self.choice.addItems(titles)
+        self.choice.setCurrentIndex(min(self._wanted, len(tables) - 1))
+        self.view.set_table(tables[self.choice.currentIndex()])
+        if self.view.table.linked:
+            self.view.follow(self._selection)
+
+    def _row_chosen(self, index: int) -> None:
+        if self.view.table.linked:
+            self.selected.emit(index)

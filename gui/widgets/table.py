@@ -1,0 +1,165 @@
+"""A view of a `Table` that formats only the rows in sight."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from engine import numerals
+from engine.tables import Row, Table
+from engine.writers import cell_text, delimited
+
+from ..style import Style
+from .buttons import named
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_DISPLAY, _EDIT, _ALIGN, _BACK = map(
+    int, (Role.DisplayRole, Role.EditRole, Role.TextAlignmentRole, Role.BackgroundRole)
+)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, view: "TableView") -> None:
+        super().__init__(view)
+        self.view = view
+        self.table = Table("", (), ())
+        self.made: dict[int, Row] = {}
+
+    def row(self, index: int) -> Row:
+        if index not in self.made:
+            self.made[index] = self.table.rows[index]
+        return self.made[index]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.table.header):
+            if role == _DISPLAY:
+                return self.table.header[section]
+            if role == _ALIGN and len(self.table.rows):
+                return self._alignment(section)
+        return None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return _LEFT if column == 0 and isinstance(self.row(0)[0], str) else _RIGHT
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return numerals.show(self.row(index.row())[index.column()], self.table.digits)
+        if role == _EDIT:
+            return cell_text(self.row(index.row())[index.column()])
+        if role == _ALIGN:
+            return self._alignment(index.column())
+        if role == _BACK and (tint := self.view.tint(index.row())):
+            return self.view.look.colour(tint, 0.2)
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+            if index.column() in self.view.editable
+            else _READ_ONLY
+        )
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if value != self.data(index, _EDIT):
+            self.view.typed.emit(index.row(), index.column(), str(value))
+        return True
+
+
+class TableView(QTableView):
+    typed = Signal(int, int, str)  # row, column and text; the table changes only by `set_table`
+    row_chosen = Signal(int)
+
+    def __init__(self, name: str, label: str, tip: str, editable: tuple[int, ...] = ()) -> None:
+        super().__init__()
+        named(self, name, label, tip)
+        self.editable, self.look = editable, Style()
+        self.tint: Callable[[int], str | None] = lambda row: None  # a colour role behind a row
+        self._model = _Model(self)
+        self._following = False
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        if not editable:
+            self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setHighlightSections(False)
+        self.selectionModel().currentRowChanged.connect(self._chosen)
+
+    @property
+    def table(self) -> Table:
+        return self._model.table
+
+    def restyle(self, style: Style) -> None:
+        self.look = style
+        self.verticalHeader().setMinimumSectionSize(style.px(20))
+        self.verticalHeader().setDefaultSectionSize(style.px(24))
+        self._size_columns(afresh=True)
+
+    def set_table(self, table: Table) -> None:
+        model, old = self._model, self._model.table
+        reshaped = (len(old.rows), list(old.header)) != (len(table.rows), list(table.header))
+        if reshaped:
+            model.beginResetModel()
+        model.table, model.made = table, {}
+        if reshaped:
+            model.endResetModel()
+        self._size_columns(afresh=reshaped)
+        self.viewport().update()
+
+    def _size_columns(self, *, afresh: bool) -> None:
+        """Fit the rows in sight. Between reshapings columns only widen, so that they hold still."""
+        metrics, table = QFontMetrics(self.look.font()), self.table
+        first = max(0, self.rowAt(0))
+        rows = [self._model.row(i) for i in range(first, min(first + 24, len(table.rows)))]
+        for column, heading in enumerate(table.header):
+            texts = [heading, *(numerals.show(row[column], table.digits) for row in rows)]
+            longest = sorted(texts, key=len)[-3:]
+            width = min(
+                max(map(metrics.horizontalAdvance, longest)), self.look.px(420)
+            ) + self.look.px(14)
+            if afresh or width > self.columnWidth(column):
+                self.setColumnWidth(column, width)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dy:
+            self._size_columns(afresh=False)
+
+    def follow(self, row: int | None) -> None:
+        """Highlight the row that is selected elsewhere."""
+        self._following = True
+        if row is None or row >= len(self.table.rows):
+            self.selectionModel().clear()
+        elif row != self.currentIndex().row():
+            self.setCurrentIndex(self._model.index(row, 0))
+        self._following = False
+
+    def _chosen(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._following:
+            self.row_chosen.emit(current.row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            chosen = sorted({index.row() for index in self.selectedIndexes()})
+            rows = [self.table.rows[row] for row in chosen] or self.table.rows
+            QApplication.clipboard().setText(delimited(Table("", self.table.header, rows), "\t"))
+        else:
+            super().keyPressEvent(event)

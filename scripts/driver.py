@@ -1,0 +1,151 @@
+"""Works the real window by mouse and keys, for tests, benchmarks and screenshots."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
+
+from engine.arrays import Pair
+from gui.page import Page
+from gui.process import application
+from gui.style import Style
+from gui.widgets.slider import Slider
+from gui.window import Window
+
+W = TypeVar("W", bound=QWidget)
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
+    """Run the event loop, asleep between events so that workers have the interpreter."""
+    deadline, alarm = time.monotonic() + seconds, QTimer(interval=20)
+    alarm.start()
+    QApplication.processEvents()
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    alarm.stop()
+
+
+class Driver:
+    """Each action waits until the window has caught up. Places on plots are in data units."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+
+    @classmethod
+    def open(
+        cls,
+        topic: str,
+        example: str | None = None,
+        *,
+        home: Path,
+        dark: bool = False,
+        size: tuple[int, int] = (1280, 720),
+    ) -> Self:
+        """`home` is where the window keeps its preferences and its recovery files."""
+        application()
+        driver = cls(Window(topic, Style(dark=dark)))
+        driver.window.resize(*size)
+        driver.window.show()
+        driver.window.activateWindow()
+        driver.settle()
+        if example:
+            driver.choose("example", example)
+        return driver
+
+    @property
+    def page(self) -> Page:
+        return self.window.page
+
+    @property
+    def view(self) -> Any:
+        return self.page.stage.view
+
+    @property
+    def state(self) -> Any:
+        return self.page.store.state
+
+    @property
+    def result(self) -> Any:
+        return self.page.stage.result
+
+    @property
+    def sentence(self) -> str:
+        return self.page.stage.banner.text
+
+    def settle(self) -> None:
+        wait_until(lambda: not self.page.busy)
+        QApplication.processEvents()
+
+    def find(self, kind: type[W], name: str) -> W:
+        """The visible widget of that name, unfolding More if it is there."""
+        if (
+            name in self.page.form.controls
+            and not self.page.form.controls[name].isVisible()
+            and not self.page.form.unfolded
+        ):
+            self.press("more")
+        found = [widget for widget in self.window.findChildren(kind, name) if widget.isVisible()]
+        if not found:
+            raise LookupError(f"no {kind.__name__} called {name} is in sight")
+        return found[-1]
+
+    def press(self, name: str) -> None:
+        """Click a button or a check box."""
+        button = self.find(QAbstractButton, name)
+        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        self.settle()
+
+    def choose(self, name: str, option: object) -> None:
+        box = self.find(QComboBox, name)
+        index = max(box.findData(option), box.findText(str(option)))
+        if index < 0:
+            raise LookupError(f"{name} has no option {option}")
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(index, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, name: str, text: str) -> None:
+        field = self.find(QLineEdit, name)
+        field.selectAll()
+        if text.isascii():
+            QTest.keyClicks(field, text)
+        else:
+            field.insert(text)
+        self.key(field, Qt.Key.Key_Return)
+
+    def key(self, widget: QWidget, key: Qt.Key, modifier: Qt.KeyboardModifier = PLAIN) -> None:
+        QTest.keyClick(widget, key, modifier)
+        self.settle()
+
+    def slide(self, name: str, *shares: float) -> None:
+        """Drag a slider through places from 0 to 1."""
+        slider = self.find(Slider, name)
+        self._drag(slider, [QPoint(round(slider.x_of(share)), 12) for share in shares])
+
+    def pixel(self, plot: str, at: Pair) -> QPoint:
+        return QPoint(*self.view.plots[plot].pixels(*at)[0].round().astype(int).tolist())
+
+    def click(self, plot: str, at: Pair, modifier: Qt.KeyboardModifier = PLAIN) -> None:
+        QTest.mouseClick(self.view.plots[plot].viewport(), LEFT, modifier, self.pixel(plot, at))
+        self.settle()
+
+    def drag(self, plot: str, start: Pair, end: Pair, steps: int = 4) -> None:
+        path = [self.pixel(plot, (x, y)) for x, y in np.linspace(start, end, steps + 1)]
+        self._drag(self.view.plots[plot].viewport(), path)
+
+    def _drag(self, widget: QWidget, path: list[QPoint]) -> None:
+        QTest.mousePress(widget, LEFT, PLAIN, path[0])
+        for point in path[1:]:
+            QTest.mouseMove(widget, point)
+            wait_until(lambda: not self.page.stage.solver.quick.running)
+        QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
+        self.settle()
