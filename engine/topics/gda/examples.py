@@ -1,0 +1,71 @@
+"""One example for each shape that the boundary can take."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Array, Pair
+from ...data.points import Points
+from ...topic import Example
+
+
+def _cloud(mean: Pair, covariance: ArrayLike, count: int, seed: int) -> Array:
+    """Points whose own mean and covariance are exactly these: a parabola needs that."""
+    z = np.random.default_rng(seed).standard_normal((count, 2))
+    z -= z.mean(axis=0)
+    white = z @ np.linalg.inv(np.linalg.cholesky(z.T @ z / count)).T
+    return np.asarray(mean + white @ np.linalg.cholesky(np.asarray(covariance)).T)
+
+
+def _classes(negative: ArrayLike, positive: ArrayLike) -> Points:
+    first, second = np.asarray(negative), np.asarray(positive)
+    return Points.of(np.vstack([first, second]), [-1] * len(first) + [1] * len(second))
+
+
+_CROSSED = _classes(
+    _cloud((-1, -0.5), [[0.2, 0], [0, 1.2]], 40, 1), _cloud((1.1, 0.6), [[1.0, 0], [0, 0.2]], 40, 2)
+)
+_NESTED = _classes(
+    _cloud((-0.5, -0.3), [[1.5, 0.2], [0.2, 1.6]], 44, 11),
+    _cloud((0.9, 0.9), [[0.4, -0.12], [-0.12, 0.25]], 36, 4),
+)
+_STACKED = _classes(
+    _cloud((0, -0.9), [[1.4, 0], [0, 0.3]], 40, 5), _cloud((0, 0.9), [[0.2, 0], [0, 0.3]], 40, 6)
+)
+_FLAT = _classes(
+    _cloud((-0.8, -0.4), [[0.5, 0], [0, 0.5]], 20, 7), [(0.5, 1.5), (1, 1), (1.5, 0.5), (2, 0)]
+)
+
+EXAMPLES = (
+    Example(
+        "ellipse",
+        "Two covariances: an ellipse",
+        "A tight class inside a wide one. Switch to one covariance and the boundary straightens.",
+        {"points": _NESTED, "probe": (-0.1, 0.3)},
+        course=("Midterm 6a",),
+    ),
+    Example(
+        "line",
+        "One covariance: a line",
+        "With one Σ the two parabolas bend alike, so their difference is straight.",
+        {"points": _CROSSED, "shared_covariance": True, "probe": (0.2, -0.4)},
+        course=("Midterm 6a",),
+    ),
+    Example(
+        "parabola",
+        "Two covariances: a parabola",
+        "The classes have the same variance in x₂, so only the x₂² term cancels.",
+        {"points": _STACKED, "probe": (1, 0.4)},
+    ),
+    Example(
+        "hyperbola",
+        "Two covariances: a hyperbola",
+        "Each class is the wider one in some direction, and wins far out along it.",
+        {"points": _CROSSED, "probe": (0.2, -0.4)},
+    ),
+    Example(
+        "singular",
+        "A singular covariance",
+        "One class lies on a line. Drag a point off it, or share the covariance, and a fit exists.",
+        {"points": _FLAT, "probe": (0.4, 0.3)},
+    ),
+)

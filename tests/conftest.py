@@ -1,0 +1,51 @@
+import gc
+import os
+import threading
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+from PySide6.QtCore import QEvent, QTimer
+
+from gui.process import application
+from scripts.driver import Driver
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
+@pytest.fixture(autouse=True)
+def _collect():
+    """The app turns the automatic collector off, so tests collect between themselves."""
+    yield
+    gc.collect(1)
+
+
+@pytest.fixture
+def open_tab(qtbot, qapp, tmp_path):
+    """Opens the real window on a topic. Afterwards no thread or timer may be left running."""
+    drivers = []
+
+    def opened(topic, example=None, **options):
+        drivers.append(Driver.open(topic, example, home=tmp_path / "home", **options))
+        return drivers[-1]
+
+    yield opened
+    for driver in drivers:
+        driver.window.close()
+        qapp.processEvents()
+        assert not [
+            timer
+            for timer in driver.window.findChildren(QTimer)
+            if timer.isActive() and not timer.isSingleShot()
+        ]
+        driver.window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [thread for thread in threading.enumerate() if thread.name == "mlchalk"]

@@ -1,0 +1,26 @@
+import pytest
+
+
+def test_sharing_the_covariance_straightens_the_boundary(open_tab):
+    tab = open_tab("gda")
+    assert "an ellipse" in tab.sentence
+    tab.press("shared_covariance")
+    assert "is a line" in tab.sentence
+    tab.press("undo")
+    assert "an ellipse" in tab.sentence
+
+
+def test_dragging_the_probe_into_a_class_raises_its_posterior(open_tab):
+    tab = open_tab("gda")
+    before = tab.result.probe_probability
+    tab.drag("plane", tab.state.probe, (0.8, 0.6))
+    assert tab.state.probe == pytest.approx((0.8, 0.6), abs=0.05)
+    assert tab.result.probe_probability > before + 0.2
+
+
+def test_dragging_a_point_off_the_line_ends_the_singularity(open_tab):
+    tab = open_tab("gda", "singular")
+    assert "singular" in tab.sentence
+    assert not tab.view.boundary.visible
+    tab.drag("plane", (2, 0), (2, 1))
+    assert tab.view.boundary.visible

@@ -1,0 +1,85 @@
+"""States to try on any topic, made from its declarations."""
+
+import contextlib
+
+import numpy as np
+
+from engine.data.point_kind import PointData
+from engine.data.points import Points
+from engine.errors import InputError
+from engine.kinds import Choice, Integer, Ranged, Switch
+
+AWKWARD_POINTS = {
+    "empty": Points.of([]),
+    "single": Points.of([(1, 1)]),
+    "origin": Points.of([(0, 0), (1, 0)], [1, -1]),
+    "one class": Points.of([(0, 1), (1, 0), (2, 1)]),
+    "duplicates": Points.of([(1, 1)] * 4, [1, -1, 1, -1]),
+    "collinear": Points.of([(i, i) for i in range(6)], [1, 1, -1, 1, -1, -1]),
+    "far out": Points.of([(1, 99999), (2, 99999)], [1, -1]),
+    "tiny": Points.of(
+        1e-9 * np.array([(1, 2), (2, 1), (3, 5), (5, 3), (4, 0), (0, 3)]), [1, -1] * 3
+    ),
+    "huge": Points.of(
+        1e11 * np.array([(1, 2), (2, 1), (3, 5), (5, 3), (4, 0), (0, 3)]), [1, -1] * 3
+    ),
+}
+
+
+def extremes(kind):
+    if isinstance(kind, Choice):
+        return list(kind.options)
+    if isinstance(kind, Switch):
+        return [True, False]
+    if isinstance(kind, Ranged):
+        return sorted({kind.low, kind.high, *(kind.slider or ())})
+    return []
+
+
+def awkward_states(topic):
+    """As (name, state): the ends of each range, every option, and degenerate point sets."""
+    starts = [topic.start(example.name) for example in topic.examples]
+    for name, setting in topic.state.declared().items():
+        start = next((state for state in starts if setting.when(state)), starts[0])
+        for value in extremes(setting.kind):
+            with contextlib.suppress(InputError):
+                yield f"{name}={value}", start.changed({name: value})
+        if isinstance(setting.kind, PointData):
+            choices = [
+                (n, o)
+                for n, s in topic.state.declared().items()
+                if isinstance(s.kind, Choice)
+                for o in s.kind.options
+            ]
+            for index, (title, points) in enumerate(AWKWARD_POINTS.items()):
+                for other in [{}, *({n: o} for n, o in choices[index % 2 :: 2])]:
+                    with contextlib.suppress(InputError):
+                        yield f"{title} {other}", start.changed({name: points, **other})
+
+
+def random_value(kind, current, rng):
+    if isinstance(kind, Ranged) and kind.slider:
+        low, high = kind.slider
+        value = (
+            np.exp(rng.uniform(np.log(low), np.log(high))) if kind.log else rng.uniform(low, high)
+        )
+        return round(value) if isinstance(kind, Integer) else float(f"{value:.3g}")
+    if isinstance(kind, PointData) and len(current):
+        index = rng.integers(len(current))
+        return current.moved(
+            index, current.xy[index] + rng.normal(0, 0.3, 2) * (1, kind.mode != "values")
+        )
+    if isinstance(kind, Choice | Switch):
+        return extremes(kind)[rng.integers(len(extremes(kind)))]
+    return current
+
+
+def random_states(topic, seed, count):
+    """A walk from the first example, one setting at a time."""
+    rng, state = np.random.default_rng(seed), topic.start()
+    declared = list(topic.state.declared().items())
+    for _ in range(count):
+        name, setting = declared[rng.integers(len(declared))]
+        with contextlib.suppress(InputError):
+            state = state.changed({name: random_value(setting.kind, getattr(state, name), rng)})
+        yield state
