@@ -1,0 +1,58 @@
+"""What one cell of a table says: nothing, a number in some locale's spelling, or a word."""
+
+import re
+from collections.abc import Iterable
+
+MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?"}
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?", re.ASCII)
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+_PLAIN = str.maketrans(
+    "\N{MINUS SIGN}\N{EN DASH}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "--  "
+)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def _bare(cell: str) -> str:
+    return cell.translate(_PLAIN).removesuffix("%").rstrip()
+
+
+def is_number(cell: str) -> bool:
+    bare = _bare(cell)
+    return bool(_NUMBER.fullmatch(bare) or _GROUPED.fullmatch(bare))
+
+
+def doubtful_mark(cell: str) -> str | None:
+    """The mark in a number like 1,234, which could be a decimal one or could group thousands."""
+    match = _EITHER.fullmatch(_bare(cell))
+    return match[1] if match else None
+
+
+def evidence(cells: Iterable[str]) -> tuple[set[str], set[str]]:
+    """The marks that are surely decimal ones in these cells, and those that surely group."""
+    decimal, grouping = set(), set()
+    for bare in map(_bare, cells):
+        if _EITHER.fullmatch(bare):
+            continue
+        if _NUMBER.fullmatch(bare):
+            decimal.update({".", ","} & set(bare))
+        elif match := _GROUPED.fullmatch(bare):
+            grouping.add(match[1])
+            decimal.update(match[2] or "")
+    return decimal, grouping
+
+
+def number(cell: str, *, grouped: bool = False) -> float:
+    """The value of a cell that `is_number`. A doubtful mark is a decimal one unless `grouped`."""
+    bare = _bare(cell)
+    if (grouped or not _NUMBER.fullmatch(bare)) and (match := _GROUPED.fullmatch(bare)):
+        bare = bare.replace(match[1], "")
+    return float(bare.replace(",", ".")) / (100 if cell.endswith("%") else 1)
+
+
+def category(cell: str) -> float | str:
+    """What makes two labels the same: 1 and 1.0 are, and so are Spam and spam."""
+    return number(cell) if is_number(cell) else " ".join(cell.casefold().split())
