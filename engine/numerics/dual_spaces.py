@@ -1,0 +1,237 @@
+"""The SVM dual in the form that its solvers use, and the two ways of doing its linear algebra.
+
+With βᵢ = αᵢyᵢ the dual is: maximise targetᵀβ − ½βᵀKβ, with low ≤ β ≤ high and, if there is a
+bias, Σβ = total. The whole problem has target = y and total = 0; a piece of it has others.
+
+A space holds w as its `weights`. The solvers carry these beside β, because at a large C the
+sum Σβᵢφ(xᵢ) cancels nearly all of its digits.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..progress import checkpoint
+from .kernels import Kernel
+
+EPSILON = float(np.finfo(float).eps)
+MOST_ENTRIES = 8_000_000  # in any one matrix: 64 MB
+
+# From h, the weights' lag behind β, and the excess of Σβ, to the changes in β, the weights and b.
+Newton = Callable[[Array, Array, float], tuple[Array, Array, float]]
+
+
+class Direction(NamedTuple):
+    """A way uphill for the free β. If it is `flat` the objective rises until a bound is met."""
+
+    beta: Array
+    weights: Array
+    flat: bool
+    singular: bool  # the free β are not determined by the scores
+
+
+class FeatureSpace:
+    """K = GGᵀ, with few columns in G. The weights are w itself."""
+
+    def __init__(self, G: Array) -> None:
+        self.G = np.asfortranarray(G)
+
+    @cached_property
+    def diagonal(self) -> Array:
+        return np.asarray((self.G**2).sum(axis=1))
+
+    def weights(self, beta: Array) -> Array:
+        return np.asarray(beta @ self.G)
+
+    def scores(self, weights: Array) -> Array:
+        return np.asarray(self.G @ weights)
+
+    def rounding(self, weights: Array) -> Array | float:
+        """How far rounding alone can move the scores."""
+        return np.asarray(8 * EPSILON * (self._sizes @ np.abs(weights)))
+
+    @cached_property
+    def _sizes(self) -> Array:
+        return np.asarray(np.abs(self.G))
+
+    def newton(self, D: Array, bias: bool) -> Newton:
+        """Solves (K + D)Δβ + Δb = h through a system the size of w."""
+        inverse = 1 / D
+        mass = inverse.sum()
+        centre = inverse @ self.G / mass * bias
+        scaled = self.G - centre
+        scaled *= np.sqrt(inverse)[:, None]
+        solve = _cholesky(scaled.T @ scaled, 1.0)
+
+        def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
+            dw = solve(lag - excess * centre + (h * np.sqrt(inverse)) @ scaled)
+            db = ((h @ inverse + excess) / mass - centre @ dw) * bias
+            return (h - self.G @ dw - db) * inverse, dw, float(db)
+
+        return step
+
+    def direction(self, free: Array, residual: Array, bias: bool, tolerance: float) -> Direction:
+        rows = self.G[free]
+        U, s, Vt = np.linalg.svd(rows - rows.mean(axis=0) * bias, full_matrices=False)
+        rank = min(int((s > 8 * EPSILON * np.abs(rows).max()).sum()), len(free) - bias)
+        U, s, Vt = U[:, :rank], s[:rank], Vt[:rank]
+        along = residual @ U
+        across = residual - U @ along
+        singular = rank < len(free) - bias
+        if singular and np.abs(across).max() > tolerance:
+            across -= U @ (across @ U)
+            return Direction(across - across.mean() * bias, np.zeros(rows.shape[1]), True, True)
+        change = U @ (along / s**2)
+        return Direction(change - change.mean() * bias, (along / s) @ Vt, False, singular)
+
+
+class KernelSpace:
+    """K through its rows, computed when first wanted. The weights γ stand for w = Σγᵢφ(xᵢ)."""
+
+    def __init__(self, kernel: Kernel, X: Array) -> None:
+        self.kernel, self.X = kernel, np.asfortranarray(X)
+        self.diagonal = kernel.diagonal(X)
+        self.capacity = min(len(X), MOST_ENTRIES // len(X))
+        self._rows = np.empty((self.capacity, len(X)))
+        self._slots = np.full(len(X), -1)
+        self._used = 0
+
+    def rows(self, indices: Array) -> Array:
+        missing = indices[self._slots[indices] < 0]
+        if self._used + len(missing) > self.capacity:
+            self._slots[:], self._used, missing = -1, 0, indices
+        if len(missing):
+            start, self._used = self._used, self._used + len(missing)
+            self._rows[start : self._used] = self.kernel.gram(self.X[missing], self.X)
+            self._slots[missing] = np.arange(start, self._used)
+        return np.asarray(self._rows[self._slots[indices]])
+
+    @cached_property
+    def _whole(self) -> Array:
+        return self.rows(np.arange(len(self.X)))
+
+    def weights(self, beta: Array) -> Array:
+        return beta.copy()
+
+    def scores(self, weights: Array) -> Array:
+        used = np.flatnonzero(weights)
+        if (self._slots[used] < 0).any():
+            return self.kernel.weighted_sum(weights, self.X, self.X)
+        if 3 * len(used) < self._used:
+            return np.asarray(weights[used] @ self.rows(used))
+        by_slot = np.bincount(self._slots[used], weights[used], self._used)
+        return np.asarray(by_slot @ self._rows[: self._used])
+
+    def rounding(self, weights: Array) -> Array | float:
+        return float(4 * EPSILON * np.linalg.norm(weights))
+
+    def newton(self, D: Array, bias: bool) -> Newton:
+        """Solves (K + D)Δβ + Δb = h with the whole of K."""
+        K = self._whole
+        solve = _cholesky(K.copy(), D)
+        level = solve(np.ones(len(D)))
+
+        def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
+            change = solve(h - K @ lag)
+            db = float((change.sum() + excess) / level.sum()) * bias
+            change -= db * level
+            return change, change + lag, db
+
+        return step
+
+    def direction(self, free: Array, residual: Array, bias: bool, tolerance: float) -> Direction:
+        K = self.rows(free)[:, free]
+        solve = _cholesky(K.copy(), 0.0)
+        change = solve(residual)
+        if bias:
+            level = solve(np.ones(len(free)))
+            change -= change.sum() / level.sum() * level
+            change -= change.mean()
+        weights = np.zeros(len(self.X))
+        weights[free] = change
+        # Where rounding has swamped the curvature, the step to the top would be a guess.
+        flat = change @ K @ change < 0.1 * (residual @ change)
+        return Direction(change, weights, bool(flat and np.abs(residual).max() > tolerance), False)
+
+
+Space = FeatureSpace | KernelSpace
+
+
+class Programme(NamedTuple):
+    space: Space
+    target: Array
+    low: Array
+    high: Array
+    bias: bool
+    total: float = 0.0
+
+    def free(self, beta: Array) -> Array:
+        return np.asarray((beta > self.low) & (beta < self.high))
+
+    def intercept(self, beta: Array, residual: Array) -> float:
+        """b from the free points, or else the middle of the interval that the others allow."""
+        if not self.bias:
+            return 0.0
+        free = self.free(beta)
+        if free.any():
+            return float(residual[free].mean())
+        floors, ceilings = residual[beta < self.high], residual[beta > self.low]
+        if not (len(floors) and len(ceilings)):
+            return float(floors.max() if len(floors) else ceilings.min())
+        return float(floors.max() + ceilings.min()) / 2
+
+    def violations(self, beta: Array, slope: Array) -> Array:
+        """How steeply the objective rises as each β moves in a way that its bounds allow."""
+        return np.asarray(np.maximum(slope * (beta < self.high), -slope * (beta > self.low)))
+
+    def balanced(self, beta: Array) -> Array:
+        """With Σβ = total, by moving the free β, and then others only if those have no room."""
+        beta = beta.clip(self.low, self.high)
+        if not self.bias:
+            return beta
+        free = self.free(beta)
+        lack = self.total - beta.sum()
+        if abs(lack) <= 8 * EPSILON * np.abs(beta).sum():
+            return beta
+        room = np.abs((self.high if lack > 0 else self.low) - beta)
+        share = np.minimum(beta - self.low, self.high - beta)
+        if share.sum() > abs(lack):
+            return np.asarray(beta + lack * share / share.sum())
+        order = np.lexsort((beta == 0, ~free))
+        wanted = abs(lack) - np.concatenate([[0], room[order].cumsum()[:-1]])
+        beta[order] += np.sign(lack) * wanted.clip(0, room[order])
+        return beta.clip(self.low, self.high)
+
+
+def _cholesky(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
+    """A solver for M + diag(`diagonal`), which changes M.
+
+    The diagonal grows by as much as rounding has spoilt. That bends a step and not the answer.
+    """
+    from scipy.linalg.lapack import dpotrf, dpotrs
+
+    entries = M.diagonal() + diagonal
+    for lift in (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0):
+        M.flat[:: len(M) + 1] = entries * (1 + lift)
+        factor, failed = dpotrf(M.T, lower=1, clean=0)
+        if not failed:
+            break
+    return lambda right: np.asarray(dpotrs(factor, right, lower=1)[0])
+
+
+def low_rank(kernel: Kernel, X: Array, tolerance: float, most: int) -> Array | None:
+    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky; None if it needs over `most` columns."""
+    X = np.asfortranarray(X)
+    left, columns = kernel.diagonal(X), np.empty((most, len(X)))
+    for rank in range(most):
+        checkpoint()
+        pivot = int(left.argmax())
+        if left[pivot] <= tolerance:
+            return columns[:rank].T
+        column = kernel.gram(X[pivot], X)[0] - columns[:rank, pivot] @ columns[:rank]
+        columns[rank] = column / np.sqrt(left[pivot])
+        left -= columns[rank] ** 2
+    return None
