@@ -1,0 +1,21 @@
+"""Bayesian linear regression (midterm 2)."""
+
+from ...topic import Topic
+from . import exercises, narration
+from .examples import EXAMPLES
+from .model import Result, State
+
+TOPIC = Topic(
+    "bayesian-regression",
+    State,
+    Result,
+    EXAMPLES,
+    narration.CONVENTIONS,
+    narration.sentence,
+    narration.tables,
+    narration.working,
+    exercises.QUESTIONS,
+    exercises.SLIPS,
+    exercises.practice,
+    exercises.PREDICTIONS,
+)

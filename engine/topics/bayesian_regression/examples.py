@@ -1,0 +1,86 @@
+"""Examples, from a prior that tames a wild fit to one small enough to check on paper."""
+
+import numpy as np
+
+from ...data import generators
+from ...data.points import Points
+from ...topic import Example
+
+_WOBBLY = Points.of_values(
+    [0.3, -1.0, 0.85, -0.4, 0.05, -0.85, 0.5, -0.2, 1.0, -0.65, 0.7],
+    [0.55, -0.35, 0.7, -0.7, 0.35, -0.3, 1.2, -0.75, 0.0, -1.15, 0.6],
+)
+_SLOPING = Points.of_values(
+    [1.2, -0.6, 0.4, 1.8, -1.3, 0.9, -0.1, 1.5, -0.9, 0.2],
+    [2.3, 0.6, 0.6, 2.1, -0.7, 1.1, 1.2, 2.7, -0.1, 1.3],
+)
+_YEAR = np.arange(1990, 2021, 2)
+_YEARLY = Points.of(
+    np.column_stack([_YEAR, (3 * np.sin((_YEAR - 1990) / 6) + np.cos(2.0 * _YEAR) / 2).round(1)]),
+    names=("year", "y"),
+)
+
+EXAMPLES = (
+    Example(
+        "tamed",
+        "The prior tames a wild fit",
+        "Least squares chases the noise with huge coefficients. Raise τ² and the MAP fit joins it.",
+        {"points": _WOBBLY, "degree": 9, "sigma2": 0.05, "tau2": 5, "probe": 0.15, "pair": (1, 3)},
+        course=("Midterm 2",),
+    ),
+    Example(
+        "one-at-a-time",
+        "Prior × likelihood, point by point",
+        "Press Play. One point leaves a strip of likely θ, two make an ellipse, more shrink it.",
+        {"points": _SLOPING, "sigma2": 1, "tau2": 0.4, "probe": -0.35, "show": "parameters"},
+        course=("Midterm 2",),
+    ),
+    Example(
+        "by-hand",
+        "Three points, to check by hand",
+        "XᵀX + λI is 2 × 2. The prior pulls the intercept towards 0 as well as the slope.",
+        {
+            "points": Points.of_values([0, 1, 2], [1, 3, 4]),
+            "sigma2": 0.5,
+            "tau2": 0.25,
+            "probe": 1.5,
+            "samples": 0,
+            "show": "parameters",
+        },
+        course=("Midterm 2",),
+    ),
+    Example(
+        "ridge",
+        "It is ridge regression",
+        "Only λ = σ²/τ² moves the fit. Drag λ along the path, from least squares to θ = 0.",
+        {
+            "points": generators.wave(24, 0.2, 3),
+            "degree": 5,
+            "sigma2": 0.05,
+            "tau2": 0.2,
+            "probe": 0.5,
+            "samples": 0,
+            "show": "path",
+        },
+    ),
+    Example(
+        "few-points",
+        "Fewer points than parameters",
+        "Four points cannot fix 13 coefficients, but the prior can. The band pinches at each.",
+        {
+            "points": Points.of_values([-0.9, 0.2, 0.95, -0.55], [0.6, -0.6, 0.9, -0.4]),
+            "degree": 12,
+            "sigma2": 0.002,
+            "tau2": 2,
+            "probe": 0.65,
+            "show": "fit",
+        },
+    ),
+    Example(
+        "years",
+        "The prior depends on the units",
+        "A curve this bent needs θ₀ in the millions, which the prior forbids. Standardise x, or "
+        "raise the degree.",
+        {"points": _YEARLY, "degree": 3, "sigma2": 0.2, "tau2": 10, "probe": 2005, "show": "fit"},
+    ),
+)

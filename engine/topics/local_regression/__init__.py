@@ -1,0 +1,21 @@
+"""Locally weighted linear regression (midterm 6g)."""
+
+from ...topic import Topic
+from . import exercises, narration
+from .examples import EXAMPLES
+from .model import Result, State
+
+TOPIC = Topic(
+    "local-regression",
+    State,
+    Result,
+    EXAMPLES,
+    narration.CONVENTIONS,
+    narration.sentence,
+    narration.tables,
+    narration.working,
+    exercises.QUESTIONS,
+    exercises.SLIPS,
+    exercises.practice,
+    exercises.PREDICTIONS,
+)

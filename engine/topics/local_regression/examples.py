@@ -1,0 +1,57 @@
+"""Examples: one good bandwidth, two bad ones, the experiment, and the awkward queries."""
+
+from ...data import generators
+from ...data.points import Points
+from ...topic import Example
+
+_WAVE = generators.wave(60, 0.25, 5)
+_APART = _WAVE.taken([i for i, x in enumerate(_WAVE.x) if not -0.5 < x < 1.2])
+
+EXAMPLES = (
+    Example(
+        "local-line",
+        "A new line for every query",
+        "Drag the query: the weights follow it, and the local line traces out the curve.",
+        {"points": _WAVE, "tau": 0.25, "probe": 0.45},
+        course=("Midterm 6g",),
+    ),
+    Example(
+        "more-data",
+        "More data, smaller τ",
+        "With more points a narrow window averages out the noise too, so less bias can be had.",
+        {"points": _WAVE, "tau": 0.25, "probe": 0.45, "show": "growth"},
+        course=("Midterm 6g",),
+    ),
+    Example(
+        "straight",
+        "Unless the truth is a line",
+        "A wide window has no bias on a straight line, so more data gives no reason to narrow it.",
+        {"points": _WAVE, "tau": 0.25, "probe": 0.45, "show": "growth", "truth": "line"},
+        course=("Midterm 6g",),
+    ),
+    Example(
+        "narrow",
+        "τ too small: it follows the noise",
+        "The training error is at its least here, and the hold-out error is not.",
+        {"points": _WAVE, "tau": 0.04, "probe": 0.45},
+    ),
+    Example(
+        "wide",
+        "τ too large: one straight line",
+        "Every point weighs about the same, so each query gets the ordinary least-squares line.",
+        {"points": _WAVE, "tau": 3, "probe": 0.45},
+    ),
+    Example(
+        "far",
+        "A query far from all points",
+        "Every weight is tiny, but only their ratios matter. Drag across the gap to see the fit "
+        "change sides.",
+        {"points": _APART, "tau": 0.12, "probe": 0.1},
+    ),
+    Example(
+        "by-hand",
+        "Five points, to check by hand",
+        "Five weights, two weighted means and a slope. The working has every number.",
+        {"points": Points.of_values([0, 1, 2, 3, 4], [1, 3, 4, 3, 0]), "tau": 0.8, "probe": 1.5},
+    ),
+)

@@ -1,0 +1,140 @@
+"""The result in words, tables, and values for the lesson."""
+
+from typing import Any
+
+import numpy as np
+
+from ...numerals import counted, show
+from ...tables import Table
+from ...topic import Focus
+from .growth import SIZES, Growth
+from .model import Result
+
+CONVENTIONS = (
+    "A point at distance d from the query weighs exp(−d²/2τ²). Nothing is added to XᵀWX.",
+    "The curve and the local line use every point. Errors are mean squares, of fits to the 70%.",
+    "The seed picks the 30% held out, rounded to the nearest point.",
+    "Ten values of τ are tried in each decade. Of equal errors, the largest τ is chosen.",
+)
+_LISTED = 6
+
+
+def _growth(result: Result) -> Growth | None:
+    return result.experiment.so_far if result.experiment else None
+
+
+def sentence(result: Result, focus: Focus) -> str:
+    state = result.state
+    if state.show == "growth":
+        return _growth_sentence(result)
+    prediction = f"At x = {show(state.probe, 6)} the prediction is {show(result.probe_prediction)}"
+    if result.line is None:
+        cause = "The points have only one x between them, so no slope can be fitted."
+        if result.data is not None:
+            cause = "The nearest points are too close in x for a slope to be computed."
+        known = "" if result.probe_prediction is None else f" {prediction}, their mean."
+        return f"{cause}{known} Add a point at another x."
+    if result.is_far:
+        return (
+            f"The nearest point is {show(result.gap, 3)} τ away, so every weight is tiny. Their "
+            f"ratios still fix a line, but it extrapolates. {prediction}."
+        )
+    effective = show(result.effective_points, 2)
+    return f"{prediction}, from about {effective} points' worth of weight. {_verdict(result)}"
+
+
+def _verdict(result: Result) -> str:
+    chosen, tau = result.choice, result.state.tau
+    if result.validation is None:
+        return "A 70/30 split needs more points."
+    if chosen is None:
+        return "Hold-out validation is trying each τ…"
+    taus = result.validation.finish().taus
+    end = {taus[0]: ", the least tried", taus[-1]: ", the largest tried"}.get(chosen, "")
+    opening = f"Hold-out validation chooses τ = {show(chosen)}{end}"
+    if tau < chosen / 2 and chosen != taus[0]:
+        return f"{opening}: {show(tau)} follows the noise."
+    if tau > chosen * 2 and chosen != taus[-1]:
+        return f"{opening}: {show(tau)} smooths too much."
+    return f"{opening}."
+
+
+def _growth_sentence(result: Result) -> str:
+    growth = _growth(result)
+    if growth is None or growth.power is None:
+        return "Drawing data sets of 20 to 5,000 points, and choosing τ for each by hold-out…"
+    first, last = (show(tau, 2) for tau in growth.medians[[0, -1]])
+    course = (
+        f"Over {counted(len(growth.chosen[-1]), 'draw')}, the median chosen τ goes from {first} at "
+        f"m = 20 to {last} at m = 5,000"
+    )
+    if result.state.truth == "line":
+        return f"{course}. On a straight line a wide τ has no bias, so nothing pushes τ down."
+    trend = "more data, smaller τ" if growth.power < -0.05 else "no clear fall at this noise"
+    return f"{course}: {trend}. The slope is {show(growth.power, 2)}; theory gives −0.2 at large m."
+
+
+def tables(result: Result, focus: Focus) -> list[Table]:
+    if growth := _growth(result):
+        lower, median, upper = growth.quartiles.T
+        chosen = {
+            "m": growth.sizes,
+            "Draws": [len(taus) for taus in growth.chosen],
+            "25%": lower,
+            "Median": median,
+            "75%": upper,
+        }
+        return [Table.of_columns("Chosen τ against m", chosen, digits=3)]
+    if result.experiment:
+        return []
+    points = result.state.points
+    weights = {"Point": range(1, len(points) + 1), "x": points.x, "y": points.y}
+    weights["w"] = result.weights
+    if result.split:
+        weights["Held out"] = result.split.is_held_out
+    made = [Table.of_columns("Weights at the query", weights, digits=4, linked=True)]
+    if result.validation and (errors := result.validation.so_far):
+        columns = dict(zip(("τ", "Hold-out", "Training"), errors, strict=True))
+        made.append(Table.of_columns("Mean squared error against τ", columns))
+    return made
+
+
+def _growth_values(growth: Growth) -> dict[str, Any]:
+    return {
+        "rows": [[m, *row] for m, row in zip(SIZES, growth.quartiles, strict=False)],
+        "power": growth.power,
+    }
+
+
+def _line_values(result: Result) -> dict[str, Any]:
+    points, line = result.state.points, result.line
+    w = result.shares if result.is_far else result.weights
+    heaviest = np.argsort(np.abs(points.x - result.state.probe), kind="stable")[:_LISTED]
+    X = np.column_stack([np.ones(len(points)), points.x])
+    return {
+        "tau": result.state.tau,
+        "q": result.state.probe,
+        "far": result.is_far,
+        "log_largest": result.gap**2 / 2,
+        "rows": sorted([*points.xy[i], w[i]] for i in heaviest),
+        "more": max(0, len(points) - _LISTED),
+        "XtWX": X.T * w @ X,
+        "XtWY": X.T * w @ points.y,
+        "line": line and line._asdict(),
+        "theta": result.theta,
+    }
+
+
+def working(result: Result, focus: Focus) -> dict[str, Any]:
+    values: dict[str, Any] = {"fit": None, "holdout": None, "growth": None}
+    if result.experiment:
+        growth = _growth(result)
+        return values | {"growth": growth and _growth_values(growth)}
+    if result.split and result.validation and result.choice:
+        values["holdout"] = {
+            "counts": [len(result.split.training), len(result.split.held_out)],
+            "error": result.holdout_error,
+            "chosen": result.choice,
+            "least": result.validation.finish().held_out.min(),
+        }
+    return values | {"fit": _line_values(result)}

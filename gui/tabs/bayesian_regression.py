@@ -1,0 +1,73 @@
+"""Bayesian regression: the fit, parameter space, and the coefficients' path."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from engine.arrays import Pair
+from engine.topic import Focus
+from engine.topics.bayesian_regression.model import VARIANCE_LIMITS, Result, Stage, State
+
+from ..plots.families import Family
+from ..plots.lines import Graph
+from ..plots.shapes import Band, Dots
+from ..view import View
+from ..widgets.buttons import column, holder, row
+from .bayesian_regression_theta import CoefficientPath, ParameterSpace
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        fit = self.canvas = self.add_canvas("fit", "Fit and predictive band", probe="probe")
+        self.samples = Family(fit, "samples", width=1, opacity=0.45)
+        self.least_squares = Graph(fit, "least squares", role="negative", dash="dash", width=1.8)
+        self.map = Graph(fit, "MAP", width=2.6)
+        self.band = Band(fit, "± 2 s.d.", opacity=0.14)
+        self.waiting = Dots(fit, given=True, role="muted", hollow=True, size=7, width=1)
+        self.at_probe = Dots(fit, role="probe", symbol="d")
+        self.space = self.add("parameters", ParameterSpace())
+        self.path = self.add("path", CoefficientPath(self._move_ratio))
+        self.side = holder(column(self.space, self.path))
+        self.both = row((fit, 3), (self.side, 2))
+        return self.both
+
+    def _move_ratio(self, to: Pair) -> None:
+        tau2 = np.clip(self.state.sigma2 / to[0], *VARIANCE_LIMITS)
+        self.edit(tau2=float(f"{tau2:.3g}"))
+
+    def show_state(self, state: State) -> None:
+        self.side.setVisible(state.show != "fit")
+        self.space.setVisible(state.show in ("all", "parameters"))
+        self.path.setVisible(state.show in ("all", "path"))
+        self.both.setStretch(1, 2 if state.show == "all" else 3)
+        self.space.name_axes(state.shown_pair)
+        self.path.handle.set(state.sigma2 / state.tau2)
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        stage = result.after(focus.step)
+        self._draw_fit(result, stage)
+        if self.space.isVisibleTo(self):
+            self.space.draw(result, stage)
+        if stage.path:
+            self.path.draw(stage.path, result.lam, stage.posterior.theta)
+
+    def _draw_fit(self, result: Result, stage: Stage) -> None:
+        posterior, xy = stage.posterior, self.state.points.xy
+        seen = len(posterior.x) if len(posterior.x) < result.rows_used else len(xy)
+        self.canvas.dots[1].at(xy[:seen])
+        self.waiting.at(xy[seen:])
+        self.map.set(posterior.curve)
+        self.band.follow(posterior.band)
+        self.at_probe.set(result.state.probe, stage.probe_mean)
+        if stage.least_squares:
+            self.least_squares.change(
+                "least squares" if stage.least_squares.is_unique else "shortest least squares"
+            )
+            self.least_squares.set(stage.least_squares.curve)
+        else:
+            self.least_squares.hide()
+        if len(result.normals):
+            self.samples.follow(partial(posterior.sampled_curves, result.normals))
+        else:
+            self.samples.hide()
