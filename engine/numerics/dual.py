@@ -14,12 +14,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from .dual_active import Iterate, active_set
+from .dual_active import TOLERANCE, Iterate, active_set
 from .dual_interior import interior_point
-from .dual_spaces import FeatureSpace, KernelSpace, Programme, low_rank
+from .dual_pieces import in_pieces
+from .dual_spaces import (
+    EPSILON,
+    MOST_ENTRIES,
+    FeatureSpace,
+    KernelSpace,
+    Programme,
+    Space,
+    TurnedSpace,
+    low_rank,
+)
 from .kernels import Kernel
 
-GAP = 1e-8  # an answer is exact if primal − dual is at most this share of the primal
+GAP = 1e-6  # an answer is exact if primal − dual is at most this share of the primal
+_SMALL = 300  # up to this many points, the whole Gram matrix is the quickest to use
+_MOST_STEPS = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,20 +87,117 @@ def solve(
     With a bias, both labels must occur. `warm` is any earlier solution: one to a similar problem
     saves time, and none changes the answer. The work is bounded, so check `exact`.
     """
-    low, high = np.minimum(0, C * y), np.maximum(0, C * y)
+    kept, group, copies = _distinct(X, y)
+    limit, labels = C * copies, y[kept]
     with np.errstate(all="ignore"):
-        if kernel.is_finite:
-            phi = kernel.features(X)
-            programme = rough = Programme(FeatureSpace(phi), y, low, high, bias)
+        space: Space = (
+            TurnedSpace(kernel.features(X[kept]), centred=bias)
+            if kernel.is_finite
+            else KernelSpace(kernel, X[kept])
+        )
+        low, high = np.minimum(0, limit * labels), np.maximum(0, limit * labels)
+        programme = Programme(space, labels, low, high, bias)
+        guess = None if kernel.is_finite else _carried_over(warm, y, C)
+        found = None if guess is None else _warm(programme, np.bincount(group, guess * y))
+        beta, weights, scores, _ = found or _cold(programme)
+        b = programme.intercept(beta, labels - scores)
+        w, scores = None, scores + b
+        if isinstance(space, TurnedSpace):
+            # The primal is that of the w and b handed back, with whatever rounding they bring.
+            w, b = space.unturned(weights, b)
+            scores = kernel.features(X[kept]) @ w + b
+            norm2, dual_norm2 = w @ w, np.square(space.weights(beta)).sum()
         else:
-            programme = rough = Programme(KernelSpace(kernel, X), y, low, high, bias)
-            G = low_rank(kernel, X, 1e-10, 400)
-            if G is not None:
-                rough = programme._replace(space=FeatureSpace(G))
-        beta, weights, scores, _ = active_set(programme, interior_point(rough), 2000)
-    b = programme.intercept(beta, y - scores)
-    norm2 = float(weights @ (weights if kernel.is_finite else scores))
-    primal = norm2 / 2 + C * float(np.maximum(0, 1 - y * (scores + b))[beta != 0].sum())
-    w = weights if kernel.is_finite else None
-    dual = float(beta @ y) - norm2 / 2
-    return Solution(kernel, X, y, C, np.abs(beta), b, w, scores + b, norm2, primal, dual)
+            norm2 = dual_norm2 = max(weights @ (scores - b), 0.0)
+        primal = _primal(norm2, labels * scores, limit, np.abs(beta) == limit)
+        dual = float(beta @ labels - dual_norm2 / 2)
+    alpha = np.where(np.abs(beta) == limit, C, np.abs(beta) / copies)[group]
+    return Solution(kernel, X, y, C, alpha, b, w, scores[group], float(norm2), primal, dual)
+
+
+def _primal(norm2: float, margins: Array, limit: Array, bound: Array) -> float:
+    """A large C magnifies the rounding in a margin of 1. Lengthening w and b a hair removes it."""
+    shortfall = min((1 - margins)[~bound].max(initial=0), GAP)
+    return min(
+        float(stretch**2 * norm2 / 2 + limit @ np.maximum(0, 1 - stretch * margins))
+        for stretch in (1.0, 1 / (1 - shortfall) + 4 * EPSILON)
+    )
+
+
+def _distinct(X: Array, y: Array) -> tuple[Array, Array, Array]:
+    """One of each set of equal points, which set each point is in, and the size of each set.
+
+    Equal points act as one with a larger C, and then share its α equally.
+    """
+    order = np.lexsort((X[:, 1], X[:, 0], y))
+    rows = np.column_stack([X, y])[order]
+    is_first = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
+    group = np.empty(len(y), dtype=int)
+    group[order] = is_first.cumsum() - 1
+    return order[is_first], group, np.bincount(group)
+
+
+def _carried_over(warm: Solution | None, y: Array, C: float) -> Array | None:
+    """An earlier α, for these points or the first of them, with the bound ones still bound."""
+    if warm is None or len(warm.y) > len(y) or (warm.y != y[: len(warm.y)]).sum() > 1:
+        return None
+    alpha = np.where(warm.bound, C, warm.alpha * (C / warm.C if warm.bound.any() else 1))
+    return np.pad(alpha.clip(0, C), (0, len(y) - len(alpha)))
+
+
+def _warm(programme: Programme, beta: Array) -> Iterate | None:
+    """The maximum if it is a few steps from β, and so clear-cut that any route would find it."""
+    size, free = len(beta), int(programme.free(beta).sum())
+    # About the cost of starting again, over the cost of a step.
+    steps = int(min(size * size / 2 + 3e4, 400 * size) * 1e3 / (1e6 + size * free * 3 + free**3))
+    return _clear_cut(programme, active_set(programme, beta, steps + 3))
+
+
+def _cold(programme: Programme) -> Iterate:
+    space, size = programme.space, len(programme.target)
+    rough: Space | None = space
+    if isinstance(space, KernelSpace) and size > _SMALL:
+        # The error in K is magnified by C. The active set, which uses K itself, removes it.
+        tolerance = float(np.clip(1e-2 / (programme.high - programme.low).max(), 1e-13, 1e-3))
+        G = low_rank(space.kernel, space.X, tolerance, min(size // 2, 500, MOST_ENTRIES // size))
+        rough = None if G is None else FeatureSpace(G)
+    beta = np.zeros(size) if rough is None else interior_point(programme._replace(space=rough))
+    found = active_set(programme, beta, 0 if rough is None else _MOST_STEPS)
+    if isinstance(space, KernelSpace) and size > _SMALL and not found.optimal:
+        found = active_set(programme, in_pieces(programme, found.beta, GAP / 1000), 20)
+    return _clear_cut(programme, found) or _snapped(programme, found)
+
+
+def _clear_cut(programme: Programme, found: Iterate) -> Iterate | None:
+    """The maximum again, from nothing but which points are free and which bound.
+
+    So every route to it gives the same digits. None if those sets are in any doubt.
+    """
+    space, target, low, high, _, _ = programme
+    if not found.optimal or isinstance(space, FeatureSpace):
+        return None
+    free, residual = programme.free(found.beta), target - found.scores
+    slope = np.abs(residual - programme.intercept(found.beta, residual))
+    room = np.minimum(found.beta - low, high - found.beta)
+    is_near = np.where(free, room < 1e-9 * np.abs(found.beta).max(), slope < 100 * TOLERANCE)
+    if is_near.any():
+        return None
+    fresh = KernelSpace(space.kernel, space.X)
+    beta = np.where(free, 0.0, found.beta)
+    if programme.bias and free.any():
+        beta[free] = -beta.sum() / free.sum()
+    loose = programme._replace(
+        space=fresh, low=np.where(free, -np.inf, low), high=np.where(free, np.inf, high)
+    )
+    again = active_set(loose, beta, 6)
+    return again if (np.abs(again.beta - found.beta) <= room / 2).all() else None
+
+
+def _snapped(programme: Programme, found: Iterate) -> Iterate:
+    """With each β that only rounding keeps off a bound put on it."""
+    space, _, low, high, _, _ = programme
+    beta, largest = found.beta, np.abs(found.beta).max()
+    nearest = np.where(beta - low < high - beta, low, high)
+    room = np.abs(beta - nearest)
+    is_harmless = (room * space.diagonal <= 100 * TOLERANCE) | (room <= 1e-13 * np.abs(nearest))
+    return found._replace(beta=np.where(is_harmless & (room <= 1e-9 * largest), nearest, beta))

@@ -88,6 +88,28 @@ class FeatureSpace:
         return Direction(change - change.mean() * bias, (along / s) @ Vt, False, singular)
 
 
+class TurnedSpace(FeatureSpace):
+    """φ about its middle, if there is a bias to absorb that, and along its principal axes.
+
+    Neither changes the problem. Far from the origin the terms of φ are nearly parallel, and
+    this sets the small differences between them apart before rounding can bury them.
+    """
+
+    def __init__(self, phi: Array, *, centred: bool) -> None:
+        self._centre = (phi.max(axis=0) / 2 + phi.min(axis=0) / 2) * centred
+        moved = phi - self._centre
+        # With the largest terms first, the small ones keep their digits in the factorisation.
+        order = np.argsort(-np.abs(moved).max(axis=0))
+        axes = np.linalg.svd(np.linalg.qr(moved[:, order], mode="r"), full_matrices=False)[2]
+        self._axes = axes[:, np.argsort(order)]
+        super().__init__(moved @ self._axes.T)
+
+    def unturned(self, weights: Array, b: float) -> tuple[Array, float]:
+        """w and b for φ as it was given."""
+        w = weights @ self._axes
+        return w, b - float(self._centre @ w)
+
+
 class KernelSpace:
     """K through its rows, computed when first wanted. The weights γ stand for w = Σγᵢφ(xᵢ)."""
 
@@ -110,8 +132,10 @@ class KernelSpace:
         return np.asarray(self._rows[self._slots[indices]])
 
     @cached_property
-    def _whole(self) -> Array:
-        return self.rows(np.arange(len(self.X)))
+    def whole(self) -> Array:
+        self._slots, self._used = np.arange(len(self.X)), len(self.X)
+        self._rows = self.kernel.gram(self.X)
+        return self._rows
 
     def weights(self, beta: Array) -> Array:
         return beta.copy()
@@ -130,7 +154,7 @@ class KernelSpace:
 
     def newton(self, D: Array, bias: bool) -> Newton:
         """Solves (K + D)Δβ + Δb = h with the whole of K."""
-        K = self._whole
+        K = self.whole
         solve = _cholesky(K.copy(), D)
         level = solve(np.ones(len(D)))
 
@@ -223,7 +247,7 @@ def _cholesky(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
 
 
 def low_rank(kernel: Kernel, X: Array, tolerance: float, most: int) -> Array | None:
-    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky; None if it needs over `most` columns."""
+    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky, or None if over `most` columns."""
     X = np.asfortranarray(X)
     left, columns = kernel.diagonal(X), np.empty((most, len(X)))
     for rank in range(most):

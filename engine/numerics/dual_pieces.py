@@ -1,0 +1,56 @@
+"""Decomposition, for narrow Gaussians, whose Gram matrices have no small factor.
+
+Each round solves exactly for a piece of β and holds the rest, so the objective only rises.
+"""
+
+import numpy as np
+
+from ..arrays import Array
+from ..progress import checkpoint
+from .dual_active import TOLERANCE, active_set
+from .dual_interior import interior_point
+from .dual_spaces import KernelSpace, Programme
+
+_PATCH = 300  # points in a piece, while too many are unsettled to take them all
+_LARGEST = 1500
+_MOST_WORK = 4e11  # arithmetic operations, roughly: a count, so every machine stops alike
+
+
+def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
+    """From a feasible β, until the relative duality gap is under `gap` or the work runs out."""
+    space, target, low, high, bias, _ = programme
+    assert isinstance(space, KernelSpace)
+    beta, scores, work = beta.copy(), space.scores(beta), 0.0
+    while work < _MOST_WORK:
+        checkpoint(work / _MOST_WORK)
+        residual = target - scores
+        slope = residual - programme.intercept(beta, residual)
+        # Each point's part of primal − dual: what it would gain if its slope held to the bound.
+        gains = slope * (np.where(slope > 0, high, low) - beta)
+        violations = programme.violations(beta, slope)
+        unsettled = violations > TOLERANCE + space.rounding(beta)
+        if not unsettled.any() or gains.sum() <= gap * (beta @ (target - scores / 2)):
+            break
+        piece = _piece(space.X, programme.free(beta), unsettled, slope, violations)
+        inner = KernelSpace(space.kernel, space.X[piece])
+        held = residual[piece] + inner.whole @ beta[piece]
+        small = Programme(inner, held, low[piece], high[piece], bias, beta[piece].sum())
+        solved = active_set(small, interior_point(small), 30).beta
+        scores = scores + space.kernel.weighted_sum(solved - beta[piece], inner.X, space.X)
+        beta[piece] = solved
+        work += 6 * len(piece) ** 3 + 100 * len(piece) * len(beta) + 1e8
+    return beta
+
+
+def _piece(X: Array, free: Array, unsettled: Array, slope: Array, violations: Array) -> Array:
+    """All that may move, if they fit. Otherwise those around the worst, which pull on it."""
+    moving = free | unsettled
+    if moving.sum() <= _LARGEST:
+        size = min(_LARGEST, max(_PATCH, int(1.5 * moving.sum())))
+        return np.argsort(np.where(moving, -1, np.abs(slope)))[:size]
+    worst = violations.argmax()
+    candidates = np.flatnonzero(moving | (np.abs(slope) < 10 * violations[worst]))
+    near = candidates[np.argsort(((X[candidates] - X[worst]) ** 2).sum(axis=1))[:_PATCH]]
+    # Points from all over let Σβ flow into the patch or out of it.
+    pull = np.argsort(np.sign(slope) * violations)
+    return np.unique(np.concatenate([near, pull[: _PATCH // 6], pull[-_PATCH // 6 :]]))
