@@ -1,0 +1,107 @@
+#import "lib.typ": *
+
+// Terms set `across` to a line, with `between` joining them.
+#let wrapped(terms, between, across) = terms.chunks(across).map(line => line.join(between)).join($\ & #between$)
+#let power(base, times) = if times == 1 { num(base) } else if base.contains(regex("[/e]")) { $(#num(base))^#times$ } else { $#num(base)^#times$ }
+#let score(y) = {
+  let p = v.products.at(y)
+  let factors = wrapped(p.factors.map(f => power(..f)), $times$, 5)
+  let gap = if p.factors.len() > 4 { $\ &$ }
+  $ q_#y = & #factors #gap #if p.exact { $=$ } else { $approx$ } #num(p.value) $
+}
+#let row() = if v.row.len() <= 6 { tuple(v.row) } else { v.row.chunks(4).map(c => c.map(str).join()).join(" ") }
+
+= The decision rule
+Naive Bayes assumes that the features are independent given the class. It scores each class by
+$ q_y = P(Y = y) product_i P(X_i = x_i | Y = y), $
+and predicts $f(x) = 1$ if $q_1 > q_0$, and 0 otherwise.
+
+#now(() => [
+  For the row $x = #row()$:
+  #score(1)
+  #score(0)
+  #if v.note == "impossible" [
+    Both are 0. This row never occurs, so it has no posterior and adds no error.
+  ] else [
+    $ P(Y = 1 | x) = q_1 / (q_1 + q_0) = #num(v.posterior) $
+    #if v.note.contains("tie") [A tie, so] else [So] $f(x) = #v.prediction$.
+  ]
+])
+
+= The error rate
+A row is misclassified when its label is the class that lost. Add up those _joint_ probabilities:
+$ "error" = sum_x P(x, Y != f(x)). $
+If the assumption is true, then $P(x, y) = q_y$. Each row then adds the smaller of its two
+products, and no rule can do better.
+
+#now(() => {
+  let is-fraction = str(v.error).contains("/")
+  let sum = if v.shares.len() > 0 { $#wrapped(v.shares.map(num), $+$, 4) \ = &$ }
+  let relation = if v.error_exact { $=$ } else { $approx$ }
+  $ "error" = & #sum #num(v.error) #if is-fraction { $#relation #num(v.error_decimal)$ } $
+})
+
+#answer[
+  = A copy is counted again
+  Take logarithms. The rule adds up one piece of evidence from each column, and asks whether the
+  total is above 0. With $c_i$ copies of feature $i$,
+  $ log q_1 / q_0 = log (P(Y = 1)) / (P(Y = 0)) + sum_i (1 + c_i) thin e_i, $
+  $ e_i = log (P(x_i | Y = 1)) / (P(x_i | Y = 0)). $
+  But a copy is not independent of its original: given the original, it is certain. Its true
+  factor is 1, so the true log-odds has each $e_i$ once, and the true $P(x, y)$ is as it was. Where
+  the two sums differ in sign the row flips, and adds its _larger_ joint probability to the error.
+]
+
+#now(() => if v.note != "impossible" [
+  #let terms = v.copies.zip(v.terms.slice(1)).map(((c, e)) => if c == 0 { factor(e) } else { $#(c + 1) times #factor(e)$ })
+  For $x = #row()$:
+  $ log q_1 / q_0 = & #wrapped((num(v.terms.first()), ..terms), $+$, 3) \ = & #num(v.log_odds) $
+  #if v.copies.sum() > 0 [
+    With each feature once it is $#num(v.true_log_odds)$#if v.note.contains("flipped") [: the row has flipped].
+  ]
+])
+
+#answer[
+  = Logistic regression shares the weight
+  Logistic regression assumes no independence. It chooses all its weights together, to minimise
+  the expected cross-entropy of $sigma(b + w^top x)$. With $x_3 = x_2$ its score is
+  $ b' + w'_1 x_1 + (w'_2 + w'_3) x_2. $
+  These are the same functions as without the copy, so the same one is best:
+  $ b' = b, quad w'_1 = w_1, quad w'_2 + w'_3 = w_2. $
+  Its predictions, and so its error, do not change. Only the sum is determined. The two columns
+  have equal gradients, so descent from zero splits it evenly. With a penalty the equality is only
+  approximate, since a shared weight costs less.
+
+  The true log-odds is linear in $x$, so the best fit is the truth itself:
+  $ w_i = log (P(X_i = 1 | Y = 1) thin P(X_i = 0 | Y = 0)) / (P(X_i = 1 | Y = 0) thin P(X_i = 0 | Y = 1)). $
+  Naive Bayes gives this whole weight to every copy.
+]
+
+#now(() => [
+  #if not v.has_minimum [
+    A probability of 0 or 1 makes some row certain, so the loss has no minimum. These are the
+    limits: $oo$ grows without bound, and nothing settles what is undefined.
+  ] else if v.steps == none [
+    These probabilities are too extreme to fit in floating point, so this is the exact optimum.
+  ] else [Fitted to the table by Newton's method, from zero:]
+  #rows(
+    ([], [Alone], [Columns], [Each]),
+    ..v.copies.enumerate().map(((i, c)) => ($w_#(i + 1)$, num(v.alone.at(i)), [#(c + 1)], num(v.each.at(i)))),
+  )
+  $ b = #num(v.b), quad "error" = #num(v.logistic_error) $
+])
+
+= Estimating the table from data
+The prior is the share of rows in class 1. If $m$ rows of class $y$ have a value for feature $i$,
+and $k$ of those values are 1, then
+$ P(X_i = 1 | Y = y) = (k + alpha) / (m + 2 alpha). $
+Smoothing, $alpha > 0$, stops one value that was never seen from ruling a class out. Real features
+are seldom independent, so the error on the rows need not be the table's.
+
+#now(() => if v.data != none [
+  #let d = v.data
+  $ P(Y = 1) = #d.positives / #d.rows $
+  $ P(X_#v.feature = 1 | Y = 1) = (#d.ones + #num(d.alpha)) / (#d.present + 2 times #num(d.alpha)) = #num(d.estimate) $
+  #if d.edited [The table has been edited since, and the rows are judged by it as it stands.]
+  $ "error on the rows" = #d.wrong / #d.rows = #num(d.error) $
+])

@@ -1,0 +1,72 @@
+"""A table of probabilities, and the exact joint distribution that it defines.
+
+A row is a setting of the n features. All 2ⁿ rows go in binary order, with X₁ highest.
+"""
+
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...arrays import Array, frozen
+
+MOST_FEATURES = 12
+MOST_COPIES = 20
+MISSING = 2  # beside 0 and 1, in a row of data
+
+
+@cache
+def all_rows(features: int) -> Array:
+    return frozen(np.arange(2**features)[:, None] >> np.arange(features)[::-1] & 1, np.int8)
+
+
+class Distribution(NamedTuple):
+    prior: Fraction  # P(Y = 1)
+    given_one: tuple[Fraction, ...]  # P(Xᵢ = 1 | Y = 1)
+    given_zero: tuple[Fraction, ...]  # P(Xᵢ = 1 | Y = 0)
+
+    def chances(self, y: int) -> list[tuple[Fraction, Fraction, Fraction]]:
+        """P(Y = y), then each P(Xᵢ = v | Y = y), for v = 0, 1 and missing.
+
+        The prior is listed like a feature whose value does not matter. A missing value is summed
+        out, which leaves a factor of 1.
+        """
+        prior = self.prior if y else 1 - self.prior
+        given = self.given_one if y else self.given_zero
+        return [(prior, prior, prior), *((1 - p, p, Fraction(1)) for p in given)]
+
+    def factors(self, y: int, row: Array) -> list[Fraction]:
+        """P(Y = y), P(x₁ | y), …, P(xₙ | y)"""
+        return [chance[v] for chance, v in zip(self.chances(y), (0, *row), strict=True)]
+
+
+class Joint(NamedTuple):
+    """P(x, Y = y) is `counts[y][row] / total`. Whole numbers are exact, and quick to add."""
+
+    counts: tuple[Array, Array]
+    total: int
+
+    @classmethod
+    def of(cls, table: Distribution) -> Self:
+        counts = [
+            np.array([chance.numerator], dtype=object) for chance in (1 - table.prior, table.prior)
+        ]
+        totals = [table.prior.denominator] * 2
+        for y, given in enumerate((table.given_zero, table.given_one)):
+            for p in given:
+                split = np.array([p.denominator - p.numerator, p.numerator], dtype=object)
+                counts[y] = np.outer(counts[y], split).ravel()
+                totals[y] *= p.denominator
+        return cls((counts[0] * totals[1], counts[1] * totals[0]), totals[0] * totals[1])
+
+    def probability(self, y: int, rows: Array) -> Fraction:
+        """P(Y = y, and x is among `rows`)"""
+        return Fraction(self.counts[y][rows].sum(), self.total)
+
+    def at(self, y: int, row: int) -> Fraction:
+        return Fraction(self.counts[y][row], self.total)
+
+    def shares(self, y: int) -> Array:
+        """P(x, Y = y) for every row, in floating point."""
+        return np.asarray(self.counts[y] / self.total, dtype=float)

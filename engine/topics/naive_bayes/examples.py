@@ -1,0 +1,70 @@
+"""The homework's table, what copying does to it, and the cases that it leaves out."""
+
+import numpy as np
+
+from ...topic import Example
+from .records import Records
+
+
+def _patients(count: int) -> Records:
+    """Fever, chills and sweats mostly go together, so they are near copies of one another."""
+    rng = np.random.default_rng(3)
+    flu = rng.random(count) < 0.4
+    fever = rng.random(count) < np.where(flu, 0.65, 0.25)
+    chills, sweats = (fever ^ (rng.random(count) < 0.05) for _ in range(2))
+    cough = rng.random(count) < np.where(flu, 0.9, 0.15)
+    cells = np.where(np.column_stack([fever, chills, sweats, cough, flu]), "1", "0")
+    cells[:, :-1][rng.random((count, 4)) < 0.02] = "?"
+    names = ("fever", "chills", "sweats", "cough", "flu")
+    return Records(tuple(map("".join, cells.tolist())), names, (("no", "yes"),) * 5, "synthetic")
+
+
+EXAMPLES = (
+    Example(
+        "course",
+        "The homework's table",
+        "Each row goes to the larger product, and the smaller is its share of the error. "
+        "Now drag up the copies of X₂.",
+        {"complement": True},
+        course=("Homework 2a", "Homework 2b"),
+    ),
+    Example(
+        "copied",
+        "X₂ copied: evidence counted twice",
+        "The copy brings no news, but it is multiplied in again, and X₂ now outvotes X₁ in one row.",
+        {"complement": True, "copies": (0, 1)},
+        course=("Homework 2c(i)", "Homework 2c(ii)"),
+    ),
+    Example(
+        "logistic",
+        "Logistic regression is not fooled",
+        "It fits its weights together, so X₂ and its copy share what X₂ had alone: w₂′ + w₃′ = w₂.",
+        {"complement": True, "copies": (0, 1), "show": "plots"},
+        course=("Homework 2c(iii)", "Homework 2c(iv)"),
+    ),
+    Example(
+        "staircase",
+        "A weak feature takes over",
+        "X₃ says little. Each copy flips more rows, until the prediction is X₃ and nothing else.",
+        {
+            "given_one": ("0.85", "0.7", "0.6", "0.75"),
+            "given_zero": ("0.2", "0.25", "0.4", "0.4"),
+            "copies": (0, 0, 4, 0),
+            "copied": 3,
+        },
+    ),
+    Example(
+        "edge-cases",
+        "Zeros, ties and impossible rows",
+        "One factor of 0 overrules all the other evidence. With a 0 in each product, the row "
+        "never occurs.",
+        {"prior": "1/3", "given_one": ("1/2", "0"), "given_zero": ("0", "3/4"), "copied": 1},
+    ),
+    Example(
+        "symptoms",
+        "Estimated from data",
+        "In these synthetic patients fever, chills and sweats go together. They act as copies, so "
+        "the rows' error is worse than the table promises.",
+        {"data": _patients(400), "copies": (0, 0, 0, 0), "copied": 4},
+    ),
+)
