@@ -1,0 +1,21 @@
+"""Newton's method against gradient descent (midterm 6d)."""
+
+from ...topic import Topic
+from . import exercises, narration
+from .examples import EXAMPLES
+from .model import Result, State
+
+TOPIC = Topic(
+    "newton",
+    State,
+    Result,
+    EXAMPLES,
+    narration.CONVENTIONS,
+    narration.sentence,
+    narration.tables,
+    narration.working,
+    exercises.QUESTIONS,
+    exercises.SLIPS,
+    exercises.practice,
+    exercises.PREDICTIONS,
+)

@@ -1,0 +1,108 @@
+"""Functions of two variables to minimise, each with its gradient and its Hessian."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array, Pair
+
+
+class Objective(ABC):
+    @abstractmethod
+    def value(self, x1: Any, x2: Any) -> Any: ...
+
+    @abstractmethod
+    def gradient(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def hessian(self, x: Array) -> Array: ...
+
+    def grid(self, xs: Array, ys: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.value(xs[None, :], ys[:, None]))
+
+
+class Quadratic(Objective):
+    """½xᵀAx + bᵀx + c, in fractions or in floats, whichever its arrays hold."""
+
+    def __init__(self, A: Array, b: Array, c: Any) -> None:
+        # xᵀAx sees only the symmetric part of A.
+        self.A, self.b, self.c = (A + A.T) / 2, b, c
+
+    def value(self, x1: Any, x2: Any) -> Any:
+        A, b = self.A, self.b
+        return (
+            (A[0, 0] * x1 / 2 + b[0]) * x1 + (A[1, 1] * x2 / 2 + b[1]) * x2 + A[0, 1] * x1 * x2
+        ) + self.c
+
+    def gradient(self, x: Array) -> Array:
+        return np.asarray(self.A @ x + self.b)
+
+    def hessian(self, x: Array) -> Array:
+        return self.A
+
+    def rounded(self) -> "Quadratic":
+        return Quadratic(self.A.astype(float), self.b.astype(float), float(self.c))
+
+
+class Curved(Objective):
+    """A function whose Hessian changes from place to place. Its least value is 0."""
+
+    title: str
+    minimiser: Pair = (0.0, 0.0)
+    start: Pair  # a place from which it makes its point
+
+
+class Exponentials(Curved):
+    """(exp x₁ − x₁) + (exp 2x₂ − 2x₂) − 2"""
+
+    title = "Sum of exponentials"
+    start = (1.6, -0.45)
+    rates = np.array([1.0, 2.0])
+
+    def value(self, x1: Any, x2: Any) -> Any:
+        return (np.expm1(x1) - x1) + (np.expm1(2 * x2) - 2 * x2)
+
+    def gradient(self, x: Array) -> Array:
+        return np.asarray(self.rates * np.expm1(self.rates * x))
+
+    def hessian(self, x: Array) -> Array:
+        return np.diag(self.rates**2 * np.exp(self.rates * x))
+
+
+class Roots(Curved):
+    """√(1 + x₁²) + √(1 + x₂²) − 2: convex, yet a Newton step sends each xᵢ to −xᵢ³."""
+
+    title = "Sum of square roots"
+    start = (1.1, 0.8)
+
+    def value(self, x1: Any, x2: Any) -> Any:
+        return x1 * (x1 / (1 + np.hypot(1, x1))) + x2 * (x2 / (1 + np.hypot(1, x2)))
+
+    def gradient(self, x: Array) -> Array:
+        return np.asarray(x / np.hypot(1, x))
+
+    def hessian(self, x: Array) -> Array:
+        return np.diag(np.hypot(1, x) ** -3)
+
+
+class Banana(Curved):
+    """(1 − x₁)² + 2(x₂ − x₁²)²: a mild form of Rosenbrock's curved valley."""
+
+    title = "Curved valley"
+    minimiser = (1.0, 1.0)
+    start = (-1.0, 0.5)
+
+    def value(self, x1: Any, x2: Any) -> Any:
+        return (1 - x1) ** 2 + 2 * (x2 - x1**2) ** 2
+
+    def gradient(self, x: Array) -> Array:
+        above = x[1] - x[0] ** 2
+        return np.array([2 * (x[0] - 1) - 8 * x[0] * above, 4 * above])
+
+    def hessian(self, x: Array) -> Array:
+        return np.array([[2 + 24 * x[0] ** 2 - 8 * x[1], -8 * x[0]], [-8 * x[0], 4]])
+
+
+CURVED: dict[str, Curved] = {"exponentials": Exponentials(), "roots": Roots(), "banana": Banana()}

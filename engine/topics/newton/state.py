@@ -1,0 +1,78 @@
+"""The function to minimise, where to start, and how gradient descent steps."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Self
+
+from ...kinds import Choice, Exact, Integer, ListOf, Number, Switch
+from ...settings import Settings, setting
+from .objectives import CURVED
+
+Vector = tuple[Fraction, ...]
+_VECTOR = ListOf(Exact(), 2, 2)
+_FUNCTIONS = {"quadratic": "Quadratic ½xᵀAx + bᵀx + c"} | {n: f.title for n, f in CURVED.items()}
+
+
+def _is_quadratic(state: "State") -> bool:
+    return state.function == "quadratic"
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    function: str = setting(
+        "quadratic", Choice(_FUNCTIONS), "Function", "The function f to minimise"
+    )
+    A: tuple[Vector, ...] = setting(
+        (_VECTOR.parse("5 4"), _VECTOR.parse("4 5")),
+        ListOf(_VECTOR, 2, 2),
+        "Matrix A",
+        "Two rows of two, such as 3, 1; 1, 2. You can also drag the ends of the ellipse's axes",
+        when=_is_quadratic,
+    )
+    b: Vector = setting(
+        _VECTOR.parse("6 12"),
+        _VECTOR,
+        "Vector b",
+        "The gradient at the origin. You can also drag the minimum",
+        when=_is_quadratic,
+    )
+    start: Vector = setting(_VECTOR.parse("0 0"), _VECTOR, "Start", "Where both methods begin")
+    eta: float = setting(
+        0.19,
+        Number(0, 1e12, (0.02, 2), log=True, above=True),
+        "Step size η",
+        "Gradient descent moves by η times the gradient. Newton's method needs no step size",
+    )
+    line_search: bool = setting(
+        False,
+        Switch(),
+        "Halve Newton's step until f falls",
+        "Damped Newton: a backtracking line search along the Newton step",
+        when=lambda state: not _is_quadratic(state),
+    )
+    iterations: int = setting(
+        30,
+        Integer(1, 5000, (1, 200)),
+        "Descent steps",
+        "How many steps gradient descent takes",
+        place="more",
+    )
+    c: Fraction = setting(
+        Fraction(0),
+        Exact(),
+        "Constant c",
+        "It raises or lowers f, and moves no step",
+        place="more",
+        when=_is_quadratic,
+    )
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        """A function is no use from its own minimum, so there it brings a start of its own."""
+        curved = CURVED.get(self.function)
+        if (
+            curved
+            and changed & {"function", "start"} == {"function"}
+            and self.start == curved.minimiser
+        ):
+            return replace(self, start=_VECTOR.parse(curved.start))
+        return self
