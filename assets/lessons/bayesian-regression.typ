@@ -9,23 +9,28 @@
   }
   math.mat(delim: "[", column-gap: 0.8em, ..body)
 }
+// The start of a column, written along the line.
+#let listed(part, most: 5) = {
+  let shown = part.rows.slice(0, calc.min(most, part.rows.len())).map(row => num(row.at(0)))
+  if part.taller or part.rows.len() > most { shown.push($dots$) }
+  $(#shown.join($,$))$
+}
 
 = The most probable parameters
-Each input becomes the features $x = (1, x, dots, x^n)$, and
+With the features $x = (1, x, dots, x^n)$, the model is
 $ theta tilde cal(N)(0, tau^2 I), quad y | x, theta tilde cal(N)(theta^top x, sigma^2). $
-The MAP estimate is the $theta$ with the largest posterior, which is proportional to
-$p(theta) product_i p(y_i | x_i, theta)$.
+The MAP estimate maximises the posterior,
+$ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $
 
 #now(() => [
-  #let shown = v.theta_row.map(num) + if v.theta_row.len() < v.size { ($dots$,) } else { () }
   $ m = #v.m, quad sigma^2 = #num(v.sigma2), quad tau^2 = #num(v.tau2) $
-  $ MAP = (#shown.join($,$)) $
+  $ MAP = #listed(v.theta, most: 3) $
 ])
 
 #answer[
   = From the log posterior
-  Stack the $m$ inputs as the rows of $X$, and the targets in $Y$. Take logs, and drop what does not
-  depend on $theta$:
+  The inputs are the rows of $X$, and the targets are $Y$. Take logs, and gather all that does not
+  depend on $theta$ into $c$:
   $ log p(theta | X, Y) = c - norm(Y - X theta)^2 / (2 sigma^2) - norm(theta)^2 / (2 tau^2). $
   Multiply by $-2 sigma^2$. Then $MAP$ minimises
   $ J(theta) = norm(Y - X theta)^2 + lambda norm(theta)^2, quad lambda = sigma^2 / tau^2, $
@@ -43,7 +48,7 @@ $p(theta) product_i p(y_i | x_i, theta)$.
     $ X = #corner(v.X), quad Y = #corner(v.Y) $
   ] else [
     $ X = #corner(v.X) $
-    $ Y^top = mat(delim: "[", column-gap: #0.8em, ..#(v.Y.rows.map(row => num(row.at(0))) + if v.Y.taller { ($dots.h.c$,) } else { () },)) $
+    $ Y = #listed(v.Y) $
   ]
   #if v.size <= 2 [$ X^top X + lambda I = #corner(v.A) $] else [
     $X^top X + lambda I$ is $#v.size times #v.size$:

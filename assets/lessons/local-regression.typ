@@ -31,13 +31,14 @@ The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a n
   gives its slope:
   $ theta_1 = (sum_i w_i (x_i - mean(x))(y_i - mean(y))) / (sum_i w_i (x_i - mean(x))^2). $
   No weight is ever exactly 0, so two distinct $x$ are enough. As $tau -> 0$ the line joins the two
-  nearest. As $tau -> oo$ it is the ordinary least-squares line.
+  nearest $x$. As $tau -> oo$ it is the ordinary least-squares line.
 ]
 
 #now(() => if v.fit != none [
   #let (f, l) = (v.fit, v.fit.line)
   $ #matrix(f.XtWX) theta = #column(f.XtWY) $
   #if l == none [This matrix is singular, so the slope is not determined.] else [
+    #if f.far [Rounded, this may look singular. The means and the slope are found without it.]
     $ mean(x) = #num(l.x_mean), quad mean(y) = #num(l.y_mean) $
     $ theta = #tuple(f.theta) $
     $ hat(y) & = mean(y) + theta_1 (q - mean(x)) \

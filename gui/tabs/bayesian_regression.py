@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from engine.arrays import Pair
+from engine.arrays import Array, Pair
 from engine.topic import Focus
 from engine.topics.bayesian_regression.model import VARIANCE_LIMITS, Result, Stage, State
 
@@ -20,9 +20,9 @@ from .bayesian_regression_theta import CoefficientPath, ParameterSpace
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         fit = self.canvas = self.add_canvas("fit", "Fit and predictive band", probe="probe")
-        self.samples = Family(fit, "samples", width=1, opacity=0.45)
+        self.samples = Family(fit, "samples", width=1, opacity=0.6)
+        self.map = Graph(fit, "MAP", width=2.8)
         self.least_squares = Graph(fit, "least squares", role="negative", dash="dash", width=1.8)
-        self.map = Graph(fit, "MAP", width=2.6)
         self.band = Band(fit, "± 2 s.d.", opacity=0.14)
         self.waiting = Dots(fit, given=True, role="muted", hollow=True, size=7, width=1)
         self.at_probe = Dots(fit, role="probe", symbol="d")
@@ -57,6 +57,7 @@ class Tab(View[State, Result]):
         seen = len(posterior.x) if len(posterior.x) < result.rows_used else len(xy)
         self.canvas.dots[1].at(xy[:seen])
         self.waiting.at(xy[seen:])
+        self.canvas.include(_room(result))
         self.map.set(posterior.curve)
         self.band.follow(posterior.band)
         self.at_probe.set(result.state.probe, stage.probe_mean)
@@ -71,3 +72,12 @@ class Tab(View[State, Result]):
             self.samples.follow(partial(posterior.sampled_curves, result.normals))
         else:
             self.samples.hide()
+
+
+def _room(result: Result) -> Array:
+    """Space for the band: a margin that no slider moves, unless the points give no scale."""
+    x, y = result.state.points.xy.T
+    if len(y) and np.ptp(y):
+        return np.array([(x[0], y.min() - np.ptp(y) / 4), (x[0], y.max() + np.ptp(y) / 4)])
+    probe = np.array([result.state.probe])
+    return np.column_stack([[*probe, *probe], result.posterior.band(probe)]).clip(-1e12, 1e12)

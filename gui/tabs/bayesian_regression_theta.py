@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.arrays import Array, Pair
-from engine.numerals import lowered
+from engine.numerals import lowered, show
 from engine.topics.bayesian_regression.model import MOST_DEGREE, Result, Stage
 from engine.topics.bayesian_regression.path import Path
 from engine.topics.bayesian_regression.plane import Plane
@@ -36,9 +36,8 @@ class ParameterSpace(Plot):
         self.fills = [Polygon(self, role=role, opacity=0.1) for role, _ in _BELLS.values()]
         self.rings = [Curve(self, name, role=r, dash=d, width=1.6) for name, (r, d) in inks]
         self.bells = [Graph(self, name, role=r, dash=d) for name, (r, d) in inks]
-        self.samples = Dots(self, size=6, opacity=0.6)
+        self.draws = Dots(self, size=6, opacity=0.6)
         self.peaks = [Dots(self, role=role, symbol="+", size=11) for role, _ in _BELLS.values()]
-        self.names = Labels(self)
 
     def name_axes(self, pair: tuple[int, int]) -> None:
         self.square = pair[0] != pair[1]
@@ -52,7 +51,7 @@ class ParameterSpace(Plot):
             self._draw_plane(result, stage, 30 * np.ptp(corners))
             return
         self.fit(corners[:, 0], (0, 1))
-        for layer in (*self.fills, *self.rings, *self.peaks, self.samples, self.names):
+        for layer in (*self.fills, *self.rings, *self.peaks, self.draws):
             layer.hide()
         for graph, bell in zip(self.bells, stage.plane, strict=True):
             if bell:
@@ -72,7 +71,7 @@ class ParameterSpace(Plot):
             ring.set(x, y)
             peak.at(bell.centre if bell and np.isfinite(bell.deviations).all() else [])
         thetas = stage.posterior.sampled_thetas(result.normals)
-        self.samples.at(thetas[:, list(result.state.shown_pair)])
+        self.draws.at(thetas[:, list(result.state.shown_pair)])
 
 
 def _frame(plane: Plane) -> Array:
@@ -87,13 +86,13 @@ def _frame(plane: Plane) -> Array:
 
 class CoefficientPath(Plot):
     def __init__(self, move: Callable[[Pair], object]) -> None:
-        super().__init__("The coefficients' path", Axis("λ = σ²/τ²", log=True), "θ_MAP")
+        super().__init__("The coefficients' path", Axis("λ = σ²/τ²", log=True), "MAP coefficient")
         Line(self, given=True, role="line", width=1).horizontal(0)
         inks = [SERIES[k % len(SERIES)] for k in range(MOST_DEGREE + 1)]
         self.curves = [Curve(self, role=role, dash=dash, width=1.7) for role, dash in inks]
         self.now = Dots(self, size=7)
         self.names = Labels(self)
-        self.handle = Handle(self, "λ now", move, along="x")
+        self.handle = Handle(self, "", move, along="x")
 
     def draw(self, path: Path, ratio: float, theta: Array) -> None:
         for k, curve in enumerate(self.curves):
@@ -101,6 +100,7 @@ class CoefficientPath(Plot):
                 curve.set(path.ratios, path.thetas[:, k])
             else:
                 curve.hide()
+        self.set_note(f"λ = {show(ratio, 3)}")
         self.now.set(np.full(len(theta), ratio), theta)
         # A label that would overlap is left out, so the largest coefficients go first.
         order = np.argsort(-np.abs(path.thetas[0]))

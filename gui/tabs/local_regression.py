@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QLayout
 
 from engine.arrays import Array, Pair
-from engine.numerals import show
+from engine.numerals import counted, show
 from engine.topic import Focus
 from engine.topics.local_regression.model import TAU_LIMITS, Result, State
 
@@ -25,7 +25,9 @@ class Tab(View[State, Result]):
     def build(self) -> QLayout:
         fit = self.canvas = self.add_canvas("fit", "The local line", probe="probe")
         self.halos = Dots(fit, "weight", role="warm", opacity=0.4)
-        self.curve = Graph(fit, "all predictions", width=2.4)
+        self.spared = Dots(fit, "held out", given=True, role="good", symbol="s")
+        self.spared.item.setZValue(Dots.depth + 1)
+        self.curve = Graph(fit, "curve", width=2.4)
         self.line = Line(fit, "local line", role="negative", dash="dash")
         self.prediction = Dots(fit, role="probe", symbol="d", size=11)
         self.prediction.item.setZValue(Dots.depth + 2)
@@ -39,12 +41,11 @@ class Tab(View[State, Result]):
         self.query = Handle(self.weights, "", lambda to: self.edit(probe=to[0]), along="x")
 
         axes = Axis("bandwidth τ", log=True), Axis("mean squared error", log=True)
-        self.errors = self.add("hold-out", Plot("Error against τ", *axes))
-        self.held_out = Curve(self.errors, "30% held out", width=2.4)
-        self.training = Curve(self.errors, "70% fitted", role="muted", dash="dash", width=1.5)
-        self.chosen = Dots(self.errors, role="gold", symbol="star", size=11)
+        self.errors = self.add("hold-out", Plot("70/30 hold-out", *axes))
+        self.held_out = Curve(self.errors, "held out", role="good", width=2.4)
+        self.training = Curve(self.errors, "training", role="muted", dash="dash", width=1.5)
         self.now = Dots(self.errors, role="probe", symbol="d", size=7)
-        self.chosen_name = Labels(self.errors, role="gold")
+        self.chosen = Dots(self.errors, "chosen", role="gold", symbol="star", size=12)
         self.no_split = Labels(self.errors, role="muted", size=13)
         self.tau = Handle(self.errors, "", self._move_tau, along="x")
 
@@ -65,14 +66,21 @@ class Tab(View[State, Result]):
         if result.experiment:
             self.growth.draw(result)
             return
+        self._draw_points(result)
         self._draw_fit(result)
         self._draw_weights(result, focus.selected)
         self._draw_errors(result)
 
-    def _draw_fit(self, result: Result) -> None:
+    def _draw_points(self, result: Result) -> None:
+        xy, dots = result.state.points.xy, self.canvas.dots[1]
         marked = _thinned(np.flatnonzero(result.shares > 0.02))
-        size = self.canvas.dots[1].ink.size
-        self.halos.at(result.state.points.xy[marked], size * (1 + 2 * result.shares[marked] ** 0.5))
+        self.halos.at(xy[marked], dots.ink.size * (1 + 2 * result.shares[marked] ** 0.5))
+        self.spared.change(size=dots.ink.size)
+        self.spared.at(result.split.held_out if result.split else [])
+        dots.at(result.split.training if result.split else xy)
+        self.canvas.set_note(f"fitted to all {counted(len(xy), 'point')}")
+
+    def _draw_fit(self, result: Result) -> None:
         if result.curve and result.line:
             x_mean, y_mean, slope, _ = result.line
             self.curve.set(result.curve)
@@ -80,8 +88,11 @@ class Tab(View[State, Result]):
         else:
             self.curve.hide()
             self.line.hide()
-        known = result.probe_prediction is not None
-        self.prediction.at([result.state.probe, result.probe_prediction] if known else [])
+        q, x = result.state.probe, result.state.points.x
+        place = [] if result.probe_prediction is None else [q, result.probe_prediction]
+        self.prediction.at(place)
+        is_outside = abs(q - np.clip(q, x.min(), x.max())) > np.ptp(x) / 10
+        self.canvas.include(place if is_outside else [])
 
     def _draw_weights(self, result: Result, selected: int | None) -> None:
         points, q = result.state.points, result.state.probe
@@ -102,13 +113,9 @@ class Tab(View[State, Result]):
         errors, tau = result.validation and result.validation.so_far, result.state.tau
         self.no_split.pin(0.5, 0.6, "" if result.validation else "Too few points to split.")
         self.now.at([] if result.holdout_error is None else [tau, result.holdout_error])
-        if errors and result.choice:
-            least = errors.held_out.min()
-            self.chosen.set(result.choice, least)
-            self.chosen_name.set(result.choice, least, f"chosen: {show(result.choice)}")
-        else:
-            self.chosen.hide()
-            self.chosen_name.hide()
+        chosen = result.choice
+        self.chosen.at([chosen, errors.held_out.min()] if errors and chosen else [])
+        self.errors.set_note(f"chooses τ = {show(chosen)}" if chosen else "")
         if not errors:
             self.held_out.hide()
             self.training.hide()

@@ -5,10 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from engine.numerals import show
 from engine.topics.local_regression.growth import SIZES, TAUS, Growth
 from engine.topics.local_regression.model import SAMPLE_SIZE, Result
 
 from ..plots.lines import Curve
+from ..plots.notes import Labels
 from ..plots.plot import Plot
 from ..plots.scale import Axis
 from ..plots.shapes import Band, Dots
@@ -27,7 +29,7 @@ class GrowthPlots(QWidget):
         self.median = Curve(self.trend, "median", width=2.6)
         self.spread = Band(self.trend, "middle half")
         self.theory = Curve(self.trend, "slope −1/5", role="gold", dash="dash", width=1.8)
-        self.trend.fit(SIZES, TAUS, padding=(0.07, 0.04))
+        self.ends = Labels(self.trend, role="model", size=14)
 
         self.sample = add("sample", Plot(f"One draw of {SAMPLE_SIZE} points", "x", "y"))
         self.points = Dots(self.sample, given=True, role="positive", size=5)
@@ -45,6 +47,8 @@ class GrowthPlots(QWidget):
         self.points.at(result.first_draw.xy)
         self.sample.fit(*result.first_draw.xy.T)
         growth = result.experiment and result.experiment.so_far
+        # Room for the usual choices from the start, so that the axes seldom move as draws come in.
+        self.trend.fit(SIZES, [0.03, 1, *(np.concatenate(growth.chosen) if growth else ())], 0.07)
         if not growth:
             for layer in (*self.trend.layers, *self.errors.layers):
                 layer.hide()
@@ -61,6 +65,9 @@ class GrowthPlots(QWidget):
         self.draws.set(np.concatenate(across), np.concatenate(growth.chosen))
         self.median.set(growth.sizes, growth.medians)
         self.spread.set(growth.sizes, growth.quartiles[:, 0], growth.quartiles[:, 2])
+        ends = [0, -1]
+        texts = [f"τ = {show(tau, 3)}" for tau in growth.medians[ends]]
+        self.ends.set(growth.sizes[ends], growth.quartiles[ends, 2], texts)
         if is_curved:
             self.theory.set(growth.sizes, growth.theory)
         else:

@@ -71,7 +71,7 @@ def test_far_queries_tiny_bandwidths_and_repeats_agree_with_long_decimals(offset
 def test_the_narrowest_bandwidth_joins_the_means_at_the_two_nearest_x():
     result = fit([0, 1, 1, 3, 3], [9, 1, 3, 5, 7], tau=1e-30, probe=1e12)
     assert result.theta == pytest.approx((0, 2))
-    assert "extrapolates" in TOPIC.sentence(result, Focus())
+    assert "every weight is tiny" in TOPIC.sentence(result, Focus())
 
 
 @pytest.mark.parametrize(("q", "prediction"), [(2, 3), (2.5, None)])

@@ -7,8 +7,8 @@ from ...data.points import Points
 from ...topic import Example
 
 _WOBBLY = Points.of_values(
-    [0.3, -1.0, 0.85, -0.4, 0.05, -0.85, 0.5, -0.2, 1.0, -0.65, 0.7],
-    [0.55, -0.35, 0.7, -0.7, 0.35, -0.3, 1.2, -0.75, 0.0, -1.15, 0.6],
+    [0.38, -1, 0.76, -0.42, -0.03, -0.77, 0.56, -0.24, 1, -0.6, 0.22],
+    [0.47, -0.49, 1, -0.47, -0.25, -0.8, 1.08, -0.66, 0.59, -1.05, 0.61],
 )
 _SLOPING = Points.of_values(
     [1.2, -0.6, 0.4, 1.8, -1.3, 0.9, -0.1, 1.5, -0.9, 0.2],
@@ -25,14 +25,14 @@ EXAMPLES = (
         "tamed",
         "The prior tames a wild fit",
         "Least squares chases the noise with huge coefficients. Raise τ² and the MAP fit joins it.",
-        {"points": _WOBBLY, "degree": 9, "sigma2": 0.05, "tau2": 5, "probe": 0.15, "pair": (1, 3)},
+        {"points": _WOBBLY, "degree": 9, "sigma2": 0.05, "tau2": 1, "probe": 0.1, "pair": (1, 3)},
         course=("Midterm 2",),
     ),
     Example(
         "one-at-a-time",
         "Prior × likelihood, point by point",
         "Press Play. One point leaves a strip of likely θ, two make an ellipse, more shrink it.",
-        {"points": _SLOPING, "sigma2": 1, "tau2": 0.4, "probe": -0.35, "show": "parameters"},
+        {"points": _SLOPING, "sigma2": 0.5, "tau2": 0.25, "probe": -0.35, "show": "parameters"},
         course=("Midterm 2",),
     ),
     Example(
@@ -70,7 +70,7 @@ EXAMPLES = (
         {
             "points": Points.of_values([-0.9, 0.2, 0.95, -0.55], [0.6, -0.6, 0.9, -0.4]),
             "degree": 12,
-            "sigma2": 0.002,
+            "sigma2": 0.005,
             "tau2": 2,
             "probe": 0.65,
             "show": "fit",

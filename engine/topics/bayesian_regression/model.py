@@ -15,7 +15,7 @@ from ...data.points import Points
 from ...kinds import SEED, Choice, Integer, ListOf, Number
 from ...results import Results, Timeline, output, part
 from ...settings import Settings, setting
-from .path import Path, path_through
+from .path import Path, Span, path_over, span_of
 from .plane import Plane, plane_of
 from .posterior import LeastSquares, Posterior
 from .precise import decimals
@@ -41,13 +41,13 @@ class State(Settings):
     )
     sigma2: float = setting(
         1.0,
-        Number(*VARIANCE_LIMITS, (0.001, 100), log=True),
+        Number(*VARIANCE_LIMITS, (0.001, 1000), log=True),
         "Noise σ²",
         "The variance of y about the curve",
     )
     tau2: float = setting(
         1.0,
-        Number(*VARIANCE_LIMITS, (0.001, 1000), log=True),
+        Number(*VARIANCE_LIMITS, (0.001, 1e6), log=True),
         "Prior τ²",
         "The prior variance of each coefficient",
     )
@@ -179,6 +179,11 @@ class Result(Results[State]):
         return {"sigma2": {"residuals": noise}} if noise else {}
 
     @part
+    def span(self) -> Span | None:
+        """Of the path, if that is shown. It holds still while points are added."""
+        return span_of(self.sums, self.lam) if self.state.show in ("all", "path") else None
+
+    @part
     def whole(self) -> Stage:
         return self._stage(self.posterior, self.least_squares)
 
@@ -199,7 +204,7 @@ class Result(Results[State]):
             posterior,
             least_squares,
             plane_of(posterior, state.shown_pair, decimals(state.tau2).item()),
-            path_through(posterior.sums, self.lam) if state.show in ("all", "path") else None,
+            self.span and path_over(posterior.sums, self.span),
             posterior.mean_at(state.probe),
             posterior.variance_at(state.probe),
         )

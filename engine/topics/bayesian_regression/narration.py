@@ -27,8 +27,8 @@ def sentence(result: Result, focus: Focus) -> str:
     state, stage = result.state, result.after(focus.step)
     spread = 2 * math.sqrt(result.with_noise(stage.probe_doubt))
     prediction = (
-        f"At x = {show(state.probe, 6)}, y = {show(stage.probe_mean, 3)} ± {show(spread, 3)} "
-        "(2 s.d.)."
+        f"At x = {show(state.probe, 6)} the model predicts {show(stage.probe_mean, 3)} ± "
+        f"{show(spread, 3)} (2 s.d.)."
     )
     if stage.least_squares is None:
         return f"With no points the posterior is the prior, so θ_MAP = 0. {prediction}"
@@ -104,7 +104,6 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "A": _corner(posterior.A, (size, size), _SHOWN),
         "XtY": _corner(posterior.sums.XtY[:, None], (size, 1), _LISTED),
         "theta": _corner(posterior.theta[:, None], (size, 1), _LISTED),
-        "theta_row": posterior.theta[: size if size <= _SHOWN else _SHOWN - 1],
         "least_squares": stage.least_squares
         and _corner(stage.least_squares.theta[:, None], (size, 1), _LISTED),
         "unique": bool(stage.least_squares and stage.least_squares.is_unique),

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...progress import checkpoint
-from .precise import Inverse, decimals, exactly, floats
+from .precise import decimals, floats, solve_shifted
 from .sums import Sums
 
 _DRAWABLE_CONDITION = 1e11  # leaves floating point five digits, which is finer than a pixel
+_HUGE = 1e150
+Span = tuple[int, int]
 
 
 class Path(NamedTuple):
@@ -19,24 +20,24 @@ class Path(NamedTuple):
     thetas: Array  # one row for each ratio
 
 
-def path_through(sums: Sums, ratio: float) -> Path:
-    """From λ = 10⁻⁴ to 10⁴, and further if `ratio` lies outside that."""
-    power = math.log10(ratio)
-    return _path(sums, min(-4, 2 * math.floor(power / 2)), max(4, 2 * math.ceil(power / 2)))
+def span_of(sums: Sums, ratio: float) -> Span:
+    """The powers of ten between which λ matters, being near XᵀX's eigenvalues, and has `ratio`."""
+    eigenvalues = np.linalg.eigvalsh(floats(sums.XtX).clip(-_HUGE, _HUGE))
+    largest = max(eigenvalues[-1], 1)
+    least = eigenvalues[eigenvalues > 1e-13 * largest].min(initial=0.1)
+    low, high = min(least / 10, ratio), max(min(10 * largest, 1e12), 100, ratio)
+    return math.floor(math.log10(low)), math.ceil(math.log10(high))
 
 
 @lru_cache(maxsize=8)
-def _path(sums: Sums, low: int, high: int) -> Path:
-    ratios = np.logspace(low, high, 49)
+def path_over(sums: Sums, span: Span) -> Path:
+    ratios = np.logspace(*span, 49)
     XtX, XtY = floats(sums.XtX), floats(sums.XtY)
     thetas, is_easy = np.empty((len(ratios), len(XtY))), np.zeros(len(ratios), bool)
-    if np.abs(XtX).max() < 1e150:
+    if np.abs(XtX).max() < _HUGE:
         eigenvalues, V = np.linalg.eigh(XtX)
         is_easy = eigenvalues[-1] < _DRAWABLE_CONDITION * (eigenvalues[0] + ratios)
         thetas[is_easy] = (V.T @ XtY / (eigenvalues + ratios[is_easy, None])) @ V.T
-    for index in np.flatnonzero(~is_easy):
-        checkpoint()
-        with exactly():
-            A = sums.XtX + np.diag(decimals([ratios[index]] * len(XtY)))
-        thetas[index] = floats(Inverse(A).times(sums.XtY))
+    if not is_easy.all():
+        thetas[~is_easy] = floats(solve_shifted(sums.XtX, decimals(ratios[~is_easy]), sums.XtY))
     return Path(ratios, thetas)

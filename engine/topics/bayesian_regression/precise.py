@@ -23,7 +23,7 @@ def decimals(values: ArrayLike) -> Array:
 
 
 def floats(values: Array) -> Array:
-    return np.asarray(values, dtype=float) + 0.0
+    return np.asarray(np.asarray(values, dtype=float) + 0.0)
 
 
 def exactly() -> AbstractContextManager[Context]:
@@ -74,7 +74,26 @@ class Inverse:
         with self.working():
             value = (W.T @ (W @ v)) @ u
             dust = (abs(W.T) @ (abs(W) @ abs(v))) @ abs(u) * Decimal(10) ** (4 - self.digits)
-            return np.where(abs(value) <= dust, Decimal(0), value)
+            return np.where(abs(value) <= dust, np.array(Decimal(0)), value)
 
     def times(self, v: Array) -> Array:
         return self.between(np.eye(len(v), dtype=object), v)
+
+
+def solve_shifted(A: Array, shifts: Array, b: Array) -> Array:
+    """A row (A + sI)⁻¹b for each s in `shifts`, without the cost of an inverse for each."""
+    size = len(b)
+    with exactly():
+        matrices = A + shifts[:, None, None] * np.eye(size, dtype=object)
+    # The least shift leaves the worst matrix, so digits enough for that do for all.
+    with Inverse(matrices[shifts.argmin()]).working():
+        rows, x = +matrices, np.tile(b, (len(shifts), 1))
+        for k in range(size):
+            checkpoint()
+            factors = rows[:, k, k + 1 :] / rows[:, k, k, None]
+            x[:, k + 1 :] -= factors * x[:, k, None]
+            for i in range(k + 1, size):
+                rows[:, i, i:] -= factors[:, i - k - 1, None] * rows[:, k, i:]
+        for k in reversed(range(size)):
+            x[:, k] = (x[:, k] - (rows[:, k, k + 1 :] * x[:, k + 1 :]).sum(axis=1)) / rows[:, k, k]
+    return x

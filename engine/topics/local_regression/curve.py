@@ -47,11 +47,11 @@ def _through_nodes(data: Grouped, q: Array, tau: float) -> Array:
     nodes = starts[cell, None] + np.arange(len(_OFFSETS))
     t = _SPACING * _OFFSETS - within[:, None] / tau  # from each x or q to its nodes, in τ
     bell, n, size = np.exp(-t * t), len(data.x), starts[-1] + len(_OFFSETS)
-    level = np.average(data.y, weights=data.count)
+    level = np.average(data.y, weights=data.counts)
     w, wy = (
         np.bincount(nodes[:n].ravel(), (bell[:n] * each[:, None]).ravel(), size)[nodes[n:]]
         * bell[n:]
-        for each in (data.count, data.count * (data.y - level))
+        for each in (data.counts, data.counts * (data.y - level))
     )
     # Between x and q the nodes' weights have mean (x + q)/2 and variance τ²/4. With
     # d = (x − q)/τ, then, 2t averages to d and 4t² − 1 averages to d².
@@ -60,5 +60,5 @@ def _through_nodes(data: Grouped, q: Array, tau: float) -> Array:
         d_mean, y_mean = np.vecdot(w, d) / S, wy.sum(axis=1) / S
         variance = np.vecdot(w, d * d) / S - 1 - d_mean**2
         slope = (np.vecdot(wy, d) / S - d_mean * y_mean) / variance
-        is_trusted = S * np.minimum(variance, 1) > _TRUSTED * data.count.sum()
+        is_trusted = S * np.minimum(variance, 1) > _TRUSTED * data.counts.sum()
         return np.where(is_trusted, level + y_mean - slope * d_mean, np.nan)

@@ -27,7 +27,9 @@ class Growth(NamedTuple):
         """From the hold-out errors of each draw at each size."""
         begun = [np.array(draws) for draws in curves if draws]
         chosen = [np.array([best(TAUS, errors) for errors in draws]) for draws in begun]
-        quartiles = np.array([np.percentile(taus, (25, 50, 75)) for taus in chosen])
+        quartiles = np.array(
+            [np.percentile(taus, (25, 50, 75), method="nearest") for taus in chosen]
+        )
         return cls(chosen, quartiles, np.array([np.median(draws, axis=0) for draws in begun]))
 
     @property

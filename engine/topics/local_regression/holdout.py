@@ -21,7 +21,9 @@ class Split(NamedTuple):
 
     @classmethod
     def of(cls, xy: Array, seed: int) -> "Split":
-        is_held_out = np.random.default_rng(seed).permutation(len(xy)) < (3 * len(xy) + 5) // 10
+        # Each point keeps its lot as others are added, so one more point barely alters the split.
+        rank = np.random.default_rng(seed).random(len(xy)).argsort().argsort()
+        is_held_out = rank < (3 * len(xy) + 5) // 10
         return cls(xy[~is_held_out], xy[is_held_out], is_held_out)
 
 

@@ -18,11 +18,11 @@ _CHUNK = 30_000  # pairs of a query and a point, few enough to stay in the proce
 
 
 class Grouped(NamedTuple):
-    """Points that share an x weigh alike, so they act as their mean, `count` times over."""
+    """Points that share an x weigh alike, so they act as that many copies of their mean."""
 
     x: Array  # distinct and ascending
     y: Array
-    count: Array
+    counts: Array
 
     @classmethod
     def of(cls, xy: Array) -> "Grouped":
@@ -87,9 +87,9 @@ def _fit(
     x0, y0, x1 = data.x[nearest], data.y[nearest], data.x[second]
     u, v = data.x[near] - x0[:, None], data.y[near] - y0[:, None]
     r = relative_weights(data.x[near], q[:, None], tau[:, None], x1[:, None])
-    r *= data.count[near] * (u != 0)
+    r *= data.counts[near] * (u != 0)
     epsilon = relative_weights(x1, q, tau, x0)
-    share = epsilon / (data.count[nearest] + epsilon * r.sum(axis=1))
+    share = epsilon / (data.counts[nearest] + epsilon * r.sum(axis=1))
     ru = r * u
     Su, Sv, Suu, Suv = ru.sum(axis=1), np.vecdot(r, v), np.vecdot(ru, u), np.vecdot(ru, v)
     slope = (Suv - share * Su * Sv) / (Suu - share * Su * Su)

@@ -72,7 +72,7 @@ class State(Settings):
         when=_growing,
     )
     draws: int = setting(
-        15,
+        21,
         Integer(1, 200, (1, 50)),
         "Draws",
         "How many data sets the experiment draws at each m",
@@ -203,8 +203,10 @@ class Result(Results[State]):
 
     @output("τ chosen by hold-out", slow=True)
     def chosen_tau(self) -> float | None:
-        errors = self.validation and self.validation.finish()
-        return errors and best(errors.taus, self.judged_by(errors))
+        if self.validation is None:
+            return None
+        errors = self.validation.finish()
+        return best(errors.taus, self.judged_by(errors))
 
     @property
     def choice(self) -> float | None:

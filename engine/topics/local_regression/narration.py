@@ -7,16 +7,18 @@ import numpy as np
 from ...numerals import counted, show
 from ...tables import Table
 from ...topic import Focus
-from .growth import SIZES, Growth
+from .growth import SIZES, TAUS, Growth
 from .model import Result
 
 CONVENTIONS = (
     "A point at distance d from the query weighs exp(−d²/2τ²). Nothing is added to XᵀWX.",
     "The curve and the local line use every point. Errors are mean squares, of fits to the 70%.",
     "The seed picks the 30% held out, rounded to the nearest point.",
+    "The quartiles of the experiment are values that some draw chose, never blends of two.",
     "Ten values of τ are tried in each decade. Of equal errors, the largest τ is chosen.",
 )
 _LISTED = 6
+_CLEARLY_WORSE = 1.25
 
 
 def _growth(result: Result) -> Growth | None:
@@ -36,41 +38,41 @@ def sentence(result: Result, focus: Focus) -> str:
         return f"{cause}{known} Add a point at another x."
     if result.is_far:
         return (
-            f"The nearest point is {show(result.gap, 3)} τ away, so every weight is tiny. Their "
-            f"ratios still fix a line, but it extrapolates. {prediction}."
+            f"The nearest point is {show(result.gap, 3)} τ away, so every weight is tiny. Only "
+            f"their ratios matter, and the nearest points still fix a line. {prediction}."
         )
-    effective = show(result.effective_points, 2)
-    return f"{prediction}, from about {effective} points' worth of weight. {_verdict(result)}"
+    effective = counted(round(result.effective_points or 1), "point")
+    return f"{prediction}, in effect from {effective}. {_verdict(result)}"
 
 
 def _verdict(result: Result) -> str:
     chosen, tau = result.choice, result.state.tau
-    if result.validation is None:
-        return "A 70/30 split needs more points."
+    if result.validation is None or result.holdout_error is None:
+        return "The points are too few, or too alike in x, for a 70/30 split."
     if chosen is None:
         return "Hold-out validation is trying each τ…"
-    taus = result.validation.finish().taus
-    end = {taus[0]: ", the least tried", taus[-1]: ", the largest tried"}.get(chosen, "")
+    taus, errors, _ = result.validation.finish()
+    end = {taus[0]: " (the least tried)", taus[-1]: " (the largest tried)"}.get(chosen, "")
     opening = f"Hold-out validation chooses τ = {show(chosen)}{end}"
-    if tau < chosen / 2 and chosen != taus[0]:
-        return f"{opening}: {show(tau)} follows the noise."
-    if tau > chosen * 2 and chosen != taus[-1]:
-        return f"{opening}: {show(tau)} smooths too much."
-    return f"{opening}."
+    if result.holdout_error <= _CLEARLY_WORSE * errors.min():
+        return f"{opening}."
+    return f"{opening}, so {show(tau)} {'follows the noise' if tau < chosen else 'is too wide'}."
 
 
 def _growth_sentence(result: Result) -> str:
     growth = _growth(result)
     if growth is None or growth.power is None:
         return "Drawing data sets of 20 to 5,000 points, and choosing τ for each by hold-out…"
-    first, last = (show(tau, 2) for tau in growth.medians[[0, -1]])
+    first, last = (show(tau, 3) for tau in growth.medians[[0, -1]])
     course = (
         f"Over {counted(len(growth.chosen[-1]), 'draw')}, the median chosen τ goes from {first} at "
         f"m = 20 to {last} at m = 5,000"
     )
     if result.state.truth == "line":
         return f"{course}. On a straight line a wide τ has no bias, so nothing pushes τ down."
-    trend = "more data, smaller τ" if growth.power < -0.05 else "no clear fall at this noise"
+    if growth.medians[-1] == TAUS[0]:
+        return f"{course}, which is the least tried. With so little noise, smaller is better still."
+    trend = "more data, smaller τ" if growth.power < -0.05 else "no clear fall in these draws"
     return f"{course}: {trend}. The slope is {show(growth.power, 2)}; theory gives −0.2 at large m."
 
 
