@@ -1,0 +1,105 @@
+"""One example for each thing the homework asks for, and for each way that descent can go.
+
+The emails are kept from one example to the next, so each point must hold for the course's
+emails and for the synthetic ones.
+"""
+
+from ...topic import Example
+
+EXAMPLES = (
+    Example(
+        "learning",
+        "A spam filter learns",
+        "Drag η: small steps crawl and large ones overshoot. Press Play to watch the words gain "
+        "weight and the errors fall.",
+        {"eta": 0.02},
+    ),
+    Example(
+        "top-words",
+        "The three commonest words",
+        "Each email becomes a vector of word counts. A word that is common in both classes says "
+        "little, however often it occurs.",
+        {"show": "words"},
+        course=("Homework 3.2",),
+    ),
+    Example(
+        "one-update",
+        "The update rule, worked out",
+        "Each email pulls on its own words by its error p − y. Step back to see the first update, "
+        "where every p is 0.525.",
+        {"show": "update", "eta": 0.001, "lam": 0.1, "iterations": 2},
+        course=("Homework 3.4a",),
+    ),
+    Example(
+        "step-sizes",
+        "Five step sizes, no penalty",
+        "With λ = 0 nothing holds w back: the larger the step, the longer w ends up.",
+        {"show": "step-sizes"},
+        course=("Homework 3.4b",),
+    ),
+    Example(
+        "penalised",
+        "Five step sizes, λ = 0.1",
+        "The loss now includes λ‖w‖², so a large step pays for its long w, and η = 0.5 never "
+        "settles.",
+        {"show": "step-sizes", "lam": 0.1},
+        course=("Homework 3.4c",),
+    ),
+    Example(
+        "shrinkage",
+        "The penalty shortens w",
+        "Every update multiplies w by 1 − 2ηλ, so a larger λ ends with a shorter w.",
+        {"show": "shrinkage", "lam": 0.2},
+        course=("Homework 3.4c",),
+    ),
+    Example(
+        "best-penalty",
+        "The best λ on the test set",
+        "Too little penalty is overconfident, and too much underfits. The question does not say "
+        "whether to add λ‖w‖², so both are drawn.",
+        {"show": "test-loss", "eta": 0.05, "lam": 0.1},
+        course=("Homework 3.4c",),
+    ),
+    Example(
+        "inspector",
+        "Inside one email",
+        "Type a message, or choose an email. Each dictionary word adds its count times its weight "
+        "to the score.",
+        {"show": "inspector", "eta": 0.005},
+    ),
+    Example(
+        "guaranteed",
+        "A step that cannot overshoot",
+        "Below the mark on the η slider, the loss must fall at every step. The pinned run takes "
+        "steps of 0.1: it overshoots, yet ends lower.",
+        {"eta": 0.0005, "course_curves": False, "pins": [(0.1, 0)]},
+    ),
+    Example(
+        "overfitting",
+        "Training for too long",
+        "The training loss keeps falling while the test loss turns back up. Raise λ, and the test "
+        "loss levels off.",
+        {"eta": 0.01, "iterations": 1000, "course_curves": False, "test_curve": True},
+    ),
+    Example(
+        "divergence",
+        "A run that diverges",
+        "With ηλ above 1, the penalty's own step overshoots zero by more each time. Drag η or λ "
+        "back and the run recovers.",
+        {"eta": 1.5, "lam": 0.75, "course_curves": False, "pins": [(0.01, 0.75)]},
+    ),
+    Example(
+        "by-hand",
+        "Four emails, by hand",
+        "Small enough to check on paper. Change the emails under More; your opened emails come "
+        "back with the next example.",
+        {
+            "show": "update",
+            "typed_emails": "spam: free free prize; spam: free lunch; ham: lunch today; "
+            "ham: report today",
+            "eta": 0.5,
+            "lam": 0.1,
+            "iterations": 2,
+        },
+    ),
+)

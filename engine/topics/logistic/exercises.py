@@ -1,0 +1,117 @@
+"""The course's questions, and problems small enough to descend by hand."""
+
+import numpy as np
+
+from ...exercises import Prediction, Problem, Question
+from ...numerals import show
+from ...tables import Table
+from .descent import sigmoid
+from .model import Result
+from .state import State
+
+QUESTIONS = (
+    Question("Homework 3.4b", "‖w‖ for the five step sizes, λ = 0", "step-sizes", "norm_by_eta"),
+    Question("Homework 3.4b", "The loss curve at η = 0.01, λ = 0", "step-sizes", "objective"),
+    Question("Homework 3.4c", "‖w‖ for the six λ, η = 0.01", "shrinkage", "norm_by_lam"),
+    Question("Homework 3.4c", "The loss curve at η = 0.01, λ = 0.1", "penalised", "objective"),
+    Question(
+        "Homework 3.4c",
+        "Test cross-entropy for the six λ, η = 0.05",
+        "best-penalty",
+        "test_cross_entropy_by_lam",
+    ),
+    Question("Homework 3.2", "The three commonest words, with counts", "top-words", "top_words"),
+)
+
+PREDICTIONS = (
+    Prediction(
+        "Homework 3.4b",
+        "With no penalty, η goes from 0.05 to 0.5. What happens to ‖w‖ after 50 updates?",
+        "step-sizes",
+        options=("It grows about tenfold", "It hardly changes", "It shrinks"),
+        reasons=(
+            "The first steps scale with η, and nothing pulls w back once the emails are separated",
+            "The loss is convex, so every step size has reached the same minimiser",
+            "Large steps overshoot, and cancel each other out",
+        ),
+        explanation="The training emails are all but separable, so a longer w in a good direction "
+        "costs nothing. A large first step makes w long, and the gradient soon dies away.",
+    ),
+    Prediction(
+        "Homework 3.4c",
+        "At η = 0.05, λ rises from 0 to 0.5. What does the test cross-entropy do?",
+        "best-penalty",
+        options=("It falls, and then rises", "It only rises", "It stays the same"),
+        reasons=(
+            "A shorter w makes confident mistakes cheaper, until it blunts the right answers too",
+            "The penalty is added to the loss, and is never negative",
+            "Scaling w does not move the decision boundary",
+        ),
+        explanation="Unpenalised, the model is nearly certain even when it is wrong, and each such "
+        "email costs a great deal. Some shrinkage mends that; more of it underfits.",
+    ),
+)
+
+_WORDS = (("free", "prize", "offer", "win"), ("lunch", "report", "agenda", "notes"))
+_TRAPS = (
+    "mean-gradient",
+    "half-penalty",
+    "penalty-without-step",
+    "one-step-short",
+    "presence-features",
+)
+
+
+def practice(rng: np.random.Generator) -> Problem | None:
+    """Three emails over two words, and two updates: the second is where the penalty acts."""
+    words = sorted(str(rng.choice(group)) for group in _WORDS)
+    X, labels = (
+        rng.integers(0, 4, (3, 2)),
+        rng.permutation(["spam", "ham", rng.choice(["spam", "ham"])]),
+    )
+    if not X.sum(axis=1).all() or not X.sum(axis=0).all() or len(np.unique(X, axis=0)) < 3:
+        return None
+    texts = [" ".join(np.repeat(words, counts)) for counts in X]
+    settings = {
+        "typed_emails": "; ".join(map("{}: {}".format, labels, texts)),
+        "eta": rng.choice([0.1, 0.2, 0.4]),
+        "lam": rng.choice([0.5, 1]),
+        "iterations": 2,
+        "show": "update",
+    }
+    result = Result(State().changed(settings))
+    if result.norm_w < 0.1 or result.overshoot_step:
+        return None
+    return Problem(
+        settings,
+        "norm_w",
+        text=f"The features count the words “{words[0]}” and “{words[1]}”, and spam is y = 1. The "
+        f"loss is the summed cross-entropy plus λ‖w‖², with λ = {show(result.state.lam)}. From "
+        f"w = (0, 0) and b = 0.1, make two updates of batch gradient descent with η = "
+        f"{show(result.state.eta)}. Find ‖w‖, to three decimals.",
+        given=Table(
+            "Training emails", ("Label", "Text"), [*zip(map(str, labels), texts, strict=True)]
+        ),
+        hint="At the start every email has p = σ(0.1) = 0.525. Each update is "
+        "w ← w − η(Σ(p − y)x + 2λw) and b ← b − ηΣ(p − y), with the same p in both.",
+        solution=(
+            f"The feature vectors are {', '.join(map(show, X))}, and y = {show(result.sets[0].y)}.",
+            *_worked(result, 1),
+            *_worked(result, 2),
+            f"So ‖w‖ = {show(result.norm_w)}. The bias is not part of it.",
+        ),
+        traps=_TRAPS,
+    )
+
+
+def _worked(result: Result, step: int) -> tuple[str, str]:
+    update, scores = result.update_into(step), result.scores(step - 1)
+    assert update is not None
+    p = sigmoid(scores)
+    return (
+        f"Update {step}: the scores b + wᵀx are {show(scores)}, so p = {show(p)} and "
+        f"p − y = {show(p - result.sets[0].y)}.",
+        f"Then Σ(p − y)x = {show(update.gradient[:-1])}, 2λw = {show(update.penalty[:-1])} and "
+        f"Σ(p − y) = {show(update.gradient[-1])}, which give w = {show(update.after[:-1])} and "
+        f"b = {show(update.after[-1])}.",
+    )

@@ -1,0 +1,135 @@
+"""What the picture shows now, in one sentence."""
+
+import numpy as np
+
+from ...numerals import counted, show
+from ...topic import Focus
+from .model import Result
+from .state import COURSE_LAMS
+
+
+def sentence(result: Result, focus: Focus) -> str:
+    view, step = result.state.show, result.step_at(focus.step)
+    if view == "words":
+        return _words(result)
+    if result.overflow_step and step >= result.overflow_step:
+        return _divergence(result, step)
+    say = {"shrinkage": _shrinkage, "test-loss": _test_loss, "update": _update}
+    return (say | {"inspector": _inspector}).get(view, _training)(result, step)
+
+
+def word(result: Result, column: int) -> str:
+    text = result.emails().words[column]
+    return text if len(text) <= 16 else text[:15] + "…"
+
+
+def _training(result: Result, step: int) -> str:
+    state, loss = result.state, result.run.objective
+    eta, rises = f"η = {show(state.eta)}", result.rises[result.rises <= step]
+    if step == 0:
+        return (
+            "At the start w = 0 and b = 0.1, so every email is given P(spam) = 0.525, and the "
+            f"training loss is {show(loss[0])}."
+        )
+    if len(rises) and state.eta * state.lam > 1 and loss[step] > loss[0]:
+        return _divergence(result, step)
+    now = f"{show(loss[step])} at step {step:,}"
+    if not len(rises):
+        bound = show(result.safe_eta, 2)
+        why = (
+            f"as it must for any η below 2/L = {bound}"
+            if state.eta < result.safe_eta
+            else f"though only η below 2/L = {bound} guarantees that"
+        )
+        return f"With {eta} the loss never rises, {why}: it goes from {show(loss[0])} to {now}."
+    first = rises[0]
+    jump = (
+        f"{eta} overshoots at step {first:,}: the loss "
+        f"{'jumps' if loss[first] > 1.2 * loss[first - 1] else 'rises'} "
+        f"from {show(loss[first - 1])} to {show(loss[first])}."
+    )
+    if len(rises) == 1:
+        return jump if first == step else f"{jump} Then it falls at every step, to {now}."
+    again = f"It goes up {len(rises):,} times in all, last at step {rises[-1]:,}"
+    if 2 * rises[-1] > step:
+        return f"{jump} {again}, so it has not settled: {now}. Try a smaller η."
+    return f"{jump} {again}, and then falls to {now}."
+
+
+def _divergence(result: Result, step: int) -> str:
+    state, lost = result.state, result.overflow_step
+    end = (
+        f"the loss overflows at step {lost:,}"
+        if lost and lost <= step
+        else f"the loss is {show(result.run.objective[step], 3)} at step {step:,}"
+    )
+    return (
+        f"The run diverges, first rising at step {show(result.overshoot_step)}. With ηλ = "
+        f"{show(state.eta * state.lam)} above 1, the penalty multiplies w by 1 − 2ηλ = "
+        f"{show(1 - 2 * state.eta * state.lam)} at every step, and {end}. Lower η or λ."
+    )
+
+
+def _shrinkage(result: Result, step: int) -> str:
+    state = result.state
+    free, held = (np.sqrt(result.runs_by_lam[k].norm2[step]) for k in (0, -1))
+    ending = f"{show(held)} with λ = 0.5" if np.isfinite(held) else "overflowing with λ = 0.5"
+    return (
+        f"After {counted(step, 'update')} at η = {show(state.eta)}, ‖w‖ is {show(free)} with no "
+        f"penalty and {ending}. At λ = {show(state.lam)}, each update multiplies w by "
+        f"1 − 2ηλ = {show(1 - 2 * state.eta * state.lam, 5)} as well as following the data."
+    )
+
+
+def _test_loss(result: Result, step: int) -> str:
+    losses = result.test_cross_entropy_by_lam
+    if losses is None:
+        return "These emails have no test set, so there is no test loss to draw."
+    best = int(np.nanargmin(losses))
+    here = f"At λ = {show(result.state.lam)} it is {show(result.test_cross_entropy)}."
+    lowest = f"With η = {show(result.state.eta)} the test cross-entropy is lowest"
+    if best == 0:
+        return f"{lowest} with no penalty: {show(losses[0])}. {here}"
+    return (
+        f"{lowest} at λ = {show(COURSE_LAMS[best])} of the six: {show(losses[best])}, against "
+        f"{show(losses[0])} with no penalty. {here}"
+    )
+
+
+def _update(result: Result, step: int) -> str:
+    update = result.update_into(step)
+    if update is None:
+        return "With no updates there is no step to work out. Ask for at least one."
+    j, loss = update.movers(1)[0], result.run.objective
+    return (
+        f"Update {update.t + 1:,} moves “{word(result, j)}” most: its gradient is "
+        f"{show(update.gradient[j] + update.penalty[j])}, so its weight goes from "
+        f"{show(update.before[j])} to {show(update.after[j])}. The loss goes from "
+        f"{show(loss[update.t])} to {show(loss[update.t + 1])}."
+    )
+
+
+def _words(result: Result) -> str:
+    top = zip(result.commonest, result.top_words, strict=False)
+    listed = ", ".join(f"“{word(result, j)}” ({count:,})" for j, (_, count) in top)
+    return (
+        f"The commonest dictionary words in the {result.emails().train_count:,} training emails "
+        f"are {listed}. Every occurrence counts, not just one for each email."
+    )
+
+
+def _inspector(result: Result, step: int) -> str:
+    state, scored = result.state, result.scored(step)
+    is_called_spam = scored.score > 0
+    verdict = "spam" if is_called_spam else "ham"
+    if state.email:
+        is_right = is_called_spam == state.emails.is_spam[state.email - 1]
+        verdict += ", rightly" if is_right else ", wrongly"
+    outcome = f"P(spam) = {show(scored.probability)}, and it is called {verdict}."
+    if not scored.words:
+        return f"No token is in the dictionary, so the score is b = {show(scored.bias)}. {outcome}"
+    return (
+        f"The words add {show(scored.shares.sum())} to b = {show(scored.bias)}, so {outcome} "
+        f"“{word(result, scored.columns[0])}” counts most: {scored.counts[0]:,} × "
+        f"{show(scored.weights[0], 3)}."
+    )

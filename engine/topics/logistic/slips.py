@@ -1,0 +1,205 @@
+"""Known slips. Each replaces one step of the real computation."""
+
+import re
+
+import numpy as np
+
+from ...arrays import Array
+from ...data.corpus import Corpus, Sparse
+from ...errors import InputError
+from ...exercises import Slip
+from .descent import Batch, Data, Run
+from .model import Result
+
+
+class _MeanGradient(Result):
+    def gradient(self, batch: Batch, p: Array) -> Array:
+        return super().gradient(batch, p) / len(p)
+
+
+class _HalfPenalty(Result):
+    def penalties(self, eta: Array, lam: Array) -> Array:
+        return super().penalties(eta, lam / 2)
+
+
+class _PenaltyWithoutStep(Result):
+    def penalties(self, eta: Array, lam: Array) -> Array:
+        return super().penalties(eta, lam / eta)
+
+
+class _BiasPenalised(Result):
+    def penalties(self, eta: Array, lam: Array) -> Array:
+        of_weights = super().penalties(eta, lam)[:-1]
+        return np.vstack([of_weights, of_weights[-1]])
+
+
+class _BiasFromZero(Result):
+    def first_bias(self) -> float:
+        return 0.0
+
+
+class _BiasAfterWeights(Result):
+    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
+        moved = super().update(batch, theta, p)
+        moved[-1] = theta[-1]
+        moved[-1] = super().update(batch, moved, batch.probabilities(moved))[-1]
+        return moved
+
+
+class _BiasInNorm(Result):
+    def norm(self, theta: Array) -> float:
+        return super().norm(np.append(theta, 0))
+
+
+class _StepShort(Result):
+    def updates(self) -> int:
+        if not super().updates():
+            raise InputError("there is no update to leave out.")
+        return super().updates() - 1
+
+
+class _StepExtra(Result):
+    def updates(self) -> int:
+        return super().updates() + 1
+
+
+class _HamPositive(Result):
+    def labels(self) -> Array:
+        return 1 - super().labels()
+
+
+def _letters_and_digits(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+class _WordTokens(Result):
+    def emails(self) -> Corpus:
+        return super().emails().recounted(_letters_and_digits)
+
+
+class _Presence(Result):
+    def features(self) -> Sparse:
+        return super().features().sign()
+
+
+class _SquaredNorm(Result):
+    def norm(self, theta: Array) -> float:
+        return float(np.square(super().norm(theta)))
+
+
+class _MeanLoss(Result):
+    def training_loss(self, run: Run) -> Array:
+        mean = run.cross_entropy / len(self.sets[0].y)
+        return super().training_loss(run._replace(cross_entropy=mean))
+
+    def test_losses(self, runs: list[Run]) -> Array | None:
+        losses = super().test_losses(runs)
+        return None if losses is None else losses / len(self.sets[1].y)
+
+
+class _PenaltyLeftOut(Result):
+    def training_loss(self, run: Run) -> Array:
+        return super().training_loss(run._replace(lam=0.0))
+
+
+class _PenaltyInTestLoss(Result):
+    def test_losses(self, runs: list[Run]) -> Array | None:
+        losses = super().test_losses(runs)
+        return None if losses is None else losses + [run.lam * run.norm2[-1] for run in runs]
+
+
+class _TestSetCounted(Result):
+    def counted_emails(self) -> list[Data]:
+        return list(self.sets)
+
+
+SLIPS = (
+    Slip(
+        "mean-gradient",
+        _MeanGradient,
+        "You averaged the gradient over the emails, and this loss is a sum. Look for a division "
+        "by n, or an np.mean, in the update.",
+    ),
+    Slip(
+        "half-penalty",
+        _HalfPenalty,
+        "You used λw as the penalty's gradient. The penalty is λ‖w‖², with no ½ in front, so its "
+        "gradient is 2λw.",
+    ),
+    Slip(
+        "penalty-without-step",
+        _PenaltyWithoutStep,
+        "Your 2λw is not multiplied by η. Check the brackets: w − η(gradient + 2λw).",
+    ),
+    Slip(
+        "bias-penalised",
+        _BiasPenalised,
+        "You penalised the bias. If b is stored as an entry of w, leave that entry out of 2λw.",
+    ),
+    Slip("bias-starts-at-zero", _BiasFromZero, "You started from b = 0. The start is b = 0.1."),
+    Slip(
+        "bias-after-weights",
+        _BiasAfterWeights,
+        "You updated b using the new w. Work out every σ once, from the old w and b, and use "
+        "those for both updates.",
+    ),
+    Slip(
+        "bias-in-norm",
+        _BiasInNorm,
+        "Your norm includes the bias. If b is stored as an entry of w, leave that entry out of "
+        "‖w‖.",
+    ),
+    Slip(
+        "one-step-short",
+        _StepShort,
+        "You made one update too few. Look for range(1, T), or for a value recorded before the "
+        "update and not after it.",
+    ),
+    Slip(
+        "one-step-extra",
+        _StepExtra,
+        "You made one update too many. Look for range(T + 1), or for a loop that runs while "
+        "t <= T from t = 0.",
+    ),
+    Slip(
+        "ham-positive",
+        _HamPositive,
+        "You took ham as y = 1. That is a fair reading: the homework does not say which class is "
+        "1. MLChalk takes spam, and the numbers differ because b starts at 0.1 either way.",
+    ),
+    Slip(
+        "word-tokens",
+        _WordTokens,
+        "You lower-cased the text and split it at all punctuation, as most tokenisers do. Split "
+        "at whitespace and . , ? only.",
+    ),
+    Slip(
+        "presence-features",
+        _Presence,
+        "Your features are 0 or 1. Each should count how often its word occurs: look for = 1 in "
+        "place of += 1, or for a set of tokens.",
+    ),
+    Slip("squared-norm", _SquaredNorm, "That is ‖w‖². Take its square root."),
+    Slip(
+        "mean-loss",
+        _MeanLoss,
+        "You reported the cross-entropy's mean over the emails. Here it is their sum.",
+    ),
+    Slip(
+        "penalty-left-out",
+        _PenaltyLeftOut,
+        "Your training curve is the cross-entropy alone. That is a fair reading of the question; "
+        "MLChalk draws what descent minimises, which adds λ‖w‖².",
+    ),
+    Slip(
+        "penalty-in-test-loss",
+        _PenaltyInTestLoss,
+        "You added λ‖w‖² to the test cross-entropy. That is a fair reading of the question, and "
+        "MLChalk draws both curves.",
+    ),
+    Slip(
+        "test-set-counted",
+        _TestSetCounted,
+        "You counted the words of the test emails too. Count the training emails only.",
+    ),
+)

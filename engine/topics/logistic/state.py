@@ -1,0 +1,158 @@
+"""The settings: which emails, how to descend, and what to look at."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from ...arrays import Pair
+from ...data.corpus import Corpus, Message, tokens
+from ...data.corpus_kind import CorpusData
+from ...data.corpus_synthetic import BUILT_IN_SEED, synthetic
+from ...errors import InputError, quoted
+from ...kinds import Choice, Integer, ListOf, Number, Switch, Text
+from ...settings import Settings, setting
+
+COURSE_ETAS = (0.001, 0.01, 0.05, 0.1, 0.5)
+COURSE_LAMS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
+MOST_PINS = 4
+LONGEST_MESSAGE = 100_000
+VIEWS = {
+    "training": "Training, step by step",
+    "step-sizes": "The five step sizes",
+    "shrinkage": "‖w‖ against λ",
+    "test-loss": "Test loss against λ",
+    "update": "One update",
+    "words": "The commonest words",
+    "inspector": "Email inspector",
+}
+
+
+@lru_cache(maxsize=8)
+def typed_corpus(text: str) -> Corpus:
+    """A training set written as `spam: free offer; ham: lunch today`. Every word is a feature."""
+    messages = []
+    for entry in filter(str.strip, re.split(r"[;\n]", text)):
+        label, colon, words = entry.partition(":")
+        if not colon or label.strip().lower() not in ("spam", "ham") or not tokens(words):
+            raise InputError(
+                f"{quoted(entry)} is not a labelled message: write them like "
+                "“spam: free offer; ham: lunch today”."
+            )
+        messages.append(Message(words.strip(), label.strip().lower() == "spam"))
+    dictionary = sorted({word for message in messages for word in tokens(message.text)})
+    return Corpus.of("Typed emails", messages, dictionary)
+
+
+def _has_curves(state: "State") -> bool:
+    return state.show in ("training", "step-sizes")
+
+
+def _is_inspecting(state: "State") -> bool:
+    return state.show == "inspector"
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    corpus: Corpus = setting(
+        synthetic(BUILT_IN_SEED),
+        CorpusData(),
+        "Emails",
+        "The labelled messages, their split and their dictionary",
+        place="view",
+        when=lambda state: not state.typed_emails.strip(),
+        keep=True,
+    )
+    show: str = setting("training", Choice(VIEWS), "Show", "Which picture to show")
+    eta: float = setting(
+        0.01,
+        Number(0, 1e6, slider=(1e-4, 10), log=True, above=True),
+        "Step size η",
+        "Each update moves w and b by η times the gradient. Below the mark, the loss must fall",
+    )
+    lam: float = setting(
+        0.0, Number(0, 1e6, slider=(0, 1)), "Penalty λ", "The loss has λ‖w‖² added to it"
+    )
+    iterations: int = setting(
+        50, Integer(0, 10_000, slider=(1, 200)), "Updates", "How many steps of descent to take"
+    )
+    log_axis: bool = setting(
+        True, Switch(), "Log axis", "Draw the loss on a log scale", place="view", when=_has_curves
+    )
+    course_curves: bool = setting(
+        True,
+        Switch(),
+        "Five step sizes",
+        "Draw the course's five step sizes as well, at the same λ",
+        place="view",
+        when=_has_curves,
+    )
+    test_curve: bool = setting(
+        False,
+        Switch(),
+        "Test loss",
+        "Draw this run's cross-entropy on the test emails, without the penalty",
+        place="view",
+        when=_has_curves,
+    )
+    pins: tuple[Pair, ...] = setting(
+        (),
+        ListOf(ListOf(Number(0, 1e6), 2, 2), 0, MOST_PINS),
+        "Pinned (η, λ)",
+        "Runs that stay on the plot for comparison",
+        place="view",
+        when=lambda state: _has_curves(state) and bool(state.pins),
+    )
+    email: int = setting(
+        0,
+        Integer(0, 10**6),
+        "Email",
+        "The number of the email to inspect, training ones first; 0 is the typed message",
+        place="view",
+        when=_is_inspecting,
+    )
+    message: str = setting(
+        "hello, please click now for your free prize. the offer will expire before the meeting "
+        "tomorrow, so click today. thanks",
+        Text(LONGEST_MESSAGE),
+        "Message",
+        "A message of your own to inspect",
+        place="view",
+        when=lambda state: _is_inspecting(state) and not state.email,
+    )
+    own_words: str = setting(
+        "",
+        Text(2000),
+        "Count over",
+        "A small dictionary of your own, such as “free, offer, lunch”: the inspector also gives "
+        "the message's vector over these words, in this order. The model does not use it",
+        place="more",
+        when=_is_inspecting,
+    )
+    typed_emails: str = setting(
+        "",
+        Text(2000, lambda text: text.strip() and typed_corpus(text)),
+        "Typed emails",
+        "A tiny training set to use instead, such as “spam: free offer; ham: lunch today”",
+        place="more",
+    )
+
+    @property
+    def emails(self) -> Corpus:
+        """The corpus in use. Typed emails stand in for the opened ones without replacing them."""
+        return typed_corpus(self.typed_emails) if self.typed_emails.strip() else self.corpus
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        if any(eta == 0 for eta, _ in self.pins):
+            raise InputError("Pinned (η, λ) (pins): a step size η must be above 0.")
+        if self.email > len(self.emails) and "email" in changed:
+            raise InputError(f"Email (email): give a number from 0 to {len(self.emails):,}.")
+        is_typing = "message" in changed and "email" not in changed
+        return replace(self, email=0) if is_typing or self.email > len(self.emails) else self
+
+    def adopted(self) -> Self:
+        return replace(self, typed_emails="", email=0)
+
+    def pins_with_this_run(self) -> tuple[Pair, ...]:
+        """The oldest pin makes way when there are too many."""
+        return tuple(dict.fromkeys([*self.pins, (self.eta, self.lam)]))[-MOST_PINS:]
