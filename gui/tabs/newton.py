@@ -59,7 +59,7 @@ class Tab(View[State, Result]):
         self.edit(**centred_on(self.state.A, to))
 
     def show_state(self, state: State) -> None:
-        self.start.set(state.start)
+        self.start.set(np.array(state.start, dtype=float))
         self.factors.eta.set(state.eta)
         self.factors.setVisible(state.function == "quadratic")
         self.section.setVisible(state.function != "quadratic")
@@ -121,4 +121,4 @@ class Tab(View[State, Result]):
         self.spokes.join(tips[:2], tips[2:])
         named = np.array([max(tips[i::2], key=lambda tip: tip @ (1, -0.3)) for i in (0, 1)])
         low, high = (show(value, 3) for value in ellipse.eigenvalues)
-        self.tip_labels.set(*named.T, [f"λ₁ = {low}", f"λ₂ = {high}"], "right")
+        self.tip_labels.set(named[:, 0], named[:, 1], [f"λ₁ = {low}", f"λ₂ = {high}"], "right")

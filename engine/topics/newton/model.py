@@ -185,7 +185,7 @@ class Result(Results[State]):
     def along(self, model: Model, t: Array) -> Array:
         """The true value at x + t·step."""
         with np.errstate(all="ignore"):
-            return np.asarray(self.f.value(*(model.x + np.multiply.outer(t, model.step)).T))
+            return np.asarray(self.f.value(*(model.x + t[:, None] * model.step).T))
 
     def _has_arrived(self, x: Array) -> bool:
         if self.is_quadratic:

@@ -40,7 +40,7 @@ class Quadratic(Objective):
         return np.asarray(self.A @ x + self.b)
 
     def hessian(self, x: Array) -> Array:
-        return self.A
+        return np.asarray(self.A)
 
     def rounded(self) -> "Quadratic":
         return Quadratic(self.A.astype(float), self.b.astype(float), float(self.c))

@@ -72,7 +72,7 @@ class State(Settings):
         if (
             curved
             and changed & {"function", "start"} == {"function"}
-            and self.start == curved.minimiser
+            and self.start == _VECTOR.parse(curved.minimiser)
         ):
             return replace(self, start=_VECTOR.parse(curved.start))
         return self

@@ -1,0 +1,99 @@
+#import "lib.typ": *
+#import "formula.typ": formula
+
+#let families = (
+  gaussian: (name: [Gaussian], b: $e^(-y^2 slash 2) slash sqrt(2 pi)$, a: $eta^2 slash 2$, first: $eta$, second: $1$),
+  bernoulli: (name: [Bernoulli], b: $1$, a: $log(1 + e^eta)$, first: $sigma(eta)$, second: $sigma(eta) sigma(-eta)$),
+  poisson: (name: [Poisson], b: $1 slash y!$, a: $e^eta$, first: $e^eta$, second: $e^eta$),
+  exponential: (name: [Exponential], b: $1$, a: $-log(-eta)$, first: $-1 slash eta$, second: $1 slash eta^2$),
+)
+
+= One form for many models
+Each input $x$ starts with a 1, for the intercept. A GLM sets $eta = theta^top x$ and takes
+$ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
+
+#now(() => [
+  #if v.tree != none [
+    $ a(eta) = #formula(v.tree) $
+    with $b(y) = 1$ and $T(y) = y$.
+  ] else [
+    #let family = families.at(v.family)
+    #family.name: $b(y) = #family.b$, $T(y) = y$ and
+    $a(eta) = #family.a$#if v.family == "exponential" [, for $eta < 0$].
+  ]
+  #if v.here == none [At your $theta$, $ell$ has no value.] else [
+    #let here = v.here
+
+    #if here.k == 0 [At your] else [After step #here.k, at] $theta = #tuple(here.theta)$,
+    $ell = #num(here.value)$:
+    $ nabla ell = #column(here.gradient), quad H = #matrix(here.hessian) $
+    The eigenvalues of $H$ are $#num(here.eigenvalues.at(0))$ and
+    $#num(here.eigenvalues.at(1))$#if here.upwards [, so $ell$ #tinted("bad")[curves upwards] here].
+  ]
+])
+
+= When is $ell$ concave?
+The log-likelihood of the training set is
+$ ell(theta) = sum_i log b(y_i) + eta_i T(y_i) - a(eta_i). $
+#answer[
+  As $eta_i = theta^top x_i$, each derivative in $theta$ brings out a factor of $x_i$:
+  $ nabla ell & = sum_i (T(y_i) - a'(eta_i)) x_i, \
+    H & = - sum_i a''(eta_i) x_i x_i^top. $
+  So in any direction $z$,
+  $ z^top H z = - sum_i a''(eta_i) (z^top x_i)^2. $
+  If *$a''(eta) >= 0$ for all $eta$*, this is never positive, and $ell$ is concave. Nothing is asked
+  of $b$ or $T$. No weaker condition will do: if $a''(c) < 0$, then at $theta = (c, 0)$ the
+  direction $z = (1, 0)$ has $z^top H z > 0$.
+]
+
+#now(() => if v.tree != none {
+  if v.negative_at != none [
+    Your $a''$ is negative at $c = #num(v.negative_at)$, so $ell$ is not concave, and no
+    distribution has this $a$.
+  ] else [
+    No $eta$ tried has $a'' < 0$. A search can refute concavity, but cannot prove it.
+  ]
+})
+
+#answer[
+  = It holds for every true family
+  The density must integrate to 1, so $e^(a(eta)) = integral b(y) e^(eta T(y)) dif y$.
+  Differentiating twice gives
+  $ a'(eta) = EE[T(y)], quad a''(eta) = "Var"[T(y)] >= 0. $
+  #rows(
+    ([Family], $a$, $a'$, $a''$),
+    ..families.values().map(f => (f.name, f.a, f.first, f.second)),
+  )
+  Here $sigma$ is the sigmoid. For the Gaussian, $a'' = 1 >= 0$, so the condition holds and
+  $H = -X^top X$ at every $theta$.
+]
+
+#now(() => if v.mean != none [
+  At the probe $x = #num(v.probe)$ the fit has $eta = #num(v.eta)$:
+  $ a'(eta) = #num(v.mean), quad a''(eta) = #num(v.variance) $
+])
+
+#answer[
+  = Concave is not "one maximum"
+  Concavity makes every local maximum a global one, and no more. If a column of $X$ repeats another,
+  some $z$ has $z^top x_i = 0$ for all $i$, and $ell$ is level along it: a ridge. If the labels are
+  separable, or the counts all zero, $ell$ rises for ever along some direction. Rule out both, with
+  $a'' > 0$, and there is exactly one maximum.
+
+  = Climbing it
+  Newton's update is $theta <- theta - H^(-1) nabla ell$. The step is halved until $ell$ is defined
+  and does not fall.
+]
+
+#now(() => if v.escape != none [
+  There is *no maximum*: $ell -> #num(v.supremum)$ as $norm(theta) -> oo$, and never gets there.
+] else if v.theta != none [
+  #if v.tree != none [
+    Where $H$ is not negative definite, the step uses $abs(a'')$, so that it still points uphill.
+    From your $theta$ it finds a *local maximum*:
+  ] else if v.ridge [
+    There is a *ridge* of maxima. $H$ has no inverse, so each step is the shortest solution of
+    $H d = -nabla ell$. The shortest maximiser is
+  ] else [There is *one maximum*:]
+  $ theta = #tuple(v.theta), quad ell = #num(v.log_likelihood) $
+])

@@ -1,0 +1,22 @@
+"""Generalised linear models (midterm 1)."""
+
+from ...topic import Topic
+from . import exercises, narration
+from .examples import EXAMPLES
+from .model import Result
+from .state import State
+
+TOPIC = Topic(
+    "glm",
+    State,
+    Result,
+    EXAMPLES,
+    narration.CONVENTIONS,
+    narration.sentence,
+    narration.tables,
+    narration.working,
+    exercises.QUESTIONS,
+    exercises.SLIPS,
+    exercises.practice,
+    exercises.PREDICTIONS,
+)

@@ -1,0 +1,59 @@
+"""Each family, then the ways in which "concave" and "one maximum" come apart."""
+
+from ...topic import Example
+from . import samples
+
+EXAMPLES = (
+    Example(
+        "gaussian",
+        "Gaussian: a″ = 1",
+        "The Hessian is −XᵀX wherever you drag θ, so ℓ is a quadratic and Newton needs one step.",
+        course=("Midterm 1b",),
+    ),
+    Example(
+        "poisson",
+        "Poisson counts: one hill",
+        "Drag θ anywhere: both eigenvalues stay negative, and Newton climbs to the same top.",
+        {"family": "poisson", "probe": 1.0},
+        course=("Midterm 1a",),
+    ),
+    Example(
+        "bernoulli",
+        "Bernoulli: logistic regression",
+        "The mean a′ is the sigmoid, and a″ = μ(1 − μ) is positive. Double-click flips a point.",
+        {"family": "bernoulli", "probe": 0.4},
+    ),
+    Example(
+        "exponential",
+        "Exponential: η must stay below 0",
+        "Newton's full step can leave the domain, so it is halved until it stays inside.",
+        {"family": "exponential", "probe": 0.5},
+    ),
+    Example(
+        "not-concave",
+        "Your own a(η): concavity fails",
+        "Where a″ < 0 the surface curves upwards. Drag θ across the red zone to another summit.",
+        {"points": samples.NEAR_ZERO, "a": "η^4/12 - η^2/2", "start": (0.5, 0.1), "probe": 0.6},
+        course=("Midterm 1a",),
+    ),
+    Example(
+        "ridge",
+        "Concave, with a ridge of maxima",
+        "Every x is 1, so x repeats the intercept's column. Drag a point sideways to end the tie.",
+        {"points": samples.ONE_X, "start": (0.8, -0.6), "probe": 1.5},
+        course=("Midterm 1a",),
+    ),
+    Example(
+        "separable",
+        "Concave, with no maximum",
+        "A steeper curve always fits separable labels better. Double-click a far point to flip it.",
+        {"family": "bernoulli", "points": samples.SEPARABLE, "start": (0.5, 0.3), "probe": 0.3},
+        course=("Midterm 1a",),
+    ),
+    Example(
+        "zeros",
+        "Counts that are all zero",
+        "The best mean is 0, which needs η = −∞. Add a count among them, and a maximum appears.",
+        {"family": "poisson", "points": samples.NO_COUNTS, "start": (0.5, 0.3), "probe": 0.5},
+    ),
+)

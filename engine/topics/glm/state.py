@@ -1,0 +1,89 @@
+"""The data, the family, and the θ from which Newton's method starts."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ...arrays import Pair
+from ...data.point_kind import PointData
+from ...data.points import LARGEST, Points
+from ...errors import InputError
+from ...kinds import PAIR, Choice, Number, Text
+from ...numerics.formula_tokens import LONGEST
+from ...settings import Settings, setting
+from . import samples
+from .families import FAMILIES, Typed
+from .samples import SAMPLES
+
+_FAMILIES = {name: family.title for name, family in FAMILIES.items()} | {"typed": Typed.title}
+_VIEWS = {"both": "Both ℓ(θ) and a(η)", "likelihood": "ℓ(θ), larger", "partition": "a(η), larger"}
+_SPECIAL = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZERO)
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    points: Points = setting(
+        SAMPLES["gaussian"].points,
+        PointData("values", shapes=samples.SHAPES),
+        "Points",
+        "The training set",
+        place="view",
+    )
+    family: str = setting(
+        "gaussian", Choice(_FAMILIES), "Family", "The distribution of y at each x"
+    )
+    a: str = setting(
+        FAMILIES["gaussian"].formula,
+        Text(LONGEST, Typed),
+        "a(η)",
+        "The log-partition function. Type your own in η or eta, such as eta^4/12 - eta^2/2",
+    )
+    start: Pair = setting(
+        SAMPLES["gaussian"].start,
+        PAIR,
+        "Your θ",
+        "An intercept and a slope. Newton's method starts here",
+    )
+    probe: float = setting(0.5, Number(), "Probe", "The x at which the distribution of y is drawn")
+    show: str = setting(
+        "both", Choice(_VIEWS), "Show", "What to draw beside the data", place="more"
+    )
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        """A family brings its a(η), and any other a(η) makes the family a typed one."""
+        family = FAMILIES.get(self.family)
+        if family is None:
+            return self
+        if "a" in changed and Typed(self.a).tree != Typed(family.formula).tree:
+            if "family" in changed:
+                raise InputError(f"{family.title} has its own a(η): set family to typed.")
+            return replace(self, family="typed")
+        if "family" not in changed:
+            return self
+        state = replace(self, a=family.formula)
+        start = state._flat_start()
+        if "points" not in changed and self._wants_sample():
+            state = replace(state, points=SAMPLES[self.family].points)
+            start = SAMPLES[self.family].start
+        return state if "start" in changed else replace(state, start=start)
+
+    def _wants_sample(self) -> bool:
+        """Only an example's untouched points are ever replaced: never a user's."""
+        if any(self.points == sample.points for sample in SAMPLES.values()):
+            return True
+        return self.points in _SPECIAL and len(FAMILIES[self.family].outside(self.points.y)) > 0
+
+    def _flat_start(self) -> Pair:
+        """The level line through the mean of y, which is always feasible."""
+        if self.family not in FAMILIES:
+            return self.start
+        eta = FAMILIES[self.family].eta_for(float(self.points.y.sum()) / max(len(self.points), 1))
+        return max(float(f"{eta:.2g}"), -LARGEST), 0.0
+
+    def adopted(self) -> Self:
+        """Points from a family's generator bring that family."""
+        state = replace(self, probe=self.points.centre[0])
+        for name, family in FAMILIES.items():
+            is_fresh = self.points.origin == samples.origin(name) and not self.points.scaling
+            if is_fresh and self.family != "typed":
+                state = replace(state, family=name, a=family.formula)
+        return replace(state, start=state._flat_start())

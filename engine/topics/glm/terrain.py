@@ -1,0 +1,73 @@
+"""The log-likelihood over a grid of θ, for the picture only.
+
+ℓ(θ) is linear in θ but for Σ a(θ₀ + θ₁xᵢ). With many distinct x, that sum is taken by a
+quadrature rule, so that a grid costs the same for any number of points. No reported number is.
+"""
+
+import numpy as np
+
+from ...arrays import Array
+from .families import Exponential, Family
+
+MOST_NODES = 64
+
+
+def _quadrature(u: Array) -> tuple[Array, Array]:
+    """Nodes and weights: two to a bin, which match the bin's moments up to the third."""
+    nodes, counts = np.unique(u, return_counts=True)
+    if len(nodes) <= MOST_NODES:
+        return nodes, counts.astype(float)
+    # Bins are narrow both in width and in count, so that neither a gap nor a cluster is blurred.
+    cuts = np.linspace(0, 1, MOST_NODES // 4, endpoint=False)
+    edges = np.concatenate(
+        [nodes[0] + cuts * np.ptp(nodes), nodes[(cuts * len(nodes)).astype(int)]]
+    )
+    firsts = np.unique(np.searchsorted(nodes, edges))
+    total = np.add.reduceat(counts, firsts)
+    mean = np.add.reduceat(counts * nodes, firsts) / total
+    offsets = nodes - np.repeat(mean, np.diff(firsts, append=len(nodes)))
+    second, third = (np.add.reduceat(counts * offsets**k, firsts) / total for k in (2, 3))
+    lean = third / (2 * second + 1e-300)
+    half = np.sqrt(lean**2 + second)
+    upper = (1 - lean / (half + 1e-300)) / 2
+    return (
+        np.concatenate([mean + lean - half, mean + lean + half]),
+        np.concatenate([total * (1 - upper), total * upper]),
+    )
+
+
+class Terrain:
+    def __init__(self, family: Family, x: Array, y: Array) -> None:
+        self.family, self.centre = family, float(np.median(x))
+        self.ends = np.array([x.min(), x.max()])
+        self.nodes, self.weights = _quadrature(x - self.centre)
+        self.sums = y.sum(), y @ (x - self.centre)
+
+    def _lines(self, theta0: Array, theta1: Array) -> tuple[Array, Array, Array]:
+        """Height, slope and every η, on a grid half as fine: the surface is smooth."""
+        theta0, theta1 = (np.linspace(t[0], t[-1], (len(t) + 1) // 2) for t in (theta0, theta1))
+        slope = theta1[:, None]
+        height = theta0 + slope * self.centre
+        return height, slope, height[..., None] + slope[..., None] * self.nodes
+
+    def depth(self, theta0: Array, theta1: Array) -> Array:
+        """−ℓ, less a constant."""
+        height, slope, eta = self._lines(theta0, theta1)
+        with np.errstate(all="ignore"):
+            depth = self.family.a(eta) @ self.weights - height * self.sums[0] - slope * self.sums[1]
+        if isinstance(self.family, Exponential):
+            highest = height + np.maximum(*(slope * (end - self.centre) for end in self.ends))
+            return np.where(highest < 0, depth, np.inf)
+        return np.asarray(depth)
+
+    def upward_bend(self, theta0: Array, theta1: Array) -> Array:
+        """From −1 to 1, and above 0 just where the Hessian has a positive eigenvalue."""
+        v = self.nodes - self.weights @ self.nodes / self.weights.sum()
+        v = v / (np.sqrt(self.weights @ v**2 / self.weights.sum()) or 1)
+        with np.errstate(all="ignore"):
+            bend = -self.family.variance(self._lines(theta0, theta1)[2])
+            p, q, r = (bend @ (self.weights * v**k) for k in range(3))
+            if not v.any():
+                r = p
+            highest = (p + r) / 2 + np.hypot((p - r) / 2, q)
+            return np.asarray(np.tanh(highest / self.weights.sum()))

@@ -1,0 +1,48 @@
+"""Generalised linear models: the data and its fit, the log-likelihood, and a(η)."""
+
+from PySide6.QtWidgets import QLayout
+
+from engine.topic import Focus
+from engine.topics.glm.families import family_of
+from engine.topics.glm.model import Result
+from engine.topics.glm.samples import SAMPLES
+from engine.topics.glm.state import State
+
+from ..view import View
+from ..widgets.buttons import button, column, row
+from .glm_canvas import FamilyCanvas
+from .glm_plots import LikelihoodPlot, PartitionPlot
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        canvas = self.add_canvas("data", "Data and mean", probe="probe", make=FamilyCanvas)
+        assert isinstance(canvas, FamilyCanvas)
+        self.canvas = canvas
+        self.hill = self.add("likelihood", LikelihoodPlot(lambda to: self.edit(start=to)))
+        self.partition = self.add("partition", PartitionPlot())
+        self.sample = button(
+            "sample",
+            "Use sample data for this family",
+            "Replace the points with some that this family can produce. Undo brings them back",
+            lambda: self.replaced.emit(SAMPLES[self.state.family].points),
+        )
+        self._left = column((canvas, 8), self.sample)
+        self._right = column((self.hill, 1))
+        self._left.addWidget(self.partition, 7)
+        return row((self._left, 1), (self._right, 1))
+
+    def show_state(self, state: State) -> None:
+        self.canvas.set_family(family_of(state.family, state.a))
+        self.sample.setVisible(self.canvas.strays.visible)
+        self.hill.start.set(state.start)
+        self.hill.setVisible(state.show != "partition")
+        self.partition.setVisible(state.show != "likelihood")
+        side = self._right if state.show == "partition" else self._left
+        if side.indexOf(self.partition) < 0:
+            side.addWidget(self.partition, 7)
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        self.canvas.draw(result, focus.step)
+        self.hill.draw(result, focus.step)
+        self.partition.draw(result, focus)

@@ -1,0 +1,169 @@
+"""The GLM's log-likelihood over θ, and its log-partition function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, Pair
+from engine.numerals import show
+from engine.topic import Focus
+from engine.topics.glm.families import Exponential, Family, Poisson
+from engine.topics.glm.model import Result
+
+from ..plots.fields import Contours, Shading
+from ..plots.grips import Handle
+from ..plots.landscape import Landscape
+from ..plots.layer import Ink
+from ..plots.lines import Curve, Graph, Line
+from ..plots.notes import Arrows, Labels
+from ..plots.plot import Plot
+from ..plots.shapes import Band, Dots, Polygon
+
+
+class _Zone(Shading):
+    """A tint wherever a function is above zero, which lets the shading beneath show through."""
+
+    default_ink = Ink(role="bad", opacity=0.15)
+
+    def show(self, values: Array, low: float, high: float, corners: Array) -> None:
+        super().show(values, low, high, corners)
+        tint = np.empty((*values.shape, 4), np.uint8)
+        tint[:] = np.array(self.colour.getRgb())
+        tint[..., 3] *= values > 0
+        self.item.setImage(tint, lut=None, levels=None, autoLevels=False)
+
+    def sample(self, painter: Any, box: Any) -> None:
+        painter.fillRect(box, self.colour)
+
+
+class _Wedge(Polygon):
+    """Where θ₀ + θ₁x ≥ 0 at either end of the data, across whatever range is on show."""
+
+    def beyond(self, ends: Array) -> None:
+        self.store(ends)
+
+    def place(self, *data: Any) -> None:
+        (_, right), (bottom, top) = self.plot.extent
+        slopes = np.sort([*np.linspace(bottom, top, 9), np.clip(0, bottom, top)])
+        edge = -np.multiply.outer(slopes, data[0]).max(axis=1)
+        self.fill([right, *edge, right], [bottom, *slopes, top])
+
+
+class LikelihoodPlot(Landscape):
+    def __init__(self, move: Callable[[Pair], object]) -> None:
+        super().__init__("Log-likelihood ℓ(θ)", "intercept θ₀", "slope θ₁")
+        self.upwards = _Zone(self, "not concave")
+        self.upwards_edge = Contours(self, role="bad", width=1.2)
+        self.forbidden = _Wedge(self, "some η ≥ 0", role="muted", opacity=0.35)
+        self.ridge = Line(self, "ridge of maxima", role="good", width=2.4, dash="dash")
+        self.path = Arrows(self, "Newton", width=2.2)
+        self.top = Dots(self, role="good", symbol="star", size=12)
+        self.top.item.setZValue(Arrows.depth + 1)
+        self.curvature = Labels(self, size=13)
+        self.start = Handle(self, "your θ", move)
+        self._family = ""
+
+    def draw(self, result: Result, step: int) -> None:
+        terrain, fit = result.terrain, result.fit
+        self.set_heights(terrain.depth)
+        for layer in (self.upwards, self.upwards_edge):
+            if result.concave is False:
+                layer.set(terrain.upward_bend)
+            else:
+                layer.hide()
+        if isinstance(result.family, Exponential):
+            self.forbidden.beyond(terrain.ends)
+        else:
+            self.forbidden.hide()
+        if fit and result.likelihood.is_ridge:
+            self.ridge.set(1, terrain.centre, -fit.line[0])
+        else:
+            self.ridge.hide()
+        self.top.change("local maximum" if result.is_typed else "maximum")
+        self.top.at(fit.theta if fit and not result.likelihood.is_ridge else [])
+        thetas = np.reshape([place.theta for place in result.places[: step + 1]], (-1, 2))
+        self.path.set(thetas[:-1], thetas[1:])
+        self._draw_curvature(result, step)
+        self.keep_in_view(result.landmarks)
+        if result.state.family != self._family:
+            self._family = result.state.family
+            self.reframe()
+
+    def _draw_curvature(self, result: Result, step: int) -> None:
+        if not result.places:
+            self.curvature.set(*result.state.start, "ℓ has no value", "below")
+            self.set_note("")
+            return
+        k = result.examined(step)
+        place = result.places[k]
+        low, high = place.eigenvalues
+        onward = result.places[k : k + 2][-1].theta[1] - place.theta[1]
+        self.curvature.change(role="bad" if high > 0 else "ink")
+        self.curvature.set(
+            place.theta[0],
+            place.theta[1],
+            f"eigenvalues {show(low, 3)}, {show(high, 3)}",
+            "below" if onward >= 0 else "above",
+        )
+        highest = "" if result.fit is None else f" here, {show(result.log_likelihood)} at the top"
+        self.set_note(f"{show(place.value)}{highest}")
+
+
+def _quietly(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    return np.errstate(all="ignore")(function)
+
+
+class PartitionPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Log-partition function", "η", "value")
+        Line(self, role="line", width=1.2).horizontal(0)
+        self.graphs = (
+            Graph(self, "a", role="muted", width=1.6),
+            Graph(self, "a′, mean", role="model", width=2, dash="dash"),
+            Graph(self, "a″, variance", role="negative", width=2.4),
+        )
+        self.graphs[1].item.setZValue(Graph.depth + 1)
+        self.used = Curve(self, "η of the data", role="probe", width=8, opacity=0.3)
+        self.used_ends = Dots(self, role="probe", size=7)
+        self.chosen = Dots(self, role="gold", hollow=True, size=15, width=2.5)
+        self.negative = Band(self, role="bad", opacity=0.16)
+        self._drawn: object = None
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        family = result.family
+        if (family, result.eta_range) != self._drawn:
+            self._drawn = (family, result.eta_range)
+            self._draw_family(family, result.eta_range)
+        self.graphs[1].change("a′" if result.is_typed else "a′, mean")
+        self.graphs[2].change("a″" if result.is_typed else "a″, variance")
+        self.negative.change("a″ < 0" if result.concave is False else "")
+        self.set_note("all three are exp(η)" if isinstance(family, Poisson) else "")
+        if not result.places:
+            for layer in (self.used, self.used_ends, self.chosen):
+                layer.hide()
+            return
+        place = result.places[result.examined(focus.step)]
+        eta = np.linspace(place.eta.min(), place.eta.max(), 40)
+        second = _quietly(family.variance)(eta)
+        self.used.set(eta, second)
+        self.used_ends.set(eta[[0, -1]], second[[0, -1]])
+        chosen = slice(0) if focus.selected is None else slice(focus.selected, focus.selected + 1)
+        self.chosen.set(place.eta[chosen], place.terms.weight[chosen])
+
+    def _draw_family(self, family: Family, ends: Pair) -> None:
+        functions = [_quietly(each) for each in (family.a, family.mean, family.variance)]
+        for graph, function in zip(self.graphs, functions, strict=True):
+            graph.set(function)
+
+        def strip(eta: Array) -> tuple[Array, Array]:
+            bottom, top = self.extent[1]
+            return np.full(len(eta), bottom), np.where(functions[2](eta) < 0, top, bottom)
+
+        self.negative.follow(strip)
+        values = np.array([function(np.linspace(*ends, 60)) for function in functions])
+        values = values[np.isfinite(values)]
+        # The extremes are left out, since a pole would flatten the rest.
+        heights = np.quantile(values, [0.02, 0.96]) if len(values) else values
+        edge = [0] * isinstance(family, Exponential)
+        self.fit([*ends, *edge], [0, *heights], padding=(0.04, 0.1))
