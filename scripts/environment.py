@@ -1,0 +1,36 @@
+"""The project's own virtual environment, in `.venv`. Only the standard library is used here."""
+
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / ".venv"
+PYTHON = FOLDER / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def prepare(*, tools: bool = False) -> None:
+    """Make the environment, or bring it up to date, with the tools for testing if wanted."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("MLChalk needs Python 3.11 or newer.")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamps = [FOLDER / f"ready-{name}" for name in ("app", "tools")[: 1 + tools]]
+    if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
+        return
+    print(f"Setting up {FOLDER}. This takes a minute or two, once.", flush=True)
+    _run(
+        [sys.executable, "-m", "venv", str(FOLDER)],
+        "No environment could be made. On Debian or Ubuntu: sudo apt-get install python3-venv",
+    )
+    _run(
+        [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if tools else "."],
+        "The packages could not be installed. Check the connection, and try again.",
+    )
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def _run(command: list[str], advice: str) -> None:
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit(advice)
