@@ -10,13 +10,20 @@ import numpy as np
 from .checking import differ, slipped
 from .errors import InputError
 from .exercises import Problem
+from .kinds import SEED, Integer
 from .progress import checkpoint
-from .settings import Settings
+from .settings import Settings, setting
 from .topic import Topic
 
 MOST_DRAWS = 2000
 # Answers closer than this share could be confused when they are given to three digits.
 _APART = 0.02
+
+
+@dataclass(frozen=True)
+class Batch(Settings):
+    seed: int = setting(1, SEED, "Seed", "The same seed gives the same problems")
+    variants: int = setting(1, Integer(1, 300), "Variants", "How many numbered sheets to make")
 
 
 @dataclass(frozen=True)

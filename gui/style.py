@@ -71,7 +71,6 @@ class Style:
         self, role: str, width: float = 1.0, dash: Dash = "solid", opacity: float = 1.0
     ) -> QPen:
         pen = QPen(self.colour(role, opacity), width * self.scale * (1.15 if self.strong else 1))
-        pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if dash != "solid":
             pen.setDashPattern(_DASHES[dash])

@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu
@@ -28,6 +29,7 @@ class Canvas(Plot):
     points_edited = Signal(object)
     probe_moved = Signal(object)
     selected = Signal(object)
+    flipped = Signal(int)  # where the points have no class of their own to flip
     refused = Signal(str)
 
     def __init__(
@@ -50,6 +52,7 @@ class Canvas(Plot):
             along: Any = "x" if kind.mode == "values" else "both"
             self.probe = Handle(self, probe, self._move_probe, along=along)
         self._must_hold: Array = np.empty((0, 2))
+        self._included: Array = np.empty((0, 2))
         self._rng = np.random.default_rng(0)
         self._dabbed: Array | None = None
         self._added_at = 0.0
@@ -68,9 +71,15 @@ class Canvas(Plot):
         self._must_hold = points.xy
         if self.probe and probe is not None:
             self.probe.set(probe)
-        if self.probe and isinstance(probe, tuple):
-            self._must_hold = np.vstack([points.xy, probe])
+            place = probe if isinstance(probe, tuple) else (probe, points.centre[1])
+            self._must_hold = np.vstack([points.xy, place])
         self.select(self.selection)
+        self._keep_in_view()
+
+    def include(self, xy: ArrayLike) -> None:
+        """Keep these rows in view as well as the points, until the next call."""
+        rows = np.reshape(xy, (-1, 2))
+        self._included = rows[np.isfinite(rows).all(axis=1)]
         self._keep_in_view()
 
     def select(self, index: int | None) -> None:
@@ -84,7 +93,7 @@ class Canvas(Plot):
 
     def _keep_in_view(self) -> None:
         """Frame the points once, and again only if one comes to lie outside the view."""
-        xy = np.vstack([self._must_hold, (0, 0)]) if self.origin else self._must_hold
+        xy = np.vstack([self._must_hold, self._included, np.zeros((int(self.origin), 2))])
         low, high = np.transpose(self._squared(self._wanted))
         if self._framed and (self.held or self.camera or ((xy >= low) & (xy <= high)).all()):
             return
@@ -123,6 +132,8 @@ class Canvas(Plot):
     def flip(self, index: int) -> None:
         if self.kind.mode == "classes":
             self._edit(self.points.flipped(index))
+        else:
+            self.flipped.emit(index)
 
     def _move(self, index: int, to: Pair) -> None:
         try:

@@ -125,7 +125,7 @@ class Axes(Part):
         low, high = self.plot.extent[axis]
         length = area.height() if axis else area.width()
         marks = self.plot.axes[axis].marks(
-            low, high, int(length / self.plot.look.px(28 if axis else 46))
+            low, high, min(10, int(length / self.plot.look.px(28 if axis else 46)))
         )
         start, scale = (area.bottom(), -length) if axis else (area.left(), length)
         return [(start + scale * (place - low) / (high - low), text) for place, text in marks]

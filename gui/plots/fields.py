@@ -54,7 +54,8 @@ class _Coloured(Layer):
     def make_item(self) -> Any:
         return _Image(axisOrder="row-major")
 
-    def show(self, values: Array, low: float, high: float, box: QRectF) -> None:
+    def show(self, values: Array, low: float, high: float, corners: Array) -> None:
+        """`corners` are the pixels at the outer corners of the first entry and the last."""
         span = (high - low) or 1
         shade = (values.clip(low, high) - low) / span * 254
         # Rounding away from the middle leaves it to values that are exactly there.
@@ -63,7 +64,7 @@ class _Coloured(Layer):
         self.item.setImage(
             np.nan_to_num(index, nan=255).astype(np.uint8), lut=ramp, levels=None, autoLevels=False
         )
-        self.item.setRect(box)
+        self.item.setRect(QRectF(*corners[0], *(corners[1] - corners[0])))
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
         ramp = _ramp(self.plot.look, self.ink.role, self.ink.opacity)
@@ -80,10 +81,10 @@ class Shading(_Coloured):
 
     def place(self, *data: Any) -> None:
         values = self.plot.grid(data[0])
-        (left, right), (bottom, top) = self.plot.extent
-        dx, dy = (right - left) / (values.shape[1] - 1), (top - bottom) / (values.shape[0] - 1)
-        box = QRectF(left - dx / 2, bottom - dy / 2, right - left + dx, top - bottom + dy)
-        self.show(values, data[1], data[2], box)
+        area = self.plot.area
+        corners = np.array([(area.left(), area.bottom()), (area.right(), area.top())])
+        half_cell = (corners[1] - corners[0]) / (np.array(values.shape[::-1]) - 1) / 2
+        self.show(values, data[1], data[2], corners + np.array([-half_cell, half_cell]))
 
 
 class Cells(_Coloured):
@@ -104,7 +105,8 @@ class Cells(_Coloured):
     def place(self, *data: Any) -> None:
         values, low, high, box = data
         self.item.smooth = False
-        self.show(values, low, high, QRectF(*(box or (-0.5, -0.5, *values.shape[::-1]))))
+        x, y, width, height = box or (-0.5, -0.5, *values.shape[::-1])
+        self.show(values, low, high, self.plot.pixels([x, x + width], [y, y + height]))
 
 
 class Contours(Stroke):

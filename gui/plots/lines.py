@@ -25,20 +25,18 @@ class Stroke(Layer):
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
         pen, area = self.pen, self.plot.area
-        inside = self.plot.pixels(x, y).clip(
-            (area.left(), area.top()), (area.right(), area.bottom())
-        )
+        places = self.plot.pixels(x, y)
+        inside = places.clip((area.left(), area.top()), (area.right(), area.bottom()))
         length = np.nansum(np.abs(np.diff(inside, axis=0)))
         # Qt fills one long thick path slowly, and separate segments quickly.
         in_pieces = self.ink.dash == "solid" and self.ink.opacity == 1 and pen.widthF() > 1
-        in_pieces = in_pieces and length > max(1500, 4 * len(inside))
+        in_pieces = in_pieces and length > max(2500, 4 * len(inside)) and not self.plot.as_vectors
         if in_pieces:
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         self.item.opts["segmentedLineMode"] = "on" if in_pieces else "off"
         smooth = length < _SMOOTH_PIXELS * (3 if pen.widthF() <= 1 else 1)
-        self.item.setData(
-            *self.plot.scaled(x, y), pen=pen, connect="finite", antialias=bool(smooth)
-        )
+        smooth = smooth or self.plot.as_vectors
+        self.item.setData(*places.T, pen=pen, connect="finite", antialias=bool(smooth))
 
 
 class Curve(Stroke):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from engine.arrays import Array
@@ -19,6 +19,31 @@ from .layer import Ink, Layer
 _BULK = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
 
 
+def _draw_symbol(painter: QPainter, symbol: str, x: float, y: float, size: float) -> None:
+    painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[symbol]))
+
+
+class _Scatter(pg.ScatterPlotItem):
+    def __init__(self, layer: Layer) -> None:
+        super().__init__(antialias=True)
+        self.layer = layer
+
+    def paint(self, painter: QPainter, *args: Any) -> None:
+        if not self.layer.plot.as_vectors:
+            super().paint(painter, *args)
+            return
+        # On screen, symbols are copied from cached pictures.
+        pen = QPen(self.opts["pen"])
+        pen.setCosmetic(False)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.setBrush(self.opts["brush"])
+        for x, y, size in self.data[["x", "y", "size"]].tolist():
+            _draw_symbol(
+                painter, self.opts["symbol"], x, y, self.opts["size"] if size < 0 else size
+            )
+
+
 class Dots(Layer):
     depth = 30
     sample_width = 12
@@ -26,7 +51,7 @@ class Dots(Layer):
 
     def make_item(self) -> Any:
         self._drawn_with: object = None
-        return pg.ScatterPlotItem(antialias=True)
+        return _Scatter(self)
 
     def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
         """Symbols at these values, of the ink's size or of `sizes`, in pixels."""
@@ -50,6 +75,7 @@ class Dots(Layer):
         if self._drawn_with != (self.ink, self.plot.look):
             self._drawn_with = (self.ink, self.plot.look)
             pen, brush = self._tools()
+            pen.setCosmetic(True)
             self.item.opts.update(
                 pen=pen, brush=brush, symbol=self.ink.symbol, size=self.ink.size * scale
             )
@@ -59,9 +85,11 @@ class Dots(Layer):
         self.item.setData(x=x[drawn], y=y[drawn], **sized)
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        painter.translate(box.center())
+        pen, brush = self._tools()
+        painter.setPen(pen)
+        painter.setBrush(brush)
         size = self.plot.look.px(min(self.ink.size, 10) * _BULK.get(self.ink.symbol, 1))
-        drawSymbol(painter, self.ink.symbol, size, *self._tools())
+        _draw_symbol(painter, self.ink.symbol, box.center().x(), box.center().y(), size)
 
 
 class _Filled(Layer):
@@ -101,10 +129,6 @@ class _Filled(Layer):
 
 class _FillItem(QGraphicsPathItem):
     smooth = True
-
-    def boundingRect(self) -> QRectF:
-        # The stock method pads by the pen's width in data units, which can be any size at all.
-        return self.path().controlPointRect()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)

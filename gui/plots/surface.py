@@ -44,7 +44,9 @@ class Surface(pg.GraphicsView):
         self._grids: dict[GridFunction, Array] = {}
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.flush)
-        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.as_vectors = False  # while it is being exported
+        # Items are placed in pixels: Qt's transforms lose data as small as 1e-9 or as far as 1e11.
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True, defaultPadding=0)
         self.box.disableAutoRange()
         self.heading, self.legend, self.rulers = Heading(self), Legend(self), Axes(self)
         for item in (self.rulers, self.heading, self.legend, self.box):
@@ -179,7 +181,11 @@ class Surface(pg.GraphicsView):
         self.rulers.arrange(self.area, QRectF(0, 0, width, height))
         if (self.area, self.extent) != before:
             self.box.setGeometry(self.area)
-            self.box.setRange(xRange=self.extent[0], yRange=self.extent[1], padding=0)
+            across, down = (
+                (self.area.left(), self.area.right()),
+                (self.area.top(), self.area.bottom()),
+            )
+            self.box.setRange(xRange=across, yRange=down, padding=0)
             self.box.updateMatrix()
             self.stale.update(self.layers)
 
@@ -203,21 +209,19 @@ class Surface(pg.GraphicsView):
         self.flush()
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        """Positions for values. Far ones are drawn in to where Qt can still paint them."""
-        near = []
+        """Where values are in the widget. Far ones are drawn in to where Qt can paint them."""
+        shares = []
         for axis, values, (low, high) in zip(self.axes, (x, y), self.extent, strict=True):
-            reach = 1e4 * (high - low)
-            near.append(np.atleast_1d(axis.scaled(values)).clip(low - reach, high + reach))
-        across, up = np.broadcast_arrays(*near)
-        return across, up
+            span = high - low
+            near = np.atleast_1d(axis.scaled(values)).clip(low - 1e4 * span, high + 1e4 * span)
+            shares.append((near - low) / span)
+        across, up = np.broadcast_arrays(*shares)
+        area = self.area
+        return area.left() + across * area.width(), area.bottom() - up * area.height()
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """Where values are in the widget, one row a point."""
-        (left, right), (bottom, top) = self.extent
-        across, up = self.scaled(x, y)
-        across = self.area.left() + (across - left) / (right - left) * self.area.width()
-        up = self.area.bottom() - (up - bottom) / (top - bottom) * self.area.height()
-        return np.stack([across, up], axis=-1)
+        """Like `scaled`, with one row a point."""
+        return np.stack(self.scaled(x, y), axis=-1)
 
     def position(self, pixel: Any) -> Pair:
         """The scaled position of a place in the widget."""
