@@ -9,6 +9,7 @@ from typing import Any
 
 from .errors import InputError
 
+__version__ = "1.0.0"
 __all__ = ["InputError", "solve"]
 
 

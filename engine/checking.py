@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import combinations
 from typing import Any, Literal
 
@@ -48,7 +49,7 @@ def differ(first: Any, second: Any, share: float = 1e-6) -> bool:
     ours, theirs = leaves(first), leaves(second)
     return len(ours) != len(theirs) or any(
         abs(a - b) > share * max(abs(a), abs(b)) + 1e-13
-        if isinstance(a, float) and isinstance(b, float)
+        if isinstance(a, float | Fraction) and isinstance(b, float | Fraction)
         else a != b
         for a, b in zip(ours, theirs, strict=True)
     )

@@ -72,7 +72,10 @@ class Exact(Ranged[Fraction]):
     """A number kept as typed: 0.8 is 4/5."""
 
     def parse(self, raw: Any) -> Fraction:
-        return Fraction(self.checked(raw, Fraction))
+        value = Fraction(self.checked(raw, Fraction))
+        if len(numerals.exact(value)) > numerals.LONGEST:
+            raise InputError(f"{quoted(raw)} has too many digits to keep exactly.")
+        return value
 
     def dump(self, value: Fraction) -> str:
         return numerals.exact(value)

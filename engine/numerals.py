@@ -88,6 +88,8 @@ def show(value: object, digits: int = 4) -> str:
             return value
         case bool() | np.bool_():
             return "yes" if value else "no"
+        case int() if value > 10**24 and value.bit_count() == 1:
+            return "2" + raised(value.bit_length() - 1)
         case Integral():
             return f"{int(value):,}".replace("-", "−")
         case Fraction() if value.denominator < 10**7 and abs(value.numerator) < 10**12:

@@ -59,18 +59,23 @@ class part(Generic[T]):  # noqa: N801 - used like `property`
 
 
 class Output(part[T]):
-    def __init__(self, compute: Callable[[Any], T], label: str, slow: bool) -> None:
+    def __init__(
+        self, compute: Callable[[Any], T], label: str, slow: bool, when: Callable[[Any], bool]
+    ) -> None:
         super().__init__(compute)
-        self.label, self.slow = label, slow
+        self.label, self.slow, self.when = label, slow, when
 
 
-def output(label: str, *, slow: bool = False) -> Callable[[Callable[[Any], T]], Output[T]]:
+def output(
+    label: str, *, slow: bool = False, when: Callable[[Any], bool] = lambda state: True
+) -> Callable[[Callable[[Any], T]], Output[T]]:
     """Declare a part that users see by name: in Numbers, in `solve`, and when checking answers.
 
     It holds numbers, truth values, text or nests of them, or None where it does not apply.
-    One that waits for an experiment to `finish` is `slow`.
+    One that waits for an experiment to `finish` is `slow`. Numbers lists it only `when` the state
+    allows, which lets a student try by hand first.
     """
-    return lambda compute: Output(compute, label, slow)
+    return lambda compute: Output(compute, label, slow, when)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,11 @@ class Topic(Generic[S, R]):
     def all_tables(self, result: R, focus: Focus) -> list[Table]:
         """The outputs that fit on a line, then the topic's own tables."""
         outputs = self.result.outputs()
-        rows = [(outputs[name].label, v) for name, v in result.values().items() if _is_short(v)]
+        rows = [
+            (outputs[name].label, value)
+            for name, value in result.values().items()
+            if _is_short(value) and outputs[name].when(result.state)
+        ]
         return [Table("Results", ("Quantity", "Value"), rows), *self.tables(result, focus)]
 
 

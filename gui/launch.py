@@ -1,18 +1,62 @@
-"""The commands that need Qt."""
+"""The commands that need Qt: the window, `export` and `worksheet`."""
 
 from argparse import Namespace
 
-from engine.cli.request import requested
+from engine.errors import InputError
 
-from .process import application
-from .style import Style
-from .window import Window
+from .system import obstacle
 
 
 def launch(args: Namespace) -> int:
-    work = requested(args)
+    if problem := obstacle(headless=args.verb != "window"):
+        raise InputError(problem)
+    return {"window": _window, "export": _export, "worksheet": _worksheet}[args.verb](args)
+
+
+def _window(args: Namespace) -> int:
+    from .process import application
+    from .startup import open_window
+
     app = application()
-    window = Window(work.current, Style())
-    window.page.store.load(work.tabs[work.current])
-    window.show()
-    return app.exec()
+    window = open_window(args)
+    code = app.exec()
+    window.close()
+    return code
+
+
+def _export(args: Namespace) -> int:
+    from engine import topics
+    from engine.cli.request import requested
+    from engine.data.source import TableKind
+
+    from .errands import run_now
+    from .export import Request, export, parse_size
+    from .process import application
+
+    work = requested(args)
+    data = topics.load(work.current).data
+    is_plain_corpus = (
+        data
+        and not isinstance(data[1], TableKind)
+        and not (args.features or args.label or args.positive)
+    )
+    corpus = str(args.data) if args.data and is_plain_corpus else None
+    application(headless=True)
+    size = parse_size(args.size) if args.size else None
+    run_now(export(Request(work, args.out, args.plot, args.table, size, corpus)))
+    return 0
+
+
+def _worksheet(args: Namespace) -> int:
+    from engine import topics
+    from engine.practice import Batch
+
+    from .errands import run_now
+    from .export import worksheet
+    from .process import application
+
+    batch = Batch().changed({"seed": args.seed, "variants": args.variants})
+    names = list(topics.CONTENTS) if args.topics == ["all"] else args.topics
+    application(headless=True)
+    run_now(worksheet(names, batch.seed, batch.variants, args.out, args.key))
+    return 0

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from engine import topics
-from engine.saved import Snapshot
+from engine.saved import Scene, Snapshot
 from engine.tables import Table
 from engine.typeset import lesson_inputs
 
@@ -18,6 +18,8 @@ from .widgets.banner import Banner
 from .widgets.buttons import ToolButton, button, column, holder, label, named, restyle_children, row
 from .widgets.controls import combo_box
 from .widgets.form import Form
+from .widgets.lazy import LazyPanel
+from .widgets.lectern import Lectern
 from .widgets.numbers import NumbersPanel
 from .widgets.working import WorkingPanel
 from .worker import Lane
@@ -29,6 +31,7 @@ class Page(QSplitter):
         self.topic = topics.load(start.topic)
         self.store = Store(self.topic, start, self)
         self.stage = Stage(self.store)
+        self._news = ""
         self.errands = Lane(self)  # loading, checking, exporting
         self.addWidget(self._build_middle())
         self.addWidget(self._build_side())
@@ -69,9 +72,12 @@ class Page(QSplitter):
         self._resume.clicked.connect(solver.solve)
         self._resume.hide()
         self.foot = holder(row((self.point, 1), self.activity, self._resume))
-        self.middle = column(self.heading, (self.stage, 1), self.foot)
-        self.middle.setContentsMargins(14, 10, 12, 4)
-        return holder(self.middle, "stage")
+        self.lectern = Lectern(self.stage)
+        middle = column(
+            self.heading, self.lectern.heading, (self.stage, 1), self.lectern, self.foot
+        )
+        middle.setContentsMargins(14, 10, 12, 4)
+        return holder(middle, "stage")
 
     def _build_side(self) -> QWidget:
         declared = self.topic.state.declared()
@@ -89,10 +95,23 @@ class Page(QSplitter):
         self.panels.tabBar().setAccessibleName("Panels")
         self.panels.addTab(self.working, "Working")
         self.panels.addTab(self.numbers, "Numbers")
+        self.check, self.practice = LazyPanel(self._build_check), LazyPanel(self._build_practice)
+        self.panels.addTab(self.check, "Check")
+        self.panels.addTab(self.practice, "Practice")
         controls = column(self.form)
         controls.setContentsMargins(12, 12, 12, 2)
         self.side = holder(column(controls, (self.panels, 1), gap=0), "side")
         return self.side
+
+    def _build_check(self) -> QWidget:
+        from .widgets.check import CheckPanel
+
+        return CheckPanel(self.stage, self.errands)
+
+    def _build_practice(self) -> QWidget:
+        from .widgets.practice import PracticePanel
+
+        return PracticePanel(self.stage, self.errands)
 
     @property
     def busy(self) -> bool:
@@ -102,7 +121,31 @@ class Page(QSplitter):
     def reset(self) -> None:
         self.store.choose(self.store.now.example)
 
+    def announce(self, news: str) -> None:
+        """Say something under the picture, until the next change."""
+        self._news = news
+        self.point.say(news)
+
+    def toggle_text(self) -> None:
+        self.panels.setCurrentWidget(self.working)
+        self.working.toggle_text()
+
+    def focus_next_plot(self) -> None:
+        plots = list(self.stage.view.shown_plots().values())
+        now = next((index for index, plot in enumerate(plots) if plot.hasFocus()), -1)
+        reason = (
+            Qt.FocusReason.TabFocusReason if self.stage.result else Qt.FocusReason.OtherFocusReason
+        )
+        plots[(now + 1) % len(plots)].setFocus(reason)
+
+    def present(self, scene: Scene | None, place: str = "") -> None:
+        """Put the panels away and show a scene's words and controls, or with none, go back."""
+        for part in (self.heading, self.foot, self.side):
+            part.setVisible(scene is None)
+        self.lectern.show_scene(scene, place, self.look)
+
     def set_style(self, style: Style) -> None:
+        self.look = style
         restyle_children(self, style)
         self.stage.view.set_style(style)
         self.side.setMinimumWidth(min(style.px(340), 440))
@@ -116,6 +159,7 @@ class Page(QSplitter):
             self._resume.show()
 
     def _show_state(self, afresh: bool) -> None:
+        self._news = ""
         self.form.show_state(self.store.state, afresh=afresh)
         self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
 
@@ -130,9 +174,9 @@ class Page(QSplitter):
     def _show_result(self) -> None:
         topic, stage = self.topic, self.stage
         result, focus, concealed = stage.result, stage.focus, stage.concealed
-        self.point.say(self._caption())
+        self.point.say(self._news or self._caption())
         self._resume.setVisible(stage.solver.stopped)
-        self.form.show_marks(result.marks if result and not concealed else {})
+        self.form.show_marks(stage.marks)
 
         def tables() -> list[Table]:
             made = topic.all_tables(result, focus) if result else []

@@ -76,6 +76,11 @@ class Solver(QObject):
         self._advance()
         self.updated.emit()
 
+    def forget(self) -> None:
+        """Carry no part over to the next result."""
+        self.quick.close()
+        self._latest = None
+
     def pause(self) -> None:
         """Leave experiments where they are, until the next `solve`."""
         self.slow.cancel()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
 from engine.saved import Snapshot
+from engine.settings import Settings
 from engine.topic import Focus
 
 from .solver import Solver
@@ -65,6 +66,10 @@ class Stage(QWidget):
             else Focus(0, look.selected)
         )
 
+    @property
+    def marks(self) -> dict[str, dict[str, float]]:
+        return self.result.marks if self.result and not self.concealed else {}
+
     def snapshot(self) -> Snapshot:
         if self._is_new:
             return self.store.now
@@ -86,6 +91,11 @@ class Stage(QWidget):
         except InputError as error:
             self.refuse(str(error))
 
+    def refresh(self, state: Settings) -> None:
+        """Swap in an equal state that holds more, such as a corpus with its texts."""
+        self.solver.forget()
+        self.store.move_to(replace(self.store.now, state=state), afresh=False)
+
     def refuse(self, message: str) -> None:
         """Say why something was not done, until the next change."""
         self._refusal = message
@@ -104,14 +114,18 @@ class Stage(QWidget):
         self.draw()
 
     def conceal(self, concealed: bool) -> None:
+        """It lasts until the next new picture."""
         self.concealed = concealed
+        self.player.pause()
         self.draw()
 
     def _state_changed(self, afresh: bool) -> None:
         self._refusal = ""
         if afresh:
             self.player.pause()
-            self._look, self._is_new = self.store.now.look, True
+            self._look, self._is_new, self.concealed = self.store.now.look, True, False
+        if not self.isVisible():
+            return
         self.solver.solve()
         if not self._late.isActive():
             self._late.start()
@@ -123,7 +137,9 @@ class Stage(QWidget):
         if is_new:
             for name, plot in self.view.plots.items():
                 plot.set_camera(self._look.cameras.get(name, ()))
-            self._is_new = result is None and bool(self.solver.quick.running)
+            self._is_new = result is None and (
+                bool(self.solver.quick.running) or not self.isVisible()
+            )
         problem = self._refusal or (self.solver.problem if not self._is_new else "")
         if problem:
             self.banner.say(problem, problem=True)
@@ -140,7 +156,8 @@ class Stage(QWidget):
         self.drawn.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._state_changed(False)
+        self.solver.solve()
+        self._late.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.solver.pause()

@@ -85,6 +85,6 @@ class Store(QObject):
         self.history.push(_Change(self, snapshot, afresh))
 
     def move_to(self, snapshot: Snapshot, afresh: bool) -> None:
-        """For the history's use."""
+        """Without a step to undo."""
         self.now = snapshot
         self.changed.emit(afresh)

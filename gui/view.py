@@ -82,13 +82,14 @@ class View(QWidget, Generic[S, R]):
         points: str = "points",
         probe: str = "",
         origin: bool = False,
+        make: type[Canvas] = Canvas,
     ) -> Canvas:
         """A point canvas that shows and edits the settings named `points` and `probe`."""
         declared = self.topic.state.declared()
         kind = declared[points].kind
         assert isinstance(kind, PointData)
         probe_name = declared[probe].label.lower() if probe else ""
-        canvas = self.add(name, Canvas(title, kind, probe=probe_name, origin=origin))
+        canvas = self.add(name, make(title, kind, probe=probe_name, origin=origin))
         canvas.points_edited.connect(lambda value: self.edit(**{points: value}))
         canvas.probe_moved.connect(lambda value: self.edit(**{probe: value}))
         canvas.selected.connect(self.selected)

@@ -1,49 +1,194 @@
-"""The main window: the list of tabs, and each tab's page, built when it is first opened."""
+"""The main window: it joins the list of tabs, the workspace, the menus and the files."""
 
-from PySide6.QtGui import QCloseEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from functools import partial
+from typing import TYPE_CHECKING
 
-from engine import topics
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu
+
+from engine import lectures
 from engine.paths import ASSETS
-from engine.saved import Snapshot
+from engine.topics import CONTENTS
 
-from . import theme
+from . import actions, theme
+from .appearance import Appearance
+from .documents import Documents
+from .home import Home
+from .imports import Imports, local_files
 from .page import Page
-from .style import Style
-from .widgets.buttons import holder, row
+from .presenter import Presenter
+from .widgets.buttons import button, column, holder, label, row
 from .widgets.contents import Contents
+from .workspace import Workspace
+
+if TYPE_CHECKING:
+    from .exports import Exports
+    from .widgets.scenes import Scenes
 
 
 class Window(QMainWindow):
-    def __init__(self, topic: str, style: Style) -> None:
+    """It is empty until `documents` starts or restores some work."""
+
+    def __init__(self, home: Home) -> None:
         super().__init__()
+        self.home, self.appearance = home, Appearance(home, self)
+        self.workspace = Workspace(self.appearance.style())
+        self.documents = Documents(
+            self, self.workspace, home, lambda why: self.page.stage.refuse(why)
+        )
+        self.presenter = Presenter(self.workspace, self)
+        self._imports: dict[Page, Imports] = {}
+        self._scenes: Scenes | None = None
+        self._state_before = self.windowState()
+        self._may_lose_work = False
+        self.contents = Contents()
+        self.contents.chosen.connect(self.workspace.open_tab)
+        self._sidebar = holder(column((self.contents, 1), self._build_lectures(), gap=0), "sidebar")
+        self.setCentralWidget(holder(row(self._sidebar, (self.workspace, 1), gap=0)))
+        self.commands = actions.install(self)
+        self.workspace.page_built.connect(self._equip)
+        self.workspace.page_shown.connect(lambda page: self.contents.mark(page.topic.name))
+        self.workspace.scenes_changed.connect(self._enable_commands)
+        self.appearance.changed.connect(self._restyle)
+        self.presenter.toggled.connect(self._present)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-        self.pages: dict[str, Page] = {}
-        self.contents, self._stack = Contents(), QStackedWidget()
-        self.contents.chosen.connect(self.open_tab)
-        self.setCentralWidget(holder(row(self.contents, (self._stack, 1), gap=0)))
-        self.menuBar().addMenu("&File")
-        self.set_style(style)
-        self.resize(1280, 720)
-        self.open_tab(topic)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(800, 560)
+        self._restyle()
+        self._enable_commands()
 
-    def open_tab(self, name: str) -> Page:
-        if name not in self.pages:
-            topic = topics.load(name)
-            self.pages[name] = Page(Snapshot(name, topic.start(), topic.example().name), self.look)
-            self._stack.addWidget(self.pages[name])
-        self.page = self.pages[name]
-        self._stack.setCurrentWidget(self.page)
-        self.contents.mark(name)
-        return self.page
+    def _build_lectures(self) -> QLayout:
+        ready = [
+            button(
+                f"lecture-{name}",
+                title,
+                f"Open the ready lecture on the {title.lower()}'s topics",
+                partial(self.open_lecture, name),
+            )
+            for name, title in lectures.TITLES.items()
+        ]
+        for each in ready:
+            each.setProperty("role", "quiet")
+        present = button(
+            "present",
+            "Present  (F5)",
+            "Full screen; Page Down walks the scenes, Esc leaves",
+            self.presenter.start,
+        )
+        return column(
+            label("Ready lectures", "muted"), row(*ready, gap=4), present, gap=4, margin=8
+        )
 
-    def set_style(self, style: Style) -> None:
-        self.look = style
+    @property
+    def page(self) -> Page:
+        return self.workspace.page
+
+    @property
+    def imports(self) -> Imports:
+        return self._imports[self.page]
+
+    def exports(self) -> "Exports":
+        from .exports import Exports
+
+        return Exports(self.page, self.imports)
+
+    def _equip(self, page: Page) -> None:
+        self._imports[page] = Imports(page, self.home)
+        page.numbers.save_wanted.connect(lambda table: self.exports().table(table))
+        for name, plot in page.stage.view.plots.items():
+            plot.menu_wanted.connect(partial(self._offer_export, name))
+
+    def _offer_export(self, plot: str, menu: QMenu) -> None:
+        menu.addAction("Copy this plot", lambda: self.exports().copy_picture(plot))
+        menu.addAction("Export this plot…", lambda: self.exports().picture(plot))
+
+    def _restyle(self) -> None:
+        screen = self.screen().size()
+        style = self.appearance.style(
+            (screen.width(), screen.height()) if self.presenter.active else None
+        )
         theme.apply(self, style)
         self.contents.restyle(style)
-        for page in self.pages.values():
-            page.set_style(style)
+        self._sidebar.setFixedWidth(style.px(168))
+        self.workspace.set_style(style)
+
+    def _enable_commands(self) -> None:
+        """Otherwise these keys belong to whichever control has the focus."""
+        self.commands["stop-presenting"].setEnabled(self.presenter.active)
+        for name in ("forward", "back"):
+            self.commands[name].setEnabled(self.presenter.active or bool(self.workspace.scenes))
+
+    def _present(self) -> None:
+        active = self.presenter.active
+        if active:
+            self._state_before = self.windowState()
+        if active and self._scenes:
+            self._scenes.hide()
+        self._sidebar.setVisible(not active)
+        self.menuBar().setVisible(not active)
+        self._restyle()
+        self._enable_commands()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before)
+
+    def show_panel(self, index: int) -> None:
+        self.page.panels.setCurrentIndex(index)
+        self.page.panels.tabBar().setFocus()
+
+    def show_scenes(self) -> "Scenes":
+        from .widgets.scenes import Scenes
+
+        self._scenes = self._scenes or Scenes(self, self.workspace, self.presenter)
+        self._scenes.pop_up(self.workspace.look, 760, 380, once=False)
+        return self._scenes
+
+    def open_lecture(self, name: str) -> None:
+        work = self.workspace.work()
+        lecture = lectures.build(name, work)
+        self.documents.start(lecture, on_disk=lecture)
+        self.presenter.go_to(0)
+        self.page.announce(
+            f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes to the next."
+        )
+
+    def show_help(self) -> None:
+        from .help import show_keys
+
+        show_keys(self, self.workspace.look, self.commands.values())
+
+    def show_conventions(self) -> None:
+        from .help import show_conventions
+
+        topic = self.page.topic
+        show_conventions(self, self.workspace.look, CONTENTS[topic.name].title, topic.conventions)
+
+    def show_about(self) -> None:
+        from .help import show_about
+
+        show_about(self, self.workspace.look)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = local_files(event.mimeData())
+        if files and files[0].suffix.lower() == ".chalk":
+            self.documents.open(files[0])
+        else:
+            self.imports.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        for page in self.pages.values():
-            page.shut()
+        if not self.documents.keep() and self.documents.is_modified and not self._may_lose_work:
+            self._may_lose_work = True
+            self.page.stage.refuse(
+                "No recovery copy could be kept. Save your work, or close again to lose it."
+            )
+            event.ignore()
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.workspace.shut()
+        self.documents.slot.release()
+        self.home.set("size", "" if self.presenter.active else f"{self.width()} {self.height()}")

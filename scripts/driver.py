@@ -1,19 +1,31 @@
 """Works the real window by mouse and keys, for tests, benchmarks and screenshots."""
 
+import os
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from engine.arrays import Pair
+from engine.saved import Work
+from gui.home import Home
 from gui.page import Page
 from gui.process import application
-from gui.style import Style
+from gui.widgets.lazy import LazyPanel
 from gui.widgets.slider import Slider
 from gui.window import Window
 
@@ -31,6 +43,19 @@ def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
             raise TimeoutError(f"still waiting after {seconds} s")
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     alarm.stop()
+
+
+def turn_wheel(widget: QWidget, at: QPoint, notches: int) -> None:
+    turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(
+        QPointF(at), QPointF(), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
+    )
+    QApplication.sendEvent(widget, event)
+
+
+def resident_mib() -> float:
+    """This process's memory, on Linux and macOS."""
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
 
 
 class Driver:
@@ -51,7 +76,9 @@ class Driver:
     ) -> Self:
         """`home` is where the window keeps its preferences and its recovery files."""
         application()
-        driver = cls(Window(topic, Style(dark=dark)))
+        Home(home).set("theme", "dark" if dark else "light")
+        driver = cls(Window(Home(home)))
+        driver.window.documents.start(Work(topic))
         driver.window.resize(*size)
         driver.window.show()
         driver.window.activateWindow()
@@ -86,13 +113,10 @@ class Driver:
 
     def find(self, kind: type[W], name: str) -> W:
         """The visible widget of that name, unfolding More if it is there."""
-        if (
-            name in self.page.form.controls
-            and not self.page.form.controls[name].isVisible()
-            and not self.page.form.unfolded
-        ):
-            self.press("more")
         found = [widget for widget in self.window.findChildren(kind, name) if widget.isVisible()]
+        if not found and name in self.page.form.controls and not self.page.form.unfolded:
+            self.press("more")
+            return self.find(kind, name)
         if not found:
             raise LookupError(f"no {kind.__name__} called {name} is in sight")
         return found[-1]
@@ -149,3 +173,28 @@ class Driver:
             wait_until(lambda: not self.page.stage.solver.quick.running)
         QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
         self.settle()
+
+    def command(self, name: str) -> None:
+        """Use an action by its shortcut, or from its menu if it has none."""
+        action = self.window.commands[name]
+        if action.shortcuts():
+            self.window.activateWindow()
+            wait_until(self.window.isActiveWindow, 5)
+            QTest.keySequence(self.window, action.shortcuts()[0])
+        else:
+            action.trigger()
+        self.settle()
+
+    def panel(self, name: str) -> Any:
+        """Click one of the tabs beside the picture, and return what it shows."""
+        panels = self.page.panels
+        index = [panels.tabText(i) for i in range(panels.count())].index(name)
+        QTest.mouseClick(panels.tabBar(), LEFT, PLAIN, panels.tabBar().tabRect(index).center())
+        self.settle()
+        shown = panels.currentWidget()
+        return shown.widget() if isinstance(shown, LazyPanel) else shown
+
+    def answer(self, name: str, text: str) -> None:
+        field = self.find(QPlainTextEdit, name)
+        field.setPlainText(text)
+        self.key(field, Qt.Key.Key_Return)

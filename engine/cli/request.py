@@ -15,13 +15,13 @@ from ..saved import Snapshot, Work
 from ..topic import Topic
 
 
-def requested(args: Namespace, fallback: Work | None = None) -> Work:
+def requested(args: Namespace) -> Work:
     """Its current tab is the one asked about."""
     source = args.source or ""
     if source.lower().endswith(".chalk"):
         work = saved.read(Path(source))
     else:
-        work = Work(source) if source else fallback or Work(next(iter(topics.CONTENTS)))
+        work = Work(source or next(iter(topics.CONTENTS)))
     topic = topics.load(args.topic or work.current)
     start = work.tabs.get(topic.name)
     if start is None or args.preset:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -55,4 +56,4 @@ def number(cell: str, *, grouped: bool = False) -> float:
 
 def category(cell: str) -> float | str:
     """What makes two labels the same: 1 and 1.0 are, and so are Spam and spam."""
-    return number(cell) if is_number(cell) else " ".join(cell.casefold().split())
+    return number(cell) if is_number(cell) else " ".join(normalize("NFKC", cell).casefold().split())

@@ -162,7 +162,8 @@ def _workbook(data: bytes) -> Grid:
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
         for name in names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
             lines = _bounded((n, list(map(_cell_text, row))) for n, row in enumerate(rows, 1))
             if sum(sum(map(bool, cells)) > 1 for _, cells in lines) > 1:
                 return Grid(lines, notes=[f"sheet “{name}” of {len(names)}"] * (len(names) > 1))

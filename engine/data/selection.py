@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from .point_kind import PointData
 
 
+_LABEL_NAMES = {"class", "label", "target", "y", "species", "outcome"}
+
+
 class Chosen(NamedTuple):
     features: list[int]
     label: int | None
@@ -59,9 +62,12 @@ def choose(sheet: Sheet, columns: Columns, kind: TableKind[Any]) -> Chosen:
     features = [find_column(sheet, name) for name in columns.features]
     label = None if columns.label is None else find_column(sheet, columns.label)
     free = [j for j in range(len(sheet.header)) if j not in features and j != label]
-    if label is None and kind.label_kind and free:
-        label = free.pop()
     notes, (fewest, most) = [], (kind.feature_counts[0], kind.feature_counts[-1])
+    needs_label = label is None and kind.label_kind is not None
+    if len(free) > (0 if features else most) + needs_label and _is_remarks(sheet, free[-1]):
+        notes.append(f"{quoted(sheet.header[free.pop()])} is mostly empty, and not used")
+    if needs_label and free:
+        label = free.pop()
     if not features:
         is_spare = len(free) > fewest and sheet.has_index
         if free[:1] == [0] and (is_spare or (len(free) == most + 1 and _counts_rows(sheet))):
@@ -71,12 +77,16 @@ def choose(sheet: Sheet, columns: Columns, kind: TableKind[Any]) -> Chosen:
         needs = counted(most, "feature") if fewest == most else f"{fewest} to {most} features"
         remedy = "Choose with --features" if len(features) > most else "It needs more"
         raise InputError(
-            f"This topic takes {needs}{' and a label' * bool(kind.label_kind)}, and {sheet.name} has "
-            f"{counted(len(sheet.header), 'column')}: {_listed(sheet.header)}. {remedy}."
+            f"This topic takes {needs}{' and a label' * bool(kind.label_kind)}, and {sheet.name} "
+            f"has {counted(len(sheet.header), 'column')}: {_listed(sheet.header)}. {remedy}."
         )
     if len({*features, label}) <= len(features):
         raise InputError("A column is chosen twice: the features and the label must all differ.")
     return Chosen(features, label if kind.label_kind else None, notes)
+
+
+def _is_remarks(sheet: Sheet, column: int) -> bool:
+    return 2 * sheet.column(column).count("") >= len(sheet.rows)
 
 
 def _counts_rows(sheet: Sheet) -> bool:
@@ -183,3 +193,30 @@ def select_points(sheet: Sheet, columns: Columns, kind: "PointData") -> Points:
         labels, names = two_classes(sheet, used[2], columns.positive)
         points = replace(Points.of(xy, labels[complete], points.names), classes=names)
     return replace(points, origin=provenance(sheet, chosen, int((~complete).sum())))
+
+
+def suggest(sheet: Sheet, kind: TableKind[Any]) -> tuple[list[int], int | None]:
+    """Features and a label to open a preview on, for the user to confirm or change."""
+    free = list(range(sheet.has_index and len(sheet.header) > 2, len(sheet.header)))
+    sample = {
+        j: {
+            row[j]
+            for row in sheet.rows[:: 1 + len(sheet.rows) // 500]
+            if not cells.is_missing(row[j])
+        }
+        for j in free
+    }
+    kinds = {j: len(set(map(cells.category, sample[j]))) for j in free}
+    numeric = [j for j in free if 2 * sum(map(cells.is_number, sample[j])) > len(sample[j])]
+    label = None
+    if kind.label_kind == "number":
+        label = (numeric or free)[-1]
+    elif kind.label_kind:
+        named = [j for j in free if sheet.header[j].casefold() in _LABEL_NAMES]
+        label = (named or [j for j in free if 2 <= kinds[j] <= 10] or free)[-1]
+    fewest, most = kind.feature_counts[0], kind.feature_counts[-1]
+    suited = [
+        j for j in (numeric if fewest == most else [j for j in free if kinds[j] == 2]) if j != label
+    ]
+    others = [j for j in free if j not in suited and j != label]
+    return (suited + others + free * fewest)[: min(most, max(fewest, len(suited)))], label

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar, runtime_checkable
 
 from ..kinds import Kind
 from ..tables import Table
@@ -21,6 +21,16 @@ class Columns:
     features: tuple[str, ...] = ()
     label: str | None = None
     positive: str | None = None
+
+
+@runtime_checkable
+class Linked(Protocol):
+    """Data whose texts stay out of saved files, and are found again by a fingerprint."""
+
+    @property
+    def fingerprint(self) -> str: ...
+    @property
+    def has_texts(self) -> bool: ...
 
 
 class DataKind(Kind[T]):

@@ -36,10 +36,9 @@ class Contents(QListWidget):
         self.blockSignals(False)
 
     def restyle(self, style: Style) -> None:
-        self.setFixedWidth(style.px(164))
         for item in self._items.values():
-            item.setSizeHint(QSize(0, style.px(29)))
+            item.setSizeHint(QSize(0, style.px(28)))
         for heading in self._groups.values():
-            heading.setSizeHint(QSize(0, style.px(36)))
+            heading.setSizeHint(QSize(0, style.px(32)))
             heading.setFont(style.font(10.5, bold=True))
             heading.setForeground(style.colour("muted"))

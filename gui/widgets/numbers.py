@@ -59,6 +59,10 @@ class NumbersPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def current_table(self) -> Table:
+        self._refresh()
+        return self.view.table
+
     def _choose(self, index: int) -> None:
         self._wanted = index
         self._refresh()

@@ -1,10 +1,11 @@
 """The bar above a point canvas, with its generator and its table of coordinates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QDialog, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from engine import numerals
 from engine.data.points import Points
@@ -15,8 +16,8 @@ from engine.tables import Table
 
 from ..plots.canvas import Canvas
 from ..style import Style
-from .buttons import ToolButton, button, column, label, restyle_children, row
-from .form import Form
+from .buttons import ToolButton, button, label, row
+from .dialog import Dialog, FormDialog
 from .table import TableView
 
 _TOOLS = {
@@ -38,7 +39,7 @@ class PointTools(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self.canvas, self._style = canvas, Style()
-        self._dialogs: dict[type, Any] = {}
+        self._dialogs: dict[object, Any] = {}
         tools = {
             name: ToolButton(name, text, tip, picture).with_text()
             for name, (text, picture, tip) in _TOOLS.items()
@@ -79,10 +80,13 @@ class PointTools(QWidget):
                 "generate",
                 "Generate…",
                 "Make seeded points of a chosen shape",
-                lambda: self._open(Generator),
+                lambda: self._open(_generator, 0),
             ),
             self._action(
-                "coordinates", "Table…", "Type exact coordinates", lambda: self._open(Coordinates)
+                "coordinates",
+                "Table…",
+                "Type exact coordinates",
+                lambda: self._open(Coordinates, 440),
             ),
             self._action(
                 "open-data",
@@ -111,7 +115,7 @@ class PointTools(QWidget):
                 lambda _=False, value=value: setattr(self.canvas, attribute, value)
             )
 
-    def _action(self, name: str, text: str, tip: str, action: Any) -> ToolButton:
+    def _action(self, name: str, text: str, tip: str, action: Callable[[], object]) -> ToolButton:
         made = ToolButton(name, text, tip)
         made.clicked.connect(lambda: action())
         return made
@@ -120,11 +124,10 @@ class PointTools(QWidget):
         columns = self.canvas.kind.feature_columns if self._scale.isChecked() else ()
         self.replaced.emit(self.canvas.points.standardised(columns))
 
-    def _open(self, kind: type) -> None:
+    def _open(self, kind: Callable[["PointTools"], Dialog], height: int) -> None:
         if kind not in self._dialogs:
             self._dialogs[kind] = kind(self)
-            restyle_children(self._dialogs[kind], self._style)
-        self._dialogs[kind].show()
+        self._dialogs[kind].pop_up(self._style, 380, height, once=False)
         self.show_points()
 
     def restyle(self, style: Style) -> None:
@@ -140,84 +143,50 @@ class PointTools(QWidget):
             self._dialogs[Coordinates].show_points()
 
 
-class Generator(QDialog):
+def _generator(tools: PointTools) -> Dialog:
     """Each change makes new points at once, and can be undone."""
+    kind = tools.canvas.kind
+    shapes = Choice({name: name for name in kind.shapes})
+    counts = Integer(1, kind.most, (2, min(2000, kind.most)), log=True)
 
-    def __init__(self, tools: PointTools) -> None:
-        super().__init__(tools)
-        self.setWindowTitle("Generate points")
-        kind = tools.canvas.kind
-        shapes = Choice({name: name for name in kind.shapes})
+    @dataclass(frozen=True)
+    class Recipe(Settings):
+        shape: str = setting(next(iter(kind.shapes)), shapes, "Shape", "The pattern to follow")
+        count: int = setting(min(60, kind.most), counts, "Points", "How many points to make")
+        noise: float = setting(0.15, Number(0, 100, (0, 1)), "Noise", "The scatter's deviation")
+        seed: int = setting(0, SEED, "Seed", "The same seed gives the same points")
 
-        @dataclass(frozen=True)
-        class Recipe(Settings):
-            shape: str = setting(
-                next(iter(kind.shapes)), shapes, "Shape", "The pattern that the points follow"
-            )
-            count: int = setting(
-                min(60, kind.most),
-                Integer(1, kind.most, (2, min(2000, kind.most)), log=True),
-                "Points",
-                "How many points to make",
-            )
-            noise: float = setting(
-                0.15, Number(0, 100, (0, 1)), "Noise", "The standard deviation of the scatter"
-            )
-            seed: int = setting(0, SEED, "Seed", "The same seed gives the same points")
+    def make() -> None:
+        recipe = dialog.values
+        tools.replaced.emit(kind.shapes[recipe.shape](recipe.count, recipe.noise, recipe.seed))
 
-        self._tools, self._recipe = tools, Recipe()
-        self._form, self._message = Form(Recipe, Recipe.declared()), label(role="bad", wrap=True)
-        self._form.edited.connect(self._change)
-        self._form.gesture.connect(tools.canvas.gesture)
-        self._form.show_state(self._recipe)
-        draw = button(
+    dialog = FormDialog(tools, "Generate points", Recipe())
+    dialog.changed.connect(make)
+    dialog.form.gesture.connect(tools.canvas.gesture)
+    dialog.fill_form(
+        action=(
             "draw",
             "Draw",
             "Make points with the next seed",
-            lambda: self._change({"seed": self._recipe.seed + 1}),
-            primary=True,
+            lambda: dialog.edit({"seed": dialog.values.seed + 1}),
         )
-        done = button("done", "Close", "Close this box", self.accept)
-        for each in (draw, done):
-            each.setAutoDefault(False)
-        self.setLayout(column(self._form, self._message, row(None, draw, done), margin=14))
-        self.resize(360, 0)
-
-    def _change(self, changes: dict[str, Any]) -> None:
-        try:
-            recipe = self._recipe = self._recipe.changed(changes)
-        except InputError as error:
-            self._message.setText(str(error))
-            return
-        self._message.clear()
-        self._form.show_state(recipe)
-        self._tools.replaced.emit(
-            self._tools.canvas.kind.shapes[recipe.shape](recipe.count, recipe.noise, recipe.seed)
-        )
+    )
+    return dialog
 
 
-class Coordinates(QDialog):
+class Coordinates(Dialog):
     def __init__(self, tools: PointTools) -> None:
-        super().__init__(tools)
-        self.setWindowTitle("Coordinates")
+        super().__init__(tools, "Coordinates")
         self._canvas = canvas = tools.canvas
         self._table = TableView(
             "points", "Points", "Type over a cell to change it", editable=(1, 2, 3)
         )
         self._table.typed.connect(self._typed)
-        self._table.row_chosen.connect(canvas.selected)
+        self._table.row_chosen.connect(canvas.selected.emit)
         self._message = label(role="bad", wrap=True)
-        buttons = [
-            button("add-row", "Add", "Add a point", self._add),
-            button("delete-row", "Delete", "Delete the selected points", self._delete),
-            button("done", "Close", "Close this table", self.accept),
-        ]
-        for each in buttons:
-            each.setAutoDefault(False)
-        self.setLayout(
-            column(self._table, self._message, row(*buttons[:2], None, buttons[2]), margin=12)
-        )
-        self.resize(360, 440)
+        add = button("add-row", "Add", "Add a point", self._add)
+        delete = button("delete-row", "Delete", "Delete the selected points", self._delete)
+        self.fill(self._table, self._message, buttons=(add, delete))
 
     def show_points(self) -> None:
         points = self._canvas.points

@@ -52,13 +52,15 @@ class WorkingPanel(QWidget):
         self._stack.addWidget(self._scroll)
         self._stack.addWidget(self.text)
         self.setLayout(column(self._stack))
+        self._scroll.setToolTip("Ctrl+T shows the working as text, to read aloud or to copy")
 
     @property
     def busy(self) -> bool:
         return bool(self.lane.running) or (self._is_stale and self.isVisible())
 
-    def show_as_text(self, as_text: bool) -> None:
-        self._stack.setCurrentIndex(int(as_text))
+    def toggle_text(self) -> None:
+        self._stack.setCurrentIndex(1 - self._stack.currentIndex())
+        (self.text if self._stack.currentIndex() else self._scroll).setFocus()
         self._refresh()
 
     def show_lesson(self, inputs: Callable[[], dict[str, Any]]) -> None:

@@ -1,0 +1,43 @@
+"""The user's choice of theme and size."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from .home import Home
+from .style import Style
+
+_SCALES = ("0.8", "0.9", "1", "1.1", "1.25", "1.5", "1.75", "2")
+_PRESENTED_HEIGHT = 620  # a presentation is laid out as if the screen were this tall
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, home: Home, parent: QObject) -> None:
+        super().__init__(parent)
+        self._home = home
+        self.theme = home.get("theme", "system")
+        self._scale = home.get("scale") if home.get("scale") in _SCALES else "1"
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
+
+    def choose(self, theme: str) -> None:
+        self.theme = theme
+        self._home.set("theme", theme)
+        self.changed.emit()
+
+    def zoom(self, by: int) -> None:
+        """One size up or down, or for 0 the usual size."""
+        index = min(max(_SCALES.index(self._scale) + by, 0), len(_SCALES) - 1)
+        self._scale = _SCALES[index] if by else "1"
+        self._home.set("scale", self._scale)
+        self.changed.emit()
+
+    def style(self, presented_on: tuple[int, int] | None = None) -> Style:
+        """`presented_on` is the size of the screen, while presenting."""
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = {"light": False, "dark": True}.get(self.theme, system_is_dark)
+        if presented_on is None:
+            return Style(dark, float(self._scale))
+        width, height = presented_on
+        fits = min(height, width * 3 / 4) / _PRESENTED_HEIGHT
+        return Style(dark, round(max(1.2, fits) * float(self._scale), 2), strong=True)

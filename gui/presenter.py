@@ -1,0 +1,97 @@
+"""Presenting: the picture on the full screen, and a walk through the scenes with a clicker."""
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.saved import Scene
+from engine.topics import CONTENTS
+
+from .workspace import Workspace
+
+MOST_CONTROLS = 6
+
+
+def capture(workspace: Workspace) -> Scene:
+    """The current tab as a scene, with its first few controls."""
+    snapshot, topic = workspace.page.stage.snapshot(), workspace.page.topic
+    title = (
+        topic.example(snapshot.example).title if snapshot.example else CONTENTS[topic.name].title
+    )
+    usual = [
+        name
+        for name, s in topic.state.declared().items()
+        if s.place == "main" and s.when(snapshot.state)
+    ]
+    return Scene(snapshot, title, controls=tuple(usual[:3]))
+
+
+class Presenter(QObject):
+    toggled = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self.active = False
+        self.index: int | None = None  # of the scene on show
+        workspace.page_shown.connect(self._dress)
+        workspace.scenes_changed.connect(self._forget)
+
+    @property
+    def scene(self) -> Scene | None:
+        """The scene on show, unless the lecturer has wandered to another tab."""
+        scene = None if self.index is None else self._workspace.scenes[self.index]
+        return scene if scene and scene.snapshot.topic == self._workspace.page.topic.name else None
+
+    def _forget(self) -> None:
+        if self.index is not None and self.index >= len(self._workspace.scenes):
+            self.index = None
+
+    def start(self) -> None:
+        """Carry on where the lecture was, or from its first scene."""
+        if self.active:
+            return
+        self.active = True
+        self.toggled.emit()
+        if self._workspace.scenes and self.scene is None:
+            self.go_to(self.index or 0)
+        self._dress()
+
+    def stop(self) -> None:
+        if self.active:
+            self.active = False
+            self._dress()
+            self._workspace.page.stage.conceal(False)
+            self.toggled.emit()
+
+    def go_to(self, index: int, *, hold_back: bool = True) -> None:
+        self.index, scene = index, self._workspace.scenes[index]
+        page = self._workspace.page_for(scene.snapshot.topic)
+        page.store.load(scene.snapshot)
+        page.stage.conceal(scene.hold_back and hold_back and self.active)
+        self._workspace.open_tab(scene.snapshot.topic)
+
+    def forward(self) -> None:
+        stage, following = self._workspace.page.stage, 0 if self.index is None else self.index + 1
+        if self.active and stage.concealed:
+            stage.conceal(False)
+        elif following < len(self._workspace.scenes):
+            self.go_to(following)
+
+    def back(self) -> None:
+        if self.index is not None:
+            self.go_to(max(0, self.index - 1), hold_back=self.index == 0)
+
+    def reset(self) -> None:
+        """While presenting, back to the scene as it was captured; otherwise to the example."""
+        if self.active and self.scene and self.index is not None:
+            self.go_to(self.index, hold_back=self._workspace.page.stage.concealed)
+        else:
+            self._workspace.page.reset()
+
+    def _dress(self) -> None:
+        page, scene = self._workspace.page, self.scene
+        if not self.active:
+            page.present(None)
+        elif scene and self.index is not None:
+            page.present(scene, f"{self.index + 1} / {len(self._workspace.scenes)}")
+        else:
+            page.present(capture(self._workspace))

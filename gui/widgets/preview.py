@@ -1,0 +1,126 @@
+"""A table's first rows, with the choice of features, label and positive class."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+
+from engine.data.selection import categories, suggest
+from engine.data.sheet import Sheet
+from engine.data.source import Columns, TableKind
+from engine.numerals import counted
+from engine.tables import Table
+
+from ..worker import Lane
+from .buttons import button, label, named, set_property
+from .controls import combo_box
+from .dialog import Dialog
+from .table import TableView
+
+_MOST_CLASSES = 200
+_CHECKED = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+
+
+class Preview(Dialog):
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, sheet: Sheet, kind: TableKind[Any]) -> None:
+        super().__init__(parent, f"Open {sheet.name}")
+        self.setModal(True)
+        self._sheet, self._kind = sheet, kind
+        self._data: object = None
+        self.lane = Lane(self)
+        self.finished.connect(lambda: self.lane.close())
+        table = TableView("preview", "The table", "The rows as they were read")
+        table.set_table(Table(sheet.name, sheet.header, sheet.rows))
+        features, label_column = suggest(sheet, kind)
+        self._form = QFormLayout()
+        self._features: list[QComboBox] = []
+        self._list: QListWidget | None = None
+        if len(kind.feature_counts) == 1:
+            for place, column in enumerate(features, 1):
+                text = f"Feature {place}" if len(features) > 1 else "Feature"
+                self._features.append(self._choice(f"feature-{place}", text, sheet.header, column))
+        else:
+            self._list = self._checklist(features)
+        self._label = self._positive = None
+        if label_column is not None:
+            text = "Label" if kind.label_kind == "classes" else "Target y"
+            self._label = self._choice("label", text, sheet.header, label_column)
+        if self._label and kind.label_kind == "classes":
+            self._positive = self._choice("positive", "Positive class", (), 0)
+            self._label.activated.connect(self._label_changed)
+        self.summary = label(wrap=True)
+        self.summary.setMinimumHeight(3 * self.summary.fontMetrics().height())
+        self._use = button(
+            "use", "Use these columns", "Put this data in the tab", self._accept, primary=True
+        )
+        size = label(
+            f"{counted(len(sheet.rows), 'row')}, {counted(len(sheet.header), 'column')}", "muted"
+        )
+        self.fill(size, (table, 1), self._form, self.summary, buttons=(self._use,), close="Cancel")
+        self._use.setDefault(True)
+        self._label_changed()
+
+    def _choice(self, name: str, text: str, options: tuple[str, ...], index: int) -> QComboBox:
+        box = combo_box()
+        named(box, name, text, f"{text}: choose from the table")
+        box.addItems(options)
+        box.setCurrentIndex(index)
+        box.activated.connect(self._try)
+        self._form.addRow(text, box)
+        return box
+
+    def _checklist(self, features: list[int]) -> QListWidget:
+        columns = QListWidget()
+        named(columns, "features", "Features", "Tick the columns to use")
+        for index, name in enumerate(self._sheet.header):
+            QListWidgetItem(name, columns).setCheckState(_CHECKED[index in features])
+        columns.itemChanged.connect(self._try)
+        self._form.addRow("Features", columns)
+        return columns
+
+    def _label_changed(self) -> None:
+        if self._label and self._positive:
+            values = list(categories(self._sheet, self._label.currentIndex()).values())
+            self._positive.clear()
+            self._positive.addItems(values[-_MOST_CLASSES:])
+            self._positive.setCurrentIndex(self._positive.count() - 1)
+        self._try()
+
+    def _try(self) -> None:
+        indices = [box.currentIndex() for box in self._features]
+        if columns := self._list:
+            indices = [
+                i for i in range(columns.count()) if columns.item(i).checkState() == _CHECKED[True]
+            ]
+        chosen = Columns(
+            tuple(str(index + 1) for index in indices),
+            str(self._label.currentIndex() + 1) if self._label else None,
+            self._positive.currentText() if self._positive else None,
+        )
+        self._use.setEnabled(False)
+        self.lane.cancel()
+        if indices:
+            self.lane.submit(
+                lambda: self._kind.from_sheet(self._sheet, chosen), self._ready, self._refused
+            )
+        else:
+            self._refused("Tick at least one feature.")
+
+    def _ready(self, data: object) -> None:
+        self._data = data
+        text = self._kind.text(data)
+        if self._positive and self._positive.count() > 2:
+            text += f"; {self._positive.currentText()} against the rest"
+        self.summary.setText(f"{text}.")
+        set_property(self.summary, "role", "")
+        self._use.setEnabled(True)
+
+    def _refused(self, message: str) -> None:
+        self.summary.setText(message)
+        set_property(self.summary, "role", "bad")
+
+    def _accept(self) -> None:
+        self.chosen.emit(self._data)
+        self.accept()

@@ -1,0 +1,89 @@
+"""All the work in one window: each tab's page, built when it is first opened, and the scenes."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from engine import topics
+from engine.saved import Scene, Snapshot, Work
+
+from .page import Page
+from .style import Style
+
+
+def first_view(name: str) -> Snapshot:
+    topic = topics.load(name)
+    return Snapshot(name, topic.start(), topic.example().name)
+
+
+class Workspace(QStackedWidget):
+    changed = Signal()
+    page_built = Signal(object)
+    page_shown = Signal(object)
+    scenes_changed = Signal()
+
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.look = style
+        self.pages: dict[str, Page] = {}
+        self.scenes: tuple[Scene, ...] = ()
+        self._unopened: dict[str, Snapshot] = {}
+
+    @property
+    def page(self) -> Page:
+        page = self.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def page_for(self, name: str) -> Page:
+        if name not in self.pages:
+            page = self.pages[name] = Page(self.snapshot(name), self.look)
+            self._unopened.pop(name, None)
+            page.store.changed.connect(self.changed)
+            self.addWidget(page)
+            self.page_built.emit(page)
+        return self.pages[name]
+
+    def open_tab(self, name: str) -> Page:
+        page = self.page_for(name)
+        if page.look != self.look:
+            page.set_style(self.look)
+        self.setCurrentWidget(page)
+        self.page_shown.emit(page)
+        self.changed.emit()
+        return page
+
+    def walk(self, by: int) -> None:
+        names = list(topics.CONTENTS)
+        self.open_tab(names[(names.index(self.page.topic.name) + by) % len(names)])
+
+    def set_style(self, style: Style) -> None:
+        """Other pages take it when they are next opened."""
+        self.look = style
+        if self.pages:
+            self.page.set_style(style)
+
+    def set_scenes(self, scenes: tuple[Scene, ...]) -> None:
+        self.scenes = scenes
+        self.scenes_changed.emit()
+        self.changed.emit()
+
+    def snapshot(self, name: str) -> Snapshot:
+        if name in self.pages:
+            return self.pages[name].stage.snapshot()
+        return self._unopened.get(name) or first_view(name)
+
+    def work(self) -> Work:
+        opened = {name: page.stage.snapshot() for name, page in self.pages.items()}
+        return Work(self.page.topic.name, self._unopened | opened, self.scenes)
+
+    def load(self, work: Work) -> None:
+        """On each open tab this is one step to undo."""
+        self._unopened = {name: tab for name, tab in work.tabs.items() if name not in self.pages}
+        for name, page in self.pages.items():
+            page.store.load(work.tabs.get(name) or first_view(name))
+        self.open_tab(work.current)
+        self.set_scenes(work.scenes)
+
+    def shut(self) -> None:
+        for page in self.pages.values():
+            page.shut()

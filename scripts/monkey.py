@@ -1,0 +1,271 @@
+"""Seeded random use of the real window: python -m scripts.monkey [ACTIONS] [SEED].
+
+Actions do not wait for each other, so they race with the workers. After each round the picture
+must equal a fresh compute of the state, and undoing everything must return to the round's start.
+"""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import random
+import sys
+import tempfile
+import warnings
+from collections import deque
+from pathlib import Path
+from typing import Any, TypeVar
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, qInstallMessageHandler
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QWidget
+
+from engine import topics
+from engine.checking import differ
+from engine.errors import InputError
+from gui import pick
+from gui.figures import figure_of
+from gui.widgets.slider import Slider
+from scripts.driver import LEFT, PLAIN, Driver, resident_mib, turn_wheel, wait_until
+
+W = TypeVar("W", bound=QWidget)
+ROUND = 200
+_KEYS = [
+    Qt.Key[f"Key_{name}"]
+    for name in ["Left", "Right", "Up", "Down", "Space", "Return", "Delete", "A", "F", "Plus", "Minus", "0"]
+]
+_TYPED = [
+    "0",
+    "1",
+    "2",
+    "-1",
+    "0,5",
+    "1/3",
+    "1e-9",
+    "30",
+    "1e9",
+    "1,000",
+    "",
+    "x",
+    "1 2",
+    "0 0",
+    "dot(x,z)^2",
+]
+_COMMANDS = (
+    ["undo"] * 12
+    + ["redo"] * 6
+    + ["reset", "play", "step", "step-back", "working", "numbers", "check", "practice", "as-text", "picture", "capture", "forward", "back", "save", "open", "new", "copy-python", "open-data", "open-data"]
+)
+_DRESS = [
+    "light",
+    "dark",
+    "larger",
+    "smaller",
+    "usual-size",
+    "usual-size",
+    "present",
+    "stop-presenting",
+    "stop-presenting",
+]
+
+
+class Monkey:
+    def __init__(self, driver: Driver, seed: int, folder: Path) -> None:
+        self.driver, self.rng = driver, random.Random(seed)
+        self.recent: deque[str] = deque(maxlen=25)
+        self.work, self.table = folder / "work.chalk", folder / "table.csv"
+        rows = np.random.default_rng(seed).integers(0, [9, 2, 2], (12, 3))
+        np.savetxt(self.table, rows, "%d", ",", header="a,b,c")
+
+    def _any(self, kind: type[W]) -> W | None:
+        within = QApplication.activeModalWidget() or self.driver.window
+        found = [
+            each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()
+        ]
+        widget = self.rng.choice(found) if found else None
+        self.recent.append(f"  on {widget and widget.objectName()}")
+        return widget
+
+    def _spot(self, widget: QWidget) -> QPoint:
+        return QPoint(self.rng.randrange(widget.width()), self.rng.randrange(widget.height()))
+
+    def _drag(self, widget: QWidget, start: QPoint) -> None:
+        QTest.mousePress(widget, LEFT, PLAIN, start)
+        for _ in range(self.rng.randrange(3)):
+            QTest.mouseMove(widget, start := self._spot(widget))
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, LEFT, PLAIN, start)
+
+    def use_plot(self) -> None:
+        name, plot = self.rng.choice(list(self.driver.view.shown_plots().items()))
+        spot, way = self._spot(plot), self.rng.randrange(8)
+        self.recent.append(f"  on {name}, way {way}")
+        if way < 3 and (grips := [each for each in plot.grips if len(each.xy)]):
+            place = self.rng.choice(list(plot.places(self.rng.choice(grips), plot.middle)))
+            spot = QPoint(*np.nan_to_num(place).clip(1, 2000).astype(int).tolist())
+        if way == 0:
+            QTest.mouseDClick(plot.viewport(), LEFT, PLAIN, spot)
+        elif way < 5:
+            self._drag(plot.viewport(), spot)
+        elif way == 5:
+            turn_wheel(plot.viewport(), spot, self.rng.choice([-8, -1, 1, 8]))
+        else:
+            for key in self.rng.sample(_KEYS, 2):
+                QTest.keyClick(plot, key)
+
+    def slide(self) -> None:
+        if slider := self._any(Slider):
+            self._drag(slider, self._spot(slider))
+
+    def type(self) -> None:
+        if field := self._any(QLineEdit):
+            field.selectAll()
+            field.insert(self.rng.choice(_TYPED))
+            self.recent.append(f"  typed {field.text()}")
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self) -> None:
+        if box := self._any(QComboBox):
+            QTest.keyClick(
+                box,
+                self.rng.choice(
+                    [Qt.Key.Key_Down] * 3 + [Qt.Key.Key_Up, Qt.Key.Key_Home, Qt.Key.Key_End]
+                ),
+            )
+
+    def press(self) -> None:
+        # A button with a menu would wait for the user; presenting has its own, rarer, turn.
+        button = self._any(QAbstractButton)
+        if button and not button.objectName().startswith(
+            ("copy-table", "present", "lecture", "qt_")
+        ):
+            QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+
+    def _trigger(self, name: str) -> None:
+        self.recent.append(f"  {name}")
+        self.driver.window.commands[name].trigger()
+
+    def command(self) -> None:
+        self._trigger(self.rng.choice(_COMMANDS))
+
+    def dress(self) -> None:
+        self._trigger(self.rng.choice(_DRESS))
+
+    def switch_tab(self) -> None:
+        self.driver.window.workspace.open_tab(self.rng.choice(list(topics.CONTENTS)))
+
+    def close_boxes(self) -> None:
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for dialog in self.driver.window.findChildren(QDialog):
+            dialog.reject()
+
+    def act(self) -> None:
+        weights = {
+            self.use_plot: 36,
+            self.slide: 14,
+            self.type: 8,
+            self.choose: 9,
+            self.press: 12,
+            self.command: 12,
+            self.close_boxes: 5,
+            self.switch_tab: 3,
+            self.dress: 0.5,
+        }
+        (action,) = self.rng.choices(list(weights), list(weights.values()))
+        if QApplication.activeModalWidget():
+            action = self.rng.choice([self.choose, self.press, self.close_boxes])
+        self.recent.append(f"{self.driver.page.topic.name}: {action.__name__}")
+        action()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def round(self, actions: int) -> None:
+        workspace = self.driver.window.workspace
+        starts = {name: workspace.snapshot(name).state for name in topics.CONTENTS}
+        for page in workspace.pages.values():
+            page.store.history.clear()
+
+        def existing(parent: QWidget, title: str, kinds: str) -> Path:
+            return self.work if "chalk" in kinds else self.table
+
+        with mock.patch.multiple(pick, existing_file=existing, new_file=lambda *_: self.work):
+            for _ in range(actions):
+                self.act()
+        self._check_picture()
+        for name, page in workspace.pages.items():
+            while page.store.history.canUndo():
+                page.store.undo()
+            assert page.store.state == starts[name], f"undoing did not bring {name} back"
+
+    def _check_picture(self) -> None:
+        driver = self.driver
+        wait_until(lambda: not driver.page.errands.running)
+        self.close_boxes()
+        stage = driver.page.stage
+        stage.player.pause()
+        if stage.solver.stopped:
+            stage.solver.solve()
+        wait_until(lambda: not (stage.solver.quick.running or driver.page.errands.running))
+        try:
+            fresh = stage.topic.result(driver.state).settle()
+        except InputError as error:
+            assert stage.solver.problem == str(error)
+            return
+        assert stage.result.state == driver.state
+        for name, value in fresh.values().items():
+            assert not _apart(value, getattr(stage.result, name)), f"{name} is stale"
+        if fresh.unfinished():
+            return
+        with figure_of(stage.snapshot(), fresh, concealed=stage.concealed) as figure:
+            assert figure.names == list(stage.view.shown_plots())
+            for name in figure.names:
+                for new, old in zip(
+                    figure.view.plots[name].layers, stage.view.plots[name].layers, strict=True
+                ):
+                    assert new.visible == old.visible, f"{name}: {old} is stale"
+
+
+def _apart(first: Any, second: Any) -> bool:
+    try:
+        return not np.allclose(
+            np.array(first, float), np.array(second, float), 1e-4, 1e-6, equal_nan=True
+        )
+    except (TypeError, ValueError, OverflowError):
+        return differ(first, second, 1e-4)
+
+
+def main() -> None:
+    actions, seed = map(int, [*sys.argv[1:], *["100000", "0"][len(sys.argv) - 1 :]])
+    faults: list[object] = []
+    warnings.simplefilter("error")
+
+    def caught(*details: Any) -> None:
+        sys.__excepthook__(*details)
+        faults.append(details[1])
+
+    sys.excepthook = caught
+    qInstallMessageHandler(
+        lambda _, __, text: None if "This plugin does not" in text else faults.append(text)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        driver = Driver.open("logistic", home=Path(folder))
+        monkey = Monkey(driver, seed, Path(folder))
+        try:
+            for done in range(ROUND, actions + 1, ROUND):
+                monkey.round(ROUND)
+                assert not faults, faults
+                if done % (10 * ROUND) == 0:
+                    print(f"{done:,} actions, {resident_mib():.0f} MiB", flush=True)
+        except Exception:
+            print("\n".join(monkey.recent), driver.state.described(), sep="\n")
+            raise
+        finally:
+            driver.window.close()
+    print(f"{actions:,} actions, and no fault.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,12 @@
+import pytest
+
+from gui import pick
+
+
+@pytest.fixture
+def picks(monkeypatch):
+    """The paths that the file dialogs will return, in turn."""
+    paths = []
+    for name in ("existing_file", "existing_folder", "new_file"):
+        monkeypatch.setattr(pick, name, lambda *_: paths.pop(0))
+    return paths

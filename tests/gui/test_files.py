@@ -1,0 +1,226 @@
+"""Data in, and work kept."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QPlainTextEdit
+
+from engine import saved
+from engine.cli import arguments
+from gui.home import Home
+from gui.startup import open_window
+from gui.widgets.preview import Preview
+from scripts.driver import Driver, wait_until
+
+BIRDS = "kind;wing;mass;tail\n" + "".join(
+    f"{kind};{wing};{mass};{i}\n".replace(".", ",")
+    for i, (kind, wing, mass) in enumerate(
+        [
+            ("tern", 20.5, 110),
+            ("Tern", 22.25, 131),
+            ("tern", 21, 140),
+            ("gull", 40, 900),
+            ("gull", 43.5, 1210),
+            ("gull", "NA", 990),
+            ("skua", 38, 1400),
+            ("gull", 41, 870),
+        ],
+        3,
+    )
+)
+
+
+def preview_of(tab):
+    preview = tab.find(Preview, "")
+    wait_until(lambda: not preview.lane.running)
+    return preview
+
+
+def test_a_preview_chooses_columns_and_counts_what_is_left_out(open_tab, picks, tmp_path):
+    tab, path = open_tab("gda"), tmp_path / "birds.csv"
+    path.write_text(BIRDS)
+    picks.append(path)
+    tab.press("open-data")
+    tab.choose("label", "kind")
+    tab.choose("feature-1", "wing")
+    tab.choose("feature-2", "mass")
+    tab.choose("positive", "gull")
+    assert "1 row left out" in preview_of(tab).summary.text()
+    tab.press("use")
+    points = tab.state.points
+    assert (points.names, points.classes) == (("wing", "mass"), ("not gull", "gull"))
+    assert points.xy[1].tolist() == [22.25, 131]
+    probability = tab.result.probe_probability
+    tab.press("standardise")
+    assert tab.state.points.xy.std(axis=0) == pytest.approx([1, 1])
+    assert tab.view.plots["plane"].axes[0].label == "wing (standardised)"
+    tab.press("standardise")
+    assert (tab.state.points, tab.result.probe_probability) == (points, probability)
+
+
+def test_a_table_can_be_pasted_or_dropped(open_tab, tmp_path):
+    tab = open_tab("local-regression")
+    QApplication.clipboard().setText("t\tspeed\n1\t2\n2\t3.5\n3\t4\n")
+    tab.view.plots[next(iter(tab.view.plots))].setFocus()
+    tab.command("paste")
+    preview_of(tab)
+    tab.press("use")
+    assert tab.state.points.y.tolist() == [2, 3.5, 4]
+    (tmp_path / "empty.csv").touch()
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(tmp_path / "empty.csv")])
+    tab.window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            content,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    tab.settle()
+    assert "empty" in tab.sentence
+    assert len(tab.state.points) == 3
+
+
+def test_work_is_saved_marked_and_reopened(open_tab, picks, tmp_path):
+    tab, path = open_tab("gda"), tmp_path / "work.chalk"
+    tab.press("clear")
+    wait_until(tab.window.isWindowModified)
+    picks.append(path)
+    tab.command("save")
+    state = tab.state
+    assert not tab.window.isWindowModified() and "work.chalk" in tab.window.windowTitle()
+    tab.command("new")
+    assert tab.state != state
+    menu = QMenu()
+    tab.window.documents.fill_recent(menu)
+    menu.actions()[0].trigger()
+    tab.settle()
+    assert tab.state == state
+
+
+def test_a_failed_save_keeps_the_old_file_and_the_work(open_tab, picks, tmp_path):
+    resource = pytest.importorskip("resource")
+    tab, path = open_tab("gda"), tmp_path / "work.chalk"
+    picks.append(path)
+    tab.command("save")
+    old = path.read_bytes()
+    tab.type("probe", "2, 2")
+    wait_until(lambda: not tab.window.documents.busy)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))  # as if the disk were full
+    try:
+        tab.window.documents.save()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "Cannot write work.chalk" in tab.sentence
+    assert (path.read_bytes(), tab.state.probe) == (old, (2, 2))
+    assert tab.window.isWindowModified()
+
+
+def test_a_damaged_file_changes_nothing(open_tab, picks, tmp_path):
+    tab, path = open_tab("gda"), tmp_path / "cut.chalk"
+    path.write_bytes(saved.dumps(tab.window.workspace.work())[:-40])
+    tab.type("probe", "2, 2")
+    picks.append(path)
+    tab.command("open")
+    assert "damaged" in tab.sentence
+    assert tab.state.probe == (2, 2)
+
+
+def test_unsaved_work_that_is_replaced_can_be_had_back(open_tab):
+    tab, menu = open_tab("gda"), QMenu()
+    tab.type("probe", "2, 2")
+    tab.command("new")
+    tab.window.documents.fill_earlier(menu)
+    (earlier,) = menu.actions()
+    earlier.trigger()
+    assert tab.state.probe == (2, 2)
+
+
+@pytest.fixture
+def start(qapp, tmp_path, monkeypatch):
+    """Starts the app as the command does."""
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    windows = []
+
+    def started(*words):
+        windows.append(open_window(arguments.parse(words), Home(tmp_path / "home")))
+        driver = Driver(windows[-1])
+        driver.settle()
+        return driver
+
+    yield started
+    for window in windows:
+        window.close()
+        window.deleteLater()
+
+
+def test_two_windows_each_keep_their_own_work(start):
+    first, second = start("--topic", "gda"), start("--topic", "gda")
+    first.type("probe", "1, 1")
+    second.type("probe", "2, 2")
+    first.window.close()
+    second.window.close()
+    assert {start().state.probe, start().state.probe} == {(1, 1), (2, 2)}
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from scripts.driver import Driver, wait_until
+tab = Driver.open("gda", home=Path(sys.argv[1]))
+tab.type("probe", "3, -3")
+wait_until(lambda: not tab.window.documents.busy)
+os._exit(9)
+"""
+
+
+def test_work_survives_a_kill(start, tmp_path):
+    run = subprocess.run(
+        [sys.executable, "-c", KILLED, tmp_path / "home"],
+        cwd=Path(__file__).parents[2],
+        env=os.environ,
+    )
+    assert run.returncode == 9
+    assert start().state.probe == (3, -3)
+
+
+def test_a_corpus_is_saved_without_its_texts_and_found_again(start, picks, tmp_path):
+    folder, path = tmp_path / "mail", tmp_path / "mail.chalk"
+    for kind, words in (("spam", "win cash prize"), ("ham", "lunch meeting notes")):
+        (folder / kind).mkdir(parents=True)
+        for index in range(12):
+            (folder / kind / f"{index}.txt").write_text(
+                f"{words} see you {words.split()[index % 3]}"
+            )
+    tab = start("--topic", "logistic", "--data", str(folder))
+    picks.append(path)
+    tab.command("save")
+    assert "win cash" not in path.read_text() and tmp_path.name not in path.read_text()
+    again = start(str(path))
+    assert again.state.corpus.has_texts and again.result.norm_w == tab.result.norm_w
+    folder.rename(tmp_path / "moved")
+    elsewhere = start(str(path))
+    assert not elsewhere.state.corpus.has_texts and elsewhere.result.norm_w == tab.result.norm_w
+    elsewhere.window.imports.open(tmp_path / "moved")
+    elsewhere.settle()
+    assert elsewhere.state.corpus.has_texts
+
+
+def test_an_unexpected_exception_is_logged_and_shown_and_the_work_survives(start, tmp_path):
+    tab = start("--topic", "gda")
+    tab.type("probe", "2, 2")
+    sys.excepthook(ZeroDivisionError, ZeroDivisionError("a planted fault"), None)
+    assert "a planted fault" in tab.find(QPlainTextEdit, "details").toPlainText()
+    tab.press("copy-details")
+    assert "a planted fault" in QApplication.clipboard().text()
+    assert "a planted fault" in (tmp_path / "home" / "faults.log").read_text()
+    tab.find(QDialog, "").close()
+    assert saved.read(tab.window.documents.slot.path).tabs["gda"].state.probe == (2, 2)
