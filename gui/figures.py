@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from engine import topics
 from engine.errors import InputError, quoted
@@ -39,8 +39,6 @@ class Figure:
         self._size = QSizeF(800, 500)
         for plot in self.view.plots.values():
             plot.as_vectors = True
-            for part in (plot.heading, plot.legend, plot.rulers):
-                part.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.go_to(snapshot.look.step, afresh=True)
         self.names = list(self.view.shown_plots())
 

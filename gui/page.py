@@ -48,7 +48,7 @@ class Page(QSplitter):
         title.setObjectName("title")
         self.examples = combo_box()
         named(self.examples, "example", "Example", "Each example makes one point")
-        self.examples.setPlaceholderText("Your own data")
+        self.examples.setPlaceholderText("Custom")
         for index, example in enumerate(self.topic.examples):
             self.examples.addItem(example.title, example.name)
             self.examples.setItemData(index, example.point, Qt.ItemDataRole.ToolTipRole)

@@ -4,7 +4,7 @@ import re
 from string import Template
 
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.paths import ASSETS
 
@@ -24,7 +24,7 @@ def apply(window: QWidget, style: Style) -> None:
     for role, names in _PALETTE.items():
         for name in names:
             palette.setColor(QPalette.ColorRole[name], style.colour(role))
-    window.setPalette(palette)
+    QApplication.setPalette(palette)
     window.setStyleSheet(_sheet(style))
 
 

@@ -32,10 +32,8 @@ from scripts.driver import LEFT, PLAIN, Driver, resident_mib, turn_wheel, wait_u
 
 W = TypeVar("W", bound=QWidget)
 ROUND = 200
-_KEYS = [
-    Qt.Key[f"Key_{name}"]
-    for name in ["Left", "Right", "Up", "Down", "Space", "Return", "Delete", "A", "F", "Plus", "Minus", "0"]
-]
+_KEY_NAMES = "Left Right Up Down Space Return Delete A F Plus Minus 0"
+_KEYS = [Qt.Key[f"Key_{name}"] for name in _KEY_NAMES.split()]
 _TYPED = [
     "0",
     "1",
@@ -53,22 +51,12 @@ _TYPED = [
     "0 0",
     "dot(x,z)^2",
 ]
-_COMMANDS = (
-    ["undo"] * 12
-    + ["redo"] * 6
-    + ["reset", "play", "step", "step-back", "working", "numbers", "check", "practice", "as-text", "picture", "capture", "forward", "back", "save", "open", "new", "copy-python", "open-data", "open-data"]
+# A name that is repeated is chosen more often.
+_COMMANDS = "undo undo redo " * 6 + (
+    "reset play step step-back working numbers check practice as-text picture capture forward back "
+    "save open new copy-python open-data open-data"
 )
-_DRESS = [
-    "light",
-    "dark",
-    "larger",
-    "smaller",
-    "usual-size",
-    "usual-size",
-    "present",
-    "stop-presenting",
-    "stop-presenting",
-]
+_DRESS = "light dark larger smaller usual-size usual-size present stop-presenting stop-presenting"
 
 
 class Monkey:
@@ -148,10 +136,10 @@ class Monkey:
         self.driver.window.commands[name].trigger()
 
     def command(self) -> None:
-        self._trigger(self.rng.choice(_COMMANDS))
+        self._trigger(self.rng.choice(_COMMANDS.split()))
 
     def dress(self) -> None:
-        self._trigger(self.rng.choice(_DRESS))
+        self._trigger(self.rng.choice(_DRESS.split()))
 
     def switch_tab(self) -> None:
         self.driver.window.workspace.open_tab(self.rng.choice(list(topics.CONTENTS)))

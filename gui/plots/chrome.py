@@ -7,7 +7,7 @@ cached pixmap, which a drag leaves alone.
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Part(QGraphicsItem):
         self.plot, self._box = plot, QRectF()
         self._content: object = None
         self.setZValue(-1000)
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._picture: QPixmap | None = None
 
     def boundingRect(self) -> QRectF:
         return self._box
@@ -45,7 +45,26 @@ class Part(QGraphicsItem):
             self.prepareGeometryChange()
         if (box, content, self.plot.look) != self._content:
             self._box, self._content = box, (box, content, self.plot.look)
+            self._picture = None
             self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.plot.as_vectors or self._box.isEmpty():
+            self.draw(painter)
+            return
+        # Qt's own item cache keeps stale parts of the old picture when an item grows.
+        ratio = self.plot.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture = QPixmap((self._box.size() * ratio).toSize())
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(self.plot.look.colour("paper"))
+            with QPainter(self._picture) as cached:
+                cached.translate(-self._box.topLeft())
+                self.draw(cached)
+        painter.drawPixmap(self._box.topLeft(), self._picture)
 
 
 class Heading(Part):
@@ -56,7 +75,7 @@ class Heading(Part):
         self.refresh(QRectF(0, 0, width, height), (self.plot.title, self.plot.shown_note))
         return height
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def draw(self, painter: QPainter) -> None:
         look, box = self.plot.look, self._box.adjusted(4, 0, -4, 0)
         font = look.font(13.5, bold=True)
         painter.setPen(look.colour("ink"))
@@ -88,10 +107,10 @@ class Legend(Part):
             x += needs + look.px(11)
         self.rows = max(self.rows, row + 1 if self._entries else 0)
         box = QRectF(0, top, width, self.rows * height)
-        self.refresh(box, [(layer, layer.name, layer.ink) for layer, _ in self._entries])
+        self.refresh(box, [(layer, layer.name, layer.ink, at) for layer, at in self._entries])
         return box.bottom()
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def draw(self, painter: QPainter) -> None:
         look = self.plot.look
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer, box in self._entries:
@@ -144,9 +163,11 @@ class Axes(Part):
 
     def arrange(self, area: QRectF, whole: QRectF) -> None:
         self._area = area
-        self.refresh(whole, (area, self.plot.extent, self.plot.axes))
+        self.refresh(
+            whole, (area, self.plot.extent, self.plot.axes, self.plot.has_axes, self.tick_width)
+        )
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def draw(self, painter: QPainter) -> None:
         if not self.plot.has_axes:
             return
         look, area = self.plot.look, self._area

@@ -171,7 +171,7 @@ class Plot(Surface):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, is_shifted = event.key(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self._by_keyboard = True
+        self._by_keyboard |= key in _ARROWS or key == Key.Key_Space
         if key in _ARROWS:
             self._set_gesture(True)
             step, place = np.array(_ARROWS[Key(key)]), self._held_place()

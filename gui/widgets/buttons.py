@@ -56,21 +56,27 @@ class ToolButton(QToolButton):
 
     def restyle(self, style: Style) -> None:
         self._style = style
-        if not self._picture:
-            return
-        path, colour = _ICONS[self._picture], style.palette[self._role]
-        fill = colour if path.endswith("Z") else "none"
-        width = 2.6 if self._picture == "brush" else 1.6
-        drawing = (
-            f'<svg viewBox="0 0 16 16"><path d="{path}" fill="{fill}" stroke="{colour}" '
-            f'stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
-        )
-        pixmap = QPixmap(style.px(32), style.px(32))
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            QSvgRenderer(drawing.encode()).render(painter)
-        self.setIcon(QIcon(pixmap))
-        self.setIconSize(QSize(style.px(16), style.px(16)))
+        if self._picture:
+            icon = QIcon(_drawn(self._picture, style.palette[self._role], style.px(32)))
+            icon.addPixmap(
+                _drawn(self._picture, style.palette["line"], style.px(32)), QIcon.Mode.Disabled
+            )
+            self.setIcon(icon)
+            self.setIconSize(QSize(style.px(16), style.px(16)))
+
+
+def _drawn(picture: str, colour: str, size: int) -> QPixmap:
+    path, width = _ICONS[picture], 2.6 if picture == "brush" else 1.6
+    drawing = (
+        f'<svg viewBox="0 0 16 16"><path d="{path}" fill="{colour if "Z" in path else "none"}" '
+        f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round" '
+        'stroke-linejoin="round"/></svg>'
+    )
+    pixmap = QPixmap(size, size)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing.encode()).render(painter)
+    return pixmap
 
 
 def button(

@@ -16,7 +16,6 @@ class LazyPanel(QScrollArea):
         self._build, self._style = build, Style()
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.viewport().setObjectName("sheet")
 
     def restyle(self, style: Style) -> None:
         self._style = style
@@ -25,6 +24,7 @@ class LazyPanel(QScrollArea):
         if self.widget() is None:
             panel = self._build()
             self.setWidget(panel)
-            panel.setAutoFillBackground(False)
+            panel.setObjectName("sheet")
+            panel.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
             restyle_children(self, self._style)
             panel.show()
