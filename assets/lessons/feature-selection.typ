@@ -1,0 +1,83 @@
+#import "lib.typ": *
+
+#let MI = math.op("MI")
+#let xs(features) = features.map(i => $x_#i$)
+#let set-of(features) = if features.len() == 0 { $emptyset$ } else { ${#xs(features).join($,$)}$ }
+#let target() = {
+  let (lead, ..others) = xs(v.relevant)
+  let all = xs(v.relevant)
+  if others.len() == 0 { $y = #lead$ } else if v.target == "parity" {
+    $y = #all.join($xor$)$
+  } else if v.target == "majority" {
+    $y = 1 "if" #all.join($+$) > #(all.len() / 2)$
+  } else { $y = 1 "if" #lead = 1 "and" #others.join($+$) >= #(others.len() / 2)$ }
+}
+
+= Information in a set of features
+The mutual information of a set $S$ with $y$ is how much seeing $S$ cuts the entropy of $y$:
+$ MI(S, y) & = sum_(S, y) P(S, y) log_2 (P(S, y)) / (P(S) thin P(y)) \ & = H(y) - H(y | S). $
+
+#now(() => [
+  $ #target() $
+  #if v.copies.len() > 0 [Copies of $x_#v.relevant.first()$: #xs(v.copies).join[, ].]
+  Your subset is $S = #set-of(v.subset)$.
+  #if v.rows == none [
+    #let terms = v.outlooks.map(((p, weight)) => $#if weight != "1" { num(weight) } h(#num(p))$)
+    With $h(p)$ the entropy of a coin that has $P(y = 1 | S) = p$,
+    $ H(y | S) = & #terms.chunks(3).map(line => line.join($+$)).join($\ & +$). $
+  ] else [Counting on the #v.rows rows,]
+  $ MI(S, y) = #num(v.entropy) - #num(v.left) = #num(v.information) $
+])
+
+= Three ways to choose $k$ features
+*Forward search* starts with none, and adds the feature that makes $MI(S, y)$ largest. *Backward
+search* starts with all $n$, and drops the one that leaves it largest. *The filter* scores each
+feature alone, and takes the best $k$. The seed breaks ties.
+
+#now(() => for (method, name, verb) in v.methods.zip(("Forward", "Backward", "Filter"), ("adds", "drops", "takes")) [
+  #let move = method.move
+  *#name* #if move == none [starts with] else [
+    step #move.step #verb $x_#move.pick$, which scores $#num(move.score)$#if move.tied > 1 [ in a tie of #move.tied]. It holds
+  ] $#set-of(method.held)$.
+
+])
+
+#answer[
+  = Why parity hides
+  Let $y$ be the parity of the $k$ features in $S^*$, and let $S$ lack one of them, $x_j$. Whatever
+  the other features are, flipping $x_j$ flips $y$, and $x_j$ is a fair bit independent of them all.
+  So $P(y = 1 | S) = 1 slash 2$ always. If $S$ lacks none, it determines $y$:
+  $ MI(S, y) = cases(1 & quad "if" S supset.eq S^*, 0 & quad "otherwise.") $
+  Backward search starts at 1. Dropping a relevant feature scores 0 and dropping any other scores
+  1, so it always ends at $S^*$.
+
+  The filter sees only zeros, when $k > 1$, and must guess the whole set. Forward search guesses
+  $k - 1$ times, and sees the last feature only if all those guesses were right:
+  $ P("filter succeeds") & = 1 slash binom(n, k), \ P("forward succeeds") & = k slash binom(n, k - 1). $
+]
+
+#now(() => if v.forward_chance != none [
+  With $n = #v.n$ and $k = #v.relevant.len()$:
+  $ "filter" #num(v.filter_chance), quad "forward" #num(v.forward_chance), quad "backward" 1. $
+])
+
+= From a sample
+The plug-in estimate puts shares of the $m$ rows in place of probabilities. It is never negative,
+so chance can only push a true zero upwards. While $m$ is well above $2^abs(S)$, a useless set
+scores about
+$ (2^abs(S) - 1) / (2 m ln 2) "bits". $
+Once $2^abs(S)$ is far above $m$, nearly every row is alone in its cell, and _any_ set seems to
+determine $y$. Backward search begins with the largest sets, so it suffers first.
+
+#now(() => if v.rows != none [
+  With $m = #v.rows$, one useless feature scores about $#num(v.bias)$. Backward search's first
+  candidates have $2^#(v.n - 1) = #calc.pow(2, v.n - 1)$ cells.
+])
+
+#answer[
+  = No method is best everywhere
+  Under a *majority*, each relevant feature has information alone. With exact scores all three
+  methods succeed, and on few rows the filter has the easiest estimates to make. A *copy* scores as
+  well as its original, so the filter takes both. The searches score sets, and see that the second
+  adds nothing.
+]
