@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import InputError
+from engine.kinds import Ranged
 from engine.topics.naive_bayes.distribution import MOST_FEATURES
 from engine.topics.naive_bayes.narration import feature_name, symbol
 from engine.topics.naive_bayes.state import COPIES, PROBABILITY, State
@@ -17,7 +18,7 @@ from ..style import Style
 from ..widgets.buttons import ToolButton, column, holder, label, restyle_children, row
 from ..widgets.controls import SliderControl
 
-_KINDS = {
+_KINDS: dict[str, Ranged[Any]] = {
     "prior": PROBABILITY,
     "given_one": PROBABILITY,
     "given_zero": PROBABILITY,

@@ -20,7 +20,7 @@ from ..plots.scale import Axis
 from ..plots.shapes import Bars, Dots
 
 _THICK = 0.62
-_LEAST_BLOCK = 0.06  # of the longest bar: lines between thinner blocks would hide them
+_LEAST_BLOCK = 0.03  # of the longest bar: lines between thinner blocks would hide them
 
 
 def _drawable(values: Array, reach: float) -> Array:

@@ -63,7 +63,9 @@ class Evidence:
     def _settled(self, values: Array, times: Array) -> Array:
         """Most ties cancel ratio against ratio, and need no multiplying out."""
         ratios, signs = self._distinct_ratios()
-        powers = sum((count * signs[i])[values[:, i]] for i, count in enumerate(times))
+        powers = np.zeros((len(values), len(ratios)), dtype=np.int16)
+        for i, count in enumerate(times.tolist()):
+            powers += (count * signs[i])[values[:, i]]
         sums, known = np.zeros(len(values)), dict[bytes, float]()
         for row in np.flatnonzero(np.any(powers, axis=1)):
             key = powers[row].tobytes()

@@ -30,14 +30,14 @@ EXAMPLES = (
     ),
     Example(
         "copied",
-        "X₂ copied: evidence counted twice",
-        "The copy brings no news, but it is multiplied in again, and X₂ now outvotes X₁ in one row.",
+        "A copy of X₂",
+        "The copy brings no news, but is multiplied in again, and X₂ now outvotes X₁ in one row.",
         {"complement": True, "copies": (0, 1)},
         course=("Homework 2c(i)", "Homework 2c(ii)"),
     ),
     Example(
         "logistic",
-        "Logistic regression is not fooled",
+        "Logistic regression, with the copy",
         "It fits its weights together, so X₂ and its copy share what X₂ had alone: w₂′ + w₃′ = w₂.",
         {"complement": True, "copies": (0, 1), "show": "plots"},
         course=("Homework 2c(iii)", "Homework 2c(iv)"),

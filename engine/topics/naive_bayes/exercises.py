@@ -199,7 +199,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         f"{worked.neat(prior)}. Naive Bayes uses the true probabilities in the table.{copy} "
         "Find its true error rate, to three decimals.",
         given=Table("Probabilities", ("Feature", "P(Xᵢ = 1 | Y = 1)", "P(Xᵢ = 0 | Y = 0)"), given),
-        hint="For each of the four rows, compare P(y) times the features' probabilities for the two "
+        hint="In each of the four rows, compare P(y) times the features' probabilities for the two "
         "classes. Then add up the true P(x, y) of each class that lost."
         + " The copy belongs in the comparison, but not in the true probability."
         * count,

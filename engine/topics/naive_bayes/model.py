@@ -144,7 +144,8 @@ class Result(Results[State]):
 
     @part
     def data_evidence(self) -> Evidence | None:
-        return self.state.data and Evidence(self.believed(), self.state.data.tally.rows)
+        data = self.state.data
+        return None if data is None else Evidence(self.believed(), data.tally.rows)
 
     @output("Error rate on the rows")
     def data_error_rate(self) -> Fraction | None:

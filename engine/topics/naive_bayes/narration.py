@@ -81,9 +81,9 @@ def _on_data(result: Result, error: Fraction) -> str:
     rows, alpha = result.rows_used or 0, worked.neat(result.state.smoothing)
     table = f"smoothing α = {alpha}" if result.is_estimated else "your edits to the table"
     return (
-        f"With {table}, Naive Bayes gets {int(error * rows):,} of the {rows:,} rows wrong: an error "
-        f"rate of {show(float(error))}. If the features were really independent given the class, "
-        f"it would be {show(float(result.error_rate))}."
+        f"With {table}, Naive Bayes gets {int(error * rows):,} of the {rows:,} rows wrong: an "
+        f"error rate of {show(float(error))}. If the features were really independent given the "
+        f"class, it would be {show(float(result.error_rate))}."
     )
 
 

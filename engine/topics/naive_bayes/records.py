@@ -111,7 +111,9 @@ class RecordData(TableKind[Records | None]):
         return Records(tuple(rows), names, values, _TEXT.parse(raw.get("origin", "")))
 
     def dump(self, value: Records | None) -> dict[str, Any] | None:
-        return value and {
+        if value is None:
+            return None
+        return {
             "rows": list(value.rows),
             "names": list(value.names),
             "values": [list(pair) for pair in value.values],
