@@ -17,7 +17,7 @@
 }
 
 = The most probable parameters
-With the features $x = (1, x, dots, x^n)$, the model is
+Let $x$ stand for its features $(1, x, dots, x^n)$. Then
 $ theta tilde cal(N)(0, tau^2 I), quad y | x, theta tilde cal(N)(theta^top x, sigma^2). $
 The MAP estimate maximises the posterior,
 $ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $

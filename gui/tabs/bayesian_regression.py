@@ -9,6 +9,7 @@ from engine.arrays import Array, Pair
 from engine.topic import Focus
 from engine.topics.bayesian_regression.model import VARIANCE_LIMITS, Result, Stage, State
 
+from ..plots.crowds import lift_over_crowd
 from ..plots.families import Family
 from ..plots.lines import Graph
 from ..plots.shapes import Band, Dots
@@ -28,7 +29,7 @@ class Tab(View[State, Result]):
         self.at_probe = Dots(fit, role="probe", symbol="d")
         self.space = self.add("parameters", ParameterSpace())
         self.path = self.add("path", CoefficientPath(self._move_ratio))
-        self.side = holder(column(self.space, self.path))
+        self.side = holder(column((self.space, 1), (self.path, 1)))
         self.both = row((fit, 3), (self.side, 2))
         return self.both
 
@@ -58,6 +59,7 @@ class Tab(View[State, Result]):
         self.canvas.dots[1].at(xy[:seen])
         self.waiting.at(xy[seen:])
         self.canvas.include(_room(result))
+        lift_over_crowd((self.map, self.least_squares), len(xy))
         self.map.set(posterior.curve)
         self.band.follow(posterior.band)
         self.at_probe.set(result.state.probe, stage.probe_mean)

@@ -50,7 +50,7 @@ class ParameterSpace(Plot):
             self.fit(*corners.T)
             self._draw_plane(result, stage, 30 * np.ptp(corners))
             return
-        self.fit(corners[:, 0], (0, 1))
+        self.fit(corners[:, 0], (0, 1), padding=(0.25, 0.05))
         for layer in (*self.fills, *self.rings, *self.peaks, self.draws):
             layer.hide()
         for graph, bell in zip(self.bells, stage.plane, strict=True):
@@ -86,7 +86,7 @@ def _frame(plane: Plane) -> Array:
 
 class CoefficientPath(Plot):
     def __init__(self, move: Callable[[Pair], object]) -> None:
-        super().__init__("The coefficients' path", Axis("λ = σ²/τ²", log=True), "MAP coefficient")
+        super().__init__("The coefficients' path", Axis("λ = σ²/τ²", log=True), "coefficient")
         Line(self, given=True, role="line", width=1).horizontal(0)
         inks = [SERIES[k % len(SERIES)] for k in range(MOST_DEGREE + 1)]
         self.curves = [Curve(self, role=role, dash=dash, width=1.7) for role, dash in inks]

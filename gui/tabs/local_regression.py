@@ -8,6 +8,7 @@ from engine.numerals import counted, show
 from engine.topic import Focus
 from engine.topics.local_regression.model import TAU_LIMITS, Result, State
 
+from ..plots.crowds import lift_over_crowd
 from ..plots.grips import Grips, Handle
 from ..plots.lines import Curve, Graph, Line, Segments
 from ..plots.notes import Labels
@@ -19,6 +20,7 @@ from ..widgets.buttons import column, holder, row
 from .local_regression_growth import GrowthPlots
 
 _MOST_MARKED = 400  # more halos or stems than this would merge into one blot
+_FEWEST_SPLIT = 10  # in a problem for hand calculation, a marked point would seem to be left out
 
 
 class Tab(View[State, Result]):
@@ -76,8 +78,10 @@ class Tab(View[State, Result]):
         marked = _thinned(np.flatnonzero(result.shares > 0.02))
         self.halos.at(xy[marked], dots.ink.size * (1 + 2 * result.shares[marked] ** 0.5))
         self.spared.change(size=dots.ink.size)
-        self.spared.at(result.split.held_out if result.split else [])
-        dots.at(result.split.training if result.split else xy)
+        split = result.split if len(xy) >= _FEWEST_SPLIT else None
+        self.spared.at(split.held_out if split else [])
+        dots.at(split.training if split else xy)
+        lift_over_crowd((self.curve, self.line), len(xy))
         self.canvas.set_note(f"fitted to all {counted(len(xy), 'point')}")
 
     def _draw_fit(self, result: Result) -> None:

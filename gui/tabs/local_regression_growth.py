@@ -35,12 +35,12 @@ class GrowthPlots(QWidget):
         self.points = Dots(self.sample, given=True, role="positive", size=5)
 
         axes = Axis("bandwidth τ", log=True), Axis("median error", log=True)
-        self.errors = add("growth-errors", Plot("Hold-out error against τ", *axes))
+        self.errors = add("growth-errors", Plot("Hold-out error", *axes))
         self.curves = {
             index: Curve(self.errors, f"m = {SIZES[index]:,}", role=role, dash=dash)
             for index, (role, dash) in _COMPARED.items()
         }
-        self.minima = Dots(self.errors, role="gold", symbol="star", size=9)
+        self.chosen = Dots(self.errors, role="gold", symbol="star", size=10)
         self.setLayout(row((self.trend, 3), (column((self.sample, 4), (self.errors, 5)), 2)))
 
     def draw(self, result: Result) -> None:
@@ -74,11 +74,13 @@ class GrowthPlots(QWidget):
             self.theory.hide()
 
     def _draw_errors(self, growth: Growth) -> None:
-        shown = growth.errors[[index for index in self.curves if index < len(growth.errors)]]
+        ready = [index for index in self.curves if index < len(growth.errors)]
         for index, curve in self.curves.items():
-            if index < len(growth.errors):
+            if index in ready:
                 curve.set(TAUS, growth.errors[index])
             else:
                 curve.hide()
-        self.minima.set(TAUS[shown.argmin(axis=1)], shown.min(axis=1))
+        self.errors.set_note("★ median choice")
+        shown, chosen = growth.errors[ready], growth.medians[ready]
+        self.chosen.set(chosen, growth.errors[ready, np.searchsorted(TAUS, chosen)])
         self.errors.fit(TAUS, [shown.min(), 1.5 * shown[:, -1].max()], padding=(0.02, 0.1))

@@ -137,7 +137,7 @@ QUESTIONS = (
 PREDICTIONS = (
     Prediction(
         "Midterm 2",
-        "The prior variance τ² grows without bound, and σ² stays fixed. Where does θ_MAP go?",
+        "The prior variance τ² grows without bound, at a fixed σ². Where does the MAP θ go?",
         "ridge",
         options=("To the least-squares fit", "To zero", "Off to infinity", "It does not move"),
         reasons=(
@@ -146,7 +146,7 @@ PREDICTIONS = (
             "A wide prior makes large coefficients the most probable",
             "The mode of a Gaussian does not depend on its variance",
         ),
-        explanation="θ_MAP = (XᵀX + (σ²/τ²)I)⁻¹XᵀY. As τ² grows the added term goes to 0, and the "
+        explanation="It is (XᵀX + (σ²/τ²)I)⁻¹XᵀY. As τ² grows the added term goes to 0, and the "
         "normal equations are left.",
     ),
 )
@@ -184,7 +184,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
             solution=(
                 *steps,
                 f"XᵀY = (Σy, Σxy) = {show(floats(result.sums.XtY))}.",
-                f"The inverse times XᵀY is θ_MAP = {show(result.theta_map)}.",
+                f"The inverse times XᵀY is the MAP estimate, {show(result.theta_map)}.",
             ),
             traps=("ratio-upside-down", "intercept-not-penalised", "prior-left-out"),
         )

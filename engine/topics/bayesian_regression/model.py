@@ -128,7 +128,7 @@ class Result(Results[State]):
     def least_squares(self) -> LeastSquares | None:
         return LeastSquares(self.state.points.xy, self.sums) if self.rows_used else None
 
-    @output("θ_MAP, constant term first")
+    @output("MAP θ, constant term first")
     def theta_map(self) -> Array:
         return self.listed(self.posterior.theta)
 
@@ -181,7 +181,10 @@ class Result(Results[State]):
     @part
     def span(self) -> Span | None:
         """Of the path, if that is shown. It holds still while points are added."""
-        return span_of(self.sums, self.lam) if self.state.show in ("all", "path") else None
+        if self.state.show not in ("all", "path"):
+            return None
+        least = self.least_squares.least_eigenvalue if self.least_squares else 1.0
+        return span_of(self.sums, least, self.lam)
 
     @part
     def whole(self) -> Stage:

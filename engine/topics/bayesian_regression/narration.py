@@ -31,7 +31,7 @@ def sentence(result: Result, focus: Focus) -> str:
         f"{show(spread, 3)} (2 s.d.)."
     )
     if stage.least_squares is None:
-        return f"With no points the posterior is the prior, so θ_MAP = 0. {prediction}"
+        return f"With no points the posterior is the prior, whose peak is θ = 0. {prediction}"
     points = counted(focus.step, "point")
     if not stage.least_squares.is_unique:
         distinct = len(np.unique(stage.posterior.x))
@@ -78,10 +78,12 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     ]
 
 
-def _corner(matrix: Array, shape: tuple[int, int], rows: int) -> dict[str, Any]:
+def _corner(
+    matrix: Array, shape: tuple[int, int], rows: int, columns: int = _SHOWN
+) -> dict[str, Any]:
     """The top left of a matrix of this `shape`, and whether rows and columns were left out."""
     height = shape[0] if shape[0] <= rows else rows - 1
-    width = shape[1] if shape[1] <= _SHOWN else _SHOWN - 1
+    width = shape[1] if shape[1] <= columns else columns - 1
     return {
         "rows": floats(matrix[:height, :width]),
         "taller": height < shape[0],
@@ -107,7 +109,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "least_squares": stage.least_squares
         and _corner(stage.least_squares.theta[:, None], (size, 1), _LISTED),
         "unique": bool(stage.least_squares and stage.least_squares.is_unique),
-        "covariance": _corner(posterior.covariance, (size, size), _SHOWN),
+        "covariance": _corner(posterior.covariance, (size, size), 3, 3),
         "probe": state.probe,
         "mean": stage.probe_mean,
         "doubt": stage.probe_doubt,

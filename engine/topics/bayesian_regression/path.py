@@ -20,13 +20,14 @@ class Path(NamedTuple):
     thetas: Array  # one row for each ratio
 
 
-def span_of(sums: Sums, ratio: float) -> Span:
-    """The powers of ten between which λ matters, being near XᵀX's eigenvalues, and has `ratio`."""
-    eigenvalues = np.linalg.eigvalsh(floats(sums.XtX).clip(-_HUGE, _HUGE))
-    largest = max(eigenvalues[-1], 1)
-    least = eigenvalues[eigenvalues > 1e-13 * largest].min(initial=0.1)
-    low, high = min(least / 10, ratio), max(min(10 * largest, 1e12), 100, ratio)
-    return math.floor(math.log10(low)), math.ceil(math.log10(high))
+def span_of(sums: Sums, least: float, ratio: float) -> Span:
+    """The powers of ten between which λ matters: from the `least` eigenvalue of XᵀX to its trace.
+
+    Past 10⁻⁸ and 10¹² the path would crowd out the rest, so it goes there only to reach `ratio`.
+    """
+    low = np.clip(least / 10, 1e-8, 0.01)
+    high = np.clip(10 * float(sums.XtX.trace()), 100, 1e12)
+    return math.floor(math.log10(min(low, ratio))), math.ceil(math.log10(max(high, ratio)))
 
 
 @lru_cache(maxsize=8)

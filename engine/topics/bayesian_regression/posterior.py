@@ -90,6 +90,8 @@ class LeastSquares:
             theta = inverse.between(X, decimals([y[x == each].mean() for each in distinct]))
         self.theta = floats(theta)
         self._curves = Polynomials.of(theta[None], x, inverse)
+        # To within a factor of n + 1. XXᵀ has the same ones as XᵀX, apart from zeros.
+        self.least_eigenvalue = float(1 / (inverse.W**2).sum())
         self.noise: float | None = None  # the usual unbiased estimate of σ²
         if self.is_unique and len(x) > size:
             with inverse.working():

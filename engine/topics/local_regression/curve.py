@@ -18,6 +18,7 @@ from .lines import Grouped, lines_at
 _SPACING = 0.39  # of the nodes, in τ
 _OFFSETS = np.arange(-14, 16)
 _FEW_PAIRS = 12_000
+_CHUNK = 400  # places at a time, so that their nodes stay in the processor's cache
 _TRUSTED = 1e-5
 
 
@@ -44,21 +45,39 @@ def _through_nodes(data: Grouped, q: Array, tau: float) -> Array:
     # Long empty stretches get no nodes, so an outlier costs no memory.
     used, cell = np.unique(cells, return_inverse=True)
     starts = np.cumsum(np.minimum(np.diff(used, prepend=used[0]), len(_OFFSETS))).astype(int)
-    nodes = starts[cell, None] + np.arange(len(_OFFSETS))
-    t = _SPACING * _OFFSETS - within[:, None] / tau  # from each x or q to its nodes, in τ
-    bell, n, size = np.exp(-t * t), len(data.x), starts[-1] + len(_OFFSETS)
+    first, n, size = starts[cell], len(data.x), starts[-1] + len(_OFFSETS)
     level = np.average(data.y, weights=data.counts)
-    w, wy = (
-        np.bincount(nodes[:n].ravel(), (bell[:n] * each[:, None]).ravel(), size)[nodes[n:]]
-        * bell[n:]
-        for each in (data.counts, data.counts * (data.y - level))
-    )
+    masses = np.array([data.counts, data.counts * (data.y - level)])
+    spread = np.zeros((2, size))
+    for part in _chunks(n):
+        nodes, t = _around(first[part], within[part] / tau)
+        bell = np.exp(-t * t)
+        for total, mass in zip(spread, masses[:, part], strict=True):
+            total += np.bincount(nodes.ravel(), (bell * mass[:, None]).ravel(), size)
+    gathered = [
+        _gather(spread, *_around(first[n:][part], within[n:][part] / tau), data.counts.sum())
+        for part in _chunks(len(q))
+    ]
+    return np.asarray(level + np.concatenate(gathered))
+
+
+def _chunks(count: int) -> list[slice]:
+    return [slice(start, min(start + _CHUNK, count)) for start in range(0, count, _CHUNK)]
+
+
+def _around(first: Array, within: Array) -> tuple[Array, Array]:
+    """The nodes near each place, and how far on from it each is, in τ."""
+    return first[:, None] + np.arange(len(_OFFSETS)), _SPACING * _OFFSETS - within[:, None]
+
+
+def _gather(spread: Array, nodes: Array, t: Array, points: float) -> Array:
+    w, wy = spread.take(nodes, axis=1) * np.exp(-t * t)
     # Between x and q the nodes' weights have mean (x + q)/2 and variance τ²/4. With
     # d = (x − q)/τ, then, 2t averages to d and 4t² − 1 averages to d².
-    d, S = 2 * t[n:], w.sum(axis=1)
+    d, S = 2 * t, w.sum(axis=1)
     with np.errstate(all="ignore"):
         d_mean, y_mean = np.vecdot(w, d) / S, wy.sum(axis=1) / S
         variance = np.vecdot(w, d * d) / S - 1 - d_mean**2
         slope = (np.vecdot(wy, d) / S - d_mean * y_mean) / variance
-        is_trusted = S * np.minimum(variance, 1) > _TRUSTED * data.counts.sum()
-        return np.where(is_trusted, level + y_mean - slope * d_mean, np.nan)
+        is_trusted = S * np.minimum(variance, 1) > _TRUSTED * points
+        return np.where(is_trusted, y_mean - slope * d_mean, np.nan)
