@@ -1,0 +1,65 @@
+"""The loss at many w at once, in floating point, for drawing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...progress import checkpoint
+
+
+class Landscape:
+    """The objective over a grid of w, for the rows zᵢ = yᵢxᵢ of Z."""
+
+    def __init__(self, Z: Array, lam: float) -> None:
+        self.Z, self.lam = Z, lam
+        self._last: tuple[bytes, Array] = (b"", np.empty(0))
+
+    def __call__(self, w1: Array, w2: Array) -> Array:
+        # Dragging w redraws its contour on the same grid.
+        key = w1.tobytes() + w2.tobytes()
+        if key != self._last[0]:
+            z1, z2 = self.Z.T
+            rising = z1 < 0
+            loss = _falling(-w1[::-1], w2, -z1[rising], z2[rising])[:, ::-1]
+            loss = loss + _falling(w1, w2, z1[~rising], z2[~rising])
+            self._last = key, loss / len(self.Z) + self.lam * (w1**2 + w2[:, None] ** 2)
+        return self._last[1]
+
+
+def _falling(w1: Array, w2: Array, z1: Array, z2: Array) -> Array:
+    """The summed loss of points with z₁ ≥ 0. Along a row of the grid each is a straight line
+    until it reaches zero, so running totals of the lines give the whole row.
+    """
+    heights = 1 - w2[:, None] * z2
+    with np.errstate(all="ignore"):
+        ends = np.ceil((heights / np.abs(z1) - w1[0]) / (w1[1] - w1[0]))
+    width = len(w1) + 1
+    cells = np.nan_to_num(ends).clip(0, len(w1)).astype(int) + width * np.arange(len(w2))[:, None]
+
+    def totals(values: Array) -> Array:
+        ending = np.bincount(cells.ravel(), values.ravel(), len(w2) * width).reshape(-1, width)
+        return np.asarray(ending[:, :0:-1].cumsum(axis=1)[:, ::-1])
+
+    return np.asarray(totals(heights) - w1 * totals(np.broadcast_to(z1, heights.shape)))
+
+
+class Turn(NamedTuple):
+    """What happens as a w of one length is turned through a full circle."""
+
+    degrees: Array
+    summed_loss: Array
+    mistakes: Array
+
+
+def turned(X: Array, y: Array, length: float) -> Turn:
+    degrees = np.linspace(-180, 180, 721 if len(X) <= 1000 else 181)
+    angles = np.radians(degrees)
+    W = length * np.column_stack([np.cos(angles), np.sin(angles)])
+    losses, mistakes = [], []
+    for block in np.array_split(W, 1 + len(X) // 1000):
+        checkpoint()
+        scores = block @ X.T
+        losses.append(np.maximum(0, 1 - y * scores).sum(axis=1))
+        mistakes.append(((scores > 0) != (y > 0)).sum(axis=1))
+    return Turn(degrees, np.concatenate(losses), np.concatenate(mistakes))

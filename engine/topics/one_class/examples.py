@@ -1,0 +1,71 @@
+"""Regions that each kernel can accept, and sets for which there is none."""
+
+import numpy as np
+
+from ...data.points import Points
+from ...topic import Example
+
+
+def _arc(start: float, end: float, count: int, seed: int) -> Points:
+    angles = np.radians(np.linspace(start, end, count))
+    radii = 1.9 + np.random.default_rng(seed).uniform(-0.35, 0.35, count)
+    return Points.of((radii * [np.cos(angles), np.sin(angles)]).T.round(2))
+
+
+_CRESCENT = _arc(-70, 160, 26, 3)
+_AROUND = _arc(0, 340, 22, 8)
+_CLOUD = Points.of(
+    [(0.6, 1.8), (1.9, 0.4), (1.4, 1.6), (2.4, 1.1), (1.2, 2.5), (2.1, 2), (2.8, 1.8), (2, 2.7)]
+)
+_THREE = Points.of([(2, 1), (1, 0), (-0.5, 1)])
+_WINGS = Points.of(
+    [(1.5, 0.6), (2, 1.5), (0.8, 1.4), (2.3, 0.5), (-1.2, -1), (-2, -0.4), (-1.8, -1.6), (-1, -2)]
+)
+
+EXAMPLES = (
+    Example(
+        "gaussian",
+        "A region that hugs the data",
+        "Drag the probe in and out. Its score needs only kernel values with the support vectors.",
+        {"points": _CRESCENT, "kernel": "gaussian", "probe": (0.3, 0.9), "updates": 120},
+        course=("Midterm 4b",),
+    ),
+    Example(
+        "linear",
+        "The dual rises to meet the primal",
+        "The best line stands on the hull's nearest point to the origin. Press play.",
+        {"points": _CLOUD, "probe": (0.5, 0.9)},
+        course=("Midterm 4a",),
+    ),
+    Example(
+        "by-hand",
+        "One α at a time, by hand",
+        "Step through from the start. The first point gains an α, and later loses it to the clip.",
+        {"points": _THREE, "probe": (1.6, -0.2), "order": "cyclic", "updates": 24},
+        course=("Midterm 4c",),
+    ),
+    Example(
+        "infeasible",
+        "Infeasible: the origin is inside",
+        "No line has all these points on its far side, so the dual climbs for ever.",
+        {"points": _AROUND, "probe": (0.7, 0.4)},
+    ),
+    Example(
+        "quadratic",
+        "A quadratic kernel ignores the sign",
+        "(uᵀv)² sends x and −x to one place, so both wings fit, though they surround the origin.",
+        {"points": _WINGS, "kernel": "quadratic", "probe": (-1, 1)},
+    ),
+    Example(
+        "narrow",
+        "Too narrow a Gaussian",
+        "Nearly every point is a support vector with an island of its own. Slide σ up.",
+        {"points": _CRESCENT, "kernel": "gaussian", "sigma": 0.35, "probe": (0.3, 0.9)},
+    ),
+    Example(
+        "origin",
+        "A point at the origin",
+        "Its Kᵢᵢ is 0, so the update would divide by zero, and no w can score it 1.",
+        {"points": _CLOUD.added((0, 0)), "probe": (0.3, 2.4), "order": "cyclic"},
+    ),
+)

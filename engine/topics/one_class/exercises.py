@@ -1,0 +1,131 @@
+"""Known slips, and problems to practise on."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Array
+from ...data.points import Points
+from ...exercises import Prediction, Problem, Question, Slip
+from ...numerals import lowered, show
+from ...numerics.kernels import Kernel
+from ...tables import Table
+from .model import Result, State
+
+
+class _OwnTerm(Result):
+    def others(self, score: Array, own: Array) -> Array:
+        return score
+
+
+class _NoDivision(Result):
+    def divisor(self, K_ii: Array) -> Array:
+        return np.ones_like(K_ii)
+
+
+class _NoClip(Result):
+    def clipped(self, alpha_i: Array) -> Array:
+        return alpha_i
+
+
+class _NoHalf(Result):
+    def cost(self, norm2: float) -> float:
+        return 2 * super().cost(norm2)
+
+
+class _TwoSigmaSquared(Result):
+    def kernel(self) -> Kernel:
+        kernel = super().kernel()
+        return replace(kernel, sigma=math.sqrt(2) * kernel.sigma)
+
+
+SLIPS = (
+    Slip(
+        "own-term-in-sum",
+        _OwnTerm,
+        "You summed αⱼKᵢⱼ over every j. The update replaces αᵢ, so leave out j = i.",
+    ),
+    Slip("not-divided", _NoDivision, "You did not divide by Kᵢᵢ. It is 1 only for some kernels."),
+    Slip("not-clipped", _NoClip, "You let an α go negative. Take the larger of the update and 0."),
+    Slip("half-left-out", _NoHalf, "That is ‖w‖², or Σαᵢ. The objective is half of it."),
+    Slip(
+        "two-sigma-squared",
+        _TwoSigmaSquared,
+        "You divided by 2σ² in the Gaussian kernel. The course divides by σ².",
+    ),
+)
+
+QUESTIONS = (
+    Question("Midterm 4a", "The best value of the dual, and of the primal", "linear", "objective"),
+    Question("Midterm 4b", "The probe's score, from kernel values", "gaussian", "probe_score"),
+    Question("Midterm 4c", "α after 24 updates, each point in turn", "by-hand", "ascent_alpha"),
+)
+
+PREDICTIONS = (
+    Prediction(
+        "Midterm 4b",
+        "Can the one-class SVM be used with a kernel?",
+        "gaussian",
+        options=(
+            "Yes, in both training and testing",
+            "In training only",
+            "In testing only",
+            "No",
+        ),
+        reasons=(
+            "The dual and the score w·φ(z) both see the points only through inner products",
+            "Testing needs w itself, which may have endless entries",
+            "The constraints need each φ(xᵢ) written out",
+            "A kernel needs labels",
+        ),
+        explanation="With w = Σ αᵢφ(xᵢ), the dual holds only K(xᵢ, xⱼ), and a new point scores "
+        "Σ αᵢK(xᵢ, z).",
+    ),
+    Prediction(
+        "Midterm 4c",
+        "How few of the α can an SMO-like step change, and still reach the optimum?",
+        "by-hand",
+        options=("One", "Two", "All the support vectors' α", "All of them"),
+        reasons=(
+            "Each constraint αᵢ ≥ 0 involves one α alone",
+            "Σ αᵢyᵢ = 0 must go on holding",
+            "The dual is linear in each α",
+            "The dual is not concave",
+        ),
+        explanation="There is no bias, so no equality ties the α together. Along one αᵢ the dual "
+        "is a parabola, whose best point with αᵢ ≥ 0 has a closed form.",
+    ),
+)
+
+_GRID = np.array([(a, b) for a in range(-1, 3) for b in range(-1, 3) if a or b])
+
+
+def practice(rng: np.random.Generator) -> Problem | None:
+    """Three points and four updates, so that the first α is revisited."""
+    X = rng.permutation(_GRID)[:3]
+    settings = {"points": Points.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
+    result = Result(State().changed(settings))
+    updates = result.ascent.updates
+    if len(updates) < 4 or np.count_nonzero(result.ascent_alpha) < 2 or not result.feasible:
+        return None
+    steps = [
+        f"α{lowered(u.i + 1)} = max(0, (1 − ({show(u.others)})) / {show(u.K_ii)}) = {show(u.new)}."
+        for u in updates
+    ]
+    return Problem(
+        settings,
+        "ascent_alpha",
+        text="Train a one-class SVM on these points by coordinate ascent on its dual, with the "
+        "linear kernel. From α = 0, update α₁, α₂, α₃ and then α₁ again. Give (α₁, α₂, α₃), to "
+        "three figures.",
+        given=Table("Training set", ("Point", "x"), [(i + 1, show(x)) for i, x in enumerate(X)]),
+        hint="Write out Kᵢⱼ = xᵢᵀxⱼ. Each update is αᵢ = max(0, (1 − Σ αⱼKᵢⱼ) / Kᵢᵢ), with the sum "
+        "over j ≠ i and the newest values.",
+        solution=(
+            f"The rows of K are {show(X @ X.T)}.",
+            *steps,
+            f"So α = {show(result.ascent_alpha)}.",
+        ),
+        traps=("own-term-in-sum", "not-divided", "not-clipped"),
+    )

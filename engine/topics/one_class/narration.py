@@ -1,0 +1,124 @@
+"""The result in words, tables, and values for the lesson."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...numerals import counted, lowered, show
+from ...tables import Rows, Table
+from ...topic import Focus
+from .ascent import Update
+from .model import Result
+
+CONVENTIONS = (
+    "The margin is hard and there is no bias: w·φ(x) ≥ 1. This is not scikit-learn's ν-SVM.",
+    "A score of exactly 1 is normal.",
+    "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
+    "The region, the support vectors and the probe's label are the optimum's, wherever the ascent "
+    "has got to. Where several α are best, we give one of them.",
+    "The ascent starts at α = 0, and stops early if the gap falls to a millionth of the dual.",
+    "Its w is rarely feasible, so the primal is taken at w / minᵢ w·φ(xᵢ), once that is positive.",
+    "Where the margin cannot be found to six figures in bounded time, it is given as a range.",
+)
+_SUGGESTION = "A Gaussian kernel always works."
+
+
+def _about_update(update: Update, step: int) -> str:
+    others = f"{'+' if update.others < 0 else '−'} {show(abs(update.others))}"
+    rule = (
+        f"Update {step:,}: α{lowered(update.i + 1)} = max(0, (1 {others}) / "
+        f"{show(update.K_ii)}) = {show(update.new)}."
+    )
+    dual = f"The dual {'stays at' if update.new == update.old else 'rises to'} {show(update.dual)}"
+    if math.isnan(update.primal):
+        return f"{rule} {dual}. Some point scores 0 or less, so there is no primal value yet."
+    return f"{rule} {dual}, and the primal is {show(update.primal)}."
+
+
+def _about_failure(result: Result) -> str:
+    if result.ascent.stuck is not None and result.feasible is False:
+        return (
+            f"Infeasible: point {result.ascent.stuck + 1:,} has φ(x) = 0, so it scores 0 for every "
+            f"w, and its update would divide by Kᵢᵢ = 0. {_SUGGESTION}"
+        )
+    if result.feasible is False:
+        hull = "the points" if result.state.kernel == "linear" else "the φ(xᵢ)"
+        return (
+            f"Infeasible: the origin is in the convex hull of {hull}, so no w scores them all 1 or "
+            f"more, and the dual has no maximum. {_SUGGESTION}"
+        )
+    verdict = "Feasible, but the optimum" if result.feasible else "Whether any w is feasible"
+    remedy = "a lower degree" if result.kernel().is_finite else "a wider σ"
+    return (
+        f"{verdict} is past the solver's limits: the margin is "
+        f"{result.optimum.described_bounds()}. Try {remedy}, or standardise the points."
+    )
+
+
+def _score_text(result: Result) -> str:
+    """With as many digits as it takes to tell the score from 1."""
+    texts = (show(result.probe_score, digits) for digits in (4, 8, 16))
+    return next((text for text in texts if text != "1"), "1")
+
+
+def sentence(result: Result, focus: Focus) -> str:
+    if focus.step < len(result.ascent.updates):
+        update = result.update(focus.step)
+        if update:
+            return _about_update(update, focus.step)
+        return "At the start every α is 0, so w = 0 and the dual is 0. Step on to update one α."
+    if not result.margin:
+        return _about_failure(result)
+    verdict = "≥ 1, so it is normal" if result.probe_label else "< 1, so it is anomalous"
+    return (
+        f"The probe scores {_score_text(result)} {verdict}. The optimum has ½‖w‖² = "
+        f"{show(result.objective)}, with {counted(len(result.support), 'support vector')}."
+    )
+
+
+def tables(result: Result, focus: Focus) -> list[Table]:
+    X, updates = result.X, result.ascent.updates
+    columns: dict[str, Any] = {"Point": range(1, len(X) + 1), "x₁": X[:, 0], "x₂": X[:, 1]}
+    columns["α now"] = result.ascent.alpha(focus.step)
+    if result.margin:
+        columns |= {"Best α": result.alpha, "w·φ(x)": result.scores}
+    elif result.feasible is False:
+        columns["Share of the origin"] = result.optimum.weights
+
+    def row(index: int) -> list[Any]:
+        u = updates[index]
+        return [index + 1, u.i + 1, u.new, u.dual, None if math.isnan(u.primal) else u.primal]
+
+    return [
+        Table.of_columns("Points", columns, digits=4, linked=True),
+        Table("Updates", ("Update", "i", "New αᵢ", "Dual", "Primal"), Rows(len(updates), row)),
+    ]
+
+
+def working(result: Result, focus: Focus) -> dict[str, Any]:
+    weights, update = result.optimum.weights, result.update(focus.step)
+    listed = np.sort(result.support[np.argsort(-weights[result.support], kind="stable")[:6]])
+    values: dict[str, Any] = {
+        "feasible": result.feasible,
+        "found": bool(result.margin),
+        "support": len(result.support),
+        "unlisted": len(result.support) - len(listed),
+        "shares": [(i + 1, weights[i]) for i in listed],
+        "step": focus.step,
+        "update": update and update._asdict() | {"i": update.i + 1, "peak": update.peak},
+        "stuck": None if result.ascent.stuck is None else result.ascent.stuck + 1,
+    }
+    if result.alpha is None:
+        return values
+    K = result.kernel().gram(result.X[listed], result.state.probe)[:, 0]
+    return values | {
+        "objective": result.objective,
+        "margin": result.margin,
+        "total": result.alpha.sum(),
+        "w": result.w if result.w is not None and len(result.w) <= 3 else None,
+        "probe": result.state.probe,
+        "terms": list(zip(listed + 1, result.alpha[listed], K, strict=True)),
+        "score": result.probe_score,
+        "normal": bool(result.probe_label),
+    }

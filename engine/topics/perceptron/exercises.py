@@ -1,0 +1,134 @@
+"""Known slips, and problems to practise on."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ...data.points import Points
+from ...exercises import Prediction, Problem, Question, Slip
+from ...numerals import show
+from ...numerics.kernels import Kernel
+from ...tables import Table
+from .model import PLAIN, Result, State
+
+
+class _ZeroIsPositive(Result):
+    def is_mistake(self, y: int, score: float) -> bool:
+        return y < 0 if score == 0 else super().is_mistake(y, score)
+
+
+class _ZeroIsNegative(Result):
+    def is_mistake(self, y: int, score: float) -> bool:
+        return y > 0 if score == 0 else super().is_mistake(y, score)
+
+
+class _OnePass(Result):
+    def passes(self) -> int:
+        return 1
+
+
+class _NotSquared(Result):
+    def bound_from(self, radius2: float, margin2: float) -> float:
+        return math.sqrt(super().bound_from(radius2, margin2))
+
+
+class _FullWidth(Result):
+    def bound_from(self, radius2: float, margin2: float) -> float:
+        return super().bound_from(radius2, 4 * margin2)
+
+
+class _PlaneRadius(Result):
+    def radius2(self, kernel: Kernel) -> float:
+        return super().radius2(PLAIN)
+
+
+class _TwoSigmaSquared(Result):
+    def kernel(self) -> Kernel:
+        return replace(super().kernel(), sigma=self.state.sigma * math.sqrt(2))
+
+
+SLIPS = (
+    Slip(
+        "zero-is-positive",
+        _ZeroIsPositive,
+        "You let a score of 0 predict +1. Here y·score ≤ 0 is a mistake, whatever the label.",
+    ),
+    Slip(
+        "zero-is-negative",
+        _ZeroIsNegative,
+        "You let a score of 0 predict −1. Here y·score ≤ 0 is a mistake, whatever the label.",
+    ),
+    Slip("one-pass", _OnePass, "You stopped after one pass. Go round again, keeping the same w."),
+    Slip("bound-not-squared", _NotSquared, "That is D/γ. The bound is its square."),
+    Slip(
+        "full-width-margin",
+        _FullWidth,
+        "You took γ as the whole gap between the classes. It is the distance to the boundary.",
+    ),
+    Slip(
+        "radius-in-the-plane",
+        _PlaneRadius,
+        "You took D from ‖x‖. With a kernel it is the largest ‖φ(x)‖, which is √K(x, x).",
+    ),
+    Slip(
+        "two-sigma-squared",
+        _TwoSigmaSquared,
+        "Your Gaussian kernel has 2σ² under ‖u − v‖². The course's has σ² alone.",
+    ),
+)
+
+QUESTIONS = (
+    Question("Midterm 6b", "The plain perceptron's bound (D/γ)²", "tight", "bound"),
+    Question("Midterm 6b", "The mistakes with the kernel (uᵀv + 1)²", "more", "mistakes"),
+    Question("Midterm 6b", "The bound with the kernel (uᵀv + 1)³", "fewer", "bound"),
+    Question("Midterm 6b", "The margin γ with a Gaussian kernel", "as-many", "margin"),
+)
+
+PREDICTIONS = (
+    Prediction(
+        "Midterm 6b",
+        "The perceptron makes exactly (D/γ)² mistakes on a sequence. How many does a kernel "
+        "perceptron make on it, in a space of higher dimension?",
+        "more",
+        options=("It could be fewer, as many or more", "Fewer", "Just as many", "More"),
+        reasons=(
+            "φ changes the points' lengths and angles, and so D, γ and every score",
+            "More dimensions always widen the margin",
+            "The bound does not mention the dimension",
+            "More weights take more mistakes to learn",
+        ),
+        explanation="The bound holds in feature space, with that space's own D and γ, and we are "
+        "told nothing about those. This one sequence shows all three outcomes.",
+    ),
+)
+
+_GRID = np.array([(a, b) for a in range(-3, 4) for b in range(-3, 4) if a or b])
+
+
+def practice(rng: np.random.Generator) -> Problem | None:
+    """Four separable points and two passes, with a mistake in the second."""
+    X = rng.permutation(_GRID)[:4]
+    y = np.where(X @ rng.normal(size=2) > 0, 1, -1)
+    settings = {"points": Points.of(X, y), "passes": 2}
+    result = Result(State().changed(settings))
+    run = result.run
+    if abs(y.sum()) == 4 or run.has_settled or not 3 <= result.mistakes <= 5:
+        return None
+    steps = [
+        f"Pass {t // 4 + 1}, point {t % 4 + 1} scores {show(run.score_met(t + 1))}, a mistake: "
+        f"w becomes {show(run.w(t + 1))}."
+        for t in run.steps
+    ]
+    return Problem(
+        settings,
+        "w",
+        text="Run the perceptron through these points in order, twice, from w = 0 and with no "
+        "bias. Count y·wᵀx ≤ 0 as a mistake. Give the final w exactly.",
+        given=Table(
+            "The sequence", ("Point", "x", "y"), [(i + 1, show(X[i]), int(y[i])) for i in range(4)]
+        ),
+        hint="On a mistake add y·x to w, and otherwise leave it. A score of 0 is a mistake.",
+        solution=(*steps, f"Every other step is correct, so w ends at {show(result.w)}."),
+        traps=("one-pass", "zero-is-positive" if y[0] > 0 else "zero-is-negative"),
+    )

@@ -1,0 +1,107 @@
+"""The perceptron's mistakes on a sequence, with no bias. Step t meets point t mod N.
+
+One wrong sign changes all that follows, so rounding decides none. A finite φ is worked in whole
+numbers, and a Gaussian score that is too near 0 to trust is worked again with care.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from operator import mul
+
+import numpy as np
+
+from ...arrays import Array
+from ...errors import InputError
+from ...numerics.as_typed import whole_numbers
+from ...numerics.exact_features import exact_features
+from ...numerics.kernels import Kernel
+from ...progress import checkpoint
+
+MOST_STEPS = 2_000_000
+MOST_KERNEL_VALUES = 8_000_000_000
+Judge = Callable[[int, float], bool]  # y, score -> is it a mistake?
+
+
+def mistakes_made(kernel: Kernel, X: Array, y: Array, passes: int, is_mistake: Judge) -> Array:
+    """The steps at which it errs. After a pass with no mistake, all later ones are the same."""
+    most = MOST_STEPS // len(X)
+    if not kernel.is_finite:
+        most = min(most, MOST_KERNEL_VALUES // len(X) ** 2)
+    if passes > most:
+        raise InputError(
+            f"With {len(X):,} points and a {kernel.name} kernel the limit is {most:,} passes: "
+            "lower Passes (passes)."
+        )
+    learner = _ByWeights(kernel, X) if kernel.is_finite else _ByKernel(kernel, X)
+    labels: list[int] = y.astype(int).tolist()
+    steps: list[int] = []
+    for step in range(passes * len(X)):
+        i = step % len(X)
+        if i % 32 == 0:
+            checkpoint(step / (passes * len(X)))
+        if is_mistake(labels[i], learner.score(i)):
+            learner.add(i, labels[i])
+            steps.append(step)
+        elif step >= len(X) + (steps[-1] if steps else -1):
+            break
+    return np.array(steps, dtype=int)
+
+
+class _ByWeights:
+    """Keeps w itself. Its scores are the true ones times a positive constant."""
+
+    def __init__(self, kernel: Kernel, X: Array) -> None:
+        features = exact_features(kernel, X)
+        self.phi, self.metric = features.rows.tolist(), features.metric.tolist()
+        self.w = [0] * len(self.metric)
+
+    def score(self, i: int) -> float:
+        return sum(map(mul, self.w, self.phi[i]))  # type: ignore[no-any-return]
+
+    def add(self, i: int, y: int) -> None:
+        self.w = [w + y * c * f for w, c, f in zip(self.w, self.metric, self.phi[i], strict=True)]
+
+
+class _ByKernel:
+    """Keeps Σ βⱼK(xⱼ, xᵢ) for each i, where βⱼ is yⱼ times the number of mistakes on xⱼ."""
+
+    def __init__(self, kernel: Kernel, X: Array) -> None:
+        self.kernel, self.X = kernel, X
+        self.beta, self.scores = np.zeros(len(X), dtype=int), np.zeros(len(X))
+        self.rounding = 1e-13 * (1 + float(np.abs(X).max()) / kernel.sigma)  # of one K
+        self.doubt = 0.0
+
+    def add(self, i: int, y: int) -> None:
+        self.beta[i] += y
+        self.scores += y * self.kernel.gram(self.X[i], self.X)[0]
+        self.doubt += self.rounding
+
+    def score(self, i: int) -> float:
+        """The true score, or a positive multiple of it."""
+        if abs(self.scores[i]) > self.doubt or not self.doubt:
+            return float(self.scores[i])
+        used = np.flatnonzero(self.beta)
+        exponents = ((self.X[used] - self.X[i]) ** 2).sum(axis=1) / self.kernel.sigma**2
+        least = exponents.min()
+        terms = self.beta[used] * np.exp(np.maximum(least - exponents, -200))
+        if abs(terms.sum()) > self.rounding * (1 + least) * np.abs(terms).sum():
+            return float(terms.sum())
+        return self._tie_broken(i, used)
+
+    @cached_property
+    def _typed(self) -> tuple[Array, int]:
+        return whole_numbers(self.X)
+
+    def _tie_broken(self, i: int, used: Array) -> float:
+        """Terms at exactly equal distances cancel exactly, and no others do."""
+        X, scale = self._typed
+        totals: Counter[int] = Counter()
+        for square, beta in zip(((X[used] - X[i]) ** 2).sum(axis=1), self.beta[used], strict=True):
+            totals[square] += int(beta)
+        left = {square: total for square, total in totals.items() if total}
+        least = min(left, default=0)
+        exponents = [(least - square) / scale**2 / self.kernel.sigma**2 for square in left]
+        # Written with exp(t) − 1, since under a very wide kernel every term is nearly ±1.
+        return math.fsum([*left.values(), *map(mul, left.values(), map(math.expm1, exponents))])

@@ -1,0 +1,18 @@
+"""Other orders for the same points."""
+
+import zlib
+
+import numpy as np
+
+from ...data.points import Points
+
+
+def shuffled(points: Points) -> Points:
+    """Seeded by the present order, so the same clicks always give the same orders."""
+    rng = np.random.default_rng(zlib.crc32(points.raw.tobytes()))
+    order = rng.permutation(len(points))
+    return points.taken(order[::-1] if (np.diff(order) > 0).all() else order)
+
+
+def moved_to(points: Points, index: int, place: int) -> Points:
+    return points.taken(np.insert(np.delete(np.arange(len(points)), index), place, index))

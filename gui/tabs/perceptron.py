@@ -1,0 +1,210 @@
+"""The perceptron: plain and kernel side by side, over their mistakes or the points' order."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QWidget
+
+from engine.arrays import Pair
+from engine.data.points import Points
+from engine.numerals import show
+from engine.topic import Focus
+from engine.topics.perceptron.model import MAPS, Result, State
+from engine.topics.perceptron.order import moved_to, shuffled
+
+from ..plots.canvas import CLASS_INK
+from ..plots.grips import Grips
+from ..plots.lines import Curve, Line
+from ..plots.notes import Labels
+from ..plots.plot import Plot
+from ..plots.scale import Axis
+from ..plots.shapes import Bars, Dots
+from ..view import View
+from ..widgets.buttons import button, column, holder, row
+from .perceptron_plane import MOST_NUMBERED, Plane
+from .perceptron_proof import Proof
+
+_SIDES: dict[str, dict[str, Any]] = {"plain": {"role": "ink"}, "kernel": {"role": "model"}}
+_ROWS = Axis(ticks={2: "points", 1: "plain", 0: "kernel"})
+_MOST_STAIRS = 2000
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        self._points = Points.of([])
+        self.planes = [Plane(self.add_canvas(n, n.capitalize(), origin=True)) for n in _SIDES]
+        lower = row(
+            *((plot, 1) for plot in (self._build_tally(), self._build_order(), self._build_maps())),
+            self._build_buttons(),
+        )
+        self.proof = self.add("proof", Proof())
+        upper = row(*((self.plots[name], 1) for name in (*_SIDES, "proof")))
+        return column((upper, 13), (lower, 8), gap=2)
+
+    def _build_tally(self) -> Plot:
+        axes = Axis("step", whole=True), Axis("mistakes", whole=True)
+        self.tally = plot = self.add("mistakes", Plot("Mistakes so far", *axes))
+        self.stairs = [
+            Curve(plot, name, width=width, **ink)
+            for (name, ink), width in zip(_SIDES.items(), (1.8, 3), strict=True)
+        ]
+        self.stairs[0].item.setZValue(Curve.depth + 1)
+        self.bounds = [
+            Line(plot, width=1.4, dash="dash", **_SIDES["plain"]),
+            Line(plot, width=1.8, dash="dot", **_SIDES["kernel"]),
+        ]
+        self.tips = Dots(plot, role="probe", size=8)
+        return plot
+
+    def _build_order(self) -> Plot:
+        along = Axis("place in the sequence", whole=True)
+        self.order = plot = self.add("order", Plot("Drag a point to reorder", along, _ROWS))
+        self.chips = {y: Dots(plot, given=True, **ink) for y, ink in CLASS_INK.items()}
+        self.crosses = Dots(plot, role="bad", symbol="x", size=11)
+        self.repeats = Labels(plot, role="bad", hollow=True)
+        self.held = Dots(plot, given=True, role="gold", hollow=True, size=21, width=2.5)
+        self.grips = Grips(plot, move=self._drag, pick=self.selected.emit)
+        return plot
+
+    def _build_maps(self) -> Plot:
+        names = Axis(ticks=dict(enumerate(MAPS)))
+        plot = Plot(
+            "One sequence, four feature maps", names, Axis("mistakes", whole=True), zoomable=False
+        )
+        self.maps = self.add("maps", plot)
+        self.bars = Bars(plot, role="muted", opacity=0.4)
+        self.chosen = Bars(plot, "on show above", role="model")
+        self.plain_bound = Line(plot, "the plain bound", role="ink", width=1.4, dash="dash")
+        self.totals = Labels(plot)
+        self.picks = Grips(plot, pick=self._choose_map, along="x", reach=45)
+        self.picks.set([(place, 0) for place in range(len(MAPS))])
+        return plot
+
+    def _build_buttons(self) -> QWidget:
+        self.earlier = button(
+            "earlier",
+            "Earlier",
+            "Meet the selected point one place sooner",
+            lambda: self._shift(-1),
+        )
+        self.later = button(
+            "later", "Later", "Meet the selected point one place later", lambda: self._shift(1)
+        )
+        shuffle = button(
+            "shuffle", "Shuffle", "Meet the points in a new order", lambda: self._reorder(shuffled)
+        )
+        reverse = button(
+            "reverse",
+            "Reverse",
+            "Meet the points last to first",
+            lambda: self._reorder(lambda points: points.taken(slice(None, None, -1))),
+        )
+        buttons = holder(column(None, shuffle, reverse, self.earlier, self.later, None, gap=4))
+        self.tools.append(buttons)
+        return buttons
+
+    def _reorder(self, how: Callable[[Points], Points], selected: int | None = None) -> None:
+        # Events can outrun drawing, and each edit must build on the last.
+        points = how(self._points)
+        self.selected.emit(selected)
+        self.edit(points=points)
+        self._points = points
+
+    def _move(self, index: int, place: int) -> int:
+        place = min(max(place, 0), len(self._points) - 1)
+        if place != index:
+            self._reorder(lambda points: moved_to(points, index, place), place)
+        return place
+
+    def _shift(self, by: int) -> None:
+        if (index := self.planes[0].canvas.selection) is not None:
+            self._move(index, index + by)
+
+    def _drag(self, index: int, to: Pair) -> None:
+        self.order.hold = self.grips, self._move(index, round(to[0]) - 1)
+
+    def _choose_map(self, index: int) -> None:
+        kernel = asdict(list(MAPS.values())[index])
+        self.edit(kernel=kernel.pop("name"), **kernel)
+
+    def show_state(self, state: State) -> None:
+        self._points = points = state.points
+        for name in ("mistakes", "order", "maps"):
+            self.plots[name].setVisible(state.show == name)
+        self.proof.setVisible(state.kernel == "linear")
+        self.plots["kernel"].setVisible(state.kernel != "linear")
+        self.plots["kernel"].set_title(state.kernel.capitalize())
+        for plane in self.planes:
+            plane.number_points()
+        chips = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
+        for label, dots in self.chips.items():
+            dots.change(size=13 if len(points) <= MOST_NUMBERED else 6)
+            dots.at(chips[points.labels == label])
+        self.grips.set(chips)
+        index = self.planes[0].canvas.selection
+        index = index if index is not None and index < len(points) else None
+        self.held.at([] if index is None else chips[index])
+        self.earlier.setEnabled(index is not None and index > 0)
+        self.later.setEnabled(index is not None and index < len(points) - 1)
+        self.order.fit([0.5, len(points) + 0.5], [-0.5, 2.6], padding=0)
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        is_last = focus.step == result.timeline.last
+        for plane, side in zip(self.planes, result.sides, strict=True):
+            plane.draw(*side, focus.step, is_last=is_last)
+        if result.state.kernel == "linear":
+            self.proof.draw(result.plain_run, result.plain_guarantee, focus.step)
+        if result.by_map:
+            self._draw_maps(result)
+        elif result.state.show == "order":
+            self._draw_crosses(result, focus.step)
+        else:
+            self._draw_tally(result, focus.step)
+
+    def _draw_tally(self, result: Result, step: int) -> None:
+        most = max(result.mistakes, result.plain_mistakes)
+        in_reach = [g.bound for _, g in result.sides if g.bound and g.bound <= 6 * most]
+        layers = zip(_SIDES, self.stairs, self.bounds, result.sides, strict=True)
+        for name, stairs, line, (run, guarantee) in layers:
+            if name == "kernel" and result.state.kernel == "linear":
+                stairs.hide()
+                line.hide()
+                continue
+            made = run.so_far(step)
+            counts = np.unique(np.linspace(1, made, min(made, _MOST_STAIRS)).round()).astype(int)
+            stairs.change(f"{name}: {made:,}")
+            stairs.set(
+                [0, *np.repeat(run.steps[counts - 1] + 1, 2), step], np.repeat([0, *counts], 2)
+            )
+            if guarantee.bound:
+                off = "" if guarantee.bound in in_reach else " ↑"
+                line.change(f"{name} bound: {show(guarantee.bound, 3)}{off}")
+                line.horizontal(guarantee.bound)
+            else:
+                line.hide()
+        self.tips.set([step] * 2, [run.so_far(step) for run, _ in result.sides])
+        self.tally.fit([0, result.timeline.last], [0, most, *in_reach], padding=(0.02, 0.1))
+
+    def _draw_crosses(self, result: Result, step: int) -> None:
+        counts = np.array([run.counts(step) for run in (result.run, result.plain_run)])
+        rows, places = np.nonzero(counts)
+        self.crosses.set(places + 1, rows)
+        self.order.set_note(f"mistakes: plain {counts[1].sum():,}, kernel {counts[0].sum():,}")
+        rows, places = np.nonzero((counts > 1) & (result.rows_used <= MOST_NUMBERED))
+        self.repeats.set(places + 1, rows, [show(n) for n in counts[rows, places]], "right")
+
+    def _draw_maps(self, result: Result) -> None:
+        runs = list(result.by_map.values())
+        places, totals = np.arange(len(runs)), np.array([len(run.steps) for run in runs])
+        is_chosen = np.array([run.kernel == result.run.kernel for run in runs])
+        self.bars.set(places, totals, thickness=0.5)
+        self.chosen.set(places[is_chosen], totals[is_chosen], thickness=0.5)
+        texts = [f"{len(run.steps):,}{'' if run.has_settled else ' so far'}" for run in runs]
+        self.totals.set(places, totals, texts)
+        if result.plain_bound:
+            self.plain_bound.horizontal(result.plain_bound)
+        else:
+            self.plain_bound.hide()
+        self.maps.fit([-0.5, len(runs) - 0.5], [0, 1.45 * totals.max()], padding=0)

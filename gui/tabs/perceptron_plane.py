@@ -1,0 +1,62 @@
+"""One perceptron at one step, drawn over the points."""
+
+from functools import partial
+
+import numpy as np
+
+from engine.topics.perceptron.model import Guarantee, Run
+from engine.topics.perceptron.narration import figures
+
+from ..plots.canvas import Canvas
+from ..plots.fields import Contours, Shading
+from ..plots.lines import Curve
+from ..plots.notes import Arrows, Labels
+from ..plots.shapes import Dots
+
+MOST_NUMBERED = 30
+_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
+
+
+class Plane:
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.shading = Shading(canvas, opacity=0.22)
+        self.boundary = Contours(canvas, width=2.2)
+        self.erred = Dots(canvas, "erred", role="bad", hollow=True, size=18)
+        self.margins = Contours(canvas, "best ±γ", role="good", width=1.4, dash="dash")
+        self.circle = Curve(canvas, "D", role="muted", width=1.2, dash="dot")
+        self.arrow = Arrows(canvas, "w", role="model", width=2.2)
+        self.met = Dots(canvas, role="model", opacity=0.3, size=30)
+        self.met.item.setZValue(Dots.depth - 1)
+        self.numbers = Labels(canvas, given=True, role="muted", size=11, hollow=True)
+        self._drawn: tuple[Run, int] | None = None
+
+    def number_points(self) -> None:
+        xy = self.canvas.points.xy
+        xy = xy if len(xy) <= MOST_NUMBERED else xy[:0]
+        self.numbers.set(xy[:, 0], xy[:, 1], [f" {i + 1}" for i in range(len(xy))], "right")
+
+    def draw(self, run: Run, guarantee: Guarantee, step: int, *, is_last: bool) -> None:
+        counts = run.counts(step)
+        if self._drawn != (run, run.so_far(step)):
+            self._drawn = run, run.so_far(step)
+            scores = partial(run.kernel.weighted_grid, counts * run.y, run.X)
+            size = guarantee.radius**2 or 1
+            self.shading.set(scores, -size, size)
+            self.boundary.set(scores)
+        self.erred.change(size=self.canvas.dots[1].ink.size * 1.7)
+        self.erred.at(run.X[counts > 0])
+        self.met.at([] if is_last or not step else run.X[(step - 1) % len(run.X)])
+        self.canvas.set_note(figures(guarantee))
+        if guarantee.bound:
+            self.margins.set(guarantee.best.score_grid, [-1, 1])
+        else:
+            self.margins.hide()
+        if run.kernel.name == "linear":
+            self.circle.set(guarantee.radius * _CIRCLE.real, guarantee.radius * _CIRCLE.imag)
+            self.arrow.set((0, 0), run.w(step))
+            final = run.w(run.passes * len(run.X))
+            self.canvas.include(final if np.hypot(*final) < 1.5 * guarantee.radius else [])
+        else:
+            self.circle.hide()
+            self.arrow.hide()
