@@ -1,0 +1,45 @@
+"""The band φ ± γ as whole numbers of heads, so that its edges are decided exactly."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Array
+
+
+def floor_of(n: Array, ratio: Fraction) -> Array:
+    """⌊n · ratio⌋ in integers, since 0.4 − 0.3 > 0.1 in floating point."""
+    is_small = max(abs(ratio.numerator), ratio.denominator) < 2**40
+    whole = n.astype(np.int64 if is_small else object)
+    return np.asarray(whole * ratio.numerator // ratio.denominator, dtype=np.int64)
+
+
+class Band(NamedTuple):
+    phi: Fraction
+    gamma: Fraction
+
+    def edges(self, n: Array) -> tuple[Array, Array]:
+        """The fewest and the most heads in n tosses with |heads/n − φ| ≤ γ."""
+        fewest, most = -floor_of(n, self.gamma - self.phi), floor_of(n, self.phi + self.gamma)
+        return np.maximum(fewest, 0), np.minimum(most, n)
+
+    def chance_of(self, heads: Array, n: Array) -> Array:
+        """The binomial probability of so many heads in n tosses."""
+        from scipy.special import gammaln, xlogy
+
+        k = heads.clip(0, n)
+        log_ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+        log_chance = xlogy(k, float(self.phi)) + xlogy(n - k, float(1 - self.phi))
+        return np.where(k == heads, np.exp(log_ways + log_chance), 0.0)
+
+    def chance_outside(self, tosses: ArrayLike) -> Array:
+        """P(Aₙ): the two binomial tails, at each one n alone."""
+        from scipy.special import betainc
+
+        n = np.atleast_1d(tosses)
+        fewest, most = self.edges(n)
+        below = betainc(n - fewest + 1, np.maximum(fewest, 1), float(1 - self.phi))
+        above = betainc(most + 1, np.maximum(n - most, 1), float(self.phi))
+        return np.asarray(np.minimum(below * (fewest > 0) + above * (most < n), 1))

@@ -1,0 +1,125 @@
+"""Seeded coins. Every toss is tested against the band, and a sample is kept for drawing."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array
+from .band import Band
+
+# Fewer coins are the first of this many, so that adding coins leaves the earlier ones alone.
+TOGETHER = 1000
+_KEPT_TOSSES = 600
+_DRAWS_A_STAGE = 1_000_000
+_Z = 1.959963984540054  # the normal quantile for 95%
+
+
+@dataclass(frozen=True, eq=False)
+class Coins:
+    """The coins as far as they have been tossed."""
+
+    stride: int
+    heads: Array  # [i, coin], after (i + 1) · stride tosses
+    first_coin: Array  # its heads after 0, 1, 2, … tosses
+    crossings: Array  # rows (toss, coin, heads) where a coin goes out or comes back, in toss order
+
+    @property
+    def tossed(self) -> int:
+        return len(self.first_coin) - 1
+
+    @property
+    def count(self) -> int:
+        return int(self.heads.shape[1])
+
+    def outside_at(self, n: int) -> Array:
+        """For each coin, whether it is outside the band at toss n."""
+        so_far = self.crossings[: np.searchsorted(self.crossings[:, 0], n, "right"), 1]
+        return np.asarray(np.bincount(so_far, minlength=self.count) % 2 == 1)
+
+    def first_exits(self, start: int) -> tuple[Array, Array]:
+        """For each coin, its first toss outside from `start` on (or infinity), and its mean then.
+
+        A coin that is already outside at `start` has the mean of the nearest kept toss.
+        """
+        exits, means = np.full((2, self.count), np.inf)
+        later = self.crossings[np.searchsorted(self.crossings[:, 0], start, "right") :]
+        first = np.full(self.count, len(later))
+        np.minimum.at(first, later[:, 1], np.arange(len(later)))
+        toss, coin, heads = later[first[first < len(later)]].T
+        exits[coin], means[coin] = toss, heads / toss
+        if start <= self.tossed:
+            row = min(max(round(start / self.stride), 1), len(self.heads))
+            out = self.outside_at(start)
+            exits[out], means[out] = start, self.heads[row - 1, out] / (row * self.stride)
+        return exits, means
+
+    def leavers(self, starts: Array) -> Array:
+        """For each start, how many coins are outside at that toss or a later one."""
+        back_in = np.zeros(self.count, dtype=self.crossings.dtype)
+        np.maximum.at(back_in, self.crossings[:, 1], self.crossings[:, 0])
+        last_out = np.where(self.outside_at(self.tossed), self.tossed, back_in - 1)
+        return np.asarray(self.count - np.searchsorted(np.sort(last_out), starts))
+
+    def paths(self, coins: Array, until: int) -> tuple[Array, Array]:
+        """The kept tosses, and a row of running means for each of `coins`."""
+        heads = self.heads[: until // self.stride, coins]
+        n = self.stride * np.arange(1, len(heads) + 1)
+        return n, heads.T / n
+
+    def density(self, tosses: Array, means: Array, until: int) -> Array:
+        """How thickly the paths lie at [mean, toss], as a share of the most at that toss."""
+        rows = np.rint(tosses / self.stride).clip(1, None) - 1
+        known = (tosses > 0) & (tosses <= until) & (rows < len(self.heads))
+        n = self.stride * (rows[known, None] + 1)
+        half = (means[1] - means[0]) / 2
+        low, high = (np.rint(n * (means + side).clip(-1, 2)) for side in (-half, half))
+        # Shifting each toss's counts clear of the others lets one search serve them all.
+        shift = 4 * (self.tossed + 1) * np.arange(len(n))[:, None]
+        heads = (np.sort(self.heads[rows[known].astype(int)]) + shift).ravel()
+        first, last = (np.searchsorted(heads, k.astype(int) + shift) for k in (low, high + 1))
+        thickness = (last - first) / (high - low + 1)
+        image = np.zeros((len(means), len(tosses)))
+        image[:, known] = (thickness / thickness.max(axis=1, keepdims=True).clip(1e-12)).T
+        return image
+
+
+def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tuple[float, Coins]]:
+    rng, width = np.random.default_rng(seed), max(count, TOGETHER)
+    at_once = _DRAWS_A_STAGE // width
+    stride = min(math.ceil(horizon / _KEPT_TOSSES), at_once)
+    kept = np.empty((horizon // stride, count), dtype=np.int32)
+    first_coin = np.zeros(horizon + 1, dtype=np.int32)
+    crossings = np.empty((0, 3), dtype=np.int64)
+    total, was_outside = np.zeros(count, dtype=np.int32), np.zeros(count, dtype=bool)
+    for done in range(0, horizon, at_once):
+        n = np.arange(done + 1, min(done + at_once, horizon) + 1)
+        draws = rng.random((len(n), width), dtype=np.float32)[:, :count]
+        heads = _running_totals(draws < np.float32(band.phi), total)
+        fewest, most = (edge.astype(np.int32)[:, None] for edge in band.edges(n))
+        outside = np.vstack([was_outside, (heads < fewest) | (heads > most)])
+        row, coin = np.divmod(np.flatnonzero(outside[1:] != outside[:-1]), count)
+        if len(row):
+            crossings = np.vstack([crossings, np.column_stack([n[row], coin, heads[row, coin]])])
+        kept[done // stride : n[-1] // stride] = heads[-(done + 1) % stride :: stride]
+        first_coin[n], total, was_outside = heads[:, 0], heads[-1], outside[-1]
+        coins = Coins(stride, kept[: n[-1] // stride], first_coin[: n[-1] + 1], crossings)
+        yield n[-1] / horizon, coins
+
+
+def _running_totals(is_head: Array, before: Array) -> Array:
+    """As np.cumsum down the rows, which is several times slower than adding them in turn."""
+    heads = is_head.astype(np.int32)
+    for row in heads:
+        row += before
+        before = row
+    return heads
+
+
+def wilson(hits: Array | int, trials: int) -> tuple[Array, Array]:
+    """Wilson's 95% interval for a probability, which has some width even with no hits."""
+    centre = hits + _Z**2 / 2
+    reach = _Z * np.sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
+    low, high = (centre - reach) / (trials + _Z**2), (centre + reach) / (trials + _Z**2)
+    return np.where(hits == 0, 0.0, low), np.where(hits == trials, 1.0, high)

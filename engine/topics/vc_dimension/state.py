@@ -1,0 +1,109 @@
+"""The settings: a class of hypotheses, the inputs that it labels, and one chosen labelling."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ...data.point_kind import PointData
+from ...data.points import Points
+from ...errors import InputError, quoted
+from ...kinds import Choice, Integer, Text
+from ...settings import Settings, setting
+from .cube import MOST_SEARCHED
+
+MOST_POINTS = 10
+CLASSES = {
+    "boolean": "All boolean functions",
+    "threshold": "Linear threshold functions",
+    "intervals": "Intervals",
+    "half-planes": "Half-planes",
+    "rectangles": "Axis-aligned rectangles",
+}
+
+
+def _check_labels(text: str) -> None:
+    if set(text) - {"0", "1"}:
+        raise InputError(f"{quoted(text)} is not a labelling: write only 0s and 1s, as in 0110.")
+
+
+def _on_cube(state: "State") -> bool:
+    return state.on_cube
+
+
+def _in_plane(state: "State") -> bool:
+    return not state.on_cube
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    hypotheses: str = setting("boolean", Choice(CLASSES), "Class", "The class of hypotheses H")
+    bits: int = setting(
+        2, Integer(1, 1000, (1, 16)), "Bits n", "How many bits an input has", when=_on_cube
+    )
+    truth_table: str = setting(
+        "0110",
+        Text(2**MOST_SEARCHED, _check_labels),
+        "Truth table",
+        "The label of each input, in binary order. Past six bits the function ignores the rest",
+        when=_on_cube,
+    )
+    show: str = setting(
+        "gallery",
+        Choice({"gallery": "Every function", "counts": "Counts against n"}),
+        "Show",
+        "The gallery, which fits up to four bits, or how the counts grow",
+        when=lambda state: state.on_cube and state.bits <= 4,
+    )
+    points: Points = setting(
+        Points.of([(-1, -0.7), (1.2, -0.5), (0, 1)]),
+        PointData("plain", MOST_POINTS),
+        "Points",
+        "The points to be labelled. Intervals use only the first coordinate",
+        place="view",
+        when=_in_plane,
+    )
+    labelling: str = setting(
+        "101",
+        Text(MOST_POINTS, _check_labels),
+        "Labelling",
+        "The label of each point in turn, 0 or 1",
+        when=_in_plane,
+    )
+
+    @property
+    def on_cube(self) -> bool:
+        return self.hypotheses in ("boolean", "threshold")
+
+    @property
+    def table_bits(self) -> int:
+        """How many of the bits the truth table covers."""
+        return min(self.bits, MOST_SEARCHED)
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        return self._with_whole_table(changed)._with_every_point_labelled(changed)
+
+    def _with_whole_table(self, changed: frozenset[str]) -> Self:
+        table, rows = self.truth_table, 2**self.table_bits
+        if len(table) == rows:
+            return self
+        if "truth_table" not in changed:
+            # The same function: a new last bit is ignored, and a dropped one is taken as 0.
+            resized = "".join(table[x * len(table) // rows] for x in range(rows))
+            return replace(self, truth_table=resized)
+        if "bits" in changed or len(table) < 2 or len(table).bit_count() != 1:
+            raise InputError(
+                f"The truth table (truth_table) needs {rows} labels, one for each input, and "
+                f"this has {len(table)}."
+            )
+        return replace(self, bits=len(table).bit_length() - 1)
+
+    def _with_every_point_labelled(self, changed: frozenset[str]) -> Self:
+        m = len(self.points)
+        if "labelling" in changed and len(self.labelling) != m:
+            raise InputError(
+                f"The labelling (labelling) needs one label for each point: {m}, and not "
+                f"{len(self.labelling)}."
+            )
+        return replace(self, labelling=self.labelling[:m].ljust(m, "0"))
+
+    def adopted(self) -> Self:
+        return replace(self, hypotheses="half-planes") if self.on_cube else self

@@ -1,0 +1,128 @@
+"""The shattering game: the points, with the chosen labelling's separator or its obstacle."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from engine.arrays import Array
+from engine.topics.vc_dimension.model import Result
+from engine.topics.vc_dimension.plane import tightest_boxes
+from engine.topics.vc_dimension.state import State
+
+from ..plots.canvas import CLASS_INK, Canvas
+from ..plots.lines import Curve, Segments
+from ..plots.notes import Labels
+from ..plots.shapes import Dots, Polygon
+from .vc_dimension_gallery import SQUARE, Gallery, box_outlines, cut
+
+MOST_TILES, PAGE = 64, 32
+
+
+class Game(Canvas):
+    """The points have no classes of their own: they wear the chosen labelling."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.labelled = {
+            label: Dots(self, given=True, size=12, **ink) for label, ink in CLASS_INK.items()
+        }
+        self.region = Polygon(self, role="cool", opacity=0.22)
+        self.boundary = Curve(self, role="ink", width=2)
+        self.obstacle = Segments(self, role="bad", dash="dash")
+        self.culprits = Dots(self, role="bad", hollow=True, size=19)
+        self.numbers = [Labels(self, given=True, hollow=True) for _ in range(2)]
+
+    def fill_menu(self, menu: QMenu, pixel: Array) -> None:
+        index = self._point_at(pixel)
+        if index is not None:
+            menu.addAction("Flip this point's label", lambda: self.flip(index))
+        super().fill_menu(menu, pixel)
+
+    def show_state(self, state: State) -> None:
+        xy, labels = state.points.xy, np.array([y == "1" for y in state.labelling], dtype=bool)
+        for dots in self.dots.values():
+            dots.hide()
+        for label, dots in self.labelled.items():
+            dots.at(xy[labels == (label > 0)])
+        together: dict[tuple[float, ...], list[str]] = {}
+        for number, place in enumerate(xy.tolist(), 1):
+            together.setdefault(tuple(place), []).append(str(number))
+        places = np.reshape(list(together), (-1, 2))
+        texts = np.array([f" {', '.join(numbers)} " for numbers in together.values()])
+        # The rightmost point has no room on its right.
+        is_last = (places[:, 0] == places[:, 0].max(initial=-np.inf)) & (len(places) > 1)
+        self.numbers[0].set(
+            places[~is_last, 0], places[~is_last, 1], texts[~is_last].tolist(), "right"
+        )
+        self.numbers[1].set(
+            places[is_last, 0], places[is_last, 1], texts[is_last].tolist(), "above"
+        )
+        self.set_title(f"Labelling {state.labelling}".strip())
+
+    def draw(self, result: Result) -> None:
+        state, xy = result.state, result.state.points.xy
+        self.set_note("impossible" if result.conflict else "double-click a point to flip it")
+        self.culprits.at(xy[result.conflict])
+        self.obstacle.join(*_obstacle(result).transpose(1, 0, 2))
+        if result.separator is None:
+            self.region.hide()
+            self.boundary.hide()
+            return
+        # Far enough to pass for endless at any zoom.
+        far = 1e3 * (np.ptp(xy, axis=0).max() or 1)
+        if state.hypotheses == "half-planes":
+            region, boundary = cut(xy.mean(axis=0) + far * SQUARE, result.separator[None])
+        else:
+            region = boundary = box_outlines(result.separator[None], far + np.abs(xy).max())
+        self.region.set(*region[0].T)
+        self.boundary.set(*boundary[0].T)
+
+
+def _obstacle(result: Result) -> Array:
+    """Segments that outline the hulls of the conflicting points, or the box round their 1s."""
+    state, xy = result.state, result.state.points.xy
+    zeros, ones = ([i for i in result.conflict if state.labelling[i] == y] for y in "01")
+    if state.hypotheses == "rectangles" and ones:
+        box = np.hstack(tightest_boxes(xy[ones], np.ones((1, len(ones)), dtype=bool)))
+        outline = box_outlines(box, 0)[0]
+        return np.stack([outline[:-1], outline[1:]], axis=1)
+    pairs = [*combinations(zeros, 2), *combinations(ones, 2)]
+    return np.asarray(xy[np.array(pairs, dtype=int).reshape(-1, 2)])
+
+
+def _in_tile(coordinates: Array) -> Array:
+    """The points about a tile's centre. A direction with little spread is stretched, which no
+    class here can tell from the original.
+    """
+    xy = np.zeros((len(coordinates), 2))
+    if len(xy):
+        low, spans = coordinates.min(axis=0), np.ptp(coordinates, axis=0)
+        sizes = np.where(spans > 0, np.minimum(spans.max(), 3 * spans), 1)
+        xy[:, : len(spans)] = 0.62 * (coordinates - low - spans / 2) / sizes
+    return xy
+
+
+def draw_labellings(gallery: Gallery, result: Result) -> None:
+    """Every labelling of the points, or the page of them that holds the chosen one."""
+    count = 2**result.m
+    first, shown = (result.chosen // PAGE * PAGE, PAGE) if count > MOST_TILES else (0, count)
+    labellings, xy = first + np.arange(shown), _in_tile(result.coordinates)
+    possible = np.isin(labellings, result.realised)
+    gallery.show_tiles(labellings, possible, result.chosen, 1.4 if shown < count else 1)
+    gallery.keep_only(*gallery.drawings if result.m and possible.any() else gallery.dots.values())
+    gallery.show_points(xy)
+    gallery.impossible.change("impossible", role="bad")
+    if shown < count:
+        gallery.set_title("Labellings, by page")
+        gallery.set_note(f"{first + 1:,} to {first + shown:,} of {count:,}")
+    else:
+        gallery.set_title("Every labelling")
+        gallery.set_note(f"{possible.sum()} of {count} realised")
+    if result.m and possible.any():
+        separators = result.separators(labellings[possible], xy, 0.09)
+        show = (
+            gallery.show_lines if result.state.hypotheses == "half-planes" else gallery.show_boxes
+        )
+        show(possible, separators)
