@@ -77,7 +77,7 @@ determine $y$. Backward search begins with the largest sets, so it suffers first
 #answer[
   = No method is best everywhere
   Under a *majority*, each relevant feature has information alone. With exact scores all three
-  methods succeed, and on few rows the filter has the easiest estimates to make. A *copy* scores as
+  methods succeed, and on few rows the two that start from small sets do best. A *copy* scores as
   well as its original, so the filter takes both. The searches score sets, and see that the second
   adds nothing.
 ]

@@ -16,8 +16,6 @@ from .naive_bayes_editor import Editor
 from .naive_bayes_plots import ErrorPlot, EvidencePlot, WeightPlot
 from .naive_bayes_rows import PredictionTable, blank
 
-_FEATURES_IN_SIGHT = {"both": 4, "tables": 6, "plots": 2}  # by the setting `show`
-
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
@@ -35,8 +33,7 @@ class Tab(View[State, Result]):
         self._plots = holder(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
         self._drawn: tuple[Result, int] | None = None
         self._concealed = False
-        self._stack = column(self.editor, self.predictions, (self._plots, 1))
-        return self._stack
+        return column(self.editor, self.predictions, (self._plots, 1))
 
     def _set_copies(self, count: int) -> None:
         copies = list(self.state.copies)
@@ -44,11 +41,11 @@ class Tab(View[State, Result]):
         self.edit(copies=copies)
 
     def show_state(self, state: State) -> None:
-        self.editor.show_state(state, _FEATURES_IN_SIGHT[state.show])
+        self.editor.show_state(state, 4 if state.show == "both" else 2)
         self.error.show_state(state)
         self.predictions.setVisible(state.show != "plots")
-        self._plots.setVisible(state.show != "tables")
-        self._stack.setStretchFactor(self.predictions, int(state.show == "tables"))
+        for plot in (self.evidence, self.weights):
+            plot.setVisible(state.show != "predictions")
 
     def draw(self, result: Result, focus: Focus) -> None:
         # The row that is chosen by default is one that flips, which is part of the answer.
@@ -66,7 +63,8 @@ class Tab(View[State, Result]):
         """The probabilities are the question, so they stay. The predictions are left to fill in."""
         drawn, lines = self._drawn if revealed else None, _lines(self.state)
         table = prediction_table(drawn[0]) if drawn else blank(len(self.state.copies))
-        self.predictions.show_rows(table, 4 if lines == 1 else 3, lines)
+        room = 14 if self.state.show == "predictions" else 6  # in lines
+        self.predictions.show_rows(table, room // lines, lines)
         # The tables' heights decide the plots', which must be known before they are drawn.
         for widget in (self.editor, self, self._plots):
             if layout := widget.layout():
@@ -93,4 +91,4 @@ def _lines(state: State) -> int:
     factors = 1 + len(state.copies)
     if factors <= 3 and state.data is None:
         return 1
-    return 1 + math.ceil(factors / (3 if state.data else 5)) if state.show == "tables" else 2
+    return 1 + math.ceil(factors / (3 if state.data else 5)) if state.show == "predictions" else 2

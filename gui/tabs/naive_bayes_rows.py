@@ -23,6 +23,7 @@ from ..widgets.table import Index, TableView
 
 _NAME, _ONE, _ZERO, _POSTERIOR, _DECISION, _SHARE, _NOTE = range(len(HEADER))
 _WIDTHS = {_POSTERIOR: 84, _DECISION: 38, _SHARE: 84, _NOTE: 78}
+_PRODUCT_WIDTH = 280  # past this, all the columns grow together
 _CLASSES = ("negative", "positive")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -201,6 +202,8 @@ class PredictionTable(TableView):
         metrics, px = QFontMetrics(self.fonts[True]), self.look.px
         name = max(map(metrics.horizontalAdvance, (HEADER[_NAME], self.cells(0)[_NAME]))) + px(16)
         widths = {_NAME: name} | {column: px(width) for column, width in _WIDTHS.items()}
+        growth = max(1, self.viewport().width() / (sum(widths.values()) + 2 * px(_PRODUCT_WIDTH)))
+        widths = {column: int(width * growth) for column, width in widths.items()}
         spare = max(px(160), self.viewport().width() - sum(widths.values()))
         for column, width in (widths | {_ONE: spare // 2, _ZERO: spare // 2}).items():
             self.setColumnWidth(column, width)

@@ -13,6 +13,7 @@ from .records import RecordData, Records
 
 PROBABILITY = Exact(0, 1, slider=(0, 1))
 COPIES = Integer(0, MOST_COPIES, slider=(0, MOST_COPIES))
+_VIEWS = {"both": "Tables and plots", "predictions": "More predictions", "plots": "Larger plots"}
 _COLUMN = ListOf(PROBABILITY, 1, MOST_FEATURES)
 
 
@@ -54,7 +55,7 @@ class State(Settings):
     )
     show: str = setting(
         "both",
-        Choice({"both": "Tables and plots", "tables": "Longer tables", "plots": "Larger plots"}),
+        Choice(_VIEWS),
         "Show",
         "What gets the room",
     )
