@@ -67,7 +67,7 @@ class GrowthPlots(QWidget):
         self.spread.set(growth.sizes, growth.quartiles[:, 0], growth.quartiles[:, 2])
         ends = [0, -1]
         texts = [f"τ = {show(tau, 3)}" for tau in growth.medians[ends]]
-        self.ends.set(growth.sizes[ends], growth.quartiles[ends, 2], texts)
+        self.ends.set(growth.sizes[ends], growth.medians[ends], texts)
         if is_curved:
             self.theory.set(growth.sizes, growth.theory)
         else:
