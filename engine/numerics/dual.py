@@ -13,7 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..arrays import Array, without_dust
+from ..errors import InputError
 from .dual_active import TOLERANCE, Iterate, active_set
 from .dual_interior import interior_point
 from .dual_pieces import in_pieces
@@ -86,7 +87,13 @@ def solve(
 
     With a bias, both labels must occur. `warm` is any earlier solution: one to a similar problem
     saves time, and none changes the answer. The work is bounded, so check `exact`.
+    Kernel values that would overflow raise InputError.
     """
+    if kernel.diagonal(X).max() > 1e120:
+        raise InputError(
+            "K(x, x) is above 1e120 on these points, which is too large to work with: "
+            "standardise them, or lower the degree."
+        )
     kept, group, copies = _distinct(X, y)
     limit, labels = C * copies, y[kept]
     with np.errstate(all="ignore"):
@@ -105,7 +112,10 @@ def solve(
         if isinstance(space, TurnedSpace):
             # The primal is that of the w and b handed back, with whatever rounding they bring.
             w, b = space.unturned(weights, b)
-            scores = kernel.features(X[kept]) @ w + b
+            phi = np.abs(space.phi)
+            w = without_dust(w, np.minimum(10 * np.abs(beta) @ phi, 100 / phi.max(axis=0)))
+            b = float(without_dust(b, min(1, (phi @ np.abs(w)).max())))
+            scores = space.phi @ w + b
             norm2, dual_norm2 = w @ w, np.square(space.weights(beta)).sum()
         else:
             norm2 = dual_norm2 = max(weights @ (scores - b), 0.0)
@@ -148,8 +158,9 @@ def _carried_over(warm: Solution | None, y: Array, C: float) -> Array | None:
 def _warm(programme: Programme, beta: Array) -> Iterate | None:
     """The maximum if it is a few steps from β, and so clear-cut that any route would find it."""
     size, free = len(beta), int(programme.free(beta).sum())
-    # About the cost of starting again, over the cost of a step.
-    steps = int(min(size * size / 2 + 3e4, 400 * size) * 1e3 / (1e6 + size * free * 3 + free**3))
+    # Half the cost of starting again, over the cost of a step, both in rough operations.
+    again = 3e7 + 10 * size * min(size, 4 * free + 50) ** 2
+    steps = int(again / (1.5e6 + 20 * size * free + 300 * free**2 + free**3))
     return _clear_cut(programme, active_set(programme, beta, steps + 3))
 
 

@@ -7,7 +7,7 @@ from ..progress import checkpoint
 from .dual_spaces import Programme
 
 _MOST_STEPS = 120
-_CLOSE = 1e-10
+_CLOSE = 1e-12
 _SIDES = np.array([[1.0], [-1.0]])  # how the room above `low` and below `high` changes with β
 
 

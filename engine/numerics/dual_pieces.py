@@ -13,7 +13,7 @@ from .dual_spaces import KernelSpace, Programme
 
 _PATCH = 300  # points in a piece, while too many are unsettled to take them all
 _LARGEST = 1500
-_MOST_WORK = 4e11  # arithmetic operations, roughly: a count, so every machine stops alike
+_MOST_WORK = 2e12  # arithmetic operations, roughly: a count, so every machine stops alike
 
 
 def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
@@ -21,6 +21,7 @@ def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
     space, target, low, high, bias, _ = programme
     assert isinstance(space, KernelSpace)
     beta, scores, work = beta.copy(), space.scores(beta), 0.0
+    patch, gaps = _PATCH, list[float]()
     while work < _MOST_WORK:
         checkpoint(work / _MOST_WORK)
         residual = target - scores
@@ -31,7 +32,15 @@ def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
         unsettled = violations > TOLERANCE + space.rounding(beta)
         if not unsettled.any() or gains.sum() <= gap * (beta @ (target - scores / 2)):
             break
-        piece = _piece(space.X, programme.free(beta), unsettled, slope, violations)
+        gaps.append(gains.sum())
+        if len(gaps) > 2 * len(beta) / patch + 2:
+            # The patches have covered the points twice. If that did little, they are too small.
+            if min(gaps) > gaps[0] / 8:
+                if patch == _LARGEST:
+                    break
+                patch = min(2 * patch, _LARGEST)
+            gaps = []
+        piece = _piece(space.X, programme.free(beta) | unsettled, slope, violations, patch)
         inner = KernelSpace(space.kernel, space.X[piece])
         held = residual[piece] + inner.whole @ beta[piece]
         small = Programme(inner, held, low[piece], high[piece], bias, beta[piece].sum())
@@ -42,15 +51,14 @@ def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
     return beta
 
 
-def _piece(X: Array, free: Array, unsettled: Array, slope: Array, violations: Array) -> Array:
-    """All that may move, if they fit. Otherwise those around the worst, which pull on it."""
-    moving = free | unsettled
-    if moving.sum() <= _LARGEST:
-        size = min(_LARGEST, max(_PATCH, int(1.5 * moving.sum())))
-        return np.argsort(np.where(moving, -1, np.abs(slope)))[:size]
+def _piece(X: Array, moving: Array, slope: Array, violations: Array, patch: int) -> Array:
+    """A patch around the worst point, or all that may move if they are few or nearly settled."""
     worst = violations.argmax()
+    if moving.sum() <= (_LARGEST if violations[worst] < 0.1 else patch):
+        size = max(patch, int(1.2 * moving.sum()))
+        return np.argsort(np.where(moving, -1, np.abs(slope)))[:size]
     candidates = np.flatnonzero(moving | (np.abs(slope) < 10 * violations[worst]))
-    near = candidates[np.argsort(((X[candidates] - X[worst]) ** 2).sum(axis=1))[:_PATCH]]
+    near = candidates[np.argsort(((X[candidates] - X[worst]) ** 2).sum(axis=1))[:patch]]
     # Points from all over let Σβ flow into the patch or out of it.
     pull = np.argsort(np.sign(slope) * violations)
     return np.unique(np.concatenate([near, pull[: _PATCH // 6], pull[-_PATCH // 6 :]]))

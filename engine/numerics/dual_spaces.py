@@ -96,6 +96,7 @@ class TurnedSpace(FeatureSpace):
     """
 
     def __init__(self, phi: Array, *, centred: bool) -> None:
+        self.phi = phi
         self._centre = (phi.max(axis=0) / 2 + phi.min(axis=0) / 2) * centred
         moved = phi - self._centre
         # With the largest terms first, the small ones keep their digits in the factorisation.
