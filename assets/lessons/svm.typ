@@ -1,0 +1,152 @@
+#import "lib.typ": *
+
+#let kernel-now() = (
+  linear: $u^top v$,
+  quadratic: $(u^top v)^2$,
+  polynomial: $(u^top v + #num(v.offset))^#v.degree$,
+  gaussian: $exp(-norm(u - v)^2 slash #num(v.sigma)^2)$,
+).at(v.kernel)
+#let short-w() = v.w != none and v.w.len() <= 3 and v.support.len() > 0
+#let count() = v.free + v.bound
+// The terms of a sum, `across` to a line, with dots for those that are not listed.
+#let terms(items, across, more) = {
+  let lines = (items + if more { ($+ dots.c$,) } else { () }).chunks(across)
+  lines.map(line => $& #line.join()$).join(linebreak())
+}
+#let signed(index, x) = if index == 0 { num(x) } else { term(x) }
+
+#let cost-now() = [
+  With $p = #v.p$ and $S = #count()$ support vectors:
+  #rows(
+    ([Route], [Terms], [Multiplications]),
+    ([through $phi.alt$], ..(v.terms, v.costs.at(0)).map(n => if n == none { $oo$ } else { num(n) })),
+    ([through $k$], num(count()), num(v.costs.at(1))),
+  )
+]
+#let step-now() = if v.step == none [SMO starts with every $alpha_i = 0$.] else [
+  #let s = v.step
+  SMO step #s.t takes $i = #(s.i + 1)$ and $j = #(s.j + 1)$:
+  $ (r_i - r_j) / (k_(i i) + k_(j j) - 2 k_(i j)) = #num(s.rise) / #num(s.curvature) $
+  #if s.clipped [That would cross a bound, so] else [That is within the bounds, so]
+  $delta = #num(s.delta)$, giving $alpha_#(s.i + 1) = #num(s.alphas.at(0))$ and
+  $alpha_#(s.j + 1) = #num(s.alphas.at(1))$.
+]
+
+= The primal
+Find a wide margin in feature space, and pay $C$ for each unit of slack $xi_i$:
+$ min_(w, b, xi) quad & 1/2 norm(w)^2 + C sum_i xi_i \
+  "s.t." quad & y_i (w^top phi.alt(x_i) + b) >= 1 - xi_i, quad xi_i >= 0. $
+
+#now(() => if v.show == "smo" { step-now() } else if v.show == "cost" { cost-now() } else [
+  $ #num(v.half_norm2) + #num(v.C) times #num(v.slack) = #num(v.primal) $
+  #if short-w() [$ w = #tuple(v.w) $]
+  $ b = #num(v.b) #if v.margin != none { $, quad "margin" 1 slash norm(w) = #num(v.margin)$ } $
+])
+
+= From primal to dual
+Give the constraints multipliers $alpha_i >= 0$ and $mu_i >= 0$, and write
+$f(x) = w^top phi.alt(x) + b$ for the score:
+$ L = & 1/2 norm(w)^2 + sum_i (C - mu_i) xi_i \ & - sum_i alpha_i (y_i f(x_i) - 1 + xi_i). $
+At its minimum over $w$, $b$ and $xi$, the three derivatives vanish:
+$ w = sum_i alpha_i y_i phi.alt(x_i), quad sum_i alpha_i y_i = 0, $
+and $alpha_i = C - mu_i <= C$. Put these back into $L$, and $b$ and $xi$ drop out. Then $phi.alt$
+is left only in inner products, so a kernel $k(u, v) = phi.alt(u)^top phi.alt(v)$ can stand in:
+$ max_alpha quad & sum_i alpha_i - 1/2 sum_(i, j) alpha_i alpha_j y_i y_j k(x_i, x_j) \
+  "s.t." quad & 0 <= alpha_i <= C, quad sum_i alpha_i y_i = 0. $
+No dual value is above any primal value, so when the two meet both are optimal.
+
+#now(() => [
+  $ k(u, v) = #kernel-now() $
+  $ "dual" = #num(v.alpha_sum) - #num(v.half_norm2) = #num(v.dual) $
+  The primal is $#num(v.primal)$: a relative gap of $#num(v.gap)$,
+  #if v.exact [within the $10^(-6)$ that counts as exact.] else [so this fit is *not exact*.]
+])
+
+= From α to w and b
+A multiplier is zero unless its constraint is tight. That leaves three cases:
+#rows(
+  ([Multiplier], [Point], [Name]),
+  ($alpha_i = 0$, $y_i f(x_i) >= 1$, [not support]),
+  ($0 < alpha_i < C$, $y_i f(x_i) = 1$, [free]),
+  ($alpha_i = C$, $y_i f(x_i) <= 1$, [bound]),
+)
+Only support vectors, with $alpha_i > 0$, count in $w$. A free one, $x_s$, has $f(x_s) = y_s$. So
+$ w^* & = sum_i alpha_i^* y_i phi.alt(x_i), \ b^* & = y_s - sum_i alpha_i^* y_i k(x_i, x_s). $
+With no free one, the other cases confine $b$ to an interval, and we take its middle.
+
+#now(() => [
+  There are #v.free free and #v.bound bound support vectors#if count() > v.support.len() [, starting with]:
+  #rows(($i$, $x_i$, $alpha_i y_i$), ..v.support.map(s => (num(s.i), tuple(s.x), num(s.beta))))
+  #if short-w() {
+    let items = v.support.zip(v.phis).enumerate().map(((n, (s, phi))) => $#signed(n, s.beta) #column(phi)$)
+    let shown = if count() > 4 { items.slice(0, 3) } else { items }
+    $ w = #terms(shown, 2, count() > 4) \ = & #tuple(v.w) $
+  } else if v.w == none [Here $phi.alt$ has no end, so $w$ is known only through $alpha$.] else [
+    The #v.w.len() entries of $w$ are under Numbers.
+  ]
+  #if v.free > 0 {
+    let s = v.support.first()
+    $ b = y_#s.i - w^top phi.alt(x_#s.i) = #num(s.y) - #factor(v.first_product) = #num(v.b) $
+  } else [None is free, and the middle of the interval is $b = #num(v.b)$.]
+])
+
+= Labelling a new point
+The label of $z$ is $+1$ when $f(z) > 0$, and $-1$ otherwise. There are two routes to $f(z)$:
+$ w^top phi.alt(z) + b = sum_i alpha_i y_i k(x_i, z) + b. $
+
+#now(() => [
+  At the probe $z = #tuple(v.probe)$,
+  #if short-w() [
+    through $phi.alt$:
+    $ f(z) & = #column(v.w)^top #column(v.phi_z) #term(v.b) \ & = #num(v.score). $
+    Through $k$:
+  ] else if v.w != none [the #v.w.len() terms of $phi.alt$ give $f(z) = #num(v.score)$. Through $k$:] else [only $k$ can be used:]
+  #let items = v.support.enumerate().map(((n, s)) => $#signed(n, s.beta) times #factor(s.K)$)
+  #let shown = if count() > 4 { items.slice(0, 3) } else { items }
+  $ f(z) = #terms(shown + if count() > 4 { ($+ dots.c + b$,) } else { ($+ b$,) }, 1, false) \
+    = & #num(v.kernel_sum) #term(v.b) = #num(v.by_kernel). $
+  #if not v.agree [The routes differ by rounding alone: at this scale the sum over $k$ cancels most of its digits.]
+  So the label is $#if v.label > 0 { $+1$ } else { $-1$ }$.
+])
+
+= The quadratic kernel, for any p
+For $x in RR^p$, let $phi.alt(x)$ list the $p$ squares $x_i^2$, and then $sqrt(2) x_i x_j$ for each
+pair $i > j$. In the plane that is $(x_2^2, x_1^2, sqrt(2) x_2 x_1)$. Then
+$ phi.alt(u)^top phi.alt(v) & = sum_i u_i^2 v_i^2 + 2 sum_(i > j) u_i u_j v_i v_j \
+  & = sum_i sum_j (u_i v_i)(u_j v_j) = (u^top v)^2, $
+because the double sum meets each pair $i != j$ twice.
+
+#now(() => if v.kernel == "quadratic" and short-w() [
+  #let i = v.support.first().i
+  $ phi.alt(x_#i)^top phi.alt(z) & = #num(v.first_phi_dot) \
+    (x_#i^top z)^2 & = #factor(v.first_dot)^2 = #num(v.support.first().K) $
+])
+
+#answer[
+  That $phi.alt$ has $p(p + 1) slash 2$ terms, so forming it and multiplying by $w$ takes $O(p^2)$
+  operations. One value of $k$ takes $O(p)$, so with $S$ support vectors a decision takes $O(S p)$.
+  The kernel wins once $p$ passes about $S$, and not before.
+]
+
+#now(cost-now)
+
+#answer[
+  = Does C matter on separable data?
+  Yes. Zero slack is then possible, but it need not be cheapest: one outlier can force a narrow
+  margin, and so a long $w$. Let $hat(alpha)$ solve the dual with no upper bound. If
+  $C >= max_i hat(alpha)_i$ the bound changes nothing, and $w$ is the hard-margin one. If no such
+  $hat(alpha)$ fits under $C$, some slack is bought, and $w$ is different.
+]
+
+#now(() => if v.no_slack_from != none [
+  Here $max_i hat(alpha)_i = #num(v.no_slack_from)$ and $C = #num(v.C)$.
+])
+
+= SMO
+The equality forbids moving one $alpha_i$ alone, so SMO moves two: $alpha_i y_i$ up by $delta$, and
+$alpha_j y_j$ down by $delta$. With $r_i = y_i - w^top phi.alt(x_i)$, the dual is a parabola in
+$delta$, with its top at
+$ delta = (r_i - r_j) / (k_(i i) + k_(j j) - 2 k_(i j)). $
+The step is cut short if it would leave $[0, C]$. We take the $i$ with the largest $r_i$ that can
+rise, and the $j$ that promises most. At a large $C$ this takes very many steps, so the fit itself
+comes from an interior-point method, finished by solving exactly for the free $alpha_i$.

@@ -1,0 +1,102 @@
+"""One example for each part of the homework, and for each thing that a kernel or C can do."""
+
+from ...data import generators
+from ...data.points import Points
+from ...topic import Example
+
+_RINGS = generators.rings(80, 0.11, 3)
+_MOONS = generators.moons(100, 0.17, 4)
+_FIVE = Points.of([(1, 0), (0, 1), (2, 0), (-1, 2), (-2, -2)], [1, 1, -1, -1, -1])
+_OUTLIER = Points.of(
+    [
+        *[(1, 1), (1.5, 0), (2, 1.5), (1.5, -1), (2.5, 0.5), (2, -1.5), (2.5, -0.5), (1.5, 2)],
+        (-0.75, 1.5),
+        *[(-1.5, 1), (-1, -0.5), (-2, 0), (-1.5, -1.5), (-2.5, 1), (-2.5, -1), (-2, 2), (-2, -2)],
+    ],
+    [1] * 9 + [-1] * 8,
+)
+
+EXAMPLES = (
+    Example(
+        "rings",
+        "Rings come apart in feature space",
+        "No line separates the rings, but after φ a plane does. Play the lift, and drag the "
+        "cone to turn it.",
+        {"points": _RINGS, "kernel": "quadratic", "C": 1, "probe": (-0.9, 1.0)},
+        course=("Homework 1c(2)",),
+    ),
+    Example(
+        "by-hand",
+        "From α to w and b, by hand",
+        "Five points, few enough to follow on paper. The working builds w and b from their α.",
+        {"points": _FIVE, "kernel": "quadratic", "C": 10, "probe": (1, 1)},
+        course=("Homework 1a",),
+    ),
+    Example(
+        "moons",
+        "Only K is needed: a Gaussian kernel",
+        "This φ has no end, so w cannot be written down. The dual and the score need only K.",
+        {"points": _MOONS, "kernel": "gaussian", "sigma": 0.8, "C": 3, "probe": (1.3, 0.9)},
+        course=("Homework 1b",),
+    ),
+    Example(
+        "xor",
+        "The label rule, on XOR",
+        "Drag the probe across the boundary: its label is +1 just when its score is above 0.",
+        {"points": generators.xor(48, 0.12, 2), "kernel": "quadratic", "probe": (0.4, 1.6)},
+        course=("Homework 1c(1)",),
+    ),
+    Example(
+        "cost",
+        "The cost of φ against the cost of K",
+        "Both routes give the same score. Through φ the work grows as p², and through K as p.",
+        {
+            "points": _RINGS,
+            "kernel": "quadratic",
+            "C": 10,
+            "probe": (-0.9, 1.0),
+            "show": "cost",
+            "dimensions": 100,
+        },
+        course=("Homework 1c(2)", "Homework 1c(3)"),
+    ),
+    Example(
+        "outlier",
+        "Separable data, yet C changes w",
+        "A line can separate these points, but at a small C it is cheaper to give up the "
+        "outlier. Raise C.",
+        {"points": _OUTLIER, "C": 0.2, "probe": (0.5, -1.75), "show": "sweep"},
+        course=("Midterm 6f",),
+    ),
+    Example(
+        "smo",
+        "SMO, two multipliers at a time",
+        "Go to the start and step. Each step moves one pair of α, and the dual value only rises.",
+        {
+            "points": generators.moons(24, 0.12, 1),
+            "kernel": "gaussian",
+            "C": 3,
+            "probe": (1.3, 0.9),
+            "show": "smo",
+        },
+    ),
+    Example(
+        "cubic",
+        "A cubic bends round the moons",
+        "Degree 3 has ten features. Lower the degree, and the moons no longer come apart.",
+        {"points": _MOONS, "kernel": "polynomial", "C": 3, "probe": (1.3, 0.9)},
+    ),
+    Example(
+        "narrow",
+        "A narrow Gaussian memorises",
+        "Every training point is right, on an island of its own if need be. Widen σ to see the "
+        "moons again.",
+        {
+            "points": generators.moons(80, 0.32, 2),
+            "kernel": "gaussian",
+            "sigma": 0.25,
+            "C": 100,
+            "probe": (1.5, 1.1),
+        },
+    ),
+)

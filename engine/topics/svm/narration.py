@@ -1,0 +1,247 @@
+"""The result in words, tables, and values for the lesson."""
+
+from typing import Any
+
+import numpy as np
+
+from ...numerals import counted, lowered, raised, show
+from ...numerics.dual import Solution
+from ...numerics.kernels import Kernel
+from ...tables import Rows, Table
+from ...topic import Focus
+from . import slack, smo
+from .model import LIFT_STEPS, Result
+
+CONVENTIONS = (
+    "The objective is ½‖w‖² + C·Σξ: a sum of slacks, not a mean. The bias b is not penalised.",
+    "The quadratic kernel is (uᵀv)², with φ(x) = (x₂², x₁², √2·x₂x₁) in that order.",
+    "The polynomial kernel is (uᵀv + offset)^degree, with its terms in rising degree.",
+    "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
+    "b comes from the free support vectors. With none, it is the middle of the interval allowed.",
+    "The label is +1 when the score is above 0, and −1 otherwise.",
+    "A fit is called exact when primal − dual is within 10⁻⁶ of the primal.",
+    "Where several α give the same w, one is shown, and equal points get equal α.",
+    "Costs count multiplications: one to form each term of φ, and one for its weight.",
+    f"Slack is drawn as a line to the point's margin, for up to {slack.MOST_LINES} points.",
+)
+_LISTED = 5  # support vectors that the lesson writes out
+
+
+def term_names(kernel: Kernel) -> list[str]:
+    def power(index: int, exponent: int) -> str:
+        return f"x{lowered(index)}{raised(exponent) * (exponent > 1)}" * (exponent > 0)
+
+    return [
+        "·".join(filter(None, (f"√{show(float(c))}" * (c != 1), power(1, i) + power(2, j)))) or "1"
+        for c, i, j in kernel.terms
+    ]
+
+
+def status(result: Result, index: int) -> str:
+    """Which of the KKT cases a point is in."""
+    solution, xi = result.solution, result.slack[index]
+    if solution.alpha[index] < solution.C:
+        is_free = solution.alpha[index] > 0
+        margin = solution.y[index] * solution.scores[index]
+        if xi or (is_free and margin > 1 + 1e-4):
+            return "KKT not met"
+        return "free" if is_free else "not support"
+    return (
+        "bound, wrong side" if (solution.scores[index] > 0) != (solution.y[index] > 0) else "bound"
+    )
+
+
+def sentence(result: Result, focus: Focus) -> str:
+    solution = result.solution
+    if not solution.exact:
+        return (
+            f"Not exact: the solver stopped at a duality gap of {show(100 * solution.gap, 2)}% of "
+            "the objective, so this fit is only approximate. Standardise the data, lower C, or "
+            "choose a lower degree or a wider σ."
+        )
+    if result.trace:
+        return _smo_sentence(result.trace, focus.step)
+    if result.costs:
+        return _cost_sentence(result)
+    if result.timeline and focus.step < LIFT_STEPS:
+        where = f"are {focus.step}% of the way from the plane" if focus.step else "have yet to go"
+        return (
+            f"The points {where} to φ(x). There, the curved boundary on the left is a flat plane."
+        )
+    if focus.selected is not None and focus.selected < len(solution.y):
+        return f"{_point_sentence(result, focus.selected)} {_probe_sentence(result)}"
+    if result.state.show == "sweep" and result.hard_margin:
+        return _sweep_sentence(result, result.hard_margin)
+    return f"{_fit_sentence(result)} {_probe_sentence(result)}"
+
+
+def _fit_sentence(result: Result) -> str:
+    if result.margin is None:
+        return "Here w = 0: no plane in this feature space beats giving every point one score."
+    surface = "line" if result.state.kernel == "linear" else "plane in feature space"
+    errors = result.training_errors
+    outcome = f"leaves {counted(errors, 'point')} on the wrong side" if errors else ""
+    return (
+        f"The {surface} {outcome or 'separates the classes'}, held by {result.free_count:,} free "
+        f"and {result.bound_count:,} bound support vectors."
+    )
+
+
+def _probe_sentence(result: Result) -> str:
+    label = result.state.points.classes[result.probe_label > 0]
+    return f"The probe scores {show(result.probe_score, 3)}, so its label is {label[:30]}."
+
+
+def _point_sentence(result: Result, index: int) -> str:
+    alpha, point = result.alpha[index], f"Point {index + 1:,}"
+    if not alpha:
+        return f"{point} has α = 0: it is not inside the margin, and the fit does not need it."
+    if alpha < result.state.C:
+        return f"{point} is a free support vector: α = {show(alpha, 3)}, and it is on its margin."
+    return (
+        f"{point} is a bound support vector: α = C, with slack ξ = {show(result.slack[index], 3)}."
+    )
+
+
+def _sweep_sentence(result: Result, hard: Solution) -> str:
+    least = show(hard.alpha.max(), 3)
+    if not result.total_slack:
+        return (
+            f"C = {show(result.state.C)} makes slack too dear: there is none, and the margin is "
+            f"{show(result.margin, 3)}. Only from C = {least} up does w stop changing."
+        )
+    return (
+        f"The data is separable, yet at C = {show(result.state.C)} the SVM pays for "
+        f"{show(result.total_slack, 3)} of slack to widen the margin from "
+        f"{show(hard.norm2**-0.5, 3)} to {show(result.margin or np.inf, 3)}. "
+        f"So w depends on C, up to C = {least}."
+    )
+
+
+def _cost_sentence(result: Result) -> str:
+    by_kernel = (
+        f"{show(_short(result.kernel_operations))} through K, with "
+        f"{counted(len(result.support), 'support vector')}"
+    )
+    start = f"In {counted(result.state.dimensions, 'dimension')}, a decision takes"
+    if result.costs is None or result.phi_operations is None:
+        return f"{start} no end of multiplications through the Gaussian's φ, and {by_kernel}."
+    crossover = result.costs.crossover
+    verdict = f"K is the cheaper from p = {crossover:,}." if crossover else "K saves nothing here."
+    by_phi = show(_short(result.phi_operations))
+    return f"{start} {by_phi} multiplications through φ, and {by_kernel}. {verdict}"
+
+
+def _short(count: int | None) -> float | None:
+    """A count too long to read becomes a float, which is shown with a power of ten."""
+    return float(count) if count and count >= 10**9 else count
+
+
+def _smo_sentence(trace: smo.Trace, t: int) -> str:
+    best = show(trace.optimum.dual, 6)
+    if t == 0:
+        return f"SMO starts from α = 0, where the dual value is 0. Its maximum is {best}."
+    now, step = show(trace.dual[t], 6), trace.steps[t - 1]
+    if t == trace.last and trace.converged:
+        return (
+            f"After {counted(t, 'step')} no pair breaks the KKT conditions by more than 10⁻⁶. "
+            f"The dual value has climbed to {now}, and the primal has come down to meet it."
+        )
+    if t == trace.last:
+        return (
+            f"The recording ends after {t:,} steps, before SMO has converged: its dual value is "
+            f"{now}, of {best}. The working and the numbers are those of the exact fit."
+        )
+    stop = "until one meets a bound" if step.clipped else "to the top of their parabola"
+    return (
+        f"Step {t:,} moves α{lowered(step.i + 1)} and α{lowered(step.j + 1)} by "
+        f"{show(step.delta, 3)}, {stop}. The dual value rises to {now}, of {best}."
+    )
+
+
+def tables(result: Result, focus: Focus) -> list[Table]:
+    solution = result.solution
+    points = {
+        "Point": range(1, len(solution.y) + 1),
+        "α": solution.alpha,
+        "ξ": result.slack,
+        "KKT status": Rows(len(solution.y), lambda index: status(result, index)),
+        "y": solution.y.astype(int),
+        "Score": solution.scores,
+    }
+    made = [Table.of_columns("Multipliers and slacks", points, digits=4, linked=True)]
+    if solution.w is not None:
+        phi = solution.kernel.features(result.state.probe)[0]
+        terms = {"Term": term_names(solution.kernel), "w": solution.w, "φ(z)": phi}
+        made.append(Table.of_columns("The probe through φ", terms | {"Product": solution.w * phi}))
+    beta = (solution.alpha * solution.y)[result.support]
+    sums = {"Point": result.support + 1, "αy": beta, "K(x, z)": result.probe_kernels}
+    made.append(Table.of_columns("The probe through K", sums | {"Product": beta * sums["K(x, z)"]}))
+    if result.trace:
+        made.append(_smo_table(result.trace))
+    return made
+
+
+def _smo_table(trace: smo.Trace) -> Table:
+    def row(t: int) -> tuple[Any, ...]:
+        step = trace.steps[t]
+        return t + 1, step.i + 1, step.j + 1, step.delta, trace.dual[t + 1], trace.primal[t + 1]
+
+    return Table("SMO steps", ("Step", "i", "j", "δ", "Dual", "Primal"), Rows(trace.last, row))
+
+
+def working(result: Result, focus: Focus) -> dict[str, Any]:
+    solution, state = result.solution, result.state
+    listed, beta = result.support[:_LISTED], solution.alpha * solution.y
+    score, by_kernel = result.probe_score, result.probe_score_by_kernel
+    values: dict[str, Any] = {
+        "show": state.show,
+        "kernel": state.kernel,
+        "degree": state.degree,
+        "offset": state.offset,
+        "sigma": state.sigma,
+        "C": state.C,
+        "half_norm2": solution.norm2 / 2,
+        "slack": result.total_slack,
+        "primal": solution.primal,
+        "alpha_sum": solution.alpha.sum(),
+        "dual": solution.dual,
+        "exact": solution.exact,
+        "gap": float(f"{solution.gap:.0e}"),
+        "free": result.free_count,
+        "bound": result.bound_count,
+        "support": [
+            {"i": i + 1, "x": solution.X[i], "y": int(solution.y[i]), "beta": beta[i], "K": K}
+            for i, K in zip(listed, result.probe_kernels, strict=False)
+        ],
+        "b": solution.b,
+        "first_product": solution.scores[listed[:1]].sum() - solution.b,
+        "probe": state.probe,
+        "kernel_sum": by_kernel - solution.b,
+        "by_kernel": by_kernel,
+        "score": score,
+        "agree": abs(score - by_kernel) <= 1e-5 * max(1, abs(score)),
+        "label": result.probe_label,
+        "p": state.dimensions,
+        "terms": _short(result.feature_count),
+        "costs": [_short(result.phi_operations), _short(result.kernel_operations)],
+        "w": solution.w,
+        "margin": result.margin,
+        "no_slack_from": result.hard_margin and result.hard_margin.alpha.max(),
+        "step": None,
+    }
+    if solution.w is not None and len(listed):
+        values |= _through_phi(solution, state.probe, listed)
+    if result.trace and focus.step:
+        values["step"] = result.trace.steps[focus.step - 1]._asdict() | {"t": focus.step}
+    return values
+
+
+def _through_phi(solution: Solution, probe: tuple[float, float], listed: Any) -> dict[str, Any]:
+    phis, phi_z = solution.kernel.features(solution.X[listed]), solution.kernel.features(probe)[0]
+    return {
+        "phis": phis,
+        "phi_z": phi_z,
+        "first_dot": solution.X[listed[0]] @ probe,
+        "first_phi_dot": phis[0] @ phi_z,
+    }

@@ -1,0 +1,80 @@
+"""A plot of three dimensions, projected with numpy so that it needs no OpenGL."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+
+from engine.arrays import Array
+
+from .plot import Plot
+
+_DEGREES_A_PIXEL = 0.45
+_ZOOMS = (0.2, 20.0)
+
+
+class Space(Plot):
+    """A parallel view of a scene whose third coordinate is up, turned by dragging or by arrows.
+
+    Its layers are flat. `project` sets them through `seen`, and is called at every turn.
+    """
+
+    clicked = Signal(object)  # a pixel
+
+    def __init__(
+        self, title: str, project: Callable[[], None], *, reach: float, angles: tuple[float, float]
+    ) -> None:
+        """The scene lies within `reach` of the origin. `angles` are the azimuth and elevation."""
+        self._project = project
+        self._start = self._pose = (*angles, 1.0)
+        super().__init__(title, square=True, axes=False)
+        self.fit([-reach, reach], [-reach, reach], padding=0)
+        self.setToolTip("Drag, or use the arrow keys, to turn the view")
+
+    @property
+    def _frame(self) -> Array:
+        """Rows: to the right on the screen, up it, and towards the viewer."""
+        azimuth, elevation = np.radians(self._pose[:2])
+        right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
+        back, up = np.array([np.sin(azimuth), -np.cos(azimuth), 0]), np.array([0, 0, 1])
+        cos, sin = np.cos(elevation), np.sin(elevation)
+        return np.array([right, cos * up - sin * back, sin * up + cos * back])
+
+    @property
+    def towards_viewer(self) -> Array:
+        return np.asarray(self._frame[2])
+
+    def seen(self, places: Array) -> Array:
+        """Where places appear: a last axis of three becomes one of two."""
+        return np.asarray(places @ self._frame[:2].T * self._pose[2])
+
+    @property
+    def camera(self) -> tuple[float, ...]:
+        """Azimuth and elevation in degrees, then the zoom; empty if they are as they started."""
+        return () if self._pose == self._start else self._pose
+
+    def set_camera(self, numbers: Sequence[float]) -> None:
+        pose = self._start
+        if len(numbers) == 3 and np.isfinite(numbers).all():
+            azimuth, elevation, zoom = map(float, numbers)
+            pose = (azimuth, min(max(elevation, -90), 90), min(max(zoom, _ZOOMS[0]), _ZOOMS[1]))
+        if pose != self._pose:
+            self._pose = pose
+            self._project()
+
+    def reframe(self) -> None:
+        super().reframe()
+        self.set_camera(())
+
+    def drag_background(self, start: Array, end: Array) -> None:
+        across, down = (end - start) * _DEGREES_A_PIXEL / self.look.scale
+        azimuth, elevation, zoom = self._pose
+        self.set_camera(((azimuth - across + 180) % 360 - 180, elevation + down, zoom))
+
+    def click_background(self, pixel: Array, event: QMouseEvent) -> None:
+        self.clicked.emit(pixel)
+
+    def zoom(self, factor: float, pixel: Array) -> None:
+        self.set_camera((*self._pose[:2], self._pose[2] / factor))
+        self.flush()
