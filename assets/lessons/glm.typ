@@ -19,7 +19,7 @@ $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
   ] else [
     #let family = families.at(v.family)
     #family.name: $b(y) = #family.b$, $T(y) = y$ and
-    $a(eta) = #family.a$#if v.family == "exponential" [, for $eta < 0$].
+    #box($a(eta) = #family.a$)#if v.family == "exponential" [, for $eta < 0$].
   ]
   #if v.here == none [At your $theta$, $ell$ has no value.] else [
     #let here = v.here
@@ -64,8 +64,8 @@ $ ell(theta) = sum_i log b(y_i) + eta_i T(y_i) - a(eta_i). $
     ([Family], $a$, $a'$, $a''$),
     ..families.values().map(f => (f.name, f.a, f.first, f.second)),
   )
-  Here $sigma$ is the sigmoid. For the Gaussian, $a'' = 1 >= 0$, so the condition holds and
-  $H = -X^top X$ at every $theta$.
+  Here $sigma$ is the sigmoid. The Gaussian meets the condition, since at every $theta$
+  $ a''(eta) = 1 >= 0, quad H = -X^top X. $
 ]
 
 #now(() => if v.mean != none [
@@ -77,8 +77,8 @@ $ ell(theta) = sum_i log b(y_i) + eta_i T(y_i) - a(eta_i). $
   = Concave is not "one maximum"
   Concavity makes every local maximum a global one, and no more. If a column of $X$ repeats another,
   some $z$ has $z^top x_i = 0$ for all $i$, and $ell$ is level along it: a ridge. If the labels are
-  separable, or the counts all zero, $ell$ rises for ever along some direction. Rule out both, with
-  $a'' > 0$, and there is exactly one maximum.
+  separable, or the counts all zero, $ell$ rises for ever along some direction. With $a'' > 0$
+  and no direction of either kind, there is exactly one maximum.
 
   = Climbing it
   Newton's update is $theta <- theta - H^(-1) nabla ell$. The step is halved until $ell$ is defined

@@ -66,7 +66,7 @@ $ x <- x - H^(-1) nabla f. $
   Taylor's theorem gives
   $ 0 = nabla f(x^*) = nabla f - H e + O(norm(e)^2). $
   The next error is $e - H^(-1) nabla f = O(norm(e)^2)$, so near $x^*$ the number of correct digits
-  at least doubles with each step. Far away nothing is promised, even for a convex $f$. Halving the
+  about doubles with each step. Far away nothing is promised, even for a convex $f$. Halving the
   step until $f$ falls is the usual remedy.
 ]
 

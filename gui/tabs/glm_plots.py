@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array, Pair
 from engine.numerals import show
 from engine.topic import Focus
-from engine.topics.glm.families import Exponential, Family, Poisson
+from engine.topics.glm.families import Exponential, Family
 from engine.topics.glm.model import Result
 
 from ..plots.fields import Contours, Shading
@@ -19,6 +19,8 @@ from ..plots.lines import Curve, Graph, Line
 from ..plots.notes import Arrows, Labels
 from ..plots.plot import Plot
 from ..plots.shapes import Band, Dots, Polygon
+
+_REMARKS = {"gaussian": "a″ = 1 everywhere", "poisson": "all three are exp(η)"}
 
 
 class _Zone(Shading):
@@ -61,12 +63,13 @@ class LikelihoodPlot(Landscape):
         self.top = Dots(self, role="good", symbol="star", size=12)
         self.top.item.setZValue(Arrows.depth + 1)
         self.curvature = Labels(self, size=13)
+        self.advice = Labels(self, role="muted")
         self.start = Handle(self, "your θ", move)
         self._family = ""
 
     def draw(self, result: Result, step: int) -> None:
         terrain, fit = result.terrain, result.fit
-        self.set_heights(terrain.depth)
+        self.set_heights(terrain.relief)
         for layer in (self.upwards, self.upwards_edge):
             if result.concave is False:
                 layer.set(terrain.upward_bend)
@@ -85,6 +88,11 @@ class LikelihoodPlot(Landscape):
         thetas = np.reshape([place.theta for place in result.places[: step + 1]], (-1, 2))
         self.path.set(thetas[:-1], thetas[1:])
         self._draw_curvature(result, step)
+        points = result.state.points
+        is_thin = result.is_thin and points.scaling is None and points.badly_scaled((0,))
+        self.advice.pin(
+            1, 1, "x is far from 0, so the hill is thin:\nStandardise widens it." * is_thin
+        )
         self.keep_in_view(result.landmarks)
         if result.state.family != self._family:
             self._family = result.state.family
@@ -138,7 +146,7 @@ class PartitionPlot(Plot):
         self.graphs[1].change("a′" if result.is_typed else "a′, mean")
         self.graphs[2].change("a″" if result.is_typed else "a″, variance")
         self.negative.change("a″ < 0" if result.concave is False else "")
-        self.set_note("all three are exp(η)" if isinstance(family, Poisson) else "")
+        self.set_note(_REMARKS.get(result.state.family, ""))
         if not result.places:
             for layer in (self.used, self.used_ends, self.chosen):
                 layer.hide()

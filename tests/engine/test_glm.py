@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.optimize import linprog
 
-from engine import InputError, solve
+from engine import InputError, checking, solve, topics
 from engine.data.points import Points
 from engine.topics.glm.families import FAMILIES
 from engine.topics.glm.samples import SAMPLES, SHAPES
@@ -223,3 +223,12 @@ def test_the_red_zone_is_where_an_eigenvalue_is_positive():
     at = result.likelihood.at
     true = [[at((a, b)).eigenvalues[1] > 0 for a in axis[::2]] for b in axis[::2]]
     assert (result.terrain.upward_bend(axis, axis) > 0).tolist() == true
+
+
+def test_two_slips_together_are_traced():
+    topic = topics.load("glm")
+    state = topic.start("poisson")
+    X = sm.add_constant(state.points.x)
+    typed = " ".join(f"{entry:.6f}" for entry in (-X.T @ X / len(X)).ravel())
+    found = checking.check(topic, state, "hessian", typed)
+    assert found.causes == ["mean-for-sum", "weights-left-out"]

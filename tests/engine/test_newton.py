@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from engine import InputError, solve
+from engine import InputError, checking, solve, topics
 from engine.topics.newton.ellipse import centred_on
 from engine.topics.newton.objectives import CURVED, Quadratic
 
@@ -128,7 +128,7 @@ def test_any_start_ends_with_finite_numbers(function, line_search, start):
 
 def test_a_matrix_too_small_to_draw_is_refused():
     with pytest.raises(InputError, match="rescale"):
-        solve("newton", A="1e-400 0; 0 1")
+        solve("newton", A="1e-100 0; 0 1")
 
 
 @pytest.mark.parametrize("tip", range(4))
@@ -146,3 +146,10 @@ def test_a_long_drag_of_one_axis_keeps_the_centre_and_the_other(tip):
 def test_the_minimum_can_be_put_anywhere():
     A = [[3, 2], [0, 2]]
     assert solve("newton", A=A, **centred_on(A, (0.3, -0.7))).minimiser.tolist() == [0.3, -0.7]
+
+
+def test_two_slips_together_are_traced():
+    topic = topics.load("newton")
+    # −adj(2A)·b, for the first example's A and b.
+    found = checking.check(topic, topic.start(), "minimiser", "36.00 -72.00")
+    assert ("determinant-left-out", "half-ignored") in found.candidates

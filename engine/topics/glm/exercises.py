@@ -48,12 +48,18 @@ class _SlopeFirst(Result):
         return super().ordered(theta)[::-1]
 
 
+# In a pair the later slip acts first, so those that replace a term follow those that scale it.
 SLIPS = (
     Slip(
         "hessian-sign",
         _HessianSign,
         "Your Hessian has the wrong sign, or your update adds H⁻¹∇ℓ. ℓ contains −a(η), so "
         "H = −Σ a″(η) xxᵀ, and the update is θ − H⁻¹∇ℓ.",
+    ),
+    Slip(
+        "mean-for-sum",
+        _Averaged,
+        "You divided by the number of points. Here ℓ, its gradient and its Hessian are sums.",
     ),
     Slip(
         "differentiated-once",
@@ -64,11 +70,6 @@ SLIPS = (
         "weights-left-out",
         _NoWeights,
         "You used H = −XᵀX, which holds for the Gaussian only. Weigh each xxᵀ by a″(η).",
-    ),
-    Slip(
-        "mean-for-sum",
-        _Averaged,
-        "You divided by the number of points. Here ℓ, its gradient and its Hessian are sums.",
     ),
     Slip(
         "base-left-out",

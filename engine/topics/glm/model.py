@@ -239,6 +239,11 @@ class Result(Results[State]):
         return Terrain(self.family, self.likelihood.x, self.state.points.y)
 
     @part
+    def is_thin(self) -> bool:
+        """Whether x is so far from 0 that the intercept and the slope all but trade off."""
+        return bool(0 < 5 * self.likelihood.x.std() < abs(self.likelihood.x.mean()))
+
+    @part
     def landmarks(self) -> Array:
         """Values of θ that a picture should hold: the user's, the path, and the fit's surrounds."""
         start, fit = np.array(self.state.start), self.fit
@@ -261,7 +266,8 @@ class Result(Results[State]):
         """The values of η worth drawing a(η) over."""
         place = self.fit or self.start
         if self.state.family == "exponential":
-            return (float(place.eta.min()), float(place.eta.max())) if place else (-3, -0.3)
+            lowest = min((each.eta.min() for each in (self.fit, self.start) if each), default=-3)
+            return float(lowest), float(place.eta.max()) if place else -0.3
         eta = [-2.5, 2.5, self.negative_at or 0]
         if place:
             eta += [place.eta.min(), place.eta.max()]

@@ -26,7 +26,8 @@ CONVENTIONS = (
     "A typed a(η) has b(y) = 1, and its fit is the local maximum reached from your θ. Where H is "
     "not negative definite the step uses |a″|. A negative a″ is sought from −30 to 30 and on the "
     "path.",
-    f"With over {MOST_NODES} distinct x the contours, and nothing else, are approximate.",
+    f"The contours are interpolated, and with over {MOST_NODES} distinct x they use a quadrature "
+    "rule. No number does.",
 )
 
 

@@ -51,7 +51,7 @@ SAMPLES = {
     "poisson": Sample(_SHAPES["poisson"](36, 0, 1), (1.9, -0.3)),
     "gaussian": Sample(_SHAPES["gaussian"](30, 0, 1), (2.0, 0.3)),
     "bernoulli": Sample(_SHAPES["bernoulli"](36, 0, 1), (-1.2, 0.2)),
-    "exponential": Sample(_SHAPES["exponential"](36, 0, 3), (-2.2, -0.2)),
+    "exponential": Sample(_SHAPES["exponential"](36, 0, 9), (-2.2, -0.2)),
 }
 
 SEPARABLE = Points.of_values(

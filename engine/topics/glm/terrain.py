@@ -4,10 +4,12 @@
 quadrature rule, so that a grid costs the same for any number of points. No reported number is.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...arrays import Array
-from .families import Exponential, Family
+from .families import Exponential, Family, Typed
 
 MOST_NODES = 64
 
@@ -50,22 +52,44 @@ class Terrain:
         height = theta0 + slope * self.centre
         return height, slope, height[..., None] + slope[..., None] * self.nodes
 
+    def _sampled(self, function: Callable[[Array], Array], eta: Array) -> Array:
+        """A typed formula can be slow, so over a modest range it is read from a fine table."""
+        if not isinstance(self.family, Typed) or np.ptp(eta) > 100:
+            return function(eta)
+        table = np.linspace(eta.min(), eta.max(), 4000)
+        return np.asarray(np.interp(eta, table, function(table)))
+
     def depth(self, theta0: Array, theta1: Array) -> Array:
         """−ℓ, less a constant."""
         height, slope, eta = self._lines(theta0, theta1)
         with np.errstate(all="ignore"):
-            depth = self.family.a(eta) @ self.weights - height * self.sums[0] - slope * self.sums[1]
+            depth = (
+                self._sampled(self.family.a, eta) @ self.weights
+                - height * self.sums[0]
+                - slope * self.sums[1]
+            )
         if isinstance(self.family, Exponential):
             highest = height + np.maximum(*(slope * (end - self.centre) for end in self.ends))
             return np.where(highest < 0, depth, np.inf)
         return np.asarray(depth)
+
+    def relief(self, theta0: Array, theta1: Array) -> Array:
+        """With the same contours as `depth`, but tame enough to interpolate where that soars."""
+        depth = self.depth(theta0, theta1)
+        finite = np.sort(depth[np.isfinite(depth)])
+        if not len(finite):
+            return depth
+        with np.errstate(all="ignore"):
+            return np.asarray(
+                np.arcsinh((depth - finite[0]) / (finite[len(finite) // 20] - finite[0] or 1))
+            )
 
     def upward_bend(self, theta0: Array, theta1: Array) -> Array:
         """From −1 to 1, and above 0 just where the Hessian has a positive eigenvalue."""
         v = self.nodes - self.weights @ self.nodes / self.weights.sum()
         v = v / (np.sqrt(self.weights @ v**2 / self.weights.sum()) or 1)
         with np.errstate(all="ignore"):
-            bend = -self.family.variance(self._lines(theta0, theta1)[2])
+            bend = -self._sampled(self.family.variance, self._lines(theta0, theta1)[2])
             p, q, r = (bend @ (self.weights * v**k) for k in range(3))
             if not v.any():
                 r = p

@@ -7,8 +7,9 @@ from ...errors import InputError
 from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import show
 from ...results import output
-from .model import Result, determinant
+from .model import Result
 from .objectives import Quadratic
+from .shape import determinant
 from .state import State
 
 
@@ -27,8 +28,8 @@ class _HalfIgnored(Result):
     def gradient(self, x: Array) -> Array:
         return np.asarray(super().gradient(x) + _quadratic(self).A @ x)
 
-    def inverse(self, H: Array) -> Array:
-        return super().inverse(H) / 2
+    def hessian_at(self, x: Array) -> Array:
+        return 2 * super().hessian_at(x)
 
 
 class _StepAdded(Result):
@@ -93,8 +94,8 @@ SLIPS = (
         _HalfIgnored,
         "You used ∇f = 2Ax + b and H = 2A. The ½ in front of xᵀAx cancels that 2.",
     ),
-    Slip("step-added", _StepAdded, "You added H⁻¹∇f. Newton's method subtracts it."),
     Slip("step-alone", _StepAlone, "That is the step −H⁻¹∇f itself. Add it to the start."),
+    Slip("step-added", _StepAdded, "You added H⁻¹∇f. Newton's method subtracts it."),
     Slip(
         "hessian-not-inverted",
         _NotInverted,

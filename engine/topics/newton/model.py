@@ -6,18 +6,14 @@ are facts and not tolerances. Everything else is in floats.
 
 import bisect
 import math
-from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Pair
-from ...errors import InputError
-from ...numerics.curvature import eigenvalues
-from ...results import Results, Timeline, output, part
-from .ellipse import Ellipse
-from .objectives import CURVED, Objective, Quadratic
-from .state import State
+from ...arrays import Array
+from ...results import Timeline, output, part
+from .objectives import CURVED, Quadratic
+from .shape import Shape, is_singular
 
 MOST_NEWTON_STEPS = 100
 ARRIVED = 1e-12  # the distance from a curved function's minimiser that counts as none
@@ -25,16 +21,6 @@ FAR = 1e50
 REDUCTION = 1e-6
 _NEAR = 3  # times the start's distance from the goal
 Ending = Literal["stationary", "singular", "uphill", "diverged", "unfinished"]
-
-
-def determinant(H: Array) -> Any:
-    return H[0, 0] * H[1, 1] - H[0, 1] * H[1, 0]
-
-
-def is_singular(H: Array) -> bool:
-    """Exactly so for fractions, and to within rounding for floats."""
-    rounding = 0 if H.dtype == object else 1e-10 * H[0, 1] ** 2
-    return bool(abs(determinant(H)) <= rounding)
 
 
 class Run(NamedTuple):
@@ -61,125 +47,24 @@ class Model(NamedTuple):
         return np.asarray(self.value + (t - t**2 / 2) * (self.gradient @ self.step))
 
 
-class Result(Results[State]):
-    def gradient(self, x: Array) -> Array:
-        return self.f.gradient(x)
-
-    def adjugate(self, H: Array) -> Array:
-        return np.array([[H[1, 1], -H[0, 1]], [-H[1, 0], H[0, 0]]])
-
-    def inverse(self, H: Array) -> Array:
-        return np.asarray(self.adjugate(H) / determinant(H))
-
+class Result(Shape):
     def newton_step(self, x: Array) -> Array | None:
-        H = self.f.hessian(x)
+        H = self.hessian_at(x)
         return None if is_singular(H) else np.asarray(-self.inverse(H) @ self.gradient(x))
 
     def stable_limit(self, largest: float) -> float:
         return 2 / largest
 
     @part
-    def is_quadratic(self) -> bool:
-        return self.state.function == "quadratic"
-
-    @part
-    def f(self) -> Objective:
-        if not self.is_quadratic:
-            return CURVED[self.state.function]
-        f = Quadratic(np.array(self.state.A), np.array(self.state.b), self.state.c)
-        sizes = [abs(determinant(f.A)), np.abs(f.A).max() ** 2, np.abs(f.b).max() ** 2]
-        if any(0 < size < Fraction(1, 10**80) for size in sizes):
-            raise InputError("A, its determinant or b is too near zero to draw: rescale them.")
-        return f
-
-    @part
-    def rounded_f(self) -> Objective:
-        return self.f.rounded() if isinstance(self.f, Quadratic) else self.f
-
-    @part
     def start(self) -> Array:
         return np.array(self.state.start, dtype=object if self.is_quadratic else float)
-
-    # The shape of f.
-
-    @part
-    def hessian(self) -> Array:
-        """At the minimiser, where it is not the same everywhere."""
-        curved = CURVED.get(self.state.function)
-        return self.f.hessian(np.array(curved.minimiser if curved else (0, 0)))
-
-    @output("Eigenvalues of the Hessian at x*")
-    def eigenvalues(self) -> Pair:
-        return eigenvalues(self.hessian, float(determinant(self.hessian)))
-
-    @part
-    def axes(self) -> Array:
-        """The eigenvectors as rows, in the eigenvalues' order."""
-        return np.asarray(np.linalg.eigh(self.hessian.astype(float))[1].T)
-
-    @output("Stationary point x*")
-    def stationary_point(self) -> Array | None:
-        """Where ∇f = 0, if there is just one such place."""
-        if not self.is_quadratic:
-            return np.array(CURVED[self.state.function].minimiser)
-        return None if self.centre is None else self.centre.astype(float)
-
-    @part
-    def centre(self) -> Array | None:
-        """A quadratic's stationary point −A⁻¹b, exactly."""
-        if not self.is_quadratic or is_singular(self.hessian):
-            return None
-        return np.asarray(-self.inverse(self.hessian) @ self.gradient(np.array([0, 0])))
-
-    @part
-    def floor(self) -> tuple[float, float, float] | None:
-        """With A singular, the line p·x₁ + q·x₂ + r = 0 of stationary points, if it exists."""
-        f = self.f
-        if not isinstance(f, Quadratic) or not is_singular(f.A) or not f.A.any():
-            return None
-        if (self.adjugate(f.A) @ f.b).any():
-            return None
-        row = int(np.abs(f.A.diagonal()).argmax())
-        return float(f.A[row, 0]), float(f.A[row, 1]), float(f.b[row])
-
-    @output("Shape of f")
-    def shape(self) -> str:
-        low, high = self.eigenvalues
-        if low and high:
-            return "bowl" if low > 0 else "dome" if high < 0 else "saddle"
-        if self.floor:
-            return "valley" if high else "ridge"
-        is_flat = not (low or high or any(self.state.b))
-        return "flat" if is_flat else "slope"
-
-    @output("Minimiser")
-    def minimiser(self) -> Array | None:
-        """None unless there is exactly one."""
-        return self.stationary_point if self.shape == "bowl" else None
-
-    @output("Least value of f")
-    def minimum(self) -> float | None:
-        f = self.f
-        if not isinstance(f, Quadratic):
-            return 0.0
-        if self.shape == "bowl" and self.centre is not None:
-            return float(f.value(*self.centre))
-        if self.shape == "valley":
-            return float(f.c - f.b @ f.b / (2 * f.A.trace()))
-        return float(f.c) if self.shape == "flat" else None
-
-    @part
-    def ellipse(self) -> Ellipse | None:
-        if not self.is_quadratic or self.minimiser is None:
-            return None
-        return Ellipse(self.minimiser, self.eigenvalues, math.atan2(*self.axes[0, ::-1]))
 
     # Newton's method.
 
     def model_at(self, step: int) -> Model:
         x = self.newton.points[step]
         with np.errstate(all="ignore"):
-            derivatives = self.gradient(x), self.f.hessian(x)
+            derivatives = self.gradient(x), self.hessian_at(x)
             return Model(x, self.f.value(*x), *derivatives, self.newton_step(x))
 
     def along(self, model: Model, t: Array) -> Array:

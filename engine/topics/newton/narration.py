@@ -9,7 +9,8 @@ from ...arrays import Array
 from ...numerals import counted, show
 from ...tables import Table
 from ...topic import Focus
-from .model import MOST_NEWTON_STEPS, Result, determinant
+from .model import MOST_NEWTON_STEPS, Result
+from .shape import determinant
 
 CONVENTIONS = (
     "The quadratic is ½xᵀAx + bᵀx + c, so its minimiser is −A⁻¹b.",
@@ -146,10 +147,8 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     return {
         "function": result.state.function,
         "symmetric": _is_symmetric(result),
-        "shape": result.shape,
         "k": k,
         "x": model.x.astype(float),
-        "b": np.array(result.state.b, dtype=float),
         "gradient": model.gradient.astype(float),
         "hessian": model.hessian.astype(float),
         "determinant": float(det),
