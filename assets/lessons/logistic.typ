@@ -3,17 +3,18 @@
 #let quoted(word) = [“#word”]
 
 #let loss-now() = [
-  At step #v.step, on $n = #v.n$ emails and $d = #v.d$ words:
+  At step #v.step, with #v.n emails and #v.d words:
   $ epsilon = #num(v.cross_entropy) + #num(v.lam) times #num(v.norm2) = #num(v.objective) $
 ]
 
 #let update-now() = if v.update != none [
   #let (t, w, b) = (v.update.t, v.update.w, v.update.b)
-  Update #(t + 1) moves #quoted(v.update.word) most. For it, $sum_i (p_i - y_i) x_(i j) = #num(w.at(1))$:
-  $ w_j^(#(t + 1)) & = #num(w.at(0)) - #num(v.eta) thin (#num(w.at(1)) \
-    & wide + 2 times #num(v.lam) times #factor(w.at(0))) \
+  Update #(t + 1) moves #quoted(v.update.word) most:
+  $ sum_i (p_i - y_i) x_(i j) = #num(w.at(1)) $
+  $ w_j^((#(t + 1))) & = #num(w.at(0)) - #num(v.eta) thin (#num(w.at(1)) \
+    & wide class("binary", +) 2 times #num(v.lam) times #factor(w.at(0))) \
     & = #num(w.at(2)) \
-    b^(#(t + 1)) & = #num(b.at(0)) - #num(v.eta) times #factor(b.at(1)) \
+    b^((#(t + 1))) & = #num(b.at(0)) - #num(v.eta) times #factor(b.at(1)) \
     & = #num(b.at(2)) $
 ]
 
@@ -59,10 +60,10 @@ $ epsilon = - sum_(i = 1)^n [y_i log p_i + (1 - y_i) log(1 - p_i)] + lambda norm
 
 #answer[
   = The update rule
-  Each update steps against the gradient, with $p_i = sigma(b^t + w^(t top) x_i)$ in both lines:
+  Each update steps against the gradient. Both lines use the $p_i$ given by $w^t$ and $b^t$:
   $ w^(t + 1) & = w^t - eta (sum_i (p_i - y_i) x_i + 2 lambda w^t), \
     b^(t + 1) & = b^t - eta sum_i (p_i - y_i). $
-  Without regularisation $lambda = 0$, so $b$ moves as above, and
+  Unregularised, $b$ moves the same way, and
   $ w^(t + 1) = w^t - eta sum_i (p_i - y_i) x_i. $
 ]
 

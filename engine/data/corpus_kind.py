@@ -7,7 +7,7 @@ different words each message has, then which they are, then how often each occur
 import base64
 import re
 import zlib
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 

@@ -7,7 +7,7 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import InputError, quoted
@@ -98,7 +98,7 @@ def _classes(files: list[File]) -> dict[tuple[str, ...], bool]:
 
 def _sets(folders: list[tuple[str, ...]]) -> dict[tuple[str, ...], bool]:
     """Whether each folder is for testing. Given a split, a folder outside it is left out."""
-    shared = len(commonprefix(folders))
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     sets = {
         folder: SETS[part.lower()]
         for folder in folders

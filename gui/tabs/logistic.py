@@ -1,6 +1,8 @@
 """Logistic regression: where the emails come from, and one of several pictures of the descent."""
 
-from PySide6.QtWidgets import QLayout, QSizePolicy
+import html
+
+from PySide6.QtWidgets import QLayout
 
 from engine.data.corpus_kind import CorpusData
 from engine.topic import Focus
@@ -37,36 +39,34 @@ class Tab(View[State, Result]):
             "You can also drop one on the window",
             self.open_wanted.emit,
         )
-        self.restore = button(
-            "use-synthetic",
-            "Use synthetic",
-            "Go back to the built-in, made-up emails",
-            lambda: self.replaced.emit(State().corpus),
-        )
+        self.restore = button("put-away", "", "Stop using these emails", self._go_back)
         bar = holder(row((self.source, 1), self.restore, self.opener))
         self.tools.append(bar)
-        self.panels: dict[type[Panel], Panel] = {}
-        self._stack = column()
-        self._stack.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        return column(bar, (self._stack, 1), gap=2)
+        self._shown = ""
+        self.panels = {kind: kind(self) for kind in dict.fromkeys(_PANELS.values())}
+        return column(bar, *((panel, 1) for panel in self.panels.values()), gap=2)
 
     @property
     def panel(self) -> Panel:
-        """The one on show. Each is built when it is first wanted."""
-        kind = _PANELS[self.state.show]
-        if kind not in self.panels:
-            made = self.panels[kind] = kind(self)
-            made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-            self._stack.addWidget(made, 1)
-            self.set_style(self.look)
-        return self.panels[kind]
+        return self.panels[_PANELS[self.state.show]]
+
+    def _go_back(self) -> None:
+        if self.state.emails is self.state.corpus:
+            self.replaced.emit(State().corpus)
+        else:
+            self.edit(typed_emails="")
 
     def show_state(self, state: State) -> None:
         self._show_source(state)
-        shown = self.panel
-        for panel in sorted(self.panels.values(), key=lambda panel: panel is shown):
-            panel.setVisible(panel is shown)
-        shown.show_state(state)
+        if state.show != self._shown:
+            self._shown = state.show
+            # Hiding comes first, since two panels at once would make the window grow.
+            for panel in self.panels.values():
+                panel.hide()
+            for plot in self.plots.values():
+                plot.setVisible(self.panel.shows(plot))
+            self.panel.show()
+        self.panel.show_state(state)
 
     def _show_source(self, state: State) -> None:
         emails = state.emails
@@ -81,9 +81,11 @@ class Tab(View[State, Result]):
             line = f"{emails.name}: the word counts were saved, but not the texts. Locate them."
             action = "Locate…"
         self.source.say(line)
-        self.source.setToolTip(CorpusData().text(emails).replace("<", "‹"))
-        self.opener.setText(action)
-        self.opener.setAccessibleName(action)
+        self.source.setToolTip(f"<p>{html.escape(CorpusData().text(emails))}</p>")
+        back = "Use synthetic" if emails is state.corpus else "Leave typed emails"
+        for control, text in ((self.opener, action), (self.restore, back)):
+            control.setText(text)
+            control.setAccessibleName(text)
         self.restore.setVisible(emails.seed is None)
 
     def draw(self, result: Result, focus: Focus) -> None:

@@ -7,7 +7,7 @@ from engine.numerals import counted, show
 from engine.topics.logistic.descent import Run
 from engine.topics.logistic.model import Result
 from engine.topics.logistic.sentences import word
-from engine.topics.logistic.state import COURSE_ETAS, State
+from engine.topics.logistic.state import COURSE_ETAS, MOST_PINS, State
 
 from ..plots.lines import Curve
 from ..plots.notes import Labels
@@ -15,12 +15,13 @@ from ..plots.plot import Plot
 from ..plots.scale import Axis
 from ..plots.shapes import Bars, Dots
 from ..style import SERIES, Dash
-from ..widgets.buttons import ToolButton, column, holder, row
-from .logistic_panel import STEPS, Host, Panel, SignedBars, figures, fit_rows, source_note
+from ..widgets.buttons import button, column, holder, row
+from .logistic_panel import STEPS, Host, Panel, SignedBars, figures, fit_both_ways, source_note
 
 _PIN_DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
 _EACH_WAY = 5  # words drawn for each class
-_HIGHEST = 1e12  # a diverging run leaves by the top, and does not flatten the others
+_HIGHEST = 1e12  # the most that the loss axis reaches
+_LOST = 1e4  # times the starting loss
 
 
 class Curves(Panel):
@@ -28,7 +29,7 @@ class Curves(Panel):
         super().__init__(view)
         self.loss = loss = view.add("loss", Plot("Training loss", STEPS, "loss"))
         self.family = [
-            Curve(loss, f"η = {show(eta)}", role=role, dash=dash, width=1.5)
+            Curve(loss, f"η = {show(eta)}", role=role, dash=dash, width=1.8)
             for eta, (role, dash) in zip(COURSE_ETAS, SERIES, strict=False)
         ]
         self.pinned = [Curve(loss, role="ink", dash=dash, width=1.3) for dash in _PIN_DASHES]
@@ -37,27 +38,36 @@ class Curves(Panel):
         self.head = Dots(loss, size=11)
         self.overshoot = Dots(loss, role="bad", size=15, hollow=True, width=2)
         self.remark = Labels(loss, role="bad", size=12.5)
+        self.best = Dots(loss, role="good", size=15, hollow=True, width=2)
+        self.praise = Labels(loss, role="good", size=12.5, hollow=True)
         self.weights, self.errors, self.norms = _Weights(view), _Confusion(view), _Norms(view)
 
-        pin = ToolButton("pin", "Pin run", "Keep this run on the plot, to compare others with")
-        pin.clicked.connect(lambda: view.edit(pins=view.state.pins_with_this_run()))
-        self.unpin = ToolButton("unpin", "Clear pins", "Take the pinned runs off the plot")
-        self.unpin.clicked.connect(lambda: view.edit(pins=()))
+        pin = button(
+            "pin",
+            "Pin",
+            f"Keep this run on the plot to compare others with. The last {MOST_PINS} are kept",
+            lambda: view.edit(pins=view.state.pins_with_this_run()),
+        )
+        self.unpin = button("unpin", "Unpin", "Clear the pinned runs", lambda: view.edit(pins=()))
         switches = view.add_form("log_axis", "course_curves", "test_curve", across=3)
         switches.show_state(view.state)
-        tools = holder(row(switches, None, pin, self.unpin, gap=0))
+        tools = holder(row(switches, None, self.unpin, pin, gap=4))
         view.tools.append(tools)
         beside = column((self.weights.plot, 8), (self.errors.plot, 5), (self.norms.plot, 1), gap=2)
         self.setLayout(row((column((loss, 1), tools, gap=0), 13), (beside, 8)))
 
+    def shows(self, plot: Plot) -> bool:
+        if self.view.state.show == "step-sizes":
+            return plot in (self.loss, self.norms.plot)
+        return plot in (self.loss, self.weights.plot, self.errors.plot)
+
     def show_state(self, state: State) -> None:
-        label = "cross-entropy + λ‖w‖²" if state.lam or state.pins else "cross-entropy"
+        is_penalised = state.lam or any(lam for _, lam in state.pins)
+        label = "cross-entropy + λ‖w‖²" if is_penalised else "cross-entropy"
         self.loss.set_axes(y=Axis(label, log=state.log_axis))
-        self.loss.set_title(f"Training loss, λ = {show(state.lam)}")
+        sets = "Training and test" if state.test_curve else "Training"
+        self.loss.set_title(f"{sets} loss, λ = {show(state.lam)}")
         self.unpin.setVisible(bool(state.pins))
-        self.norms.plot.setVisible(state.show == "step-sizes")
-        for plot in (self.weights.plot, self.errors.plot):
-            plot.setVisible(state.show != "step-sizes")
 
     def draw(self, result: Result, step: int) -> None:
         self._draw_curves(result, step)
@@ -87,19 +97,28 @@ class Curves(Panel):
                 curve.set(steps, wanted[curve][: step + 1])
             else:
                 curve.hide()
-        losses = np.minimum(np.concatenate([*wanted.values(), [0]]), _HIGHEST)
+        # Another run that diverges leaves by the top, and does not flatten this one.
+        framed = [y for c, y in wanted.items() if c is self.current or y[-1] < _LOST * y[0]]
+        losses = np.minimum(np.concatenate([*framed, [0]]), _HIGHEST)
         self.loss.fit([0, max(state.iterations, 1)], losses, padding=(0.025, 0.06))
         self.loss.set_note(source_note(result))
 
     def _draw_marks(self, result: Result, step: int) -> None:
         loss, first = result.objective, result.overshoot_step
         self.head.set(step, loss[step])
-        if first is None or first > step:
-            self.overshoot.hide()
-            self.remark.hide()
-        else:
+        for layer in (self.overshoot, self.remark, self.best, self.praise):
+            layer.hide()
+        if first is not None and first <= step:
+            # Where the five curves are the answer, no words may lie over them.
+            in_legend = result.state.show == "step-sizes"
+            self.overshoot.change("its first overshoot" if in_legend else "")
             self.overshoot.set(first, loss[first])
-            self.remark.set(first, loss[first], f" overshoots at step {first:,}", "right")
+            if not in_legend:
+                self.remark.set(first, loss[first], f" overshoots at step {first:,}", "right")
+        best = result.best_step(step) if result.state.test_curve else None
+        if best is not None and result.test_curve is not None:
+            self.best.set(best, result.test_curve[best])
+            self.praise.set(best, result.test_curve[best], f"\nlowest at step {best:,}", "right")
 
 
 def _settings(run: Run) -> str:
@@ -118,8 +137,8 @@ class _Weights:
         shown = np.delete(order, np.s_[_EACH_WAY:-_EACH_WAY])
         weights = result.theta(step)[shown]
         self.bars.set([word(result, j) for j in shown], weights)
-        reach = np.abs([weights, result.theta(result.state.iterations)[shown]]).max()
-        fit_rows(self.plot, [-reach, reach], len(shown))
+        final = result.theta(result.state.iterations)[shown]
+        fit_both_ways(self.plot, [weights, final], len(shown))
         self.plot.set_note(f"step {result.finite_step(step):,}")
 
 
@@ -140,7 +159,9 @@ class _Confusion:
         counts = test or train
         assert counts is not None
         self.plot.set_title("Test emails" if test else "Training emails")
-        self.plot.set_note(f"{counted(counts.errors, 'error')} in {sum(counts):,}")
+        last = result.finite_step(step)
+        of = f"in {sum(counts):,}" if last == step else f"at step {last:,}"
+        self.plot.set_note(f"{counted(counts.errors, 'error')} {of}")
         self.right.set([0, 1], [1, 0], figures([counts.ham_kept, counts.spam_caught]), "centre")
         self.wrong.set([1, 0], [1, 0], figures([counts.ham_blocked, counts.spam_missed]), "centre")
 
@@ -158,7 +179,7 @@ class _Norms:
         for k, (bar, (role, _)) in enumerate(zip(self.bars, SERIES, strict=False)):
             bar.change(role="model" if COURSE_ETAS[k] == result.state.eta else role)
             bar.set(k, heights[k])
-        texts = [show(norm) if np.isfinite(norm) else "∞" for norm in norms]
+        texts = [show(norm) if np.isfinite(norm) else ">10¹⁵⁴" for norm in norms]
         self.values.set(np.arange(len(norms)), heights, texts)
         top = np.nan_to_num([*heights, *result.norm_by_eta], posinf=0).clip(0, 1e300).max()
         self.plot.fit([-0.55, len(norms) - 0.45], [0, 1.1 * top], padding=0)

@@ -32,8 +32,8 @@ class Inspector(Panel):
         self.box = MessageBox("message", "Message", "Type or paste a message to score it")
         self.box.typed.connect(lambda text: view.edit(message=text))
         self.box.gesture.connect(view.gesture)
-        self.origin = Banner("origin", 12.5, 32, boxed=False)
-        self.vector = Banner("vector", 12.5, 32, boxed=False)
+        self.origin = Banner("origin", 12.5, 22, boxed=False)
+        self.vector = Banner("vector", 12.5, 36, boxed=False)
         self.table = TableView("bag", "Bag of words", "The entries of x that are not zero")
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.shares = view.add("shares", Plot("Shares of the score", "count × weight"))
@@ -94,7 +94,7 @@ class Inspector(Panel):
             dict(zip(scored.words, scored.weights.tolist(), strict=True)), emails.lowered
         )
         self.table.set_table(bag_table(result, step))
-        self.vector.say(_vector(result.state, int(scored.counts.sum()), len(scored.words)))
+        self.vector.say(_vector(result.state, int(scored.counts.sum())))
 
         shown = slice(_ROWS - (len(scored.words) > _ROWS))
         names = [
@@ -126,9 +126,7 @@ class Inspector(Panel):
 def _origin(state: State, text: str | None) -> str:
     emails, index = state.emails, state.email - 1
     if not state.email:
-        return (
-            "Your own message. Shaded tokens are in the dictionary: blue for spam, orange for ham."
-        )
+        return "Your own message. Tokens in the dictionary are shaded."
     part = "Training" if index < emails.train_count else "Test"
     name = emails.messages[index].name if emails.has_texts else ""
     clipped = " Only its start is shown." * (len(text or "") > LONGEST_MESSAGE)
@@ -136,7 +134,7 @@ def _origin(state: State, text: str | None) -> str:
     return f"{part} email, labelled {label}{f': {name}' * bool(name)}.{clipped}"
 
 
-def _vector(state: State, known: int, different: int) -> str:
+def _vector(state: State, known: int) -> str:
     text = inspected_text(state)
     if text is not None and (own := vector_over(state.own_words, text)):
         return f"Over your own words, x = [{', '.join(map(str, own))}]. Over the model's:"
@@ -145,6 +143,4 @@ def _vector(state: State, known: int, different: int) -> str:
         if text is None
         else f"{counted(len(state.emails.tokeniser(text)), 'token')}, {known:,} in the dictionary"
     )
-    return (
-        f"{found}. Of the {len(state.emails.words):,} entries of x, these {different:,} are not 0:"
-    )
+    return f"{found}. x is 0 except for:"

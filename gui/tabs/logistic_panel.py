@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.arrays import Array
 from engine.numerals import show
@@ -27,6 +27,10 @@ class Panel(QWidget):
     def __init__(self, view: Host) -> None:
         super().__init__()
         self.view = view
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def shows(self, plot: Plot) -> bool:
+        return self.isAncestorOf(plot)
 
     def show_state(self, state: State) -> None:
         pass
@@ -57,6 +61,16 @@ def name_rows(plot: Plot, names: Sequence[str]) -> Array:
 
 def fit_rows(plot: Plot, values: ArrayLike, count: int, padding: float = 0.06) -> None:
     plot.fit(np.append(values, 0), [0.6, 0.4 - max(count, 1)], padding=(padding, 0))
+
+
+def fit_both_ways(plot: Plot, values: ArrayLike, count: int) -> None:
+    """Evenly about zero, with a number on each side however narrow the plot is."""
+    reach = float(np.abs(values).max()) or 1.0
+    unit = 10.0 ** np.floor(np.log10(reach))
+    tick = float(np.floor(reach / unit) * unit)
+    ticks = {place: show(place) for place in (-tick, 0.0, tick)}
+    plot.set_axes(x=Axis(plot.axes[0].label, ticks=ticks))
+    fit_rows(plot, [-reach, reach], count)
 
 
 class SignedBars:

@@ -35,6 +35,8 @@ class _Sweep:
 class _AgainstLam(Panel):
     """Its main plot has λ along the bottom, to be dragged."""
 
+    reach = COURSE_LAMS[-1]
+
     def add_main(self, name: str, y: str) -> Plot:
         self.main = self.view.add(name, Plot(" ", "penalty λ", y))
         self.here = Dots(self.main, "this run", size=16, hollow=True, width=2.6)
@@ -48,11 +50,13 @@ class _AgainstLam(Panel):
 
     def mark(self, result: Result, value: float, others: ArrayLike) -> None:
         self.here.set(result.state.lam, value)
-        self.main.fit([*COURSE_LAMS, result.state.lam], np.append(others, value), (0.08, 0.14))
+        self.main.fit([0, self.reach, result.state.lam], np.append(others, value), (0.08, 0.14))
         self.main.set_note(source_note(result))
 
 
 class Shrinkage(_AgainstLam):
+    reach = 0.58  # with room for the last label
+
     def __init__(self, view: Host) -> None:
         super().__init__(view)
         self.norms = _Sweep(self.add_main("norm-by-lam", "‖w‖"))
@@ -71,7 +75,7 @@ class Shrinkage(_AgainstLam):
     def draw(self, result: Result, step: int) -> None:
         norms = np.sqrt([run.norm2 for run in result.runs_by_lam])
         own, steps = np.sqrt(result.run.norm2), np.arange(step + 1)
-        self.norms.set(norms[:, step])
+        self.norms.set(norms[:, step], "right")
         self.mark(result, own[step], norms[:, [step, -1]])
         for lam, curve, norm in zip(COURSE_LAMS, self.curves, norms, strict=True):
             if lam == result.state.lam:
@@ -80,15 +84,15 @@ class Shrinkage(_AgainstLam):
                 curve.set(steps, norm[: step + 1])
         self.current.change(f"λ = {show(result.state.lam)}, this run")
         self.current.set(steps, own[: step + 1])
-        self.growth.fit([0, max(len(own) - 1, 1)], [norms.max(axis=0), own, 0 * own], (0.02, 0.04))
+        self.growth.fit([0, max(len(own) - 1, 1)], [0, *norms.max(axis=0), *own], (0.02, 0.04))
 
 
 class TestLoss(_AgainstLam):
     def __init__(self, view: Host) -> None:
         super().__init__(view)
         main = self.add_main("test-by-lam", "loss on the test emails")
-        self.plain = _Sweep(main, "cross-entropy", "positive")
-        self.penalised = _Sweep(main, "cross-entropy + λ‖w‖²", "negative", "dash")
+        self.plain = _Sweep(main, "cross-entropy")
+        self.penalised = _Sweep(main, "cross-entropy + λ‖w‖²", "gold", "dash")
         self.absent = Labels(main, role="muted", size=13)
         self.fit = view.add("train-by-lam", Plot("Training emails", "penalty λ", "cross-entropy"))
         self.training = _Sweep(self.fit)
@@ -112,7 +116,7 @@ class TestLoss(_AgainstLam):
         )
         has_test = result.test_cross_entropy is not None
         self.plain.set(plain, "below")
-        self.penalised.set(np.array(penalised))
+        self.penalised.set(penalised)
         self.absent.pin(0.5, 0.5, "" if has_test else "These emails have no test set.")
         self.mark(result, np.array(result.test_cross_entropy, float).item(), [plain, penalised])
         training = [run.cross_entropy[-1] for run in result.runs_by_lam]

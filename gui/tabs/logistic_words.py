@@ -13,7 +13,16 @@ from ..plots.notes import Arrows, Labels
 from ..plots.plot import Plot
 from ..plots.shapes import Bars, Dots
 from ..widgets.buttons import row
-from .logistic_panel import Host, Panel, SignedBars, figures, fit_rows, name_rows, source_note
+from .logistic_panel import (
+    Host,
+    Panel,
+    SignedBars,
+    figures,
+    fit_both_ways,
+    fit_rows,
+    name_rows,
+    source_note,
+)
 
 _ROWS = 12
 _MOST_EMAILS = 600  # drawn on the sigmoid; more would only hide each other
@@ -47,7 +56,7 @@ class Commonest(Panel):
         self.counts.set_note(source_note(result))
         theta = result.theta(step)
         self.bars.set(names, theta[shown])
-        fit_rows(self.weights, theta[result.by_weight[[0, -1]]], len(shown))
+        fit_both_ways(self.weights, theta[:-1], len(shown))
         self.weights.set_note(f"step {result.finite_step(step):,}")
 
 

@@ -64,6 +64,16 @@ class Run(NamedTuple):
         with np.errstate(all="ignore"):
             return self.cross_entropy + self.lam * self.norm2
 
+    def rises(self, until: int) -> Array:
+        """The steps at which the objective goes up by more than rounding could explain."""
+        loss = self.objective[: until + 1]
+        return np.flatnonzero(loss[1:] / (1 + 1e-9) > loss[:-1] + 1e-12) + 1
+
+    def is_unsettled(self, until: int) -> bool:
+        """Whether it has gone up more than once, and lately."""
+        rises = self.rises(until)
+        return len(rises) > 1 and bool(2 * rises[-1] > until)
+
 
 class Descent(Results[State]):
     """The algorithm, in steps small enough for a slip to replace one."""

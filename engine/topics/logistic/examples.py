@@ -12,13 +12,12 @@ EXAMPLES = (
         "A spam filter learns",
         "Drag η: small steps crawl and large ones overshoot. Press Play to watch the words gain "
         "weight and the errors fall.",
-        {"eta": 0.02},
     ),
     Example(
         "top-words",
         "The three commonest words",
-        "Each email becomes a vector of word counts. A word that is common in both classes says "
-        "little, however often it occurs.",
+        "Each email becomes a vector of word counts. The commonest words need not be the ones "
+        "that weigh most.",
         {"show": "words"},
         course=("Homework 3.2",),
     ),
@@ -57,7 +56,7 @@ EXAMPLES = (
         "The best λ on the test set",
         "Too little penalty is overconfident, and too much underfits. The question does not say "
         "whether to add λ‖w‖², so both are drawn.",
-        {"show": "test-loss", "eta": 0.05, "lam": 0.1},
+        {"show": "test-loss", "eta": 0.05, "lam": 0.2},
         course=("Homework 3.4c",),
     ),
     Example(
@@ -79,7 +78,13 @@ EXAMPLES = (
         "Training for too long",
         "The training loss keeps falling while the test loss turns back up. Raise λ, and the test "
         "loss levels off.",
-        {"eta": 0.01, "iterations": 1000, "course_curves": False, "test_curve": True},
+        {
+            "eta": 0.007,
+            "iterations": 600,
+            "log_axis": False,
+            "course_curves": False,
+            "test_curve": True,
+        },
     ),
     Example(
         "divergence",

@@ -9,7 +9,7 @@ from ...progress import checkpoint
 from ...results import Timeline, output, part
 from . import inspection
 from .descent import Data, Descent, Run, cross_entropy, largest_eigenvalue, sigmoid
-from .state import COURSE_ETAS, COURSE_LAMS
+from .state import COURSE_ETAS, COURSE_LAMS, State, is_inspecting
 
 _SCORES_AT_ONCE = 500_000
 
@@ -23,6 +23,10 @@ class Confusion(NamedTuple):
     @property
     def errors(self) -> int:
         return self.ham_blocked + self.spam_missed
+
+
+def _shown_elsewhere(state: State) -> bool:
+    return False
 
 
 def confusion(data: Data, theta: Array) -> Confusion | None:
@@ -124,19 +128,19 @@ class Result(Descent):
         counts = confusion(data, run.theta)
         return counts.errors if counts else None
 
-    @output("‖w‖ for the five η")
+    @output("‖w‖ for the five η", when=_shown_elsewhere)
     def norm_by_eta(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_eta]
 
-    @output("‖w‖ for the six λ")
+    @output("‖w‖ for the six λ", when=_shown_elsewhere)
     def norm_by_lam(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_lam]
 
-    @output("Test cross-entropy, six λ")
+    @output("Test cross-entropy, six λ", when=_shown_elsewhere)
     def test_cross_entropy_by_lam(self) -> Array | None:
         return self.test_losses(self.runs_by_lam)
 
-    @output("The same plus λ‖w‖²")
+    @output("Test loss with λ‖w‖², six λ", when=_shown_elsewhere)
     def test_objective_by_lam(self) -> list[float] | None:
         if self.test_cross_entropy_by_lam is None:
             return None
@@ -147,7 +151,7 @@ class Result(Descent):
     def test_errors_by_lam(self) -> list[int | None]:
         return [self._errors(self.sets[1], run) for run in self.runs_by_lam]
 
-    @output("Training loss at each step")
+    @output("Training loss at each step", when=_shown_elsewhere)
     def objective(self) -> Array:
         return self.training_loss(self.run)
 
@@ -155,15 +159,17 @@ class Result(Descent):
     def test_curve(self) -> Array | None:
         return loss_on(self.sets[1], self.trace) if len(self.sets[1].y) else None
 
-    @part
-    def rises(self) -> Array:
-        """The steps at which the training loss goes up by more than rounding could explain."""
-        loss = self.run.objective
-        return np.flatnonzero(loss[1:] / (1 + 1e-9) > loss[:-1] + 1e-12) + 1
+    def best_step(self, step: int) -> int | None:
+        """Where the test loss was lowest, if it has since turned back up."""
+        if self.test_curve is None:
+            return None
+        losses = self.test_curve[: self.finite_step(step) + 1]
+        return int(losses.argmin()) if losses[-1] > 1.001 * losses.min() else None
 
     @output("First overshoot, at step")
     def overshoot_step(self) -> int | None:
-        return int(self.rises[0]) if len(self.rises) else None
+        rises = self.run.rises(self.updates())
+        return int(rises[0]) if len(rises) else None
 
     @output("Loss overflows at step")
     def overflow_step(self) -> int | None:
@@ -208,11 +214,11 @@ class Result(Descent):
     def bag(self) -> inspection.Bag:
         return inspection.inspected_bag(self.state)
 
-    @output("P(spam) of the inspected email")
+    @output("P(spam) of the inspected email", when=is_inspecting)
     def spam_probability(self) -> float | None:
         return None if self.overflow_step else self.scored(self.updates()).probability
 
-    @output("Typed message over your words")
+    @output("Typed message over your words", when=is_inspecting)
     def message_vector(self) -> list[int] | None:
         return inspection.vector_over(self.state.own_words, self.state.message) or None
 
@@ -224,7 +230,7 @@ class Result(Descent):
     def spam_count(self) -> int:
         return int(self.state.emails.is_spam.sum())
 
-    @output("Rows used")
+    @output("Rows used", when=_shown_elsewhere)
     def rows_used(self) -> int:
         return self.message_count
 

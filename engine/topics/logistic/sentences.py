@@ -5,7 +5,9 @@ import numpy as np
 from ...numerals import counted, show
 from ...topic import Focus
 from .model import Result
-from .state import COURSE_LAMS
+from .state import COURSE_ETAS, COURSE_LAMS
+
+_TWO_LINES = 205  # characters
 
 
 def sentence(result: Result, focus: Focus) -> str:
@@ -14,8 +16,13 @@ def sentence(result: Result, focus: Focus) -> str:
         return _words(result)
     if result.overflow_step and step >= result.overflow_step:
         return _divergence(result, step)
-    say = {"shrinkage": _shrinkage, "test-loss": _test_loss, "update": _update}
-    return (say | {"inspector": _inspector}).get(view, _training)(result, step)
+    say = {
+        "shrinkage": _shrinkage,
+        "test-loss": _test_loss,
+        "update": _update,
+        "inspector": _inspector,
+    }
+    return say.get(view, _curves)(result, step)
 
 
 def word(result: Result, column: int) -> str:
@@ -23,9 +30,33 @@ def word(result: Result, column: int) -> str:
     return text if len(text) <= 16 else text[:15] + "…"
 
 
+def _curves(result: Result, step: int) -> str:
+    """This run, and then the other curves if there is room."""
+    this_run = _training(result, step)
+    longer = f"{this_run} {_others(result, step)}".strip()
+    return longer if step and len(longer) <= _TWO_LINES else this_run
+
+
+def _others(result: Result, step: int) -> str:
+    state, test = result.state, result.test_curve
+    if state.test_curve and test is not None:
+        best = result.best_step(step)
+        since = "" if best is None else f", up from {show(test[best])} at step {best:,}"
+        return f"The test loss is {show(test[step])}{since}."
+    if not state.course_curves:
+        return ""
+    losses = np.array([run.objective[step] for run in result.runs_by_eta])
+    if not np.isfinite(losses).any():
+        return "All five of the course's step sizes overflow."
+    lowest = show(COURSE_ETAS[np.nanargmin(losses)])
+    unsettled = [run.eta for run in result.runs_by_eta if run.is_unsettled(step)]
+    also = f", and {show(unsettled[0])} has not settled" if unsettled else ""
+    return f"Of the five step sizes, {lowest} is lowest{also}."
+
+
 def _training(result: Result, step: int) -> str:
     state, loss = result.state, result.run.objective
-    eta, rises = f"η = {show(state.eta)}", result.rises[result.rises <= step]
+    eta, rises = f"η = {show(state.eta)}", result.run.rises(step)
     if step == 0:
         return (
             "At the start w = 0 and b = 0.1, so every email is given P(spam) = 0.525, and the "
@@ -37,7 +68,7 @@ def _training(result: Result, step: int) -> str:
     if not len(rises):
         bound = show(result.safe_eta, 2)
         why = (
-            f"as it must for any η below 2/L = {bound}"
+            f"as is guaranteed for any η below 2/L = {bound}"
             if state.eta < result.safe_eta
             else f"though only η below 2/L = {bound} guarantees that"
         )
@@ -51,7 +82,7 @@ def _training(result: Result, step: int) -> str:
     if len(rises) == 1:
         return jump if first == step else f"{jump} Then it falls at every step, to {now}."
     again = f"It goes up {len(rises):,} times in all, last at step {rises[-1]:,}"
-    if 2 * rises[-1] > step:
+    if result.run.is_unsettled(step):
         return f"{jump} {again}, so it has not settled: {now}. Try a smaller η."
     return f"{jump} {again}, and then falls to {now}."
 
@@ -130,6 +161,6 @@ def _inspector(result: Result, step: int) -> str:
         return f"No token is in the dictionary, so the score is b = {show(scored.bias)}. {outcome}"
     return (
         f"The words add {show(scored.shares.sum())} to b = {show(scored.bias)}, so {outcome} "
-        f"“{word(result, scored.columns[0])}” counts most: {scored.counts[0]:,} × "
-        f"{show(scored.weights[0], 3)}."
+        f"The word with the largest share is “{word(result, scored.columns[0])}”, which adds "
+        f"{show(scored.shares[0], 3)}."
     )

@@ -48,7 +48,7 @@ def _has_curves(state: "State") -> bool:
     return state.show in ("training", "step-sizes")
 
 
-def _is_inspecting(state: "State") -> bool:
+def is_inspecting(state: "State") -> bool:
     return state.show == "inspector"
 
 
@@ -109,16 +109,16 @@ class State(Settings):
         "Email",
         "The number of the email to inspect, training ones first; 0 is the typed message",
         place="view",
-        when=_is_inspecting,
+        when=is_inspecting,
     )
     message: str = setting(
-        "hello, please click now for your free prize. the offer will expire before the meeting "
-        "tomorrow, so click today. thanks",
+        "hello, please click here for your free prize. save money online with more free software "
+        "at special prices. this offer will expire before the meeting.",
         Text(LONGEST_MESSAGE),
         "Message",
         "A message of your own to inspect",
         place="view",
-        when=lambda state: _is_inspecting(state) and not state.email,
+        when=lambda state: is_inspecting(state) and not state.email,
     )
     own_words: str = setting(
         "",
@@ -127,7 +127,7 @@ class State(Settings):
         "A small dictionary of your own, such as “free, offer, lunch”: the inspector also gives "
         "the message's vector over these words, in this order. The model does not use it",
         place="more",
-        when=_is_inspecting,
+        when=is_inspecting,
     )
     typed_emails: str = setting(
         "",
