@@ -99,6 +99,8 @@ class View(QWidget, Generic[S, R]):
             self._bar = PointTools(canvas)
             self._bar.replaced.connect(self.replaced)
             self._bar.open_wanted.connect(self.open_wanted)
+        elif points == self._canvases[0][1]:
+            self._bar.canvases.append(canvas)
         return canvas
 
     def add_form(self, *names: str, across: int = 1) -> Form:

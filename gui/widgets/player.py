@@ -1,7 +1,7 @@
 """Step, back, play and scrub through a recorded process."""
 
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFontMetrics, QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.results import Timeline
@@ -17,6 +17,7 @@ class Player(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._timeline, self._step, self._started_at = Timeline(0), 0, 0
+        self._style = Style()
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -49,8 +50,15 @@ class Player(QWidget):
         )
 
     def restyle(self, style: Style) -> None:
-        self._count.setFixedSize(style.px(96), style.px(24))
+        self._style = style
+        self._size_count()
         self._noun.setIndent(style.px(8))
+
+    def _size_count(self) -> None:
+        """Fixed, so that counting does not lay the page out again."""
+        longest = max(self._timeline.last, 100)
+        width = QFontMetrics(self._style.font()).horizontalAdvance(f" {longest:,} of {longest:,} ")
+        self._count.setFixedSize(width, self._style.px(24))
 
     @property
     def playing(self) -> bool:
@@ -58,6 +66,7 @@ class Player(QWidget):
 
     def show_step(self, timeline: Timeline, step: int) -> None:
         self._timeline, self._step = timeline, step
+        self._size_count()
         self._slider.setRange(0, timeline.last)
         self._slider.setValue(step)
         self._noun.setText(timeline.noun)

@@ -39,6 +39,7 @@ class PointTools(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self.canvas, self._style = canvas, Style()
+        self.canvases = [canvas]  # all that show these points
         self._dialogs: dict[object, Any] = {}
         tools = {
             name: ToolButton(name, text, tip, picture).with_text()
@@ -74,7 +75,7 @@ class PointTools(QWidget):
         )
         self._scale.setCheckable(True)
         fit = ToolButton("fit", "Fit the view", "Fit the view to the points", "fit")
-        fit.clicked.connect(lambda: canvas.reframe())
+        fit.clicked.connect(self._fit)
         actions = [
             self._action(
                 "generate",
@@ -111,9 +112,15 @@ class PointTools(QWidget):
             group.addButton(each)
             each.setCheckable(True)
             each.setChecked(value == getattr(self.canvas, attribute))
-            each.clicked.connect(
-                lambda _=False, value=value: setattr(self.canvas, attribute, value)
-            )
+            each.clicked.connect(lambda _=False, value=value: self._set(attribute, value))
+
+    def _set(self, attribute: str, value: object) -> None:
+        for canvas in self.canvases:
+            setattr(canvas, attribute, value)
+
+    def _fit(self) -> None:
+        for canvas in self.canvases:
+            canvas.reframe()
 
     def _action(self, name: str, text: str, tip: str, action: Callable[[], object]) -> ToolButton:
         made = ToolButton(name, text, tip)
