@@ -26,7 +26,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if args.verb in ("topics", "solve", "check"):
             from engine.cli.commands import COMMANDS
 
-            print(COMMANDS[args.verb](args))
+            print(COMMANDS[args.verb](args), flush=True)
             return 0
         from gui.launch import launch
 
@@ -34,6 +34,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"mlchalk: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as when piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
 
 
 if __name__ == "__main__":
