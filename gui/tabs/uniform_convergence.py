@@ -15,7 +15,7 @@ from engine.topics.uniform_convergence.simulation import Coins
 from ..plots.fields import Shading
 from ..plots.grips import Handle
 from ..plots.lines import Curve, Line
-from ..plots.notes import Labels
+from ..plots.notes import Labels, Side
 from ..plots.plot import Plot
 from ..plots.scale import Axis
 from ..plots.shapes import Band, Dots
@@ -58,7 +58,7 @@ class CoinsPlot(Plot):
         for line, height in zip((*self.edges, self.bias), (-gamma, gamma, 0), strict=True):
             line.horizontal(phi + height)
         self.start.set(state.start)
-        side = "left" if state.start > 0.7 * state.horizon else "right"
+        side: Side = "left" if state.start > 0.7 * state.horizon else "right"
         self.start_label.set(
             state.start, np.dot(self._heights, (0.97, 0.03)), f"start {state.start:,}", side
         )
@@ -95,13 +95,18 @@ class CoinsPlot(Plot):
         off = np.sign(off) * np.maximum(np.abs(off), float(state.gamma))
         self.exits.set(exits[marked], float(state.phi) + off)
 
+    def _name_axis(self, stride: int) -> None:
+        thinned = f" (all tested, 1 in {stride:,} drawn)" * (stride > 1)
+        self.set_axes(Axis(f"toss n{thinned}", whole=True))
+
     def _draw_one(self, coins: Coins, until: int) -> None:
         stride = 1 + until // _MOST_CORNERS
         n = np.arange(1, until + 1, stride)
         latest = np.diff(coins.first_coin[: until + 1][-13:])
         self.set_note("… " * (until > len(latest)) + " ".join("TH"[toss] for toss in latest))
         means = coins.first_coin[n] / n
-        self.staying.change("one coin" + f", 1 toss in {stride}" * (stride > 1), width=2)
+        self._name_axis(stride)
+        self.staying.change("one coin", width=2)
         self.staying.set(n, means)
         dotted = slice(None) if until <= _MOST_DOTTED else slice(-1, None)
         self.tosses.set(n[dotted], means[dotted])
@@ -111,11 +116,12 @@ class CoinsPlot(Plot):
     def _draw_some(self, coins: Coins, until: int, start: int, exits: Array) -> None:
         stayed, left = np.flatnonzero(exits > until), np.flatnonzero(exits <= until)
         self.set_note(f"{len(left):,} of {coins.count:,} left the band")
-        name = f"{len(left)} that leave"
+        self._name_axis(coins.stride)
+        name = f"{len(left)} leaving"
         if coins.count >= _FEWEST_SHADED:
             name = f"last {_MOST_LEAVING} to leave" if len(left) > _MOST_LEAVING else name
             stayed, left = stayed[:_MOST_STAYING], left[np.argsort(exits[left])[-_MOST_LEAVING:]]
-        self.staying.change(f"{len(stayed)} that stay", width=1)
+        self.staying.change(f"{len(stayed)} staying", width=1)
         self.leaving.change(name)
         self.staying.set(*coins.paths(stayed, until))
         n, means = coins.paths(left, until)

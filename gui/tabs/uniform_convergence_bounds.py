@@ -58,7 +58,10 @@ class _AgainstStart(BoundPlot):
         at, level = list(tosses.values()), [float(result.state.delta)] * len(tosses)
         self.crossings.set(at, level)
         texts = [f"{name} = {n:,}" for name, n in tosses.items()]
-        self.needed.set(at, np.multiply(level, 1.7), texts, "right")
+        if max(at) < 0.7 * result.state.horizon:
+            self.needed.set(at, np.multiply(level, 1.7), texts, "right")
+        else:
+            self.needed.set(at, np.divide(level, 1.7), texts, "left")
 
 
 class ChancePlot(_AgainstStart):

@@ -119,6 +119,8 @@ class Tab(View[State, Result]):
             )
         if 2**result.m > MOST_TILES and not (state.on_cube and state.bits != MOST_LISTED):
             self.map.show_all(result.m, result.realised, result.chosen, page)
+            self.map.cells.change(role="gold" if state.hypotheses == "boolean" else "bad")
+            self.map.set_title("Every function" if state.on_cube else "All of them, in order")
             kind = "are linear thresholds" if state.on_cube else "are realised"
             self.map.set_note(f"{len(result.realised):,} of {2**result.m:,}, in blue, {kind}")
 

@@ -173,6 +173,7 @@ def draw_functions(gallery: Gallery, result: Result) -> None:
     sides = gallery.centres[:, None, None] + xy[edges(n)]
     gallery.edges.set(*sides.reshape(-1, 2, 2).transpose(2, 0, 1))
     thresholds = [threshold_for(as_text(function, result.m)) for function in functions]
+    captions: tuple[str, ...]
     if is_all:
         captions = TWO_BIT_NAMES if n == 2 else ("always 0", "x₁", "not x₁", "always 1")
     else:

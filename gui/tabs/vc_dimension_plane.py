@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu
 
 from engine.arrays import Array
 from engine.topics.vc_dimension.model import Result
-from engine.topics.vc_dimension.plane import tightest_boxes
 from engine.topics.vc_dimension.state import State
 
 from ..plots.canvas import CLASS_INK, Canvas
@@ -63,7 +62,10 @@ class Game(Canvas):
 
     def draw(self, result: Result) -> None:
         state, xy = result.state, result.state.points.xy
-        self.set_note("impossible" if result.conflict else "double-click a point to flip it")
+        hint = (
+            "only x₁ counts" if state.hypotheses == "intervals" else "double-click to flip a label"
+        )
+        self.set_note("impossible" if result.conflict else hint)
         self.culprits.at(xy[result.conflict])
         self.obstacle.join(*_obstacle(result).transpose(1, 0, 2))
         if result.separator is None:
@@ -81,12 +83,12 @@ class Game(Canvas):
 
 
 def _obstacle(result: Result) -> Array:
-    """Segments that outline the hulls of the conflicting points, or the box round their 1s."""
+    """Segments that outline the hulls of the conflicting points, or the box round them."""
     state, xy = result.state, result.state.points.xy
     zeros, ones = ([i for i in result.conflict if state.labelling[i] == y] for y in "01")
-    if state.hypotheses == "rectangles" and ones:
-        box = np.hstack(tightest_boxes(xy[ones], np.ones((1, len(ones)), dtype=bool)))
-        outline = box_outlines(box, 0)[0]
+    if state.hypotheses != "half-planes" and ones:
+        involved = xy[result.conflict]
+        outline = box_outlines(np.hstack([involved.min(axis=0), involved.max(axis=0)])[None], 0)[0]
         return np.stack([outline[:-1], outline[1:]], axis=1)
     pairs = [*combinations(zeros, 2), *combinations(ones, 2)]
     return np.asarray(xy[np.array(pairs, dtype=int).reshape(-1, 2)])

@@ -1,5 +1,6 @@
 import math
 from collections import defaultdict
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import numpy as np
@@ -47,6 +48,14 @@ def test_the_tosses_needed(gamma, all_n, one_n):
     result = solved(gamma=gamma)
     assert (result.tosses_needed, result.fixed_tosses_needed) == (all_n, one_n)
     assert result.state.horizon > all_n
+
+
+def test_n_is_exact_even_with_sixteen_digits():
+    with localcontext(prec=80):
+        rate = 2 * Decimal("1e-7") ** 2
+        N = solved(gamma="1e-7").tosses_needed
+        before, at = (2 * (-rate * n).exp() / (1 - (-rate).exp()) for n in (N - 1, N))
+        assert at <= Decimal("0.05") < before
 
 
 @given(st.integers(20, 500), st.integers(1, 500))
@@ -143,4 +152,4 @@ def test_the_start_stays_within_the_horizon():
 
 def test_the_single_coin_settles_and_then_leaves():
     result = TOPIC.result(TOPIC.start("one-coin"))
-    assert result.state.start + 50 < result.coins.first_exits(result.state.start)[0][0] < 400
+    assert result.state.start + 25 < result.coins.first_exits(result.state.start)[0][0] < 400

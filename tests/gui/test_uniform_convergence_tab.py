@@ -27,8 +27,8 @@ def test_one_coin_is_tossed_step_by_step(open_tab):
     assert "Nothing has been tossed" in tab.sentence
     for _ in range(3):
         tab.press("next")
-    assert "Toss 3 is heads: the mean is 1/3" in tab.sentence
-    assert tab.view.coins.note == "T T H"
+    assert "Toss 3 is tails: the mean is 2/3" in tab.sentence
+    assert tab.view.coins.note == "H H T"
     assert len(tab.view.coins.tosses.data[0]) == 3
 
 

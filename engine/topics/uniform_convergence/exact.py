@@ -7,7 +7,8 @@ later toss up to the horizon. Going backwards,
 
 A coin leaves from `start` on when its *last* toss outside is `start` or later. Toss n is that
 last one with chance Σ P(k heads) stayₙ(k), over the k outside, and only the two next to the band
-can step back in. Nothing is subtracted from 1, so tiny probabilities keep their digits.
+can step back in. Nothing is subtracted from 1, so tiny probabilities keep their digits: about
+twelve at a horizon of 600, and eight at a million, where the log-factorials are large.
 """
 
 import math

@@ -15,7 +15,7 @@ EXAMPLES = (
         "One coin, toss by toss",
         "Press play. Being inside the band is not the same as staying there: this coin settles, "
         "and then leaves again.",
-        {"coins": 1, "start": 30, "horizon": 400, "seed": 269, "show": "terms"},
+        {"coins": 1, "start": 30, "horizon": 400, "seed": 102, "show": "terms"},
     ),
     Example(
         "proof",

@@ -131,8 +131,9 @@ PREDICTIONS = (
 def practice(rng: np.random.Generator) -> Problem | None:
     gamma = float(rng.choice([0.04, 0.05, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25]))
     delta = float(rng.choice([0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2]))
-    # A horizon that followed N would give it away.
-    settings = {"gamma": gamma, "delta": delta, "horizon": 1000, "show": "fixed"}
+    # A horizon that followed N would hint at it.
+    horizon = 100 * math.ceil(0.08 / gamma**2)
+    settings = {"gamma": gamma, "delta": delta, "horizon": horizon, "show": "fixed"}
     result = Result(State().changed(settings))
     rate, series, solved = float(result.rate()), result.series(), result.solved(result.series())
     if not 0.15 < solved % 1 < 0.85:  # rounding on the way could change N

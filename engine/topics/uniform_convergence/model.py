@@ -6,7 +6,7 @@ sums that over every n from a starting toss on.
 
 import math
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import NamedTuple, Self, TypeVar
 
@@ -136,7 +136,8 @@ class Result(Results[State]):
 
     def series(self) -> Decimal:
         """1 + r + r² + …, the price of asking for every later n too."""
-        return 1 / (1 - _decimal(-self.rate()).exp())
+        with localcontext(prec=50):  # 1 − r loses as many digits as γ² has zeros
+            return 1 / (1 - _decimal(-self.rate()).exp())
 
     def log(self, value: Decimal) -> Decimal:
         return value.ln()

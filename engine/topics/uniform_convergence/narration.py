@@ -1,7 +1,9 @@
 """The result in words, tables, and values for the lesson."""
 
 import math
+from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -122,7 +124,8 @@ def sentence(result: Result, focus: Focus) -> str:
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
-    state, coins, starts = result.state, result.coins, result.starts
+    state, coins = result.state, result.coins
+    starts = np.union1d(np.linspace(0, state.horizon, 21).round().astype(int).clip(1), state.start)
     by_start = {
         "Start": starts,
         "Union bound": result.union(starts),
@@ -135,17 +138,15 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         low, high = wilson(leavers, state.coins)
         by_start |= {"Simulated": leavers / state.coins, "95% low": low, "95% high": high}
     n, heads = np.arange(1, coins.tossed + 1), coins.first_coin[1:]
-    growth = result.growth
-    by_gamma = {
-        "γ": growth.gamma,
-        "All n ≥ N": np.ceil(growth.all_n).astype(int),
-        "One fixed n": np.ceil(growth.one_n).astype(int),
-        "(1/γ²) log(1/(δγ))": growth.big_o,
-    }
+    others = (Result(replace(state, gamma=Fraction(1, k))) for k in (2, 5, 10, 20, 50, 100, 1000))
+    by_gamma = [
+        (float(each.state.gamma), each.tosses_needed, each.fixed_tosses_needed, each.big_o)
+        for each in others
+    ]
     return [
         Table.of_columns("Chance of leaving, by starting toss", by_start, digits=4),
         Table.of_columns("The first coin", {"Toss": n, "Heads": heads, "Mean": heads / n}),
-        Table.of_columns("Tosses needed, by γ", by_gamma),
+        Table("Tosses needed, by γ", ("γ", "All n ≥ N", "One n", "(1/γ²) log(1/(δγ))"), by_gamma),
     ]
 
 

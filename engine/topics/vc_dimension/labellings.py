@@ -14,7 +14,7 @@ from ...arrays import Array, frozen
 
 def as_rows(labellings: ArrayLike, m: int) -> Array:
     """A row of m truth values for each labelling."""
-    return (np.asarray(labellings)[..., None] >> np.arange(m)[::-1]) & 1 == 1
+    return np.asarray(np.asarray(labellings)[..., None] >> np.arange(m)[::-1] & 1, dtype=bool)
 
 
 @cache

@@ -50,9 +50,8 @@ def _clash(result: Result) -> list[str]:
 def _on_cube(result: Result) -> str:
     state, n, count = result.state, result.state.bits, result.threshold_functions
     if state.hypotheses == "boolean":
-        linear = "" if count is None else f" Linear thresholds give {count:,} of them"
-        if count is not None:
-            linear += f", {'including' if result.threshold else 'but not'} yours."
+        whether = "including" if result.threshold else "but not"
+        linear = f" Linear thresholds give {count:,} of them, {whether} yours." if count else ""
         return (
             f"Every labelling of the {power_of_two(n)} inputs is a boolean function, so "
             f"|H| = {function_count(n)} and the VC dimension is {power_of_two(n)}.{linear}"

@@ -34,7 +34,7 @@ def by_half_planes(xy: Array) -> Array:
     return np.array(sorted(found | {everything - labelling for labelling in found}))
 
 
-def tightest_boxes(coordinates: Array, labels: Array) -> tuple[Array, Array]:
+def _tightest_boxes(coordinates: Array, labels: Array) -> tuple[Array, Array]:
     """For each row of `labels`, the lowest and highest corners of the box round its positives."""
     positive = labels[:, None, :]
     low = np.where(positive, coordinates.T, np.inf).min(axis=2, initial=np.inf)
@@ -57,7 +57,7 @@ def by_boxes(coordinates: Array) -> Array:
 
 def roomy_boxes(coordinates: Array, labels: Array, most: float) -> tuple[Array, Array]:
     """The tightest boxes, grown by up to `most`, and never as far as a negative point."""
-    low, high = tightest_boxes(coordinates, labels)
+    low, high = _tightest_boxes(coordinates, labels)
     gaps = np.maximum(low[:, None] - coordinates, coordinates - high[:, None]).max(axis=2)
     room = np.where(labels, np.inf, gaps / 2).min(axis=1, initial=most)[:, None]
     return low - room, high + room
