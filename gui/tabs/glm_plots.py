@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import contourpy
 import numpy as np
 
 from engine.arrays import Array, Pair
@@ -11,32 +12,35 @@ from engine.topic import Focus
 from engine.topics.glm.families import Exponential, Family
 from engine.topics.glm.model import Result
 
-from ..plots.fields import Contours, Shading
+from ..plots.fields import Contours
 from ..plots.grips import Handle
 from ..plots.landscape import Landscape
-from ..plots.layer import Ink
 from ..plots.lines import Curve, Graph, Line
 from ..plots.notes import Arrows, Labels
 from ..plots.plot import Plot
 from ..plots.shapes import Band, Dots, Polygon
+from ..plots.surface import GridFunction
 
 _REMARKS = {"gaussian": "a″ = 1 everywhere", "poisson": "all three are exp(η)"}
 
 
-class _Zone(Shading):
-    """A tint wherever a function is above zero, which lets the shading beneath show through."""
+class _Zone(Polygon):
+    """Where a function on the grid is above zero."""
 
-    default_ink = Ink(role="bad", opacity=0.15)
+    def above_zero(self, function: GridFunction) -> None:
+        self.store(function)
 
-    def show(self, values: Array, low: float, high: float, corners: Array) -> None:
-        super().show(values, low, high, corners)
-        tint = np.empty((*values.shape, 4), np.uint8)
-        tint[:] = np.array(self.colour.getRgb())
-        tint[..., 3] *= values > 0
-        self.item.setImage(tint, lut=None, levels=None, autoLevels=False)
-
-    def sample(self, painter: Any, box: Any) -> None:
-        painter.fillRect(box, self.colour)
+    def place(self, *data: Any) -> None:
+        values = self.plot.grid(data[0])
+        xs, ys = (np.linspace(*self.plot.extent[axis], values.shape[1 - axis]) for axis in (0, 1))
+        tracer = contourpy.contour_generator(xs, ys, values, fill_type="ChunkCombinedOffset")
+        traced: Any = tracer.filled(0, np.inf)
+        (corners,), (starts,) = traced
+        rings = [] if corners is None else np.split(corners, starts[1:-1])
+        padded = np.full((len(rings), max(map(len, rings), default=0), 2), np.nan)
+        for row, ring in zip(padded, rings, strict=True):
+            row[: len(ring)] = ring
+        self.fill(padded[..., 0], padded[..., 1], smooth=False)
 
 
 class _Wedge(Polygon):
@@ -55,7 +59,7 @@ class _Wedge(Polygon):
 class LikelihoodPlot(Landscape):
     def __init__(self, move: Callable[[Pair], object]) -> None:
         super().__init__("Log-likelihood ℓ(θ)", "intercept θ₀", "slope θ₁")
-        self.upwards = _Zone(self, "not concave")
+        self.upwards = _Zone(self, "not concave", role="bad", opacity=0.15)
         self.upwards_edge = Contours(self, role="bad", width=1.2)
         self.forbidden = _Wedge(self, "some η ≥ 0", role="muted", opacity=0.35)
         self.ridge = Line(self, "ridge of maxima", role="good", width=2.4, dash="dash")
@@ -70,11 +74,12 @@ class LikelihoodPlot(Landscape):
     def draw(self, result: Result, step: int) -> None:
         terrain, fit = result.terrain, result.fit
         self.set_heights(terrain.relief)
-        for layer in (self.upwards, self.upwards_edge):
-            if result.concave is False:
-                layer.set(terrain.upward_bend)
-            else:
-                layer.hide()
+        if result.concave is False:
+            self.upwards.above_zero(terrain.upward_bend)
+            self.upwards_edge.set(terrain.upward_bend)
+        else:
+            self.upwards.hide()
+            self.upwards_edge.hide()
         if isinstance(result.family, Exponential):
             self.forbidden.beyond(terrain.ends)
         else:

@@ -12,6 +12,7 @@ from ...arrays import Array
 from .families import Exponential, Family, Typed
 
 MOST_NODES = 64
+_TABLE = 2000
 
 
 def _quadrature(u: Array) -> tuple[Array, Array]:
@@ -54,10 +55,12 @@ class Terrain:
 
     def _sampled(self, function: Callable[[Array], Array], eta: Array) -> Array:
         """A typed formula can be slow, so over a modest range it is read from a fine table."""
-        if not isinstance(self.family, Typed) or np.ptp(eta) > 100:
+        if not isinstance(self.family, Typed) or not 0 < (span := np.ptp(eta)) < 100:
             return function(eta)
-        table = np.linspace(eta.min(), eta.max(), 4000)
-        return np.asarray(np.interp(eta, table, function(table)))
+        low, gap = eta.min(), span / _TABLE
+        table, position = function(low + gap * np.arange(_TABLE + 2)), (eta - low) / gap
+        index = position.astype(int)
+        return np.asarray(table[index] + (position - index) * np.diff(table)[index])
 
     def depth(self, theta0: Array, theta1: Array) -> Array:
         """−ℓ, less a constant."""
