@@ -44,7 +44,7 @@ def report(
     snapshots: Sequence[Snapshot], results: Sequence[Results[Any]], figures: Sequence[list[bytes]]
 ) -> dict[str, Any]:
     topic = topics.load(snapshots[0].topic)
-    sections, printed = [], []
+    sections = []
     for index, (snapshot, result) in enumerate(zip(snapshots, results, strict=True)):
         focus, example = focus_of(snapshot, result), topic.example(snapshot.example)
         tables = [_table(table) for table in topic.all_tables(result, focus) if len(table.rows)]
@@ -55,12 +55,9 @@ def report(
                 "settings": list(snapshot.state.described().items()),
                 "figures": [list(figure) for figure in figures[index]],
                 "answers": _answers(topic, example.name, result) if index else [],
-                "tables": [
-                    t for t in tables if not index or (t not in printed and t["length"] <= 12)
-                ],
+                "tables": [t for t in tables[1:] if t["length"] <= 12] if index else tables,
             }
         )
-        printed += tables
     values = topic.working(results[0], focus_of(snapshots[0], results[0]))
     return lesson_inputs(topic.name, values) | {
         "title": topics.CONTENTS[topic.name].title,

@@ -80,7 +80,8 @@ class Settings:
     def described(self) -> dict[str, str]:
         """Label and value of each setting that applies."""
         applying = {name: s for name, s in self.declared().items() if s.when(self)}
-        return {s.label: s.kind.text(getattr(self, name)) for name, s in applying.items()}
+        texts = {s.label: s.kind.text(getattr(self, name)) for name, s in applying.items()}
+        return {label: text for label, text in texts.items() if text}
 
     def __getattribute__(self, name: str) -> Any:
         value = object.__getattribute__(self, name)

@@ -149,6 +149,7 @@ class Stage(QWidget):
             self.banner.say(HIDDEN if self.concealed else self.topic.sentence(result, focus))
         for plot in self.view.plots.values():
             plot.setAccessibleDescription(f"{plot.description()} {self.banner.text}")
+        self.player.setEnabled(result is not None)
         if result is not None:
             self.player.setVisible(result.timeline is not None and not self.concealed)
             if result.timeline:

@@ -165,7 +165,7 @@ def _is_heading(
         labels = [
             (cell, counts)
             for cell, counts in zip(cells, seen, strict=True)
-            if 2 * len(counts) <= len(others)
+            if cell and 2 * len(counts) <= len(others)
         ]
         return is_first and not any(category(cell) in counts for cell, counts in labels)
     if _is_numbered_heading(cells, others):

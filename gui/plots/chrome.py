@@ -179,7 +179,7 @@ class Axes(Part):
         if self.plot.axes[1].ticks is None:
             painter.drawLines([QLineF(area.left(), y, area.right(), y) for y, _ in up])
         painter.setPen(look.pen("line"))
-        painter.drawRect(area.adjusted(-1, -1, 0, 0))
+        painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
         painter.drawLines(
             [QLineF(x, area.bottom(), x, area.bottom() + look.px(3)) for x, _ in across]
         )
