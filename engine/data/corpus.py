@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..progress import checkpoint
 from .source import Columns
 
-MOST_MESSAGES = 75_000
+MOST_MESSAGES = 60_000
 MOST_WORDS = 100_000
 _CHUNK = 200  # messages counted at a time
 Tokeniser = Callable[[str], list[str]]

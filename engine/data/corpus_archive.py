@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..errors import InputError, quoted
 from ..progress import checkpoint
 
-MOST_FILES = 160_000  # macOS zips a second, hidden file for each one
+MOST_FILES = 130_000  # macOS zips a second, hidden file for each one
 MOST_UNPACKED = 256 * 2**20
 _LITTER = re.compile(
     r"\.[^.].*|__macosx|(eh)?thumbs\.db|desktop\.ini|icon\r|~\$.*|.*~|.*zone\.identifier"

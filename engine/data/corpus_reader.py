@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
+from unicodedata import normalize
 
 from ..errors import InputError, quoted
 from ..numerals import counted
@@ -51,14 +52,11 @@ def read_corpus(path: Path, columns: Columns) -> Corpus:
         words = _supplied_dictionary(name, dictionaries, notes)
     if len({message.is_test for message in messages}) < 2:
         messages = _split(messages)
-        notes.append("no split given, so a fifth of each class is held out for testing (seeded)")
+        notes.append("split made here (a seeded fifth is for testing)")
     require_both_classes(name, [message.is_spam for message in messages if not message.is_test])
     built = [] if words else _built_dictionary(name, messages)
     if built:
-        notes.append(
-            f"no dictionary given, so it is the {len(built):,} commonest words of the training "
-            "messages, lower-cased"
-        )
+        notes.append("dictionary made here (commonest training words, lower-cased)")
     corpus = Corpus.of(name, messages, words or built, lowered=bool(built))
     return replace(corpus, notes=tuple(notes), columns=columns)
 
@@ -71,7 +69,7 @@ def _text(file: File) -> str:
         )
     data = file.read()
     # Detecting an encoding costs a hundred times more than reading a plain message.
-    return data.decode() if data.isascii() else decode(data).lstrip("\ufeff")
+    return data.decode() if data.isascii() else normalize("NFC", decode(data).lstrip("\ufeff"))
 
 
 def _classes(files: list[File]) -> dict[tuple[str, ...], bool]:

@@ -1,6 +1,7 @@
 """Messages from a table with a column of labels and a column of text, in either order."""
 
 from collections import Counter
+from unicodedata import normalize
 
 from ..errors import InputError, quoted
 from ..numerals import counted
@@ -29,12 +30,13 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     messages = [
         Message(text, bool(y > 0), split is not None and SETS[row[split].lower()], f"row {number}")
         for row, y, number in zip(sheet.rows, labels, sheet.line_numbers, strict=True)
-        if y and (text := "\n".join(row[j] for j in texts if row[j]))
+        if y and (text := normalize("NFC", "\n".join(row[j] for j in texts if row[j])))
     ]
     notes = list(sheet.notes)
     if spam.lower() != "spam":
         notes.append(f"the label {quoted(spam)} counts as spam")
     if unused := [sheet.header[j] for j in everything if j not in (*texts, label, split)]:
+        notes.append(f"labels from {quoted(sheet.header[label])}")
         notes.append(f"not used: {quoted(', '.join(unused))}")
     if left_out := len(sheet.rows) - len(messages):
         notes.append(f"{counted(left_out, 'row')} left out for a missing label or text")
@@ -70,5 +72,7 @@ def _likeness_to_labels(cells: list[str]) -> tuple[bool, float, int]:
 
 
 def _wordiness(cells: list[str]) -> int:
+    """Zero for a column of numbers, or of a few one-word categories."""
     words = [cell for cell in cells if not is_missing(cell) and not is_number(cell[:40])]
-    return sum(map(len, words)) if 2 * len(words) >= len(cells) else 0
+    is_text = any(" " in cell for cell in words) or 2 * len(set(words)) > len(words)
+    return sum(map(len, words)) if is_text and 2 * len(words) >= len(cells) else 0

@@ -1,6 +1,7 @@
 """Logistic regression: where the emails come from, and one of several pictures of the descent."""
 
 import html
+import textwrap
 
 from PySide6.QtWidgets import QLayout
 
@@ -18,6 +19,7 @@ from .logistic_panel import Panel
 from .logistic_penalty import Shrinkage, TestLoss
 from .logistic_words import Commonest, OneUpdate
 
+_TWO_LINES = 200  # characters
 _PANELS: dict[str, type[Panel]] = {
     "training": Curves,
     "step-sizes": Curves,
@@ -80,7 +82,7 @@ class Tab(View[State, Result]):
         elif not emails.has_texts:
             line = f"{emails.name}: the word counts were saved, but not the texts. Locate them."
             action = "Locate…"
-        self.source.say(line)
+        self.source.say(textwrap.shorten(line, _TWO_LINES, placeholder="… (hover for all)"))
         self.source.setToolTip(f"<p>{html.escape(CorpusData().text(emails))}</p>")
         back = "Use synthetic" if emails is state.corpus else "Leave typed emails"
         for control, text in ((self.opener, action), (self.restore, back)):

@@ -37,10 +37,10 @@ class Curves(Panel):
         self.test = Curve(loss, "its test cross-entropy", width=2.2, dash="dash")
         self.head = Dots(loss, size=11)
         self.overshoot = Dots(loss, role="bad", size=15, hollow=True, width=2)
-        self.remark = Labels(loss, role="bad", size=12.5)
         self.best = Dots(loss, role="good", size=15, hollow=True, width=2)
         self.praise = Labels(loss, role="good", size=12.5, hollow=True)
         self.weights, self.errors, self.norms = _Weights(view), _Confusion(view), _Norms(view)
+        self.ranked = [self.weights.plot]
 
         pin = button(
             "pin",
@@ -50,7 +50,8 @@ class Curves(Panel):
         )
         self.unpin = button("unpin", "Unpin", "Clear the pinned runs", lambda: view.edit(pins=()))
         switches = view.add_form("log_axis", "course_curves", "test_curve", across=3)
-        switches.show_state(view.state)
+        if grid := switches.layout():
+            grid.setSpacing(12)
         tools = holder(row(switches, None, self.unpin, pin, gap=4))
         view.tools.append(tools)
         beside = column((self.weights.plot, 8), (self.errors.plot, 5), (self.norms.plot, 1), gap=2)
@@ -106,15 +107,11 @@ class Curves(Panel):
     def _draw_marks(self, result: Result, step: int) -> None:
         loss, first = result.objective, result.overshoot_step
         self.head.set(step, loss[step])
-        for layer in (self.overshoot, self.remark, self.best, self.praise):
+        for layer in (self.overshoot, self.best, self.praise):
             layer.hide()
         if first is not None and first <= step:
-            # Where the five curves are the answer, no words may lie over them.
-            in_legend = result.state.show == "step-sizes"
-            self.overshoot.change("its first overshoot" if in_legend else "")
+            self.overshoot.change(f"overshoot at step {first:,}")
             self.overshoot.set(first, loss[first])
-            if not in_legend:
-                self.remark.set(first, loss[first], f" overshoots at step {first:,}", "right")
         best = result.best_step(step) if result.state.test_curve else None
         if best is not None and result.test_curve is not None:
             self.best.set(best, result.test_curve[best])

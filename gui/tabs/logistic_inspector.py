@@ -37,7 +37,7 @@ class Inspector(Panel):
         self.table = TableView("bag", "Bag of words", "The entries of x that are not zero")
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.shares = view.add("shares", Plot("Shares of the score", "count × weight"))
-        self.bars = SignedBars(self.shares)
+        self.bars, self.ranked = SignedBars(self.shares), [self.shares]
         plot = self.curve = view.add("probability", Plot("Probability", "score", "P(spam)"))
         Graph(plot, given=True, role="muted", width=1.8).set(sigmoid)
         self.guides = Segments(plot, role="probe", width=1.2, dash="dash")
@@ -59,7 +59,6 @@ class Inspector(Panel):
             buttons[-1].clicked.connect(action)
         self.to_mistake = buttons[2]
         number = self.view.add_form("email")
-        number.show_state(self.view.state)
         chooser = holder(row((number, 1), *buttons, gap=2))
         self.view.tools.append(chooser)
         return chooser
@@ -116,6 +115,7 @@ class Inspector(Panel):
         self.curve.set_note(f"called {'spam' if z > 0 else 'ham'}")
 
     def reveal(self, revealed: bool) -> None:
+        super().reveal(revealed)
         self.to_mistake.setEnabled(revealed and bool(len(self._mistakes)))
         if not revealed:
             self.box.shade(None, False)

@@ -27,6 +27,7 @@ class Panel(QWidget):
     def __init__(self, view: Host) -> None:
         super().__init__()
         self.view = view
+        self.ranked: list[Plot] = []  # those whose order of words is itself an answer
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def shows(self, plot: Plot) -> bool:
@@ -39,7 +40,9 @@ class Panel(QWidget):
         raise NotImplementedError
 
     def reveal(self, revealed: bool) -> None:
-        pass
+        if not revealed:
+            for plot in self.ranked:
+                name_rows(plot, ())
 
 
 def source_note(result: Result) -> str:

@@ -42,6 +42,7 @@ class Commonest(Panel):
         self.rest = Labels(self.counts, role="muted", hollow=True)
         self.weights = view.add("their-weights", Plot("Their weights", "weight", zoomable=False))
         self.bars = SignedBars(self.weights)
+        self.ranked = [self.counts, self.weights]
         self.setLayout(row((self.counts, 13), (self.weights, 8)))
 
     def draw(self, result: Result, step: int) -> None:
@@ -74,6 +75,7 @@ class OneUpdate(Panel):
         Line(self.moves, given=True, role="muted", width=1).vertical(0)
         self.before = Dots(self.moves, "before", role="muted", hollow=True, size=8)
         self.arrows = Arrows(self.moves, "−η × gradient", width=2.2)
+        self.ranked = [self.moves]
         self.setLayout(row((plot, 1), (self.moves, 1)))
 
     def _inspect(self, index: int) -> None:

@@ -5,6 +5,7 @@ import csv
 import json
 import zipfile
 import zlib
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -106,6 +107,7 @@ def test_spelling_litter_and_packing_change_nothing(tmp_path, course):
     files["DATA/SPAM/VOCAB.DAT"] = "free\r\nlunch\r\nprize\r\ncafé".encode("utf-8-sig")
     for litter in (".DS_Store", "Thumbs.db", "desktop.ini", "._1.txt"):
         files[f"DATA/SPAM/TRAIN/SPAM/{litter}"] = "free"
+    files["DATA/SPAM/TRAIN/HAM/2.txt"] = normalize("NFD", COURSE["data/spam/train/ham/2.txt"])
     files["__MACOSX/DATA/SPAM/TRAIN/SPAM/1.txt"] = "free"
     root = folder(tmp_path / "test", files)
     windows = {name.replace("/", "\\"): text for name, text in files.items()}
@@ -129,7 +131,7 @@ def test_a_split_and_a_dictionary_are_built_from_the_training_part_only(tmp_path
     assert set(loaded.words) == seen
     assert sum(word.startswith("room") for word in loaded.words) == 12
     assert loaded.matrix()[:, [loaded.words.index("win")]].sum() == 10
-    assert "no split given" in KIND.text(loaded) and "no dictionary given" in KIND.text(loaded)
+    assert "split made here" in KIND.text(loaded) and "dictionary made here" in KIND.text(loaded)
     assert load(zipped(tmp_path / "plain.zip", files)) == loaded
 
 
@@ -143,6 +145,7 @@ def test_tables_as_people_save_them(tmp_path):
         table(tmp_path / "b.txt", ROWS, "utf-16", delimiter="\t"),
         table(tmp_path / "c.csv", [("", "message", "class"), *coded]),
         table(tmp_path / "d.csv", [(k.replace("ham", "valid"), text) for k, text in ROWS]),
+        table(tmp_path / "f.csv", [(*row, "", "") for row in [("v1", "v2"), *ROWS]], "cp1252"),
         zipped(tmp_path / "e.zip", {"Messages": tabs, "readme": "About\tthis"}),
     ):
         assert load(path) == clean, path.name
@@ -179,6 +182,7 @@ def test_a_given_split_is_kept(tmp_path, course):
         (COURSE | {"data/spam/dic.dat": "\n"}, "dic.dat has 0 words"),
         (COURSE | {"other/dic.dat": "zebra"}, "several different files"),
         ({"t.csv": "x,y,label\n1,2,0\n3,4,1\n5,6,1\n"}, "a column of text"),
+        ({"t.csv": "island,sex\n" + "Dream,male\nBiscoe,female\n" * 5}, "a column of text"),
         ({"t.csv": "label,text\n" + "ham,see you\n" * 9}, "no spam"),
         ({"t.csv": "k,text\n" + "ham,see you\nspam,win it\n" * 5 + "spma,oops\n"}, "row 12.*spma"),
     ],

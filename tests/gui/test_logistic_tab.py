@@ -124,3 +124,12 @@ def test_the_tab_says_which_emails_it_has_and_offers_to_locate_texts(open_tab, q
         tab.press("open-emails")
     tab.press("put-away")
     assert "synthetic" in tab.view.source.text
+
+
+def test_concealing_hides_which_words_are_commonest(open_tab):
+    tab = open_tab("logistic", "top-words")
+    plot, (first, _) = tab.view.plots["top-words"], tab.result.top_words[0]
+    tab.page.stage.conceal(True)
+    assert not plot.axes[1].ticks
+    tab.page.stage.conceal(False)
+    assert plot.axes[1].ticks[0] == first

@@ -132,7 +132,7 @@ class Descent(Results[State]):
                 checkpoint(t / (T + 1))
                 p = batch.probabilities(theta)
                 losses[t] = cross_entropy(p, batch.y)
-                norms2[t] = np.vecdot(theta[:-1], theta[:-1], axis=0)
+                norms2[t] = np.vecdot(theta[:-1].T, theta[:-1].T)
                 if trace is not None:
                     trace[t] = theta[:, 0]
                 if t < T:

@@ -51,7 +51,7 @@ def _others(result: Result, step: int) -> str:
     lowest = show(COURSE_ETAS[np.nanargmin(losses)])
     unsettled = [run.eta for run in result.runs_by_eta if run.is_unsettled(step)]
     also = f", and {show(unsettled[0])} has not settled" if unsettled else ""
-    return f"Of the five step sizes, {lowest} is lowest{also}."
+    return f"Of the five, η = {lowest} has the least loss{also}."
 
 
 def _training(result: Result, step: int) -> str:
