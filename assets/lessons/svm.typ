@@ -10,7 +10,7 @@
 #let count() = v.free + v.bound
 // The terms of a sum, `across` to a line, with dots for those that are not listed.
 #let terms(items, across, more) = {
-  let lines = (items + if more { ($+ dots.c$,) } else { () }).chunks(across)
+  let lines = (items + if more { ($class("binary", +) dots.c$,) } else { () }).chunks(across)
   lines.map(line => $& #line.join()$).join(linebreak())
 }
 #let signed(index, x) = if index == 0 { num(x) } else { term(x) }
@@ -20,15 +20,15 @@
   #rows(
     ([Route], [Terms], [Multiplications]),
     ([through $phi.alt$], ..(v.terms, v.costs.at(0)).map(n => if n == none { $oo$ } else { num(n) })),
-    ([through $k$], num(count()), num(v.costs.at(1))),
+    ([through $K$], num(count()), num(v.costs.at(1))),
   )
 ]
 #let step-now() = if v.step == none [SMO starts with every $alpha_i = 0$.] else [
   #let s = v.step
   SMO step #s.t takes $i = #(s.i + 1)$ and $j = #(s.j + 1)$:
-  $ (r_i - r_j) / (k_(i i) + k_(j j) - 2 k_(i j)) = #num(s.rise) / #num(s.curvature) $
+  $ (r_i - r_j) / (K_(i i) + K_(j j) - 2 K_(i j)) = #num(s.rise) / #num(s.curvature) $
   #if s.clipped [That would cross a bound, so] else [That is within the bounds, so]
-  $delta = #num(s.delta)$, giving $alpha_#(s.i + 1) = #num(s.alphas.at(0))$ and
+  #box($delta = #num(s.delta)$), giving $alpha_#(s.i + 1) = #num(s.alphas.at(0))$ and
   $alpha_#(s.j + 1) = #num(s.alphas.at(1))$.
 ]
 
@@ -38,7 +38,7 @@ $ min_(w, b, xi) quad & 1/2 norm(w)^2 + C sum_i xi_i \
   "s.t." quad & y_i (w^top phi.alt(x_i) + b) >= 1 - xi_i, quad xi_i >= 0. $
 
 #now(() => if v.show == "smo" { step-now() } else if v.show == "cost" { cost-now() } else [
-  $ #num(v.half_norm2) + #num(v.C) times #num(v.slack) = #num(v.primal) $
+  $ "primal" = #num(v.half_norm2) + #num(v.C) times #num(v.slack) = #num(v.primal) $
   #if short-w() [$ w = #tuple(v.w) $]
   $ b = #num(v.b) #if v.margin != none { $, quad "margin" 1 slash norm(w) = #num(v.margin)$ } $
 ])
@@ -58,7 +58,7 @@ No dual value is above any primal value, so when the two meet both are optimal.
 #now(() => [
   $ k(u, v) = #kernel-now() $
   $ "dual" = #num(v.alpha_sum) - #num(v.half_norm2) = #num(v.dual) $
-  The primal is $#num(v.primal)$: a relative gap of $#num(v.gap)$,
+  The primal is $#num(v.primal)$: a relative gap of #box($#num(v.gap)$),
   #if v.exact [within the $10^(-6)$ that counts as exact.] else [so this fit is *not exact*.]
 ])
 
@@ -75,7 +75,7 @@ $ w^* & = sum_i alpha_i^* y_i phi.alt(x_i), \ b^* & = y_s - sum_i alpha_i^* y_i 
 With no free one, the other cases confine $b$ to an interval, and we take its middle.
 
 #now(() => [
-  There are #v.free free and #v.bound bound support vectors#if count() > v.support.len() [, starting with]:
+  Support vectors: #v.free free and #v.bound bound. #if count() > v.support.len() [The first few:]
   #rows(($i$, $x_i$, $alpha_i y_i$), ..v.support.map(s => (num(s.i), tuple(s.x), num(s.beta))))
   #if short-w() {
     let items = v.support.zip(v.phis).enumerate().map(((n, (s, phi))) => $#signed(n, s.beta) #column(phi)$)
@@ -92,20 +92,21 @@ With no free one, the other cases confine $b$ to an interval, and we take its mi
 
 = Labelling a new point
 The label of $z$ is $+1$ when $f(z) > 0$, and $-1$ otherwise. There are two routes to $f(z)$:
-$ w^top phi.alt(z) + b = sum_i alpha_i y_i k(x_i, z) + b. $
+through $phi.alt$, or through the kernel, which we now write $K$.
+$ w^top phi.alt(z) + b = sum_i alpha_i y_i K(x_i, z) + b. $
 
 #now(() => [
   At the probe $z = #tuple(v.probe)$,
   #if short-w() [
     through $phi.alt$:
     $ f(z) & = #column(v.w)^top #column(v.phi_z) #term(v.b) \ & = #num(v.score). $
-    Through $k$:
-  ] else if v.w != none [the #v.w.len() terms of $phi.alt$ give $f(z) = #num(v.score)$. Through $k$:] else [only $k$ can be used:]
+    Through $K$:
+  ] else if v.w != none [the #v.w.len() terms of $phi.alt$ give $f(z) = #num(v.score)$. Through $K$:] else [only $K$ can be used:]
   #let items = v.support.enumerate().map(((n, s)) => $#signed(n, s.beta) times #factor(s.K)$)
   #let shown = if count() > 4 { items.slice(0, 3) } else { items }
-  $ f(z) = #terms(shown + if count() > 4 { ($+ dots.c + b$,) } else { ($+ b$,) }, 1, false) \
+  $ f(z) = #terms(shown + if count() > 4 { ($class("binary", +) dots.c + b$,) } else { ($class("binary", +) b$,) }, 1, false) \
     = & #num(v.kernel_sum) #term(v.b) = #num(v.by_kernel). $
-  #if not v.agree [The routes differ by rounding alone: at this scale the sum over $k$ cancels most of its digits.]
+  #if not v.agree [The routes differ by rounding alone: at this scale the sum over $K$ cancels most of its digits.]
   So the label is $#if v.label > 0 { $+1$ } else { $-1$ }$.
 ])
 
@@ -117,14 +118,14 @@ $ phi.alt(u)^top phi.alt(v) & = sum_i u_i^2 v_i^2 + 2 sum_(i > j) u_i u_j v_i v_
 because the double sum meets each pair $i != j$ twice.
 
 #now(() => if v.kernel == "quadratic" and short-w() [
-  #let i = v.support.first().i
-  $ phi.alt(x_#i)^top phi.alt(z) & = #num(v.first_phi_dot) \
-    (x_#i^top z)^2 & = #factor(v.first_dot)^2 = #num(v.support.first().K) $
+  For $u = #tuple(v.support.first().x)$ and the probe $z$:
+  $ phi.alt(u)^top phi.alt(z) & = #column(v.phis.first())^top #column(v.phi_z) \ & = #num(v.first_phi_dot), \
+    (u^top z)^2 & = #factor(v.first_dot)^2 = #num(v.support.first().K) $
 ])
 
 #answer[
   That $phi.alt$ has $p(p + 1) slash 2$ terms, so forming it and multiplying by $w$ takes $O(p^2)$
-  operations. One value of $k$ takes $O(p)$, so with $S$ support vectors a decision takes $O(S p)$.
+  operations. One value of $K$ takes $O(p)$, so with $S$ support vectors a decision takes $O(S p)$.
   The kernel wins once $p$ passes about $S$, and not before.
 ]
 
@@ -146,7 +147,7 @@ because the double sum meets each pair $i != j$ twice.
 The equality forbids moving one $alpha_i$ alone, so SMO moves two: $alpha_i y_i$ up by $delta$, and
 $alpha_j y_j$ down by $delta$. With $r_i = y_i - w^top phi.alt(x_i)$, the dual is a parabola in
 $delta$, with its top at
-$ delta = (r_i - r_j) / (k_(i i) + k_(j j) - 2 k_(i j)). $
+$ delta = (r_i - r_j) / (K_(i i) + K_(j j) - 2 K_(i j)). $
 The step is cut short if it would leave $[0, C]$. We take the $i$ with the largest $r_i$ that can
 rise, and the $j$ that promises most. At a large $C$ this takes very many steps, so the fit itself
 comes from an interior-point method, finished by solving exactly for the free $alpha_i$.

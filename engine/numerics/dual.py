@@ -116,13 +116,13 @@ def solve(
             w = without_dust(w, np.minimum(10 * np.abs(beta) @ phi, 100 / phi.max(axis=0)))
             b = float(without_dust(b, min(1, (phi @ np.abs(w)).max())))
             scores = space.phi @ w + b
-            norm2, dual_norm2 = w @ w, np.square(space.weights(beta)).sum()
+            norm2, dual_norm2 = float(w @ w), float(np.square(space.weights(beta)).sum())
         else:
-            norm2 = dual_norm2 = max(weights @ (scores - b), 0.0)
+            norm2 = dual_norm2 = max(float(weights @ (scores - b)), 0.0)
         primal = _primal(norm2, labels * scores, limit, np.abs(beta) == limit)
         dual = float(beta @ labels - dual_norm2 / 2)
     alpha = np.where(np.abs(beta) == limit, C, np.abs(beta) / copies)[group]
-    return Solution(kernel, X, y, C, alpha, b, w, scores[group], float(norm2), primal, dual)
+    return Solution(kernel, X, y, C, alpha, b, w, scores[group], norm2, primal, dual)
 
 
 def _primal(norm2: float, margins: Array, limit: Array, bound: Array) -> float:

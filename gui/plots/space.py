@@ -6,11 +6,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 
-from engine.arrays import Array
+from engine.arrays import Array, Pair
 
 from .plot import Plot
 
 _DEGREES_A_PIXEL = 0.45
+_AZIMUTH = 52.0  # no two axes line up from here
+_OVERHEAD = (0.0, 55.0)
+_GLANCE = 0.12  # the cosine of the angle at which a plane is seen: thin, but not just a line
 _ZOOMS = (0.2, 20.0)
 
 
@@ -22,20 +25,20 @@ class Space(Plot):
 
     clicked = Signal(object)  # a pixel
 
-    def __init__(
-        self, title: str, project: Callable[[], None], *, reach: float, angles: tuple[float, float]
-    ) -> None:
-        """The scene lies within `reach` of the origin. `angles` are the azimuth and elevation."""
+    def __init__(self, title: str, project: Callable[[], None], *, reach: Pair) -> None:
+        """The picture lies within `reach` of the origin, across the screen and up it."""
         self._project = project
-        self._start = self._pose = (*angles, 1.0)
+        self.overhead = 0.0  # up to 1: how far the view has swung round to face the floor
+        self._start = self._pose = (_AZIMUTH, 15.0, 1.0)
         super().__init__(title, square=True, axes=False)
-        self.fit([-reach, reach], [-reach, reach], padding=0)
+        self.fit([-reach[0], reach[0]], [-reach[1], reach[1]], padding=0)
         self.setToolTip("Drag, or use the arrow keys, to turn the view")
 
     @property
     def _frame(self) -> Array:
         """Rows: to the right on the screen, up it, and towards the viewer."""
-        azimuth, elevation = np.radians(self._pose[:2])
+        swing = self.overhead * np.subtract(_OVERHEAD, self._start[:2])
+        azimuth, elevation = np.radians(self._pose[:2] + swing)
         right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
         back, up = np.array([np.sin(azimuth), -np.cos(azimuth), 0]), np.array([0, 0, 1])
         cos, sin = np.cos(elevation), np.sin(elevation)
@@ -49,9 +52,18 @@ class Space(Plot):
         """Where places appear: a last axis of three becomes one of two."""
         return np.asarray(places @ self._frame[:2].T * self._pose[2])
 
+    def aim_along(self, normal: Array, elevation: float) -> None:
+        """From the next `reframe`, look nearly along the plane that has this normal."""
+        azimuths = _AZIMUTH + np.arange(-90, 91, 2)
+        turn, tilt = np.radians(azimuths), np.radians(elevation)
+        x, y, z = normal / (np.linalg.norm(normal) or 1)
+        facing = np.cos(tilt) * (x * np.sin(turn) - y * np.cos(turn)) + np.sin(tilt) * z
+        faults = np.abs(np.abs(facing) - _GLANCE) + np.abs(azimuths - _AZIMUTH) / 300
+        self._start = (float(azimuths[faults.argmin()]), elevation, 1.0)
+
     @property
     def camera(self) -> tuple[float, ...]:
-        """Azimuth and elevation in degrees, then the zoom; empty if they are as they started."""
+        """Azimuth and elevation in degrees, then the zoom; empty if `reframe` would give these."""
         return () if self._pose == self._start else self._pose
 
     def set_camera(self, numbers: Sequence[float]) -> None:

@@ -18,6 +18,8 @@ from ..widgets.buttons import column, row
 from .svm_charts import CostChart, SmoCharts, SweepCharts
 from .svm_space import FeatureSpace, Scene
 
+_MOST_NUMBERED = 10
+
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
@@ -30,7 +32,8 @@ class Tab(View[State, Result]):
         self.free = Dots(plane, "free", role="ink", hollow=True, width=1.7)
         self.bound = Dots(plane, "bound", role="muted", symbol="s", hollow=True, width=1.1)
         self.pair = Dots(plane, role="good", hollow=True, size=30, width=3)
-        self.pair_names = Labels(plane, role="good", size=15)
+        self.pair_names = Labels(plane, role="good", size=16, hollow=True)
+        self.numbers = Labels(plane, given=True, role="muted", size=13, hollow=True)
 
         self.space = FeatureSpace(self.selected.emit)
         self.sweep = SweepCharts(lambda C: self.edit(C=C))
@@ -49,6 +52,11 @@ class Tab(View[State, Result]):
         for view, plots in self.beside.items():
             for plot in plots:
                 plot.setVisible(view == state.show)
+        numbered = state.points.xy if len(state.points) <= _MOST_NUMBERED else np.empty((0, 2))
+        self.numbers.set(
+            numbered[:, 0], numbered[:, 1], [f"  {i + 1}" for i in range(len(numbered))], "right"
+        )
+        self.space.set_given(False)
         self.sweep.place_handles(state.C)
         self.cost.handle.set(state.dimensions)
 
@@ -93,6 +101,8 @@ class Tab(View[State, Result]):
         self.slack.hide()
         self.plane.set_note(f"after {t:,} of SMO's steps")
         self.pair.at(solution.X[pair])
-        self.pair_names.set(*solution.X[pair].T, [f"α{lowered(i + 1)}\n" for i in pair])
+        self.pair_names.set(
+            solution.X[pair, 0], solution.X[pair, 1], [f"α{lowered(i + 1)}\n" for i in pair]
+        )
         self.smo.draw(trace, t, solution.alpha, pair)
         return solution

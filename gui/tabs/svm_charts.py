@@ -42,12 +42,12 @@ class SweepCharts:
         w = sweep.summary(solution.w, solution.norm2)
         self.now[0].set(np.full(len(w), solution.C), w)
         self.now[1].set(solution.C, result.total_slack)
-        limit = f"With the Gaussian kernel, this is drawn\nfor up to {sweep.MOST_GAUSSIAN_POINTS:,} points."
+        limit = f"With this kernel, drawn for\nup to {sweep.MOST_GAUSSIAN_POINTS:,} points."
         for note in self.notes:
             note.pin(0.5, 0.8, "" if experiment else limit)
         if experiment and not experiment.done and self.weights.steady:
             return  # the last whole curves are steadier to watch than half-drawn ones
-        path = experiment and experiment.so_far
+        path = experiment.so_far if experiment else None
         if path is None:
             path = sweep.Path(np.empty(0), np.empty((0, len(w))), np.empty(0))
         for index, curve in enumerate(self.curves):

@@ -16,6 +16,7 @@ from ..plots.shapes import Dots, Polygon
 from ..plots.space import Space
 
 _MOST_DRAWN = 3000
+_MOST_MARKED = 25  # support vectors: more would hide the points
 
 
 class Scene(NamedTuple):
@@ -28,7 +29,7 @@ class Scene(NamedTuple):
 
 class FeatureSpace:
     def __init__(self, select: Callable[[int | None], object]) -> None:
-        self.plot = plot = Space("Feature space", self._project, reach=1.25, angles=(52, 13))
+        self.plot = plot = Space("Feature space", self._project, reach=(1.15, 1.3))
         self.scene: Scene | None = None
         self._seen, self._shown = np.empty((0, 2)), np.empty(0, dtype=int)
         plot.clicked.connect(lambda pixel: select(self._point_at(pixel)))
@@ -40,24 +41,39 @@ class FeatureSpace:
         self.margins = {
             y: Curve(plot, role=ink["role"], width=1.3, dash="dash") for y, ink in CLASS_INK.items()
         }
-        self.margins[1].change("score +1")
-        self.margins[-1].change("score −1")
+        self.margins[1].change("margin +1")
+        self.margins[-1].change("margin −1")
         self.near = {y: Dots(plot, **ink) for y, ink in CLASS_INK.items()}
-        self.support = Dots(plot, role="ink", hollow=True, size=15, width=1.2)
+        self.free = Dots(plot, role="ink", hollow=True, size=15, width=1.2)
+        self.bound = Dots(plot, role="muted", symbol="s", hollow=True, size=16, width=1)
         self.probe = Dots(plot, role="probe", hollow=True, size=14, width=2.4)
         self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
-        self.names = Labels(plot, size=13)
+        self.names = Labels(plot, size=14, hollow=True)
         # In the order made, so that the plane veils the points behind it.
         for height, layer in enumerate(plot.layers):
             layer.item.setZValue(height)
 
     def show(self, scene: Scene) -> None:
+        lift, before = scene.lift, self.scene
         self.scene = scene
         count = len(scene.lift.lifted)
         self._shown = np.linspace(0, count - 1, min(count, _MOST_DRAWN)).astype(int)
         thinned = f"; {_MOST_DRAWN:,} points shown" * (count > _MOST_DRAWN)
-        self.plot.set_note(scene.lift.note + thinned)
+        self.plot.set_note(lift.note + thinned)
+        self.plot.aim_along(lift.planes.gradient, lift.elevation)
+        if before is None or type(before.lift) is not type(lift):
+            self.plot.reframe()
+        self.plot.overhead = (1 - scene.share) ** 2
+        self.set_given(lift.is_given)
         self._project()
+
+    def set_given(self, given: bool) -> None:
+        """Whether the points and axes stay in sight while the fit does not."""
+        points = *self.near.values(), *self.far.values(), self.probe
+        for layer in (self.sheet, self.axes, self.names, *points):
+            layer.given = given
+        if not self.plot.revealed:
+            self.plot.stale.update(self.plot.layers)
 
     def _point_at(self, pixel: Array) -> int | None:
         distances = np.hypot(*(self.plot.pixels(*self._seen.T) - pixel).T)
@@ -89,8 +105,9 @@ class FeatureSpace:
             for label, dots in layers.items():
                 dots.change(size=size)
                 dots.at(self._seen[side & (y == label)])
-        free = self._seen[solution.free[self._shown]]
-        self.support.at(free if len(free) <= 25 else [])
+        is_few = np.count_nonzero(solution.alpha) <= _MOST_MARKED
+        for marks, chosen in ((self.free, solution.free), (self.bound, solution.bound)):
+            marks.at(self._seen[chosen[self._shown] & is_few])
 
     def _draw_axes(self, lift: Lift, share: float, presence: float) -> None:
         if presence:
@@ -102,8 +119,8 @@ class FeatureSpace:
             layer.change(opacity=strength)
         start, ends = self.plot.seen(origin), self.plot.seen(tips)
         self.axes.set(start, ends)
-        self.names.change(hollow=strength < 1)
-        self.names.set(*ends.T, names)
+
+        self.names.set(ends[:, 0], ends[:, 1], names)
 
     def _draw_planes(self, lift: Lift, presence: float) -> None:
         rims = {0: self.rim, **self.margins}

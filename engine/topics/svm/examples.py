@@ -9,9 +9,18 @@ _MOONS = generators.moons(100, 0.17, 4)
 _FIVE = Points.of([(1, 0), (0, 1), (2, 0), (-1, 2), (-2, -2)], [1, 1, -1, -1, -1])
 _OUTLIER = Points.of(
     [
-        *[(1, 1), (1.5, 0), (2, 1.5), (1.5, -1), (2.5, 0.5), (2, -1.5), (2.5, -0.5), (1.5, 2)],
-        (-0.75, 1.5),
-        *[(-1.5, 1), (-1, -0.5), (-2, 0), (-1.5, -1.5), (-2.5, 1), (-2.5, -1), (-2, 2), (-2, -2)],
+        *[(1, 1), (1.5, 0), (2, 1.5), (1, -1.5), (2.5, 0.5), (2, -1), (2.5, -2), (1.5, 2.5)],
+        (-1.5, 2.5),
+        *[
+            (-1.5, 1),
+            (-1, -0.5),
+            (-2, 0),
+            (-1.5, -1.5),
+            (-2.5, 1.5),
+            (-2.5, -1),
+            (-1, -2.5),
+            (-2, -2),
+        ],
     ],
     [1] * 9 + [-1] * 8,
 )
@@ -22,14 +31,14 @@ EXAMPLES = (
         "Rings come apart in feature space",
         "No line separates the rings, but after φ a plane does. Play the lift, and drag the "
         "cone to turn it.",
-        {"points": _RINGS, "kernel": "quadratic", "C": 1, "probe": (-0.9, 1.0)},
+        {"points": _RINGS, "kernel": "quadratic", "C": 1, "probe": (-0.75, 1.3)},
         course=("Homework 1c(2)",),
     ),
     Example(
         "by-hand",
         "From α to w and b, by hand",
         "Five points, few enough to follow on paper. The working builds w and b from their α.",
-        {"points": _FIVE, "kernel": "quadratic", "C": 10, "probe": (1, 1)},
+        {"points": _FIVE, "kernel": "quadratic", "C": 10, "probe": (1, -1)},
         course=("Homework 1a",),
     ),
     Example(
@@ -54,7 +63,7 @@ EXAMPLES = (
             "points": _RINGS,
             "kernel": "quadratic",
             "C": 10,
-            "probe": (-0.9, 1.0),
+            "probe": (-0.75, 1.3),
             "show": "cost",
             "dimensions": 100,
         },
@@ -65,7 +74,7 @@ EXAMPLES = (
         "Separable data, yet C changes w",
         "A line can separate these points, but at a small C it is cheaper to give up the "
         "outlier. Raise C.",
-        {"points": _OUTLIER, "C": 0.2, "probe": (0.5, -1.75), "show": "sweep"},
+        {"points": _OUTLIER, "C": 0.2, "probe": (0, -2.5), "show": "sweep"},
         course=("Midterm 6f",),
     ),
     Example(
@@ -84,19 +93,19 @@ EXAMPLES = (
         "cubic",
         "A cubic bends round the moons",
         "Degree 3 has ten features. Lower the degree, and the moons no longer come apart.",
-        {"points": _MOONS, "kernel": "polynomial", "C": 3, "probe": (1.3, 0.9)},
+        {"points": _MOONS, "kernel": "polynomial", "C": 0.5, "probe": (1.4, 0.9)},
     ),
     Example(
         "narrow",
         "A narrow Gaussian memorises",
-        "Every training point is right, on an island of its own if need be. Widen σ to see the "
-        "moons again.",
+        "Every training point is right, on an island of its own if need be. Widen σ for a "
+        "simpler boundary.",
         {
-            "points": generators.moons(80, 0.32, 2),
+            "points": generators.blobs(40, 0.75, 5),
             "kernel": "gaussian",
-            "sigma": 0.25,
+            "sigma": 0.4,
             "C": 100,
-            "probe": (1.5, 1.1),
+            "probe": (1.5, -1.8),
         },
     ),
 )

@@ -5,14 +5,14 @@ It is always an affine image of φ-space that keeps w, so a point's side of the 
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...numerics.dual import Solution
 
-HEIGHT = 0.75
+HEIGHT = 1.0
 _LANDMARKS = 120
 
 
@@ -28,9 +28,9 @@ class Planes(NamedTuple):
         normal = self.gradient / length
         first, second = np.linalg.svd(normal[None])[2][1:]
         angles = np.linspace(0, 2 * np.pi, 49)[:, None]
-        radius = 0.8 + 0.25 * abs(normal[2])  # an upright disc has less room
+
         centre = normal * (score - self.level) / length
-        return np.asarray(centre + radius * (np.cos(angles) * first + np.sin(angles) * second))
+        return np.asarray(centre + np.cos(angles) * first + np.sin(angles) * second)
 
 
 class Lift(ABC):
@@ -41,6 +41,8 @@ class Lift(ABC):
     planes: Planes
     lifted: Array  # the training points
     floor = 0.0  # the height of the plane before the lift
+    elevation = 12.0  # the angle from above at which the scene reads best, in degrees
+    is_given = True  # the points' places owe nothing to the fit
 
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
@@ -71,6 +73,8 @@ class Lift(ABC):
 class _Flat(Lift):
     """φ(x) = x, so the points stay where they are and the separating plane stands upright."""
 
+    elevation = 40.0
+
     def __init__(self, solution: Solution, w: Array) -> None:
         super().__init__(solution)
         self.note, self.axis_names = "φ(x) = x: nothing is lifted", ("x₁", "x₂")
@@ -99,7 +103,7 @@ class _Cone(Lift):
         self._centre, self._radius = np.zeros(2), float(np.hypot(*solution.X.T).max()) or 1.0
         self.note, self.axis_names = "φ(x) = (x₂², x₁², √2·x₂x₁)", ("x₂²", "x₁²", "√2·x₂x₁")
         self.origin = np.array([0, 0, -HEIGHT])
-        self.axis_tips = self.origin + np.diag([1.13, 1.13, 0.75]) @ self._TURN.T
+        self.axis_tips = self.origin + np.diag([1.1, 1.1, 0.75]) @ self._TURN.T
         gradient = np.linalg.solve(self._TURN.T, w * self._radius**2)
         self.planes = Planes(gradient, solution.b - gradient @ self.origin)
         self.lifted = self.image(solution.X)
@@ -128,12 +132,14 @@ class _Shadow(Lift):
     the plane's layout, and it moves smoothly in a drag, as principal axes would not.
     """
 
+    elevation, is_given = 7.0, False
+
     def __init__(self, solution: Solution) -> None:
         super().__init__(solution)
         kernel, X = solution.kernel, solution.X
         length = f"{len(kernel.terms)}" if kernel.is_finite else "∞"
-        self.note, self.axis_names = f"{length} dimensions, projected", ("u ⊥ w", "v ⊥ w", "w")
-        self.origin, self.axis_tips = np.zeros(3), np.diag([1.2, 1.2, HEIGHT + 0.3])
+        self.note, self.axis_names = f"{length} dimensions, projected onto w, u, v", ("u", "v", "w")
+
         sample = np.linspace(0, len(X) - 1, min(len(X), _LANDMARKS)).astype(int)
         self._sample = X[sample]
         self._mix = (self._sample - self._sample.mean(axis=0)) / self._radius
@@ -143,8 +149,11 @@ class _Shadow(Lift):
         gram[0, 1:] = gram[1:, 0]
         self._across = _orthonormal(gram)[1:].T
         self._middle, self._spread = _circle(products @ self._across)
-        self._top = max(float(np.abs(solution.scores).max()), 1.25)
-        self.planes = Planes(np.array([0, 0, self._top / HEIGHT]), 0.0)
+        low, high = min(solution.scores.min(), -1.25), max(solution.scores.max(), 1.25)
+        self.planes = Planes(np.array([0, 0, (high - low) / 2 / HEIGHT]), (high + low) / 2)
+        self.floor = self._height(0.0)
+        self.origin, across = self.plane_axes()
+        self.axis_tips = np.vstack([across, (0, 0, HEIGHT + 0.15)])
         self.lifted = self._placed(products)
 
     def _products(self, xy: Array, scores: Array) -> Array:
@@ -152,9 +161,12 @@ class _Shadow(Lift):
         across = self.solution.kernel.gram(xy, self._sample) @ self._mix
         return np.column_stack([scores - self.solution.b, across])
 
+    def _height(self, score: Any) -> Any:
+        return (score - self.planes.level) / self.planes.gradient[2]
+
     def _placed(self, products: Array) -> Array:
         across = (products @ self._across - self._middle) / self._spread
-        return np.column_stack([across, (products[:, 0] + self.solution.b) / self._top * HEIGHT])
+        return np.column_stack([across, self._height(products[:, 0] + self.solution.b)])
 
     def image(self, xy: Array) -> Array:
         return self._placed(self._products(xy, self.solution.score(xy)))

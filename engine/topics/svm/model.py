@@ -29,6 +29,10 @@ VIEWS = {
 }
 
 
+def _counts_costs(state: "State") -> bool:
+    return state.show == "cost"
+
+
 @dataclass(frozen=True)
 class State(KernelSettings):
     points: Points = setting(
@@ -46,11 +50,9 @@ class State(KernelSettings):
         Integer(1, 1_000_000, slider=(1, cost.MOST_DRAWN), log=True),
         "Dimensions p",
         "The length of x for which operations are counted",
-        when=lambda state: state.show == "cost",
+        when=_counts_costs,
     )
-    probe: Pair = setting(
-        (0.0, 0.0), PAIR, "Probe z", "The point whose label is worked out", place="more"
-    )
+    probe: Pair = setting((0.0, 0.0), PAIR, "Probe z", "The point whose label is worked out")
 
     def adopted(self) -> Self:
         return replace(self, probe=self.points.centre)
@@ -95,7 +97,7 @@ class Result(Results[State]):
     @part
     def probe_kernels(self) -> Array:
         """K(xᵢ, z) for each support vector."""
-        return self.solution.kernel.gram(self.state.probe, self.solution.X[self.support])[0]
+        return self.solution.kernel.gram(self.state.probe, self.solution.X[self.support]).ravel()
 
     @output("Objective ½‖w‖² + C·Σξ")
     def objective(self) -> float:
@@ -163,15 +165,15 @@ class Result(Results[State]):
     def probe_label(self) -> int:
         return 1 if self.probe_score > 0 else -1
 
-    @output("Terms of φ in p dimensions")
+    @output("Terms of φ in p dimensions", when=_counts_costs)
     def feature_count(self) -> int | None:
         return self.term_count(self.state.dimensions)
 
-    @output("Multiplications through φ")
+    @output("Multiplications through φ", when=_counts_costs)
     def phi_operations(self) -> int | None:
         return cost.through_phi(self.kernel(), self.feature_count)
 
-    @output("Multiplications through K")
+    @output("Multiplications through K", when=_counts_costs)
     def kernel_operations(self) -> int:
         return cost.through_kernel(self.kernel(), self.state.dimensions, len(self.support))
 
@@ -189,11 +191,11 @@ class Result(Results[State]):
 
     @part
     def lifted_probe(self) -> Array | None:
-        return self.lift and self.lift.image(np.array([self.state.probe]))
+        return self.lift.image(np.array([self.state.probe])) if self.lift else None
 
     @part
     def costs(self) -> cost.Costs | None:
-        return cost.costs(self.kernel(), len(self.support)) if self.state.show == "cost" else None
+        return cost.costs(self.kernel(), len(self.support)) if _counts_costs(self.state) else None
 
     @part
     def trace(self) -> smo.Trace | None:

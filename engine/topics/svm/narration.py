@@ -83,7 +83,7 @@ def _fit_sentence(result: Result) -> str:
     outcome = f"leaves {counted(errors, 'point')} on the wrong side" if errors else ""
     return (
         f"The {surface} {outcome or 'separates the classes'}, held by {result.free_count:,} free "
-        f"and {result.bound_count:,} bound support vectors."
+        f"and {counted(result.bound_count, 'bound support vector')}."
     )
 
 

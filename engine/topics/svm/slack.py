@@ -30,4 +30,4 @@ def slack_lines(solution: Solution, slack: Array) -> Array:
             steepness = np.hypot(*gradient.T)
             distance = (miss / steepness).clip(-size / 3, size / 3)
             foot += np.nan_to_num(gradient * (distance / steepness)[:, None])
-    return np.stack([start, foot], axis=1)[arrived]
+    return np.stack([start[arrived], foot[arrived]], axis=1)
