@@ -5,6 +5,7 @@
 #let formula(tree) = {
   let (kind, ..rest) = tree
   if kind == "number" { return num(rest.at(0)) }
+  if kind == "text" { return $#rest.at(0)$ }
   if kind == "name" { return $#symbol(rest.at(0))$ }
   if kind == "component" { return $#symbol(rest.at(0))_#rest.at(1)$ }
   let parts = rest.map(formula)

@@ -10,6 +10,7 @@ _LETTERS = {name: letter for letter, name in GREEK.items()}
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 2, "^": 4}
 _TYPESET_BINDING = {**_BINDING, "/": 3, "dot": 3}
 _TIGHTEST = 5
+_DEEPEST_TYPESET = 20
 
 
 def as_text(tree: Node) -> str:
@@ -31,19 +32,30 @@ def as_text(tree: Node) -> str:
 def for_typst(tree: Node) -> list[Any]:
     """JSON for `formula` in assets/lessons/formula.typ: an operation, then its arguments.
 
-    Names and numbers travel as strings, which Typst never reads as markup.
+    Names and numbers travel as strings, which Typst never reads as markup. A formula too deep
+    for Typst's stack travels as one line of text.
     """
+    return _typeset(tree) if _depth(tree) <= _DEEPEST_TYPESET else ["text", as_text(tree)]
+
+
+def _depth(tree: Node) -> int:
+    return 1 + max(map(_depth, tree.args), default=0)
+
+
+def _typeset(tree: Node) -> list[Any]:
     if tree.op == "component":
         return [tree.op, tree.name, str(tree.number)]
     if not tree.args:
         return ["number" if tree.op == "number" else "name", _leaf(tree)]
     needs = {"+": (1, 2), "-": (1, 2), "*": (2, 2), "neg": (2,), "^": (5, 0), "dot": (5, 5)}
     parts = [
-        ["group", for_typst(arg)] if _needs_group(tree, place, need) else for_typst(arg)
+        ["group", _typeset(arg)] if _needs_group(tree, place, need) else _typeset(arg)
         for place, (arg, need) in enumerate(
             zip(tree.args, needs.get(tree.op, (0, 0)), strict=False)
         )
     ]
+    if tree.op == "/" and parts[0][0] == "neg":
+        return ["neg", ["/", parts[0][1], parts[1]]]
     if tree.op == "*" and _first_op(parts[1]) not in ("number", "/"):
         return ["beside", *parts]
     return [tree.op, *parts]

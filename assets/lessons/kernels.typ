@@ -1,0 +1,168 @@
+#import "lib.typ": *
+#import "formula.typ": formula
+
+#let view = if concealed or v == none { none } else { v.view }
+#let nth(letter, i) = $#letter^((#i))$
+
+#let typed() = [
+  $ K(x, z) = #formula(v.formula) #if v.sigma != none { $, quad sigma = #num(v.sigma)$ } $
+]
+
+// A line of a proof with its reason at the right, or beneath if there is no room.
+#let beside(body, why) = layout(room => {
+  if measure(body).width + measure(why).width + 8pt < room.width [#body #h(1fr) #why] else {
+    stack(spacing: 0.4em, fitted(body), align(right, fitted(why)))
+  }
+})
+
+#let proof() = [
+  #tinted("good")[*Proved valid*#if not v.total [ wherever it has a value].] Each line is a kernel:
+  #for (i, line) in v.proof.enumerate(start: 1) {
+    let detail = if line.rule == "feature" [, with $f(x) = #formula(line.detail)$]
+    let width = if line.rule == "gaussian" [, with $sigma^2 = #formula(line.detail)$]
+    let body = [#str(i).#h(0.5em) #box($display(#formula(line.kernel))$)]
+    let why = text(size: 0.9em, tinted("muted")[#line.reason#detail#width])
+    if as-text [#body: #why #parbreak()] else { block(spacing: 0.75em, beside(body, why)) }
+  }
+  #if v.more_lines [The rest of the proof is in Numbers.]
+]
+
+#let refutation(w) = [
+  #tinted("bad")[*Refuted.*]
+  #if "points" not in w [
+    On the #w.count points and the $v$ listed in Numbers, $v^top K v = #num(w.form) < 0$.
+  ] else if w.fault == "undefined" [
+    It has no value at $x = #tuple(w.points.at(0))$, $z = #tuple(w.points.at(1))$.
+  ] else [
+    #if w.rows == () [The search found] else [Take your #if w.count == 1 [point] else [points] #w.rows.map(str).join(", ", last: " and "):]
+    #w.points.map(p => box(tuple(p))).join(", ", last: " and ").
+    #if w.fault == "asymmetric" [
+      $ K = #matrix(w.K) != K^top $
+    ] else [
+      $ K = #matrix(w.K) $
+      $ v = #tuple(w.v), quad v^top K v = #num(w.form) < 0 $
+    ]
+  ]
+]
+
+#let test = [
+  = Is it a kernel?
+  A kernel is an inner product of features, $phi.alt(x)^top phi.alt(z)$.
+  #now(() => if view in ("test", "taylor") [
+    #typed()
+
+    #if v.witness != none { refutation(v.witness) } else if v.proof != () { proof() } else if v.standing == "searching" [
+      Searching for a counterexample…
+    ] else [
+      #tinted("gold")[*No counterexample found*] on #v.tried sets of points. That is not a proof: the
+      next set might fail. Nor does the lack of a proof by these rules make it invalid.
+    ]
+  ])
+
+  = Points can refute
+  The Gram matrix of points $nth(x, 1), ..., nth(x, m)$ has $K_(i j) = K(nth(x, i), nth(x, j))$. For a
+  kernel it is symmetric, and for every vector $v$
+  $ v^top K v = norm(sum_i v_i thin phi.alt(nth(x, i)))^2 >= 0, $
+  so it has no negative eigenvalue. Mercer's theorem is the converse: a function that passes on
+  _every_ finite set of points is a kernel. So one set can refute it, and no number of sets can
+  prove it.
+  #now(() => if view == "test" [
+    #if v.smallest != none [
+      On your points the smallest eigenvalue is #box(num(v.smallest)), and rounding can have moved it
+      by #box(num(v.rounding)) at most.
+    ]
+    #if v.not_computed != none [Not computed: #v.not_computed.]
+  ])
+
+  = Rules can prove
+  Let $A$ and $B$ be kernels, with features $a$ and $b$. These are kernels too:
+  - $x^top z$, with $phi.alt(x) = x$; and a constant $c >= 0$, with $phi.alt(x) = sqrt(c)$.
+  - $f(x) f(z)$ for any real $f$, with $phi.alt = f$.
+  - The sum $A + B$: put $a$ and $b$ end to end.
+  - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. Hence each whole power $A^n$.
+  - $exp(A)$ and the Gaussian, each proved here in its own section.
+  A difference of kernels need not be one, nor need a root or a logarithm.
+]
+
+#let taylor = [
+  = The exponential of a kernel
+  Let $K$ be a kernel, and cut the series of $exp(K)$ short:
+  $ K_i (x, z) = sum_(j = 0)^i K(x, z)^j / j!. $
+  #now(() => if view == "taylor" [
+    At the probe and $z$, $K = #num(v.K)$:
+    $ K_#v.order &= #num(v.terms.first()) #v.terms.slice(1).map(term).join() #if v.order > 3 { $+ dots.c$ } \
+      &= #num(v.sum), quad exp(K) = #num(v.limit) $
+    #if v.least != none [
+      The smallest eigenvalue is #box(num(v.least.at(0))) for $K_#v.order$ and #box(num(v.least.at(1))) for $exp(K)$.
+    ]
+  ])
+  #answer[
+    + $K^0 = 1$ is a constant, and each further $K^j$ is a product of kernels. The powers are taken
+      entry by entry, and are not powers of the matrix.
+    + Each $1 slash j!$ is positive, so $K_i$ is a sum of kernels. On any points, for any $v$, its Gram
+      matrix has $v^top K_i v >= 0$.
+    + Each entry of $K_i$ tends to that of $exp(K)$, and $v^top K_i v$ is a finite sum of entries, so
+      $ v^top exp(K) thin v = lim_(i -> oo) v^top K_i v >= 0, $
+      since a limit of numbers $>= 0$ is $>= 0$.
+    + $exp(K)$ is symmetric because $K$ is. By Mercer's theorem it is a kernel.
+    The same argument serves any convergent series with coefficients $>= 0$, such as sinh and cosh.
+  ]
+]
+
+#let gaussian = [
+  = The Gaussian kernel
+  $ K(x, z) = exp(-norm(x - z)^2 slash sigma^2) $
+  #answer[
+    Since $norm(x - z)^2 = norm(x)^2 - 2 x^top z + norm(z)^2$,
+    $ K(x, z) = f(x) dot f(z) dot exp(2 x^top z slash sigma^2), $
+    where $f(u) = exp(-norm(u)^2 slash sigma^2)$.
+  ]
+  #now(() => if view == "gaussian" [
+    $ x = #tuple(v.x), quad z = #tuple(v.z) $
+    $ f(x) &= exp(-#num(v.lengths.at(0)) slash #num(v.width2)) = #num(v.factors.at(0)) \
+      f(z) &= exp(-#num(v.lengths.at(1)) slash #num(v.width2)) = #num(v.factors.at(1)) \
+      e^(2 x^top z slash sigma^2) &= exp(2 dot #factor(v.dot) slash #num(v.width2)) = #num(v.factors.at(2)) \
+      K(x, z) &= exp(-#num(v.lengths.at(2)) slash #num(v.width2)) = #num(v.value) $
+  ])
+  #answer[
+    + $f(x) f(z)$ is a kernel, with the one feature $f$.
+    + $x^top z$ is a kernel and $2 slash sigma^2 > 0$, so $2 x^top z slash sigma^2$ is one, and so is its
+      exponential.
+    + A product of kernels is a kernel.
+    The exponential rule cannot be used on $-norm(x - z)^2$ directly, since that is not a kernel.
+  ]
+]
+
+#let three = [
+  = Three points, any inner products
+  Given different points $nth(x, 1), nth(x, 2), nth(x, 3)$ and any vectors
+  $nth(z, 1), nth(z, 2), nth(z, 3)$, we want a kernel with
+  $ K(nth(x, i), nth(x, j)) = (nth(z, i))^top nth(z, j). $
+  #now(() => if view == "three" {
+    if v.gram == none [Two of the $x$ are equal while their $z$ differ, so there is none.] else [
+      #for i in range(3) [$ phi.alt#tuple(v.inputs.at(i)) = #tuple(v.targets.at(i)) $]
+      $ K = #matrix(v.gram) $
+    ]
+  })
+  #answer[
+    Every function $phi.alt$ makes a kernel $phi.alt(u)^top phi.alt(v)$, so any with
+    $phi.alt(nth(x, i)) = nth(z, i)$ will do. The simplest is $0$ everywhere else. A smooth one is
+    $ phi.alt(u) = sum_i b_i (u) thin nth(z, i), $
+    $ b_i (u) = max(0, 1 - norm(u - nth(x, i))^2 slash r_i^2)^2, $
+    where the radius $r_i$ reaches no further than the nearest other $x$. Then $b_i$ is $1$ at
+    $nth(x, i)$ and $0$ at the other two.
+
+    The $x$ must differ. If $nth(x, 1) = nth(x, 2)$, then
+    $norm(nth(z, 1) - nth(z, 2))^2 = K_11 - 2 K_12 + K_22 = 0$.
+  ]
+  #now(() => if view == "three" and v.gram != none [
+    $ r = #tuple(v.radii) $
+    At the probe $u = #tuple(v.x)$:
+    $ b(u) = #tuple(v.bumps) $
+    $ phi.alt(u) = #tuple(v.features) $
+  ])
+]
+
+// The section for the picture on show comes first.
+#let sections = (test: test, taylor: taylor, gaussian: gaussian, three: three)
+#sections.pairs().sorted(key: ((name, _)) => int(name != view)).map(pair => pair.last()).join()

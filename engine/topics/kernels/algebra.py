@@ -1,0 +1,228 @@
+"""Multiplying out, in exact fractions, so that a kernel is recognised however it is written.
+
+A formula becomes a polynomial in atoms: components, and whatever cannot be multiplied out. Every
+step is an identity wherever the formula is defined. A part too long to expand stays an atom.
+"""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache, reduce
+
+from ...numerics.formula_display import as_text
+from ...numerics.formula_tree import Node
+from .language import number
+from .rounding import certain_sign
+
+_MOST_TERMS = 120
+_MOST_BITS = 900  # of a coefficient, which must still fit a float to be shown
+
+
+@dataclass(frozen=True)
+class Atom:
+    key: Hashable  # equal keys mean equal functions
+    node: Node = field(compare=False)
+    square: "Polynomial | None" = field(compare=False, default=None)  # of a root, a norm or an abs
+
+
+Monomial = frozenset[tuple[Atom, int]]
+Polynomial = dict[Monomial, Fraction]
+ONE: Monomial = frozenset()
+
+
+class _TooLongError(Exception):
+    pass
+
+
+@lru_cache(maxsize=512)
+def expanded(node: Node, axis: int = 0) -> Polynomial:
+    """A number multiplied out, or component `axis` of a vector."""
+    try:
+        return _expanded(node, axis)
+    except _TooLongError:
+        return _atom((node, axis), _component(node, axis))
+
+
+def _expanded(node: Node, axis: int) -> Polynomial:
+    if node.op == "number":
+        return {ONE: node.number} if node.number else {}
+    if not node.args:
+        return _atom(leaf := _component(node, axis), leaf)
+    if node.op in ("dot", "norm"):
+        first, last = node.args[0], node.args[-1]
+        dot = added(_times(expanded(first, i), expanded(last, i)) for i in (1, 2))
+        return dot if node.op == "dot" else _atom(("sqrt", _key(dot)), node, dot)
+    args = [expanded(arg, axis * arg.is_vector) for arg in node.args]
+    match node.op:
+        case "+":
+            return added(args)
+        case "-" | "neg":
+            return added([*args[:-1], scaled(args[-1], -1)])
+        case "*":
+            return _times(*args)
+        case "/":
+            return _times(args[0], _power(node.args[1], -1))
+        case "^" if (power := whole_number(node.args[1])) is not None:
+            return _power(node.args[0], power)
+        case "^" if is_positive_constant(node.args[0]):
+            exponent = Node("*", (node.args[1], Node("log", node.args[:1])))
+            return expanded(Node("exp", (exponent,)))
+        case "^" if args[1] == {ONE: Fraction(1, 2)}:
+            return expanded(Node("sqrt", node.args[:1]))
+        case "sqrt" | "abs":
+            return _root(node, args[0])
+    return _atom((node.op, *map(_key, args)), node)
+
+
+def _component(node: Node, axis: int) -> Node:
+    if node.op == "vector":
+        return Node("component", name=node.name, number=Fraction(axis))
+    if not node.is_vector:
+        return node
+    return Node(node.op, tuple(_component(arg, axis) for arg in node.args))
+
+
+def _root(node: Node, inside: Polynomial) -> Polynomial:
+    product = node.args[0]
+    if product.op == "*" and (node.op == "abs" or all(map(is_never_negative, product.args))):
+        return _times(*(expanded(Node(node.op, (factor,))) for factor in product.args))
+    square = inside if node.op == "sqrt" else _times(inside, inside)
+    return _atom(("sqrt", _key(square)), node, square)
+
+
+def _power(base: Node, n: int) -> Polynomial:
+    if base.op == "exp" and n != 1:
+        return expanded(Node("exp", (Node("*", (number(n), base.args[0])),)))
+    if base.op in ("*", "/"):
+        return _times(_power(base.args[0], n), _power(base.args[1], n if base.op == "*" else -n))
+    terms = expanded(base)
+    if n < 0 and len(terms) == 1:
+        ((monomial, c),) = terms.items()
+        terms = {frozenset((atom, -power) for atom, power in monomial): 1 / c}
+    elif n < 0:
+        terms = {frozenset({(Atom(("sum", _key(terms)), base), -1)}): Fraction(1)}
+    return reduce(_times, [terms] * abs(n), {ONE: Fraction(1)})
+
+
+def _atom(key: Hashable, node: Node, square: Polynomial | None = None) -> Polynomial:
+    return {frozenset({(Atom(key, node, square), 1)}): Fraction(1)}
+
+
+def _key(terms: Polynomial) -> Hashable:
+    return frozenset(terms.items())
+
+
+def added(polynomials: Iterable[Polynomial]) -> Polynomial:
+    total: Polynomial = {}
+    for terms in polynomials:
+        for monomial, c in terms.items():
+            total[monomial] = total.get(monomial, 0) + c
+    return {monomial: c for monomial, c in total.items() if c}
+
+
+def scaled(terms: Polynomial, by: Fraction | int) -> Polynomial:
+    return {monomial: c * by for monomial, c in terms.items()}
+
+
+def _times(first: Polynomial, second: Polynomial) -> Polynomial:
+    if len(first) * len(second) > 4 * _MOST_TERMS:
+        raise _TooLongError
+    product = added(
+        scaled(_joined(m, n), a * b) for m, a in first.items() for n, b in second.items()
+    )
+    if len(product) > _MOST_TERMS or not all(map(is_modest, product.values())):
+        raise _TooLongError
+    return product
+
+
+def is_modest(c: Fraction) -> bool:
+    return max(c.numerator.bit_length(), c.denominator.bit_length()) <= _MOST_BITS
+
+
+def _joined(first: Monomial, second: Monomial) -> Polynomial:
+    powers = dict(first)
+    for atom, power in second:
+        powers[atom] = powers.get(atom, 0) + power
+    if any(abs(power) > 60 for power in powers.values()):
+        raise _TooLongError
+    for atom, power in powers.items():
+        if power >= 2 and atom.square is not None:
+            rest = frozenset(item for item in (powers | {atom: power - 2}).items() if item[1])
+            return _times({rest: Fraction(1)}, atom.square)
+    return {frozenset(item for item in powers.items() if item[1]): Fraction(1)}
+
+
+def whole_number(node: Node) -> int | None:
+    value = None if node.variables else rational(expanded(node))
+    return (
+        int(value) if value is not None and value.denominator == 1 and abs(value) <= 1e4 else None
+    )
+
+
+def rational(terms: Polynomial) -> Fraction | None:
+    return terms.get(ONE, Fraction(0)) if terms.keys() <= {ONE} else None
+
+
+def is_positive_constant(node: Node) -> bool:
+    return not node.variables and certain_sign(node) > 0
+
+
+def is_never_negative(node: Node, *, strictly: bool = False) -> bool:
+    """Whether its form alone shows that it is at least 0, or `strictly` above 0."""
+    if not node.variables:
+        return certain_sign(node) > 0 or not (strictly or expanded(node))
+    inner = [is_never_negative(arg, strictly=strictly) for arg in node.args]
+    match node.op:
+        case "exp" | "cosh":
+            return True
+        case "*" | "/" | "sqrt":
+            return all(inner)
+        case "+":
+            return any(inner) and all(map(is_never_negative, node.args)) if strictly else all(inner)
+        case "^":
+            return inner[0] or (not strictly and (whole_number(node.args[1]) or 1) % 2 == 0)
+    is_square = node.op == "dot" and node.args[0] == node.args[1]
+    return not strictly and (is_square or node.op in ("norm", "abs"))
+
+
+def is_defined_everywhere(tree: Node) -> bool:
+    """Whether its form alone shows that."""
+    return all(map(_takes_any_value, tree.walk()))
+
+
+def _takes_any_value(node: Node) -> bool:
+    if node.op == "/" and not node.args[1].variables:
+        return certain_sign(node.args[1]) != 0
+    if node.op == "^" and whole_number(node.args[1]) in range(10**4):
+        return True
+    if node.op in ("/", "^", "log", "sqrt"):
+        return is_never_negative(node.args[node.op == "/"], strictly=node.op != "sqrt")
+    return True
+
+
+def written(terms: Polynomial) -> Node:
+    """A polynomial as a formula again, in an order that does not depend on hashing."""
+    signed = [(c < 0, _written_term(monomial, abs(c))) for monomial, c in terms.items()]
+    if not signed:
+        return number(0)
+    (is_negative, total), *rest = sorted(signed, key=lambda term: (term[0], as_text(term[1])))
+    total = Node("neg", (total,)) if is_negative else total
+    for is_negative, term in rest:
+        total = Node("-" if is_negative else "+", (total, term))
+    return total
+
+
+def _written_term(monomial: Monomial, c: Fraction) -> Node:
+    above: list[Node] = []
+    below: list[Node] = []
+    for atom, power in sorted(monomial, key=lambda item: as_text(item[0].node)):
+        factor = atom.node if abs(power) == 1 else Node("^", (atom.node, number(abs(power))))
+        (above if power > 0 else below).append(factor)
+    return quotient([number(c)] * (c != 1) + above, below)
+
+
+def quotient(above: list[Node], below: list[Node]) -> Node:
+    top, bottom = (
+        reduce(lambda a, b: Node("*", (a, b)), factors or [number(1)]) for factors in (above, below)
+    )
+    return Node("/", (top, bottom)) if below else top

@@ -1,0 +1,260 @@
+"""Known slips, and problems to practise on."""
+
+import numpy as np
+
+from ...arrays import Array
+from ...data.points import Points
+from ...exercises import Prediction, Problem, Question, Slip
+from ...numerals import lowered, show
+from ...numerics.formula_display import as_text
+from ...tables import Table
+from .model import Result, State
+from .narration import point_name
+
+
+class _TwoSigmaSquared(Result):
+    def width2(self) -> float:
+        return 2 * super().width2()
+
+
+class _SigmaUnsquared(Result):
+    def sigma2(self) -> float:
+        return self.state.sigma
+
+
+class _DistanceUnsquared(Result):
+    def length2(self, u: Array) -> Array:
+        return np.asarray(np.sqrt(super().length2(u)))
+
+
+class _HalfCrossTerm(Result):
+    def cross_term(self, z: Array) -> Array:
+        return super().cross_term(z) / 2
+
+
+class _NoFactorial(Result):
+    def coefficient(self, j: int) -> float:
+        return 1.0
+
+
+class _NoConstantTerm(Result):
+    def powers(self) -> range:
+        return range(1, super().powers().stop)
+
+
+class _OneTermShort(Result):
+    def powers(self) -> range:
+        return super().powers()[:-1]
+
+
+class _NearestZero(Result):
+    def least(self, eigenvalues: Array) -> float:
+        return float(eigenvalues[np.abs(eigenvalues).argmin()])
+
+
+class _Largest(Result):
+    def least(self, eigenvalues: Array) -> float:
+        return float(eigenvalues.max())
+
+
+class _InputsForFeatures(Result):
+    def phi(self, u: Array) -> Array:
+        return u
+
+
+SLIPS = (
+    Slip(
+        "two-sigma-squared",
+        _TwoSigmaSquared,
+        "You divided by 2σ², as in the normal density. Here the Gaussian is exp(−‖x − z‖²/σ²).",
+    ),
+    Slip("sigma-unsquared", _SigmaUnsquared, "You divided by σ. The exponent has σ²."),
+    Slip(
+        "distance-unsquared",
+        _DistanceUnsquared,
+        "You used the length, as np.linalg.norm gives it. The exponent has its square.",
+    ),
+    Slip(
+        "half-cross-term",
+        _HalfCrossTerm,
+        "Your third factor is exp(xᵀz/σ²). Multiplying out ‖x − z‖² gives −2xᵀz: keep the 2.",
+    ),
+    Slip("factorial-left-out", _NoFactorial, "You added the bare powers. Divide Kʲ by j!."),
+    Slip(
+        "constant-term-left-out", _NoConstantTerm, "You began at j = 1. The first term is K⁰ = 1."
+    ),
+    Slip(
+        "one-term-short",
+        _OneTermShort,
+        "You stopped a term early, as range(i) does. Kᵢ runs up to and including Kⁱ/i!.",
+    ),
+    Slip(
+        "eigenvalue-nearest-zero",
+        _NearestZero,
+        "That is the eigenvalue nearest zero. The smallest is the most negative: keep the signs.",
+    ),
+    Slip(
+        "largest-eigenvalue",
+        _Largest,
+        "That is the largest eigenvalue. np.linalg.eigvalsh lists the smallest first.",
+    ),
+    Slip(
+        "inputs-for-features",
+        _InputsForFeatures,
+        "You took inner products of the x. The kernel takes them of φ(x), which is z.",
+    ),
+)
+
+QUESTIONS = (
+    Question("Midterm 3a", "The partial sum K₂ at the probe and z", "taylor", "partial_sum"),
+    Question("Midterm 3b", "The Gaussian kernel's three factors", "gaussian", "gaussian_factors"),
+    Question("Midterm 3b", "The Gaussian kernel at the probe and z", "gaussian", "gaussian_value"),
+    Question("Midterm 6c", "The nine values K(x⁽ⁱ⁾, x⁽ʲ⁾)", "three", "joined_gram"),
+)
+
+PREDICTIONS = (
+    Prediction(
+        "Midterm 6c",
+        "Pick three different points x and any three vectors z. Is there a valid kernel whose "
+        "value at each pair of the x is the inner product of the matching z?",
+        "three",
+        options=(
+            "Yes, always",
+            "Only if a linear map takes the x to the z",
+            "Only if the x and the z have the same dimension",
+            "No, never",
+        ),
+        reasons=(
+            "Any function φ gives a kernel, and φ may send each x to its z",
+            "A feature map has to be linear",
+            "A feature map cannot change the dimension",
+            "Three points cannot determine a kernel",
+        ),
+        explanation="Define φ to be z at each x, and anything at all elsewhere. φ(u)ᵀφ(v) is a "
+        "kernel for every φ, and it has the wanted values.",
+    ),
+    Prediction(
+        "Midterm 3a",
+        "K is a valid kernel. Is exp(K) one too?",
+        "taylor",
+        options=("Yes, always", "Only if K is never negative", "No, never"),
+        reasons=(
+            "Each partial sum of the series is a kernel, and a limit keeps vᵀKv ≥ 0",
+            "A matrix of positive entries is positive semidefinite",
+            "The series has infinitely many terms, so φ would too",
+        ),
+        explanation="Powers, positive multiples and sums of kernels are kernels, so each partial "
+        "sum has vᵀKv ≥ 0, and so has their limit. Positive entries alone would not be enough.",
+    ),
+    Prediction(
+        "Midterm 3",
+        "A formula's Gram matrix on your six points has no negative eigenvalue. Is it a kernel?",
+        "cubed",
+        options=("It may or may not be", "Yes", "No"),
+        reasons=(
+            "The condition must hold for every finite set of points",
+            "One positive semidefinite Gram matrix is all that Mercer's theorem asks",
+            "A kernel's Gram matrix always has a zero eigenvalue",
+        ),
+        explanation="One set of points can refute a kernel, but cannot prove one. Here the six "
+        "points pass, and three others fail.",
+    ),
+)
+
+
+def practice(rng: np.random.Generator) -> Problem | None:
+    x, z = rng.integers(-2, 3, (2, 2))
+    if not (x.any() and z.any() and (x != z).any() and x @ z):
+        return None
+    return (_partial_sum, _factors, _eigenvalue, _joining)[rng.integers(4)](rng, x, z)
+
+
+def _partial_sum(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+    divisor, order = int(rng.integers(2, 4)), int(rng.integers(2, 5))
+    settings = {
+        "show": "taylor",
+        "formula": f"dot(x, z) / {divisor}",
+        "order": order,
+        "points": Points.of([x, z]),
+        "probe": x,
+        "partner": z,
+    }
+    result, K, name = Result(State().changed(settings)), x @ z / divisor, "K" + lowered(order)
+    terms = ", ".join(show(c * K**j) for j, c in enumerate(result.coefficients))
+    return Problem(
+        settings,
+        "partial_sum",
+        text=f"Let K(x, z) = xᵀz/{divisor}, and let {name} be the series of exp(K) up to the "
+        f"power {order}. Find {name}(x, z) at x = {show(x)} and z = {show(z)}, to three decimals.",
+        hint="Work out the number K(x, z) first. The series is 1 + K + K²/2! + …",
+        solution=(
+            f"xᵀz = {show(x @ z)}, so K(x, z) = {show(K)}.",
+            f"The terms Kʲ/j! for j from 0 to {order} are {terms}.",
+            f"They add up to {show(result.partial_sum, 5)}. Each term is a kernel.",
+        ),
+        traps=("factorial-left-out", "constant-term-left-out", "one-term-short"),
+    )
+
+
+def _factors(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+    sigma = int(rng.integers(3, 5))
+    settings = {"show": "gaussian", "sigma": sigma, "probe": x, "partner": z}
+    result = Result(State().changed(settings))
+    return Problem(
+        settings,
+        "gaussian_factors",
+        text=f"Write the Gaussian kernel with σ = {sigma} as f(x) · f(z) · exp(c·xᵀz), where "
+        f"f(0) = 1. Give the three factors at x = {show(x)} and z = {show(z)}, to three decimals.",
+        hint="The kernel is exp(−‖x − z‖²/σ²). Multiply out the square.",
+        solution=(
+            "‖x − z‖² = ‖x‖² − 2xᵀz + ‖z‖², so f(u) = exp(−‖u‖²/σ²) and c = 2/σ².",
+            f"‖x‖² = {x @ x}, ‖z‖² = {z @ z}, xᵀz = {show(x @ z)} and σ² = {sigma**2}.",
+            f"The factors are {show(result.gaussian_factors)}, and their product is "
+            f"{show(result.gaussian_value)}.",
+        ),
+        traps=("two-sigma-squared", "sigma-unsquared", "half-cross-term"),
+    )
+
+
+def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+    formulas = ("dot(x, z) - {}", "{} - norm(x - z)^2", "dot(x, z)^2 - {} * dot(x, z)")
+    formula = formulas[rng.integers(3)].format(rng.integers(2, 6))
+    settings = {"formula": formula, "points": Points.of([x, z])}
+    result = Result(State().changed(settings))
+    if result.gram is None or result.positive_semidefinite:
+        return None
+    (a, b), (_, d) = result.gram.K
+    return Problem(
+        settings,
+        "smallest_eigenvalue",
+        text=f"Show that K(x, z) = {as_text(result.kernel)} is not a kernel: find the smallest "
+        f"eigenvalue of its Gram matrix on the points {show(x)} and {show(z)}, to three decimals.",
+        hint="A symmetric matrix with rows (a, b) and (b, d) has the eigenvalues "
+        "(a + d)/2 ± √((a − d)²/4 + b²).",
+        solution=(
+            f"The Gram matrix has the rows {show([a, b])} and {show([b, d])}.",
+            f"Its eigenvalues are {show((a + d) / 2)} ± √{show((a - d) ** 2 / 4 + b**2, 6)}.",
+            f"The smaller is {show(result.smallest_eigenvalue, 5)}, which no kernel allows.",
+        ),
+        traps=("largest-eigenvalue" if a + d > 0 else "eigenvalue-nearest-zero",),
+    )
+
+
+def _joining(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+    inputs, targets = np.vstack([x, z, rng.integers(-2, 3, 2)]), rng.integers(-3, 4, (3, 2))
+    if len(np.unique(inputs, axis=0)) < 3 or not targets.any(axis=1).all():
+        return None
+    rows = [(point_name("x", i), show(inputs[i]), show(targets[i])) for i in range(3)]
+    return Problem(
+        {"show": "three", "inputs": inputs, "targets": targets},
+        "joined_gram",
+        text="φ sends each of these points to its z, and every other point to 0. Give the Gram "
+        "matrix of the kernel φ(u)ᵀφ(v) on the three points: nine whole numbers, row by row.",
+        given=Table("Three points", ("Point", "x", "z"), rows),
+        hint="Where the x lie does not matter, so long as they differ.",
+        solution=(
+            "K(x⁽ⁱ⁾, x⁽ʲ⁾) = φ(x⁽ⁱ⁾)ᵀφ(x⁽ʲ⁾), which is the inner product of z⁽ⁱ⁾ and z⁽ʲ⁾.",
+            f"The rows are {', '.join(map(show, targets @ targets.T))}.",
+        ),
+        traps=("inputs-for-features",),
+    )

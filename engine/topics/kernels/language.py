@@ -1,0 +1,53 @@
+"""Kernels as formulas in x and z, two points of the plane, and a width σ."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from ...numerics.as_typed import as_typed
+from ...numerics.formula import parse
+from ...numerics.formula_tree import Node
+
+GAUSSIAN = "exp(-norm(x - z)^2 / sigma^2)"
+LIBRARY = {
+    "Linear": "dot(x, z)",
+    "Quadratic": "dot(x, z)^2",
+    "Polynomial": "(dot(x, z) + 1)^3",
+    "Exponential": "exp(dot(x, z))",
+    "Gaussian": GAUSSIAN,
+    "Cosine of the angle": "dot(x, z) / (norm(x) * norm(z))",
+    "Wave": "cos(3 * (x1 - z1))",
+    "Laplacian": "exp(-norm(x - z) / sigma)",
+    "Cauchy": "1 / (1 + norm(x - z)^2)",
+    "Sigmoid": "tanh(dot(x, z) + 1)",
+    "Distance": "norm(x - z)",
+    "Tent": "max(0, 1 - norm(x - z))",
+    "Minimum": "min(x1, z1)",
+    "Difference of kernels": "dot(x, z)^2 - dot(x, z)",
+}
+
+
+@lru_cache(maxsize=32)
+def read(formula: str) -> Node:
+    return parse(formula, scalars=["sigma"], vectors=["x", "z"])
+
+
+def number(value: Fraction | int) -> Node:
+    """An exact number, as it would be typed."""
+    if value < 0:
+        return Node("neg", (number(-value),))
+    if 10**6 % value.denominator == 0:
+        return Node("number", number=Fraction(value))
+    return Node("/", (number(value.numerator), number(value.denominator)))
+
+
+def with_sigma(tree: Node, sigma: float) -> Node:
+    if tree.op == "scalar":
+        return Node("number", number=as_typed(sigma))
+    return replace(tree, args=tuple(with_sigma(arg, sigma) for arg in tree.args))
+
+
+def mirrored(tree: Node) -> Node:
+    """With x and z exchanged."""
+    name = {"x": "z", "z": "x"}.get(tree.name, tree.name)
+    return Node(tree.op, tuple(map(mirrored, tree.args)), name, tree.number)

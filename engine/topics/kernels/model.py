@@ -1,0 +1,380 @@
+"""Is a formula a kernel? Closure rules can prove it, and a Gram matrix can refute it.
+
+Beside that test are three constructions: exp(K) as a limit of partial sums, the Gaussian kernel
+as a product of three factors, and a kernel with given values at three points.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ...arrays import Array, Pair
+from ...data.point_kind import PointData
+from ...data.points import Points
+from ...errors import InputError
+from ...kinds import PAIR, SEED, Choice, Integer, ListOf, Number, Switch, Text
+from ...numerics.formula_tree import Node, evaluate
+from ...progress import Experiment
+from ...results import Results, output, part
+from ...settings import Settings, setting
+from . import taylor
+from .algebra import is_defined_everywhere
+from .gram import Gram, Witness
+from .joining import Joining
+from .language import read, with_sigma
+from .proof import Step, prove
+from .search import Found, search
+
+# Eigenvalues cost m³. Past the first number, only the second number of points are examined.
+MOST_IN_FULL, SAMPLE = 2000, 500
+SHOWS = {
+    "test": "Is it a kernel?",
+    "taylor": "exp(K), term by term",
+    "gaussian": "The Gaussian's three factors",
+    "three": "Three x and three z",
+}
+_THREE = ListOf(PAIR, 3, 3)
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    points: Points = setting(
+        Points.of([]),
+        PointData("plain"),
+        "Points",
+        "The points of the Gram matrix",
+        place="view",
+        when=lambda s: s.has_formula,
+    )
+    show: str = setting("test", Choice(SHOWS), "Show", "The test, or one of three constructions")
+    formula: str = setting(
+        "dot(x, z)",
+        Text(10_000, read),
+        "K(x, z) =",
+        "A formula in x, z, their components x1 to z2, and sigma, with + - * / ^, dot, norm, exp, "
+        "log, sqrt, abs, min, max, tanh, sinh, cosh, sin and cos",
+        place="view",
+        when=lambda s: s.has_formula,
+    )
+    sigma: float = setting(
+        1.0,
+        Number(1e-6, 1e12, (0.2, 5), log=True),
+        "Width σ",
+        "The sigma in a formula, or in exp(−‖x − z‖²/σ²)",
+        when=lambda s: (
+            s.show == "gaussian" or (s.has_formula and "sigma" in read(s.formula).variables)
+        ),
+    )
+    order: int = setting(
+        2,
+        Integer(0, 100, (0, 12)),
+        "Last power i",
+        "The partial sum Kᵢ has the terms Kʲ/j! for j from 0 to i",
+        when=lambda s: s.show == "taylor",
+    )
+    inputs: tuple[Pair, ...] = setting(
+        ((-1.0, 1.0), (1.0, 0.5), (0.0, -1.0)),
+        _THREE,
+        "Three x",
+        "The points x⁽¹⁾; x⁽²⁾; x⁽³⁾",
+        when=lambda s: s.show == "three",
+    )
+    targets: tuple[Pair, ...] = setting(
+        ((2.0, 1.0), (-1.0, 1.0), (1.0, -1.0)),
+        _THREE,
+        "Three z",
+        "The vectors z⁽¹⁾; z⁽²⁾; z⁽³⁾ whose inner products the kernel must match",
+        when=lambda s: s.show == "three",
+    )
+    reach: float = setting(
+        0.5,
+        Number(0, 1, (0, 1)),
+        "Bump radius",
+        "As a share of the way to the nearest other x. At 0, φ is zero except at the three points",
+        when=lambda s: s.show == "three",
+    )
+    probe: Pair = setting((1.0, 0.5), PAIR, "Probe", "The first argument of K, held fixed")
+    partner: Pair = setting(
+        (0.5, 1.0),
+        PAIR,
+        "Second point z",
+        "The second argument, at which K(probe, z) is worked out",
+        when=lambda s: s.show in ("taylor", "gaussian"),
+    )
+    log_spectrum: bool = setting(
+        False,
+        Switch(),
+        "Eigenvalues on a log scale",
+        "Logarithmic on both sides of zero, down to the rounding error",
+        when=lambda s: s.has_formula,
+    )
+    seed: int = setting(
+        0,
+        SEED,
+        "Search seed",
+        "Another seed searches other sets of points for a counterexample",
+        place="more",
+        when=lambda s: s.show == "test",
+    )
+
+    @property
+    def has_formula(self) -> bool:
+        return self.show in ("test", "taylor")
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        is_unused = changed & {"formula", "points"} and not self.has_formula
+        return replace(self, show="test") if is_unused and "show" not in changed else self
+
+    def adopted(self) -> Self:
+        # The centre alone is often the origin, where most kernels are flat.
+        centre = self.points.centre
+        probe, partner = (
+            Points.of([centre, *self.points.xy[rows]]).centre for rows in (np.s_[:1], np.s_[-1:])
+        )
+        return replace(self, probe=probe, partner=partner)
+
+
+class Result(Results[State]):
+    # The test.
+
+    @part
+    def kernel(self) -> Node:
+        tree = read(self.state.formula)
+        return with_sigma(tree, self.state.sigma) if "sigma" in tree.variables else tree
+
+    def from_probe(self, z: Array) -> Array:
+        """K(probe, z)"""
+        values = evaluate(self.kernel, {"x": self.state.probe, "z": z})
+        return np.broadcast_to(values, z.shape[:-1])
+
+    @part
+    def probe_size(self) -> float:
+        """The largest |K(probe, ·)| at the probe and the points: a scale for colours."""
+        sizes = np.abs(self.from_probe(np.vstack([self.state.probe, self.state.points.xy])))
+        return float(sizes.max(initial=0, where=sizes < 1e280)) or 1.0
+
+    @part
+    def proof(self) -> Step | None:
+        return prove(self.kernel) if self.state.has_formula else None
+
+    @part
+    def is_total(self) -> bool:
+        return is_defined_everywhere(self.kernel)
+
+    @part
+    def examined(self) -> Array:
+        """The rows in the Gram matrix: all of them, or an evenly spaced sample of too many."""
+        m = len(self.state.points)
+        return np.arange(m) if m <= MOST_IN_FULL else np.linspace(0, m - 1, SAMPLE).astype(int)
+
+    @property
+    def is_sample(self) -> bool:
+        return len(self.state.points) > MOST_IN_FULL
+
+    @part
+    def gram(self) -> Gram | None:
+        if not self.state.has_formula:
+            return None
+        if not len(self.state.points):
+            raise InputError("A Gram matrix needs points: click on the plane to add some.")
+        return Gram.of(self.kernel, self.state.points.xy[self.examined])
+
+    @part
+    def own_witness(self) -> Witness | None:
+        """How the formula fails on the user's points."""
+        if self.gram is None:
+            return None
+        return self.gram.undefined(self.kernel) or (
+            None if self.proof else self.gram.counterexample()
+        )
+
+    @part
+    def searching(self) -> Experiment[Found] | None:
+        if self.proof or not self.state.has_formula:
+            return None
+        return Experiment("Searching for a counterexample", search(self.kernel, self.state.seed))
+
+    @property
+    def witness(self) -> Witness | None:
+        """The user's own counterexample, or else any that the search has found so far."""
+        found = self.searching and self.searching.so_far
+        return self.own_witness or (found.witness if found else None)
+
+    @property
+    def standing(self) -> str:
+        """The verdict, or "searching" while there is none yet."""
+        if self.witness:
+            return "refuted"
+        if self.proof:
+            return "proved"
+        return "no counterexample" if self.searching and self.searching.done else "searching"
+
+    @output("Verdict", slow=True)
+    def verdict(self) -> str | None:
+        if self.searching and not self.own_witness:
+            self.searching.finish()
+        return self.standing if self.state.has_formula else None
+
+    @output("Counterexample: points", slow=True)
+    def counterexample_points(self) -> Array | None:
+        return self.witness.points if self.verdict == "refuted" and self.witness else None
+
+    @output("Counterexample: v", slow=True)
+    def counterexample_v(self) -> Array | None:
+        witness = self.witness if self.verdict == "refuted" else None
+        return witness.v if witness and witness.fault == "negative" else None
+
+    def least(self, eigenvalues: Array) -> float:
+        return float(eigenvalues.min())
+
+    @output("Smallest eigenvalue")
+    def smallest_eigenvalue(self) -> float | None:
+        if self.gram is None or self.gram.eigenvalues is None:
+            return None
+        least = self.least(self.gram.eigenvalues)
+        if not self.is_sample:
+            return least
+        # More points can only lower it, and a proof keeps it from going below zero.
+        return 0.0 if self.proof and self.is_total and least <= self.gram.noise else None
+
+    @output("Rounding in the eigenvalues")
+    def rounding(self) -> float | None:
+        return self.gram.noise if self.gram and self.smallest_eigenvalue is not None else None
+
+    @output("Positive semidefinite on these points")
+    def positive_semidefinite(self) -> bool | None:
+        if self.gram is None:
+            return None
+        if self.own_witness:
+            return False
+        if self.proof and self.is_total:
+            return True
+        least = self.smallest_eigenvalue
+        return None if least is None else bool(self.proof) or least >= -self.gram.noise
+
+    @output("Rows used")
+    def rows_used(self) -> int:
+        return len(self.state.points)
+
+    @output("Rows in the Gram matrix")
+    def gram_rows(self) -> int | None:
+        return len(self.gram.K) if self.gram else None
+
+    @output("Not computed")
+    def not_computed(self) -> str | None:
+        if self.gram and not self.gram.is_computed:
+            return "the eigenvalues, since some entries have no value or overflow"
+        if self.gram and self.is_sample:
+            return f"the whole Gram matrix, past {MOST_IN_FULL:,} points: {SAMPLE} were examined"
+        return None
+
+    # exp(K), term by term.
+
+    def powers(self) -> range:
+        return range(self.state.order + 1)
+
+    def coefficient(self, j: int) -> float:
+        return 1 / math.factorial(j)
+
+    @part
+    def coefficients(self) -> list[float]:
+        powers = self.powers()
+        return [self.coefficient(j) if j in powers else 0 for j in range(max(1, powers.stop))]
+
+    def partial(self, K: Array) -> Array:
+        """Kᵢ = Σⱼ Kʲ / j!"""
+        return taylor.series(K, self.coefficients)
+
+    @part
+    def partial_gram(self) -> Gram | None:
+        is_wanted = self.state.show == "taylor"
+        return (
+            taylor.partial_gram(self.gram, self.coefficients) if is_wanted and self.gram else None
+        )
+
+    @part
+    def limit_gram(self) -> Gram | None:
+        return taylor.limit_gram(self.gram) if self.state.show == "taylor" and self.gram else None
+
+    @output("K(probe, z)")
+    def pair_value(self) -> float | None:
+        is_wanted = self.state.show == "taylor"
+        return float(self.from_probe(np.array(self.state.partner))) if is_wanted else None
+
+    @output("Partial sum Kᵢ(probe, z)")
+    def partial_sum(self) -> float | None:
+        return None if self.pair_value is None else float(self.partial(np.array(self.pair_value)))
+
+    @output("Largest gap between Kᵢ and exp(K)")
+    def series_gap(self) -> float | None:
+        partial, limit = self.partial_gram, self.limit_gram
+        if not (partial and limit and partial.is_computed and limit.is_computed):
+            return None
+        return float(np.abs(partial.K - limit.K).max())
+
+    @output("Smallest eigenvalues of Kᵢ and exp(K)")
+    def series_eigenvalues(self) -> list[float] | None:
+        spectra = [gram.spectrum for gram in (self.partial_gram, self.limit_gram) if gram]
+        least = [self.least(spectrum) for spectrum in spectra if spectrum is not None]
+        return least if len(least) == 2 and not self.is_sample else None
+
+    # The Gaussian kernel.
+
+    def sigma2(self) -> float:
+        return self.state.sigma**2
+
+    def width2(self) -> float:
+        """What the exponent is divided by."""
+        return self.sigma2()
+
+    def length2(self, u: Array) -> Array:
+        return np.asarray(u[..., 0] ** 2 + u[..., 1] ** 2)
+
+    def bump(self, u: Array) -> Array:
+        """f(u) = exp(−‖u‖²/σ²), so that K(x, z) = f(x − z)."""
+        return taylor.exponential(-self.length2(u) / self.width2())
+
+    def cross_term(self, z: Array) -> Array:
+        """2xᵀz/σ², with x at the probe."""
+        return np.asarray(2 * z @ self.state.probe / self.width2())
+
+    @output("Factors f(x), f(z), exp(2xᵀz/σ²)")
+    def gaussian_factors(self) -> list[float] | None:
+        if self.state.show != "gaussian":
+            return None
+        x, z = np.array([self.state.probe, self.state.partner])
+        return [
+            float(f) for f in (self.bump(x), self.bump(z), taylor.exponential(self.cross_term(z)))
+        ]
+
+    @output("Gaussian K(probe, z)")
+    def gaussian_value(self) -> float | None:
+        if self.state.show != "gaussian":
+            return None
+        return float(self.bump(np.subtract(self.state.probe, self.state.partner)))
+
+    # Three x and three z.
+
+    @part
+    def joining(self) -> Joining:
+        return Joining(np.array(self.state.inputs), np.array(self.state.targets), self.state.reach)
+
+    def phi(self, u: Array) -> Array:
+        return self.joining.phi(u)
+
+    @output("A kernel joins the three x to the three z")
+    def joinable(self) -> bool | None:
+        return self.joining.clash is None if self.state.show == "three" else None
+
+    @output("K(x⁽ⁱ⁾, x⁽ʲ⁾), by rows")
+    def joined_gram(self) -> Array | None:
+        if not self.joinable:
+            return None
+        features = self.phi(self.joining.x)
+        return np.asarray(features @ features.T)
+
+    @output("φ(probe)")
+    def probe_features(self) -> Array | None:
+        return self.phi(np.array(self.state.probe)) if self.joinable else None

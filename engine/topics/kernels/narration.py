@@ -1,0 +1,171 @@
+"""The result in words and tables."""
+
+import numpy as np
+
+from ...arrays import Array
+from ...numerals import counted, lowered, raised, show
+from ...numerics.formula_display import as_text
+from ...tables import Rows, Table
+from ...topic import Focus
+from .gram import Gram, Witness
+from .model import MOST_IN_FULL, SAMPLE, Result
+from .proof import RULES, Step
+
+CONVENTIONS = (
+    "x and z are points of the plane, −a^2 is −(a^2), and log is the natural logarithm.",
+    "The Gaussian kernel is exp(−‖x − z‖²/σ²), with no factor 2.",
+    "Only the closure rules prove a kernel. Points can refute one, and never prove one.",
+    "An eigenvalue counts as negative only beyond a bound on the rounding in the entries and in "
+    "the eigenvalues. Those of an asymmetric K are those of (K + Kᵀ)/2.",
+    "A formula with no value at a pair of your points is not a kernel on them.",
+    f"Past {MOST_IN_FULL:,} points, only {SAMPLE} evenly spaced rows are examined. A result for "
+    "all the points is then given only where it follows from those rows or from a proof.",
+)
+_WIDEST_TABLE = 40
+
+
+def sentence(result: Result, focus: Focus) -> str:
+    if result.state.show == "gaussian":
+        return _gaussian(result)
+    if result.state.show == "three":
+        return _three(result)
+    said = _taylor(result) if result.state.show == "taylor" else _test(result)
+    sample = f" Only {SAMPLE} of your {result.rows_used:,} points were examined."
+    return said + sample * result.is_sample
+
+
+def _test(result: Result) -> str:
+    if result.witness:
+        return _refutation(result, result.witness)
+    if result.proof:
+        where = "" if result.is_total else " wherever it has a value"
+        steps = counted(len(result.proof.lines()), "step")
+        return f"Proved valid{where}, in {steps} of the closure rules. {_spectrum(result.gram)}"
+    found = result.searching and result.searching.so_far
+    if result.standing == "searching" or not found:
+        return "The closure rules give no proof, and your points do not refute it. Searching…"
+    return (
+        f"No counterexample found, on your points or on {found.tried} other sets. That is not a "
+        "proof, and the closure rules give none."
+    )
+
+
+def _spectrum(gram: Gram | None) -> str:
+    if gram is None or gram.spectrum is None:
+        return "Some entries here are too large to compute, so there are no eigenvalues."
+    above, m = int((gram.spectrum > 0).sum()), len(gram.K)
+    if above == m:
+        return f"Here the smallest eigenvalue is {show(gram.spectrum[-1], 3)}."
+    return f"Eigenvalues here: {above:,} above zero, and {m - above:,} zero to within rounding."
+
+
+def row_numbers(result: Result) -> Array:
+    """The user's points in the counterexample, counted from 1."""
+    return result.examined[result.own_witness.rows] + 1 if result.own_witness else np.array([])
+
+
+def _refutation(result: Result, witness: Witness) -> str:
+    a, b, m = witness.points[0], witness.points[-1], len(witness.v)
+    opening = "Refuted" if result.own_witness else "Refuted by a search"
+    if witness.fault == "undefined":
+        elsewhere = " The closure rules prove it valid wherever it has one." * bool(result.proof)
+        return f"Not a kernel on these points: K({show(a)}, {show(b)}) has no value.{elsewhere}"
+    if witness.fault == "asymmetric":
+        there, back = witness.K[0, 1], witness.K[1, 0]
+        digits = next((d for d in (3, 6, 10) if show(there, d) != show(back, d)), 17)
+        return (
+            f"{opening}: it is not symmetric. With a = {show(a, 3)} and b = {show(b, 3)}, "
+            f"K(a, b) = {show(there, digits)} but K(b, a) = {show(back, digits)}."
+        )
+    if m == 1:
+        return (
+            f"{opening}: at x = {show(a)}, v = (1) gives vᵀKv = K(x, x) = {show(witness.form)} < 0."
+        )
+    v = f"v = {show(witness.v, 7)}" if len(show(witness.v, 7)) < 40 else "the v listed in Numbers"
+    return f"{opening}: on the {m:,} marked points, {v} gives vᵀKv = {show(witness.form, 3)} < 0."
+
+
+def _taylor(result: Result) -> str:
+    name = "K" + lowered(result.state.order)
+    if not result.proof or result.own_witness:
+        standing = "is not a kernel" if result.witness else "has not been proved valid"
+        return (
+            f"This K {standing}, so the rules promise nothing for its partial sum {name} or exp(K)."
+        )
+    added = f"{name} is a kernel, being a sum of kernels Kʲ/j!. {_spectrum(result.partial_gram)}"
+    if result.series_gap is None:
+        return added
+    return f"{added} Its entries are within {show(result.series_gap, 3)} of exp(K)."
+
+
+def _gaussian(result: Result) -> str:
+    factors = result.gaussian_factors or []
+    if not all(0 < factor < np.inf for factor in factors):
+        return (
+            f"K(x, z) = {show(result.gaussian_value, 3)}. This far from the origin its factors "
+            "overflow or vanish in floating point, though the identity holds. Try a larger σ."
+        )
+    return (
+        f"{' × '.join(show(factor, 3) for factor in factors)} = {show(result.gaussian_value, 3)}. "
+        "f(x)f(z) is a kernel, and so is exp of the kernel 2xᵀz/σ². Their product is the Gaussian."
+    )
+
+
+def point_name(letter: str, index: int) -> str:
+    return f"{letter}⁽{raised(index + 1)}⁾"
+
+
+def _three(result: Result) -> str:
+    if result.joining.clash:
+        x, z = ([point_name(letter, i) for i in result.joining.clash] for letter in "xz")
+        return (
+            f"{x[0]} = {x[1]} but {z[0]} ≠ {z[1]}, and φ cannot send one point to two places, so "
+            "no kernel joins them. That is why the three x must differ."
+        )
+    return (
+        "φ sends each x to its z, so K(u, v) = φ(u)ᵀφ(v) is a kernel with all nine of the wanted "
+        f"values. Elsewhere φ is free: here φ(probe) = {show(result.probe_features, 3)}."
+    )
+
+
+def reason(step: Step, lines: list[Step]) -> str:
+    """The rule, and the lines of the proof that it uses."""
+    used = ", ".join(str(lines.index(premise) + 1) for premise in step.premises)
+    return RULES[step.rule] + f" of {used}" * bool(used)
+
+
+def tables(result: Result, focus: Focus) -> list[Table]:
+    if result.joined_gram is not None:
+        x, z, _ = result.joining
+        rows = [(i + 1, show(x[i]), show(z[i]), *result.joined_gram[i]) for i in range(3)]
+        header = ("i", "x", "z = φ(x)", *(f"K(x, {point_name('x', j)})" for j in range(3)))
+        return [Table("The joining kernel", header, rows)]
+    if result.gram is None:
+        return []
+    gram = result.partial_gram or result.gram
+    made = [_entries(result, gram)]
+    if gram.eigenvalues is not None:
+        columns = {"Place": range(1, len(gram.K) + 1), "Eigenvalue": gram.eigenvalues}
+        if result.limit_gram and result.limit_gram.eigenvalues is not None:
+            columns["Of exp(K)"] = result.limit_gram.eigenvalues
+        title = "Eigenvalues" + f" on {SAMPLE} of the points" * result.is_sample
+        made.append(Table.of_columns(title, columns))
+    if result.proof:
+        lines = result.proof.lines()
+        steps = [(i, as_text(step.kernel), reason(step, lines)) for i, step in enumerate(lines, 1)]
+        made.append(Table("Proof", ("Line", "Kernel", "Rule"), steps))
+    if witness := result.witness:
+        x1, x2 = witness.points.T
+        weights = {"v": witness.v} if witness.fault == "negative" else {}
+        made.append(Table.of_columns("Counterexample", {"x₁": x1, "x₂": x2, **weights}, digits=12))
+    return made
+
+
+def _entries(result: Result, gram: Gram) -> Table:
+    numbers, m = (result.examined + 1).tolist(), len(gram.K)
+    title = "Gram matrix" + " of the partial sum" * bool(result.partial_gram)
+    title += f" on {SAMPLE} of the points" * result.is_sample
+    title += f", first {_WIDEST_TABLE} columns" * (m > _WIDEST_TABLE)
+    rows = Rows(m, lambda i: (numbers[i], *gram.K[i, :_WIDEST_TABLE]))
+    header = ("Point", *map(str, numbers[:_WIDEST_TABLE]))
+    return Table(title, header, rows, digits=4, linked=not result.is_sample)
