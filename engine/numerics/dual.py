@@ -6,6 +6,9 @@
 Without a bias, b = 0 and the equality goes. An interior-point method comes close, and an
 active-set method finishes, so that each α is exactly 0, exactly C, or free. No primal value is
 below any dual value, so the gap between the two says how far from the optimum an answer can be.
+
+Rounding sets the limits: C·K(x, x) up to about 1e18 where φ is finite, and C up to about 1e9 for
+the Gaussian. Past those, an answer may come back marked as not exact.
 """
 
 from dataclasses import dataclass
@@ -18,12 +21,12 @@ from ..errors import InputError
 from .dual_active import TOLERANCE, Iterate, active_set
 from .dual_interior import interior_point
 from .dual_pieces import in_pieces
+from .dual_programme import Programme
 from .dual_spaces import (
     EPSILON,
     MOST_ENTRIES,
     FeatureSpace,
     KernelSpace,
-    Programme,
     Space,
     TurnedSpace,
     low_rank,

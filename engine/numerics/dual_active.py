@@ -10,7 +10,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..progress import checkpoint
-from .dual_spaces import KernelSpace, Programme
+from .dual_programme import Programme
+from .dual_spaces import KernelSpace
 
 TOLERANCE = 1e-11  # on the KKT conditions, in units of the margin
 

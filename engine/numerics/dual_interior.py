@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..progress import checkpoint
-from .dual_spaces import Programme
+from .dual_programme import Programme
 
 _MOST_STEPS = 120
 _CLOSE = 1e-12

@@ -9,7 +9,8 @@ from ..arrays import Array
 from ..progress import checkpoint
 from .dual_active import TOLERANCE, active_set
 from .dual_interior import interior_point
-from .dual_spaces import KernelSpace, Programme
+from .dual_programme import Programme
+from .dual_spaces import KernelSpace
 
 _PATCH = 300  # points in a piece, while too many are unsettled to take them all
 _LARGEST = 1500

@@ -65,6 +65,8 @@ class Tab(View[State, Result]):
         if result.trace:
             solution = self._draw_step(result.trace, focus.step)
         else:
+            is_crowded = len(result.slack_lines) > 25
+            self.slack.change(width=1 if is_crowded else 1.6, opacity=0.5 if is_crowded else 1)
             self.slack.join(result.slack_lines[:, 0], result.slack_lines[:, 1])
             self.plane.set_note("marker size shows α" if solution.exact else "not exact")
             self.pair.hide()

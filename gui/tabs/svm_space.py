@@ -48,7 +48,7 @@ class FeatureSpace:
         self.bound = Dots(plot, role="muted", symbol="s", hollow=True, size=16, width=1)
         self.probe = Dots(plot, role="probe", hollow=True, size=14, width=2.4)
         self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
-        self.names = Labels(plot, size=14, hollow=True)
+        self.names = [Labels(plot, size=14, hollow=True) for _ in range(3)]
         # In the order made, so that the plane veils the points behind it.
         for height, layer in enumerate(plot.layers):
             layer.item.setZValue(height)
@@ -70,7 +70,7 @@ class FeatureSpace:
     def set_given(self, given: bool) -> None:
         """Whether the points and axes stay in sight while the fit does not."""
         points = *self.near.values(), *self.far.values(), self.probe
-        for layer in (self.sheet, self.axes, self.names, *points):
+        for layer in (self.sheet, self.axes, *self.names, *points):
             layer.given = given
         if not self.plot.revealed:
             self.plot.stale.update(self.plot.layers)
@@ -115,16 +115,21 @@ class FeatureSpace:
         else:
             origin, tips, names = *lift.plane_axes(), ("x₁", "x₂")
         strength = presence or max(0.0, 1 - share / 0.4)
-        for layer in (self.axes, self.names):
+        for layer in (self.axes, *self.names):
             layer.change(opacity=strength)
         start, ends = self.plot.seen(origin), self.plot.seen(tips)
         self.axes.set(start, ends)
 
-        self.names.set(ends[:, 0], ends[:, 1], names)
+        for label, end, name in zip(self.names, ends, names, strict=False):
+            across, up = end - start
+            label.set(end[0], end[1], name, "above" if up > abs(across) / 5 else "below")
+        if len(names) < len(self.names):
+            self.names[-1].hide()
 
     def _draw_planes(self, lift: Lift, presence: float) -> None:
         rims = {0: self.rim, **self.margins}
-        if np.abs(lift.planes.gradient).max() < 1e-100 or not lift.solution.norm2:
+        has_plane = lift.solution.norm2 and np.abs(lift.planes.gradient).max() > 1e-100
+        if not (presence and has_plane):
             hidden: list[Layer] = [self.plane, *rims.values()]
             for layer in hidden:
                 layer.hide()

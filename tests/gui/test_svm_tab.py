@@ -37,7 +37,7 @@ def test_the_lift_pulls_the_rings_apart(open_tab):
     assert lifted(tab, 1)[:, 1].max() < lifted(tab, -1)[:, 1].min()
     tab.press("first")
     assert lifted(tab, 1)[:, 1].min() > lifted(tab, -1)[:, 1].min()
-    assert tab.view.space.plane.ink.opacity == 0
+    assert not tab.view.space.plane.visible
     tab.press("play")
     wait_until(lambda: tab.page.stage.focus.step > 2)
     assert "% of the way" in tab.sentence

@@ -41,7 +41,7 @@ class Lift(ABC):
     planes: Planes
     lifted: Array  # the training points
     floor = 0.0  # the height of the plane before the lift
-    elevation = 12.0  # the angle from above at which the scene reads best, in degrees
+    elevation = 14.0  # the angle from above at which the scene reads best, in degrees
     is_given = True  # the points' places owe nothing to the fit
 
     def __init__(self, solution: Solution) -> None:

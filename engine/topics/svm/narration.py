@@ -64,10 +64,8 @@ def sentence(result: Result, focus: Focus) -> str:
     if result.costs:
         return _cost_sentence(result)
     if result.timeline and focus.step < LIFT_STEPS:
-        where = f"are {focus.step}% of the way from the plane" if focus.step else "have yet to go"
-        return (
-            f"The points {where} to φ(x). There, the curved boundary on the left is a flat plane."
-        )
+        where = f"are {focus.step}% of the way to φ(x)" if focus.step else "start in input space"
+        return f"The points {where}. Once they are lifted, the boundary on the left is a plane."
     if focus.selected is not None and focus.selected < len(solution.y):
         return f"{_point_sentence(result, focus.selected)} {_probe_sentence(result)}"
     if result.state.show == "sweep" and result.hard_margin:
@@ -82,8 +80,8 @@ def _fit_sentence(result: Result) -> str:
     errors = result.training_errors
     outcome = f"leaves {counted(errors, 'point')} on the wrong side" if errors else ""
     return (
-        f"The {surface} {outcome or 'separates the classes'}, held by {result.free_count:,} free "
-        f"and {counted(result.bound_count, 'bound support vector')}."
+        f"The {surface} {outcome or 'separates the classes'}. It rests on "
+        f"{result.free_count:,} free and {counted(result.bound_count, 'bound support vector')}."
     )
 
 
