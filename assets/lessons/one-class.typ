@@ -11,8 +11,8 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
   $ 1/2 norm(w)^2 = #num(v.objective), quad 1 slash norm(w) = #num(v.margin) $
 ] else if v.feasible == false [
   No $w$ will do, because the origin is an average of the $phi.alt(x_i)$:
-  $ 0 = #v.shares.map(((i, share)) => $& #num(share) thin phi.alt(x_#i)$).join($\ +$)
-    #if v.unlisted > 0 [$\ + & #v.unlisted "more"$] $
+  $ 0 = #v.shares.map(((i, share)) => $& #num(share) thin phi.alt(x_#i)$).join($ + \ $)
+    #if v.unlisted > 0 [$+ \ & #v.unlisted "more"$] $
   The same average of their scores is 0, so they cannot all reach 1.
 ] else [The optimum is past the solver's limits.])
 
@@ -20,9 +20,10 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
   = The dual
   Give each constraint a multiplier $alpha_i >= 0$:
   $ L = 1/2 norm(w)^2 + sum_i alpha_i (1 - w dot phi.alt(x_i)). $
-  Its gradient in $w$ is zero at $w = sum_i alpha_i phi.alt(x_i)$. There
-  $sum_i alpha_i thin w dot phi.alt(x_i) = norm(w)^2$, so $L = sum_i alpha_i - 1/2 norm(w)^2$. With
-  $K_(i j) = phi.alt(x_i) dot phi.alt(x_j)$, the dual is
+  Its gradient in $w$ is zero at $w = sum_i alpha_i phi.alt(x_i)$. Put that back:
+  $ L & = 1/2 norm(w)^2 + sum_i alpha_i - w dot sum_i alpha_i phi.alt(x_i) \
+    & = sum_i alpha_i - 1/2 norm(w)^2. $
+  With $K_(i j) = phi.alt(x_i) dot phi.alt(x_j)$, the dual is
   $ max_(alpha >= 0) W(alpha) = sum_i alpha_i - 1/2 sum_(i, j) alpha_i alpha_j K_(i j). $
   At the optimum $alpha_i > 0$ only where the score is exactly 1: these are the support vectors.
   So $norm(w)^2 = sum_i alpha_i$, and the dual equals the primal.
@@ -65,7 +66,7 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
 #now(() => if v.found [
   At the probe $z = #tuple(v.probe)$:
   #rows(($i$, $alpha_i$, $K(x_i, z)$), ..v.terms.map(row => row.map(num)))
-  #if v.unlisted > 0 [With #v.unlisted more, the] else [The] products sum to #num(v.score), so $z$ is
+  #if v.unlisted > 0 [With #v.unlisted smaller, the] else [The] products sum to #num(v.score), so $z$ is
   #if v.normal [*normal* (label 1)] else [*anomalous* (label 0)].
 ])
 

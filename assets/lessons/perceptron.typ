@@ -35,7 +35,7 @@ $ w dot phi.alt(x) = sum_i c_i y_i K(x_i, x). $
   Here $x_#v.point$ scores #num(k.score), which is #if k.erred [a mistake] else [correct]. That leaves
   $ w = & #for (place, (i, beta)) in k.terms.enumerate() {
       if place == 3 { $\ &$ }
-      if beta < 0 { $-$ } else if place > 0 { $+$ }
+      if place > 0 { math.class("binary", if beta < 0 { sym.minus } else { sym.plus }) } else if beta < 0 { $-$ }
       if calc.abs(beta) != 1 { num(calc.abs(beta)) }
       $phi.alt(x_#i)$
     }

@@ -82,8 +82,9 @@ class HardMargin:
     def described_bounds(self) -> str:
         """What is known of a γ that was not found, with each end rounded outwards."""
         low, high = self.bounds
-        most = show(high * 1.005, 3)
-        return f"between {show(low * 0.995, 3)} and {most}" if low > 0 else f"below {most}"
+        if low < 0.01 * high:
+            return f"below {show(high * 1.005, 3)}"
+        return f"between {show(low * 0.99995, 5)} and {show(high * 1.00005, 5)}"
 
 
 def hard_margin(kernel: Kernel, X: Array, y: Array) -> HardMargin:
@@ -104,6 +105,10 @@ def hard_margin(kernel: Kernel, X: Array, y: Array) -> HardMargin:
 
 
 def _in_floats(kernel: Kernel, X: Array, y: Array) -> Nearest:
+    """Wolfe's method, unless the support is plainly too large for it or turns out to be."""
+    may_overflow = not kernel.is_finite and len(X) > MOST_SUPPORT
+    if may_overflow and (sparse := nearest_sparsely(kernel.sigma, X, y, 40 * len(X))):
+        return sparse
     nearest = nearest_roughly(kernel, X, y)
     if nearest.doubt > _SIX_FIGURES and np.count_nonzero(nearest.weights) > MOST_SUPPORT / 2:
         second = nearest_sparsely(kernel.sigma, X, y)

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..progress import checkpoint
 
-_MOST_WORK = 4e9  # products of 30-bit digits, which is a few seconds
+_MOST_WORK = 1.5e10  # products of 30-bit digits, which is a few seconds
 
 
 class TooMuchWorkError(ArithmeticError):

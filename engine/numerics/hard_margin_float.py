@@ -12,7 +12,7 @@ from ..arrays import Array, Pair
 from ..progress import checkpoint
 from .kernels import Kernel
 
-MOST_SUPPORT = 3000
+MOST_SUPPORT = 2500
 _MOST_WORK = 6e11  # in multiplications, of which a kernel value is worth about 150
 _ROUNDING = 1e-15  # of an inner product, as a share of the largest
 

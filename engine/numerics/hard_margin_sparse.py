@@ -14,17 +14,16 @@ from ..progress import checkpoint
 from .hard_margin_float import Nearest
 
 _REACH = 6  # in units of σ: a kernel value from further off is under 3e-16
-_MOST_PAIRS = 7_000_000
 _MOST_WORK = 1e10  # multiplications
 
 
-def _signed_kernel(sigma: float, X: Array, y: Array) -> Any:
+def _signed_kernel(sigma: float, X: Array, y: Array, most_pairs: int) -> Any:
     """The sparse matrix of yᵢyⱼKᵢⱼ, or None if it would be too large."""
     from scipy.sparse import vstack
     from scipy.spatial import KDTree
 
     tree = KDTree(X)
-    if tree.count_neighbors(tree, _REACH * sigma) > _MOST_PAIRS:
+    if tree.count_neighbors(tree, _REACH * sigma) > most_pairs:
         return None
     blocks = []
     for start in range(0, len(X), 500):
@@ -36,9 +35,11 @@ def _signed_kernel(sigma: float, X: Array, y: Array) -> Any:
     return vstack(blocks)
 
 
-def nearest_sparsely(sigma: float, X: Array, y: Array) -> Nearest | None:
-    """Stops at the optimum or at a limit on the work. None if the kernel is not narrow enough."""
-    Q = _signed_kernel(sigma, X, y)
+def nearest_sparsely(
+    sigma: float, X: Array, y: Array, most_pairs: int = 7_000_000
+) -> Nearest | None:
+    """Stops at the optimum or at a limit on the work. None if too many pairs are neighbours."""
+    Q = _signed_kernel(sigma, X, y, most_pairs)
     if Q is None:
         return None
     curvature = abs(Q) @ np.ones(len(X))

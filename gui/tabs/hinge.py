@@ -7,7 +7,14 @@ from PySide6.QtWidgets import QLayout
 
 from engine.numerals import show
 from engine.topic import Focus
-from engine.topics.hinge.model import STANDINGS, Result, State, hinge_loss, logistic_loss
+from engine.topics.hinge.model import (
+    STANDINGS,
+    Result,
+    State,
+    hinge_loss,
+    logistic_loss,
+    zero_one_loss,
+)
 
 from ..plots.fields import Contours, Shading
 from ..plots.grips import Grips, Handle
@@ -38,7 +45,7 @@ class Tab(View[State, Result]):
         return row((column((self._build_plane(), 1), row(self.take, None)), 6), (right, 5))
 
     def _build_plane(self) -> Plot:
-        self.plane = plane = self.add_canvas("plane", "Drag the tip of w", probe="w", origin=True)
+        self.plane = plane = self.add_canvas("plane", "The points and w", probe="w", origin=True)
         self.shading = Shading(plane, opacity=0.2)
         self.halos = [
             Dots(plane, name, hollow=True, **ink)
@@ -59,8 +66,7 @@ class Tab(View[State, Result]):
         Polygon(plot, role="good", opacity=0.13).set([0, _FAR, _FAR, 0], [0, 0, 1, 1])
         self.range = Labels(plot, role="good", hollow=True)
         Graph(plot, "hinge", given=True, role="ink", width=2.2).set(hinge_loss)
-        steps = Curve(plot, "0-1", given=True, role="bad", width=1.6, dash="dash")
-        steps.set([-_FAR, 0, 0, _FAR], [1, 1, 0, 0])
+        Graph(plot, "0-1", given=True, role="bad", width=1.6, dash="dash").set(zero_one_loss)
         Graph(plot, "logistic", given=True, role="muted", width=1.6, dash="dot").set(logistic_loss)
         self.places = [Dots(plot, **ink) for ink in _STANDING_INKS]
         self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
@@ -125,7 +131,9 @@ class Tab(View[State, Result]):
         xy = result.state.points.xy
         self.shading.set(result.score_grid, -2, 2)
         for standing, halos in enumerate(self.halos):
-            halos.change(size=self.plane.dots[1].ink.size * 1.9)
+            halos.change(
+                size=self.plane.dots[1].ink.size * 1.9, width=1.6 if len(xy) < 200 else 0.7
+            )
             halos.at(xy[result.standings == standing])
         for line, score in zip((self.boundary, *self.margins), (0, 1, -1), strict=True):
             line.set(*result.w, -score)

@@ -139,6 +139,7 @@ class Tab(View[State, Result]):
     def _draw_gap(self, result: Result, step: int) -> None:
         duals, primals = result.ascent.duals, result.ascent.primals
         steps = np.arange(len(duals))
+        top = 2 * result.objective if result.objective else duals.max() or 1
         self.dual.set(steps, duals)
         if np.isfinite(primals).any():
             self.primal.set(steps, primals)
@@ -154,7 +155,6 @@ class Tab(View[State, Result]):
         gap = primals[step] - duals[step]
         note = "no primal value" if np.isnan(gap) else f"primal − dual = {show(max(gap, 0), 2)}"
         self.gap.set_note("the dual has no maximum" if self._is_infeasible else note)
-        top = 2 * result.objective if result.objective else duals.max() or 1
         self.gap.fit([0, max(1, self._last)], [0, top], padding=(0.04, 0.05))
 
     def _draw_update(self, result: Result, update: Update | None) -> None:

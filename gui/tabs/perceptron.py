@@ -152,7 +152,9 @@ class Tab(View[State, Result]):
 
     def draw(self, result: Result, focus: Focus) -> None:
         is_last = focus.step == result.timeline.last
+        final = result.plain_run.w(result.timeline.last)
         for plane, side in zip(self.planes, result.sides, strict=True):
+            plane.canvas.include(final if np.hypot(*final) < 1.7 * result.plain_radius else [])
             plane.draw(*side, focus.step, is_last=is_last)
         if result.state.kernel == "linear":
             self.proof.draw(result.plain_run, result.plain_guarantee, focus.step)

@@ -55,8 +55,6 @@ class Plane:
         if run.kernel.name == "linear":
             self.circle.set(guarantee.radius * _CIRCLE.real, guarantee.radius * _CIRCLE.imag)
             self.arrow.set((0, 0), run.w(step))
-            final = run.w(run.passes * len(run.X))
-            self.canvas.include(final if np.hypot(*final) < 1.5 * guarantee.radius else [])
         else:
             self.circle.hide()
             self.arrow.hide()

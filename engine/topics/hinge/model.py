@@ -47,6 +47,10 @@ def hinge_loss(margins: Array) -> Array:
     return np.asarray(np.maximum(0, 1 - margins))
 
 
+def zero_one_loss(margins: Array) -> Array:
+    return np.where(margins > 0, 0.0, 1.0)
+
+
 def logistic_loss(margins: Array) -> Array:
     """In bits, so that it passes through (0, 1) as the other two do."""
     return np.asarray(np.logaddexp(0, -margins) / np.log(2))
@@ -177,7 +181,7 @@ class Result(Results[State]):
     def reach(self) -> float:
         """A length of w that suits the points, and holds still while w and λ move."""
         typical = float(np.median(np.hypot(*self.state.points.xy.T)))
-        return 2.5 / typical if typical > 1e-100 else 1.0
+        return 3.2 / typical if typical > 1e-100 else 1.0
 
     @part
     def length(self) -> float:

@@ -57,9 +57,9 @@ def sentence(result: Result, focus: Focus) -> str:
         f"{show(result.summed_loss)}, bounds the mistakes. {_about_objective(result)}"
     )
     if not any(result.state.w):
-        return f"With w = 0 every score is 0 and every loss is 1. {text}"
+        return f"{text} With w = 0, every loss is 1."
     if ((result.margins == 0) & (result.standings != MISTAKE)).any():
-        return f"A negative point on the boundary is correct, with a loss of exactly 1. {text}"
+        return f"{text} A negative point on the boundary is correct, yet loses 1."
     return text
 
 

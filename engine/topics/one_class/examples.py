@@ -27,7 +27,7 @@ EXAMPLES = (
         "gaussian",
         "A region that hugs the data",
         "Drag the probe in and out. Its score needs only kernel values with the support vectors.",
-        {"points": _CRESCENT, "kernel": "gaussian", "probe": (0.3, 0.9), "updates": 120},
+        {"points": _CRESCENT, "kernel": "gaussian", "probe": (-0.7, 0.6), "updates": 80},
         course=("Midterm 4b",),
     ),
     Example(
@@ -59,8 +59,8 @@ EXAMPLES = (
     Example(
         "narrow",
         "Too narrow a Gaussian",
-        "Nearly every point is a support vector with an island of its own. Slide σ up.",
-        {"points": _CRESCENT, "kernel": "gaussian", "sigma": 0.35, "probe": (0.3, 0.9)},
+        "Every point is a support vector, and the region breaks into islands. Slide σ up.",
+        {"points": _CRESCENT, "kernel": "gaussian", "sigma": 0.35, "probe": (-0.7, 0.6)},
     ),
     Example(
         "origin",

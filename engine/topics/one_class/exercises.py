@@ -8,10 +8,11 @@ import numpy as np
 from ...arrays import Array
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import lowered, show
+from ...numerals import show
 from ...numerics.kernels import Kernel
 from ...tables import Table
 from .model import Result, State
+from .narration import written_out
 
 
 class _OwnTerm(Result):
@@ -109,10 +110,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
     updates = result.ascent.updates
     if len(updates) < 4 or np.count_nonzero(result.ascent_alpha) < 2 or not result.feasible:
         return None
-    steps = [
-        f"α{lowered(u.i + 1)} = max(0, (1 − ({show(u.others)})) / {show(u.K_ii)}) = {show(u.new)}."
-        for u in updates
-    ]
     return Problem(
         settings,
         "ascent_alpha",
@@ -124,7 +121,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         "over j ≠ i and the newest values.",
         solution=(
             f"The rows of K are {show(X @ X.T)}.",
-            *steps,
+            *map(written_out, updates),
             f"So α = {show(result.ascent_alpha)}.",
         ),
         traps=("own-term-in-sum", "not-divided", "not-clipped"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Array
 from ...numerals import counted, lowered, show
 from ...tables import Rows, Table
 from ...topic import Focus
@@ -24,12 +25,14 @@ CONVENTIONS = (
 _SUGGESTION = "A Gaussian kernel always works."
 
 
-def _about_update(update: Update, step: int) -> str:
+def written_out(update: Update) -> str:
     others = f"{'+' if update.others < 0 else '−'} {show(abs(update.others))}"
-    rule = (
-        f"Update {step:,}: α{lowered(update.i + 1)} = max(0, (1 {others}) / "
-        f"{show(update.K_ii)}) = {show(update.new)}."
-    )
+    peak = f"(1 {others}) / {show(update.K_ii)}"
+    return f"α{lowered(update.i + 1)} = max(0, {peak}) = {show(update.new)}."
+
+
+def _about_update(update: Update, step: int) -> str:
+    rule = f"Update {step:,}: {written_out(update)}"
     dual = f"The dual {'stays at' if update.new == update.old else 'rises to'} {show(update.dual)}"
     if math.isnan(update.primal):
         return f"{rule} {dual}. Some point scores 0 or less, so there is no primal value yet."
@@ -72,7 +75,7 @@ def sentence(result: Result, focus: Focus) -> str:
         return _about_failure(result)
     verdict = "≥ 1, so it is normal" if result.probe_label else "< 1, so it is anomalous"
     return (
-        f"The probe scores {_score_text(result)} {verdict}. The optimum has ½‖w‖² = "
+        f"The probe scores {_score_text(result)} {verdict}. The least ½‖w‖² is "
         f"{show(result.objective)}, with {counted(len(result.support), 'support vector')}."
     )
 
@@ -96,9 +99,14 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     ]
 
 
+def _largest(indices: Array, sizes: Array) -> Array:
+    """As many as the lesson has room for."""
+    return np.sort(indices[np.argsort(-sizes[indices], kind="stable")[:6]])
+
+
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     weights, update = result.optimum.weights, result.update(focus.step)
-    listed = np.sort(result.support[np.argsort(-weights[result.support], kind="stable")[:6]])
+    listed = _largest(result.support, weights)
     values: dict[str, Any] = {
         "feasible": result.feasible,
         "found": bool(result.margin),
@@ -111,14 +119,15 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     }
     if result.alpha is None:
         return values
-    K = result.kernel().gram(result.X[listed], result.state.probe)[:, 0]
+    K = result.kernel().gram(result.X, result.state.probe)[:, 0]
+    listed = _largest(result.support, np.abs(weights * K))
     return values | {
         "objective": result.objective,
         "margin": result.margin,
         "total": result.alpha.sum(),
         "w": result.w if result.w is not None and len(result.w) <= 3 else None,
         "probe": result.state.probe,
-        "terms": list(zip(listed + 1, result.alpha[listed], K, strict=True)),
+        "terms": list(zip(listed + 1, result.alpha[listed], K[listed], strict=True)),
         "score": result.probe_score,
         "normal": bool(result.probe_label),
     }

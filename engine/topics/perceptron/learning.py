@@ -65,43 +65,59 @@ class _ByWeights:
 
 
 class _ByKernel:
-    """Keeps Σ βⱼK(xⱼ, xᵢ) for each i, where βⱼ is yⱼ times the number of mistakes on xⱼ."""
+    """Keeps Σ βⱼK(xⱼ, xᵢ) for each distinct xᵢ, where βⱼ sums y over the mistakes at xⱼ."""
 
     def __init__(self, kernel: Kernel, X: Array) -> None:
-        self.kernel, self.X = kernel, X
-        self.beta, self.scores = np.zeros(len(X), dtype=int), np.zeros(len(X))
-        self.rounding = 1e-13 * (1 + float(np.abs(X).max()) / kernel.sigma)  # of one K
-        self.doubt = 0.0
+        self.kernel = kernel
+        self.X, self.place = np.unique(X, axis=0, return_inverse=True)
+        self.beta, self.scores = np.zeros(len(self.X), dtype=int), np.zeros(len(self.X))
+        self.sizes = np.full(len(self.X), 1e-70)  # of all that went into each score
+        self.rounding = 1e-12 * (1 + float(np.abs(X).max()) / kernel.sigma)  # as a share of that
 
     def add(self, i: int, y: int) -> None:
-        self.beta[i] += y
-        self.scores += y * self.kernel.gram(self.X[i], self.X)[0]
-        self.doubt += self.rounding
+        K = self.kernel.gram(self.X[self.place[i]], self.X)[0]
+        self.beta[self.place[i]] += y
+        self.scores += y * K
+        self.sizes += K
+        self.rounding += 2e-16
 
     def score(self, i: int) -> float:
         """The true score, or a positive multiple of it."""
-        if abs(self.scores[i]) > self.doubt or not self.doubt:
+        i = self.place[i]
+        if abs(self.scores[i]) > self.rounding * self.sizes[i]:
             return float(self.scores[i])
         used = np.flatnonzero(self.beta)
-        exponents = ((self.X[used] - self.X[i]) ** 2).sum(axis=1) / self.kernel.sigma**2
+        if not len(used):
+            return 0.0
+        # Dividing by the largest term keeps a far point's score from underflowing to 0.
+        exponents = (np.hypot(*(self.X[used] - self.X[i]).T) / self.kernel.sigma) ** 2
         least = exponents.min()
         terms = self.beta[used] * np.exp(np.maximum(least - exponents, -200))
         if abs(terms.sum()) > self.rounding * (1 + least) * np.abs(terms).sum():
             return float(terms.sum())
-        return self._tie_broken(i, used)
+        reach = least * (1 + self.rounding) + 100
+        while True:
+            score, nearest = self._exactly_cancelled(i, used[exponents <= reach])
+            if nearest < reach - 50 or reach > exponents.max():
+                return score
+            reach *= 2
 
     @cached_property
     def _typed(self) -> tuple[Array, int]:
         return whole_numbers(self.X)
 
-    def _tie_broken(self, i: int, used: Array) -> float:
-        """Terms at exactly equal distances cancel exactly, and no others do."""
+    def _exactly_cancelled(self, i: int, used: Array) -> tuple[float, float]:
+        """Terms at exactly equal distances can cancel, and no others can. Gives a multiple of the
+        sum of what is left, and the least ‖xⱼ − xᵢ‖²/σ² in it.
+        """
         X, scale = self._typed
         totals: Counter[int] = Counter()
         for square, beta in zip(((X[used] - X[i]) ** 2).sum(axis=1), self.beta[used], strict=True):
             totals[square] += int(beta)
         left = {square: total for square, total in totals.items() if total}
-        least = min(left, default=0)
-        exponents = [(least - square) / scale**2 / self.kernel.sigma**2 for square in left]
+        if not left:
+            return 0.0, math.inf
+        least, sigma2 = min(left), self.kernel.sigma**2
         # Written with exp(t) − 1, since under a very wide kernel every term is nearly ±1.
-        return math.fsum([*left.values(), *map(mul, left.values(), map(math.expm1, exponents))])
+        falls = [total * math.expm1((least - s) / scale**2 / sigma2) for s, total in left.items()]
+        return math.fsum([*left.values(), *falls]), least / scale**2 / sigma2
