@@ -4,7 +4,7 @@
   linear: $u^top v$,
   quadratic: $(u^top v)^2$,
   polynomial: $(u^top v + #num(v.offset))^#v.degree$,
-  gaussian: $exp(-norm(u - v)^2 slash #num(v.sigma)^2)$,
+  gaussian: $exp(-norm(u - v)^2 slash #if "e" in str(v.sigma) { $(#num(v.sigma))$ } else { num(v.sigma) }^2)$,
 ).at(v.kernel)
 #let short-w() = v.w != none and v.w.len() <= 3 and v.support.len() > 0
 #let count() = v.free + v.bound
@@ -16,7 +16,7 @@
 #let signed(index, x) = if index == 0 { num(x) } else { term(x) }
 
 #let cost-now() = [
-  With $p = #v.p$ and $S = #count()$ support vectors:
+  For the current kernel, with $p = #v.p$ and $S = #count()$ support vectors:
   #rows(
     ([Route], [Terms], [Multiplications]),
     ([through $phi.alt$], ..(v.terms, v.costs.at(0)).map(n => if n == none { $oo$ } else { num(n) })),

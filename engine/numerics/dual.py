@@ -169,17 +169,25 @@ def _warm(programme: Programme, beta: Array) -> Iterate | None:
 
 def _cold(programme: Programme) -> Iterate:
     space, size = programme.space, len(programme.target)
-    rough: Space | None = space
-    if isinstance(space, KernelSpace) and size > _SMALL:
-        # The error in K is magnified by C. The active set, which uses K itself, removes it.
-        tolerance = float(np.clip(1e-2 / (programme.high - programme.low).max(), 1e-13, 1e-3))
-        G = low_rank(space.kernel, space.X, tolerance, min(size // 2, 500, MOST_ENTRIES // size))
-        rough = None if G is None else FeatureSpace(G)
-    beta = np.zeros(size) if rough is None else interior_point(programme._replace(space=rough))
-    found = active_set(programme, beta, 0 if rough is None else _MOST_STEPS)
-    if isinstance(space, KernelSpace) and size > _SMALL and not found.optimal:
-        found = active_set(programme, in_pieces(programme, found.beta, GAP / 1000), 20)
+    if isinstance(space, FeatureSpace) or size <= _SMALL:
+        found = active_set(programme, interior_point(programme), _MOST_STEPS)
+    else:
+        start = _through_low_rank(programme, space)
+        found = active_set(programme, start, _MOST_STEPS if start.any() else 0)
+        if not found.optimal:
+            found = active_set(programme, in_pieces(programme, found.beta, GAP / 1000), 20)
     return _clear_cut(programme, found) or _snapped(programme, found)
+
+
+def _through_low_rank(programme: Programme, space: KernelSpace) -> Array:
+    """The β for a factor that nearly gives K, or zeros if no small factor does."""
+    size = len(space.X)
+    # The error in K is magnified by C. The active set, which uses K itself, removes it.
+    tolerance = float(np.clip(1e-2 / (programme.high - programme.low).max(), 1e-13, 1e-3))
+    G = low_rank(space.kernel, space.X, tolerance, min(size // 2, 500, MOST_ENTRIES // size))
+    if G is None:
+        return np.zeros(size)
+    return interior_point(programme._replace(space=FeatureSpace(G)))
 
 
 def _clear_cut(programme: Programme, found: Iterate) -> Iterate | None:

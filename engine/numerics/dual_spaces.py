@@ -199,7 +199,10 @@ def _cholesky(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
 
 
 def low_rank(kernel: Kernel, X: Array, tolerance: float, most: int) -> Array | None:
-    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky, or None if over `most` columns."""
+    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky, in at most `most` columns.
+
+    If those are too few, G is still a fair start while it misses under 1% of K's diagonal.
+    """
     X = np.asfortranarray(X)
     left, columns = kernel.diagonal(X), np.empty((most, len(X)))
     for rank in range(most):
@@ -210,4 +213,4 @@ def low_rank(kernel: Kernel, X: Array, tolerance: float, most: int) -> Array | N
         column = kernel.gram(X[pivot], X)[0] - columns[:rank, pivot] @ columns[:rank]
         columns[rank] = column / np.sqrt(left[pivot])
         left -= columns[rank] ** 2
-    return None
+    return columns.T if left.mean() <= 0.01 else None
