@@ -68,7 +68,8 @@ class HardMargin:
         """w·φ(z), which is exactly 1 on the margin."""
         if self.polynomial is not None:
             z1, z2 = map(as_typed, z)
-            return Fraction(self.polynomial.dot([z1**i * z2**j for _, i, j in self.kernel.terms]))
+            monomials = np.array([z1**i * z2**j for _, i, j in self.kernel.terms])
+            return Fraction(self.polynomial.dot(monomials))
         terms = self.alpha * self.y * self.kernel.gram(self.X, z)[:, 0]
         score, rounding = float(terms.sum()), 1e-13 * np.abs(terms).sum()
         is_held = (np.equal(self.X, z).all(axis=1) & (self.y > 0)).any()
