@@ -51,7 +51,9 @@ class Presenter(QObject):
             return
         self.active = True
         self.toggled.emit()
-        if self._workspace.scenes and self.scene is None:
+        if self.scene:
+            self._workspace.page.stage.conceal(self.scene.hold_back)
+        elif self._workspace.scenes:
             self.go_to(self.index or 0)
         self._dress()
 
