@@ -164,14 +164,18 @@ class Axes(Part):
     def arrange(self, area: QRectF, whole: QRectF) -> None:
         self._area = area
         self.refresh(
-            whole, (area, self.plot.extent, self.plot.axes, self.plot.has_axes, self.tick_width)
+            whole, (area, self.plot.extent, self.plot.axes, self.plot.has_axes, self.tick_width, self.plot.is_blank)
         )
 
     def draw(self, painter: QPainter) -> None:
+        look, area, is_blank = self.plot.look, self._area, self.plot.is_blank
+        if is_blank:
+            painter.fillRect(area, look.colour("panel"))
+            painter.setPen(look.colour("muted"))
+            write(painter, area, _CENTRE, "?", look.font(40))
         if not self.plot.has_axes:
             return
-        look, area = self.plot.look, self._area
-        across, up = self.ticks(0, area), self.ticks(1, area)
+        across, up = ([] if is_blank else self.ticks(axis, area) for axis in (0, 1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(look.pen("grid"))
         if self.plot.axes[0].ticks is None:

@@ -106,6 +106,11 @@ class Surface(pg.GraphicsView):
     def shown_note(self) -> str:
         return self.note if self.revealed else ""
 
+    @property
+    def is_blank(self) -> bool:
+        """All of it is an answer, and hidden. Even its range could give that away."""
+        return not self.revealed and not any(layer.visible for layer in self.layers)
+
     def named_layers(self) -> list["Layer"]:
         return [layer for layer in self.layers if layer.name and layer.visible]
 

@@ -35,7 +35,7 @@ class Tab(View[State, Result]):
             Curve(self.joint, role="positive"),
         ]
         self.odds = self.add("log-odds", Plot("Their difference", _ALONG, "log-odds"))
-        Line(self.odds, "boundary", given=True, role="ink", width=1).horizontal(0)
+        Line(self.odds, "boundary", role="ink", width=1).horizontal(0)
         self.difference = Curve(self.odds, "log-odds", width=2.4)
         self.at_probe = [Dots(plot, role="probe") for plot in (self.joint, self.odds)]
         self.notes = [Labels(plot, role="muted", size=13) for plot in (self.joint, self.odds)]
