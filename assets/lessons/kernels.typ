@@ -11,7 +11,7 @@
 // A line of a proof with its reason at the right, or beneath if there is no room.
 #let beside(body, why) = layout(room => {
   if measure(body).width + measure(why).width + 8pt < room.width [#body #h(1fr) #why] else {
-    stack(spacing: 0.4em, fitted(body), align(right, fitted(why)))
+    grid(columns: 1fr, row-gutter: 0.4em, fitted(body), align(right, fitted(why)))
   }
 })
 
@@ -146,7 +146,7 @@
   })
   #answer[
     Every function $phi.alt$ makes a kernel $phi.alt(u)^top phi.alt(v)$, so any with
-    $phi.alt(nth(x, i)) = nth(z, i)$ will do. The simplest is $0$ everywhere else. A smooth one is
+    $phi.alt(nth(x, i)) = nth(z, i)$ will do. The simplest is $0$ everywhere else. A continuous one is
     $ phi.alt(u) = sum_i b_i (u) thin nth(z, i), $
     $ b_i (u) = max(0, 1 - norm(u - nth(x, i))^2 slash r_i^2)^2, $
     where the radius $r_i$ reaches no further than the nearest other $x$. Then $b_i$ is $1$ at

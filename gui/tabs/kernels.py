@@ -9,7 +9,8 @@ from engine.numerics.formula_tokens import FormulaError
 from engine.topic import Focus
 from engine.topics.kernels.gram import Gram, Witness
 from engine.topics.kernels.language import LIBRARY, read
-from engine.topics.kernels.model import Result, State
+from engine.topics.kernels.model import Result
+from engine.topics.kernels.state import State
 
 from ..plots.grips import Handle
 from ..plots.notes import Labels
@@ -121,12 +122,15 @@ class Tab(View[State, Result]):
             self.field.set(lambda z: result.partial(result.from_probe(z)), size, (key, state.order))
         else:
             self.field.set(result.from_probe, size, key)
-        self.field.shading.change(f"{show(-size, 2)} to {show(size, 2)}")
+        gaps = "; grey: no value" * bool(
+            result.own_witness and result.own_witness.fault == "undefined"
+        )
+        self.field.shading.change(f"{show(-size, 2)} to {show(size, 2)}{gaps}")
         witness = result.witness if state.show == "test" else None
         self._found = None if result.own_witness else witness
         xy = witness.points if witness else np.empty((0, 2))
         self.culprits.at(xy)
-        self.weights.set(xy[:, 0], xy[:, 1], _names(witness) if witness else [])
+        self.weights.set(xy[:, 0], xy[:, 1], _names(witness) if witness else [], "left")
         self.plane.include([state.partner] if state.show == "taylor" else xy)
 
     def _draw_gram(self, result: Result, gram: Gram, focus: Focus) -> None:
@@ -148,11 +152,12 @@ class Tab(View[State, Result]):
             self.spectrum.set_note(f"smallest {show(gram.spectrum[-1], 3)}")
 
     def reveal(self, revealed: bool) -> None:
+        self.factors.reveal(revealed)
         self.verdict.setVisible(revealed)
         self.adopt.setVisible(revealed and self._found is not None)
 
 
 def _names(witness: Witness) -> list[str]:
     if witness.fault != "negative":
-        return ["a", "b"] if witness.fault == "asymmetric" else ["", ""]
-    return [f"v = {show(weight)}" * (len(witness.v) <= 8) for weight in witness.v]
+        return ["a ", "b "] if witness.fault == "asymmetric" else ["", ""]
+    return [f"v = {show(weight)} " * (len(witness.v) <= 8) for weight in witness.v]

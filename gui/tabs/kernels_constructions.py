@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.arrays import Array, Pair
 from engine.numerals import show
-from engine.topics.kernels.model import Result, State
+from engine.topics.kernels.model import Result
 from engine.topics.kernels.narration import point_name
+from engine.topics.kernels.state import State
 from engine.topics.kernels.taylor import exponential
 
 from ..plots.grips import Grips, Handle
@@ -25,6 +26,7 @@ _FACTORS = {
     "factor-cross": "× exp(2xᵀz/σ²)",
     "product": "= K(x, z)",
 }
+_UNNAMED = ("First factor", "× second factor", "× third factor", "= K(x, z)")
 _PAIRS: tuple[dict[str, Any], ...] = (
     {"role": "good", "symbol": "o"},
     {"role": "model", "symbol": "s"},
@@ -58,13 +60,23 @@ class Factors:
         for plot, names, letters in zip(
             self.plots, self.names, ("x ", " z", "xz", "xz"), strict=True
         ):
-            names.set(*xy.T, [letter.strip() and f" {letter}" for letter in letters], "right")
+            names.set(
+                xy[:, 0], xy[:, 1], [letter.strip() and f" {letter}" for letter in letters], "right"
+            )
             plot.fit([-reach, reach], [-reach, reach], padding=0)
+
+    def reveal(self, revealed: bool) -> None:
+        """The factors' formulas are the answer to a question."""
+        for plot, title in zip(
+            self.plots, _FACTORS.values() if revealed else _UNNAMED, strict=True
+        ):
+            if plot.title != title:
+                plot.set_title(title)
 
     def draw(self, result: Result) -> None:
         x, sigma = result.state.probe, result.state.sigma
         # The third factor has no top, so its colour is full from its value at x.
-        top = float(exponential(min(600, result.cross_term(np.array(x)))))
+        top = float(exponential(result.cross_term(np.array(x)).clip(0, 600)))
         self.fields[0].set(result.bump, 1, sigma)
         self.fields[1].set(result.bump, 1, sigma)
         self.fields[2].set(lambda z: exponential(result.cross_term(z)), top, (x, sigma))
@@ -101,7 +113,7 @@ class Triple:
 class Three:
     def __init__(self, view: View[State, Result]) -> None:
         inputs = view.add("inputs", Plot("The three x, and K(probe, ·)", "x₁", "x₂", square=True))
-        features = view.add("features", Plot("The three z = φ(x)", "z₁", "z₂", square=True))
+        features = view.add("features", Plot("The three z", "z₁", "z₂", square=True))
         self.matrix = view.add("joined", MatrixPlot("K(x⁽ⁱ⁾, x⁽ʲ⁾) = z⁽ⁱ⁾ᵀz⁽ʲ⁾"))
         self.field = Field(inputs)
         self.field.shading.change("K, − to +")

@@ -36,7 +36,7 @@ class Field:
 
         def grid(xs: Array, ys: Array) -> Array:
             values = function(np.stack(np.broadcast_arrays(xs[None, :], ys[:, None]), axis=-1))
-            return values.clip(-2 * size, 2 * size) / size
+            return np.asarray(values.clip(-2 * size, 2 * size) / size)
 
         is_signed = self.shading.ink.role == "classes"
         self.shading.set(grid, -1 if is_signed else 0, 1)
@@ -109,15 +109,14 @@ class SpectrumPlot(Plot):
         self._absent.pin(
             0.5, 0.75, "" if gram in known else "Some entries have no\nvalue, or overflow."
         )
-        floor = (
-            math.floor(math.log10(max(1e-290, *(each.noise for each in known), 0))) if known else 0
-        )
+        floor = math.floor(math.log10(max([1e-290, *(each.noise for each in known)])))
         mine, limiting = (_heights(each, floor if log else None) for each in (gram, limit))
         places, m = np.arange(1, len(mine) + 1), len(gram.K)
         has_bars = m <= _MOST_BARS
         for bars, chosen in ((self.above, mine > 0), (self.below, mine < 0)):
             bars.set(places[chosen & has_bars], mine[chosen & has_bars])
-        self.curve.set(*((places, mine) if not has_bars else ([], [])))
+        joined = 0 if has_bars else m
+        self.curve.set(places[:joined], mine[:joined])
         self.zero.set(places[(mine == 0) & has_bars], mine[(mine == 0) & has_bars])
         self.negative.set(places[mine < 0], mine[mine < 0])
         self.limit.set(np.arange(1, len(limiting) + 1), limiting)

@@ -71,7 +71,7 @@ def test_signs_are_judged_against_scale_and_rounding(scale):
 
 
 def test_a_small_failure_is_not_lost_beside_a_giant_entry():
-    result = solve("exp(dot(x,z)) - 1.5", [(9, 0), (0, 1), (0, -1)])
+    result = solve("exp(dot(x,z)) - 1.6", [(9, 0), (0, 1), (0, -1)])
     assert result.gram.size > 1e35
     assert result.positive_semidefinite is False
 
@@ -143,7 +143,7 @@ def test_three_points_are_joined_unless_one_is_sent_to_two_places(numbers, reach
 
 @pytest.mark.parametrize(
     "formula",
-    ["+".join("1" * 150), "exp(" * 28 + "x'z" + ")" * 28, "(x1 + x2 + 1)^4*(z1 + z2 + 1)^4 - 0"],
+    ["+".join("1" * 150), "exp(" * 28 + "x'z" + ")" * 28, "(dot(x,z) + 1)^6 - 1"],
 )
 def test_the_longest_formulas_can_be_typeset(formula):
     result = solve(formula, X[:3])

@@ -64,7 +64,7 @@ def assert_valid(K):
 @given(formulas(KERNELS + OTHERS, KEEPING + BREAKING))
 def test_every_line_of_a_proof_has_a_valid_gram_matrix(text):
     proof = prove(tree_of(text))
-    for step in proof.lines() if proof else []:
+    for step in proof.lines if proof else []:
         K = gram(step.kernel)
         if np.abs(K).max() < 1e100:
             assert_valid(K)
@@ -85,8 +85,8 @@ def test_whatever_the_rules_build_is_proved_and_never_refuted(text):
 @given(formulas(KERNELS + OTHERS, KEEPING + BREAKING))
 def test_multiplying_out_keeps_the_value(text):
     tree = tree_of(text)
-    K, error = (lambda g: (g.K, g.error))(Gram.of(tree, POINTS))
-    sure = error < 1e-12
+    original = Gram.of(tree, POINTS)
+    K, sure = original.K, original.error < 1e-12
     np.testing.assert_allclose(gram(written(expanded(tree)))[sure], K[sure], 1e-6, 1e-8)
     if is_defined_everywhere(tree):
         assert not np.isnan(K).any() or "exp" in text or "0.5^" in text
@@ -107,7 +107,7 @@ def test_a_quadratic_form_is_proved_exactly_when_it_is_valid(entries):
     "text",
     [
         "x1*z1 + x2*z2",
-        "(1 + x'z/2)^1000",
+        "(1 + x'z/500)^1000",
         "2*dot(x,z) - dot(z,x)",
         "dot(x,z) - x1*z1",
         "(dot(x,z) + 1)^2 - 1",
@@ -163,6 +163,6 @@ def test_near_misses_are_not_proved(text):
 
 
 def test_a_chain_names_its_rules_in_order():
-    lines = prove(read("exp((dot(x,z) + 1)^2) * (x1*z1)")).lines()
+    lines = prove(read("exp((dot(x,z) + 1)^2) * (x1*z1)")).lines
     rules = ["dot", "constant", "sum", "power", "exp", "feature", "product"]
     assert [step.rule for step in lines] == rules

@@ -3,7 +3,8 @@
 from ...topic import Topic
 from . import exercises, lesson, narration
 from .examples import EXAMPLES
-from .model import Result, State
+from .model import Result
+from .state import State
 
 TOPIC = Topic(
     "kernels",

@@ -54,7 +54,7 @@ EXAMPLES = (
             "formula": LIBRARY["Gaussian"],
             "sigma": 1.5,
             "probe": (1, 0.5),
-            "partner": (0, 1),
+            "partner": (0.4, 1.4),
         },
         course=("Midterm 3b",),
     ),
@@ -81,6 +81,7 @@ EXAMPLES = (
         "The sigmoid “kernel”",
         "Libraries offer it as a kernel, yet a few points and one vector v refute it.",
         {"points": _AROUND, "formula": "tanh(dot(x, z))", "probe": (0.5, 0.3)},
+        course=("Midterm 3",),
     ),
     Example(
         "lopsided",

@@ -8,8 +8,9 @@ from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import lowered, show
 from ...numerics.formula_display import as_text
 from ...tables import Table
-from .model import Result, State
+from .model import Result
 from .narration import point_name
+from .state import State
 
 
 class _TwoSigmaSquared(Result):
@@ -109,6 +110,7 @@ QUESTIONS = (
     Question("Midterm 3a", "The partial sum K₂ at the probe and z", "taylor", "partial_sum"),
     Question("Midterm 3b", "The Gaussian kernel's three factors", "gaussian", "gaussian_factors"),
     Question("Midterm 3b", "The Gaussian kernel at the probe and z", "gaussian", "gaussian_value"),
+    Question("Midterm 3", "An eigenvalue that refutes a kernel", "sigmoid", "smallest_eigenvalue"),
     Question("Midterm 6c", "The nine values K(x⁽ⁱ⁾, x⁽ʲ⁾)", "three", "joined_gram"),
 )
 
@@ -236,7 +238,7 @@ def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
             f"Its eigenvalues are {show((a + d) / 2)} ± √{show((a - d) ** 2 / 4 + b**2, 6)}.",
             f"The smaller is {show(result.smallest_eigenvalue, 5)}, which no kernel allows.",
         ),
-        traps=("largest-eigenvalue" if a + d > 0 else "eigenvalue-nearest-zero",),
+        traps=("largest-eigenvalue",),
     )
 
 
@@ -246,7 +248,7 @@ def _joining(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
         return None
     rows = [(point_name("x", i), show(inputs[i]), show(targets[i])) for i in range(3)]
     return Problem(
-        {"show": "three", "inputs": inputs, "targets": targets},
+        {"show": "three", "inputs": inputs, "targets": targets, "reach": 0},
         "joined_gram",
         text="φ sends each of these points to its z, and every other point to 0. Give the Gram "
         "matrix of the kernel φ(u)ᵀφ(v) on the three points: nine whole numbers, row by row.",

@@ -26,7 +26,8 @@ class Witness(NamedTuple):
 
     @property
     def form(self) -> float:
-        return float(self.v @ self.K @ self.v)
+        """vᵀKv"""
+        return float(self.v @ self.K @ self.v) if self.fault == "negative" else 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
 
 
 def _test(result: Result) -> dict[str, Any]:
-    tree, lines = read(result.state.formula), result.proof.lines() if result.proof else []
+    tree, lines = read(result.state.formula), result.proof.lines if result.proof else []
     found = result.searching and result.searching.so_far
     return {
         "formula": for_typst(tree),

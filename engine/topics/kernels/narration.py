@@ -39,14 +39,16 @@ def _test(result: Result) -> str:
         return _refutation(result, result.witness)
     if result.proof:
         where = "" if result.is_total else " wherever it has a value"
-        steps = counted(len(result.proof.lines()), "step")
+        steps = counted(len(result.proof.lines), "step")
         return f"Proved valid{where}, in {steps} of the closure rules. {_spectrum(result.gram)}"
     found = result.searching and result.searching.so_far
     if result.standing == "searching" or not found:
         return "The closure rules give no proof, and your points do not refute it. Searching…"
+    is_computed = result.gram and result.gram.is_computed
+    yours = "or on yours" if is_computed else "and yours overflow"
     return (
-        f"No counterexample found, on your points or on {found.tried} other sets. That is not a "
-        "proof, and the closure rules give none."
+        f"No counterexample found on {found.tried} sets of points, {yours}. That is not a proof, "
+        "and the closure rules give none."
     )
 
 
@@ -131,7 +133,7 @@ def _three(result: Result) -> str:
 def reason(step: Step, lines: list[Step]) -> str:
     """The rule, and the lines of the proof that it uses."""
     used = ", ".join(str(lines.index(premise) + 1) for premise in step.premises)
-    return RULES[step.rule] + f" of {used}" * bool(used)
+    return RULES[step.rule] + f" of line{'s' * (len(step.premises) > 1)} {used}" * bool(used)
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
@@ -151,7 +153,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         title = "Eigenvalues" + f" on {SAMPLE} of the points" * result.is_sample
         made.append(Table.of_columns(title, columns))
     if result.proof:
-        lines = result.proof.lines()
+        lines = result.proof.lines
         steps = [(i, as_text(step.kernel), reason(step, lines)) for i, step in enumerate(lines, 1)]
         made.append(Table("Proof", ("Line", "Kernel", "Rule"), steps))
     if witness := result.witness:

@@ -8,7 +8,7 @@ that separates into functions of x and of z is written as a sum of squares.
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 
 from ...numerics.formula_display import as_text
 from ...numerics.formula_tree import Node
@@ -37,7 +37,7 @@ RULES = {
     "gaussian": "Gaussian",
     "sum": "sum",
     "product": "product",
-    "power": "whole power",
+    "power": "power",
     "exp": "exp",
     "series": "series with coefficients ≥ 0",
     "same": "rearrangement",
@@ -54,9 +54,10 @@ class Step:
     premises: tuple["Step", ...] = ()
     detail: Node | None = None  # f(x), or the Gaussian's σ²
 
+    @cached_property
     def lines(self) -> list["Step"]:
         """The whole proof in order, with each step after its premises, and none twice."""
-        earlier = [line for premise in self.premises for line in premise.lines()]
+        earlier = [line for premise in self.premises for line in premise.lines]
         return list(dict.fromkeys([*earlier, self]))
 
 

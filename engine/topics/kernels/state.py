@@ -1,0 +1,120 @@
+"""The kernel lab's settings."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ...arrays import Pair
+from ...data.point_kind import PointData
+from ...data.points import Points
+from ...kinds import PAIR, SEED, Choice, Integer, ListOf, Number, Switch, Text
+from ...numerics.formula_tokens import LONGEST
+from ...settings import Settings, setting
+from .language import read
+
+SHOWS = {
+    "test": "Is it a kernel?",
+    "taylor": "exp(K), term by term",
+    "gaussian": "The Gaussian's three factors",
+    "three": "Three x and three z",
+}
+_THREE = ListOf(PAIR, 3, 3)
+
+
+@dataclass(frozen=True)
+class State(Settings):
+    points: Points = setting(
+        Points.of([]),
+        PointData("plain"),
+        "Points",
+        "The points of the Gram matrix",
+        place="view",
+        when=lambda s: s.has_formula,
+    )
+    show: str = setting("test", Choice(SHOWS), "Show", "The test, or one of three constructions")
+    formula: str = setting(
+        "dot(x, z)",
+        Text(LONGEST, read),
+        "K(x, z)",
+        "A formula in x, z, their components x1 to z2, and sigma, with + - * / ^, dot, norm, exp, "
+        "log, sqrt, abs, min, max, tanh, sinh, cosh, sin and cos",
+        place="view",
+        when=lambda s: s.has_formula,
+    )
+    sigma: float = setting(
+        1.0,
+        Number(1e-6, 1e12, (0.2, 5), log=True),
+        "Width σ",
+        "The sigma in a formula, or in exp(−‖x − z‖²/σ²)",
+        when=lambda s: (
+            s.show == "gaussian" or (s.has_formula and "sigma" in read(s.formula).variables)
+        ),
+    )
+    order: int = setting(
+        2,
+        Integer(0, 100, (0, 12)),
+        "Last power i",
+        "The partial sum Kᵢ has the terms Kʲ/j! for j from 0 to i",
+        when=lambda s: s.show == "taylor",
+    )
+    inputs: tuple[Pair, ...] = setting(
+        ((-1.0, 1.0), (1.0, 0.5), (0.0, -1.0)),
+        _THREE,
+        "Three x",
+        "The points x⁽¹⁾; x⁽²⁾; x⁽³⁾",
+        when=lambda s: s.show == "three",
+    )
+    targets: tuple[Pair, ...] = setting(
+        ((2.0, 1.0), (-1.0, 1.0), (1.0, -1.0)),
+        _THREE,
+        "Three z",
+        "The vectors z⁽¹⁾; z⁽²⁾; z⁽³⁾ whose inner products the kernel must match",
+        when=lambda s: s.show == "three",
+    )
+    reach: float = setting(
+        0.5,
+        Number(0, 1, (0, 1)),
+        "Bump radius",
+        "As a share of the way to the nearest other x. At 0, φ is zero except at the three points",
+        when=lambda s: s.show == "three",
+    )
+    probe: Pair = setting((1.0, 0.5), PAIR, "Probe", "The first argument of K, held fixed")
+    partner: Pair = setting(
+        (0.5, 1.0),
+        PAIR,
+        "Second point z",
+        "The second argument, at which K(probe, z) is worked out",
+        when=lambda s: s.show in ("taylor", "gaussian"),
+    )
+    log_spectrum: bool = setting(
+        False,
+        Switch(),
+        "Eigenvalues on a log scale",
+        "Logarithmic on both sides of zero, down to the rounding error",
+        when=lambda s: s.has_formula,
+    )
+    seed: int = setting(
+        0,
+        SEED,
+        "Search seed",
+        "Another seed searches other sets of points for a counterexample",
+        place="more",
+        when=lambda s: s.show == "test",
+    )
+
+    @property
+    def has_formula(self) -> bool:
+        return self.show in ("test", "taylor")
+
+    def reconciled(self, changed: frozenset[str]) -> Self:
+        is_unused = changed & {"formula", "points"} and not self.has_formula
+        return replace(self, show="test") if is_unused and "show" not in changed else self
+
+    def adopted(self) -> Self:
+        # The centre alone is often the origin, where most kernels are flat.
+        centre = self.points.centre
+        probe, partner = (
+            Points.of([centre, *self.points.xy[rows]]).centre for rows in (np.s_[:1], np.s_[-1:])
+        )
+        return replace(self, probe=probe, partner=partner)
