@@ -1,38 +1,28 @@
-"""Time from an input event to the finished repaint, for every slider and drag of a tab.
+"""Time from an input event to the finished repaint, for every slider and drag on every tab."""
 
-python -m benchmarks.drags TOPIC [EXAMPLE ...]
-"""
-
-import os
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-import sys
-import tempfile
 import time
+from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine import topics
+from engine.arrays import frozen
+from engine.data.point_kind import PointData
+from engine.saved import Snapshot
 from gui.widgets.slider import Slider
 from scripts.driver import LEFT, PLAIN, Driver, wait_until
 
 EVENTS = 40
+Row = tuple[object, ...]
 
 
-class Timing(NamedTuple):
-    what: str
-    median: float  # milliseconds
-    slowest: float  # the 95th percentile
-
-
-def time_drag(driver: Driver, what: str, widget: QWidget, path: list[QPoint]) -> Timing | None:
-    """None if the drag changes nothing. Events that change nothing are not counted."""
+def time_drag(driver: Driver, widget: QWidget, path: list[QPoint]) -> list[float]:
+    """Milliseconds for each event that changed something."""
     stage, times, start = driver.page.stage, [], driver.page.store.now
     QTest.mousePress(widget, LEFT, PLAIN, path[0])
     wait_until(lambda: not stage.solver.quick.running)
@@ -46,11 +36,13 @@ def time_drag(driver: Driver, what: str, widget: QWidget, path: list[QPoint]) ->
             times.append(1000 * elapsed)
     QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
     driver.page.store.load(start)
-    driver.settle()
-    return Timing(what, float(np.median(times)), float(np.percentile(times, 95))) if times else None
+    wait_until(lambda: not stage.solver.quick.running)
+    QApplication.processEvents()
+    return times
 
 
 def slider_path(slider: Slider) -> list[QPoint]:
+    """From end to end, and back."""
     shares = np.concatenate([np.linspace(0, 1, EVENTS // 2), np.linspace(0.97, 0.02, EVENTS // 2)])
     return [QPoint(round(slider.x_of(share)), 12) for share in shares]
 
@@ -68,9 +60,7 @@ def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
         starts = {
             f"drag {i + 1} on {name}": plot.places(g, plot.middle)[0] for i, g in enumerate(movable)
         }
-        if not movable:
-            starts[f"pan or turn {name}"] = plot.middle
-        for what, start in starts.items():
+        for what, start in (starts or {f"pan or turn {name}": plot.middle}).items():
             yield (
                 what,
                 plot.viewport(),
@@ -78,22 +68,67 @@ def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
             )
 
 
-def time_tab(driver: Driver) -> list[Timing]:
-    return [timing for drag in _drags(driver) if (timing := time_drag(driver, *drag))]
+def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:
+    """With each point repeated ten times and jittered, on a tab that has points."""
+    data = topics.load(snapshot.topic).data
+    if data is None or not isinstance(kind := data[1], PointData):
+        return None
+    points = getattr(snapshot.state, data[0])
+    if not 0 < 10 * len(points) <= kind.most:
+        return None
+    points = points.taken(np.tile(np.arange(len(points)), 10))
+    jitter = np.random.default_rng(seed).normal(0, 0.05, points.raw.shape) * (
+        1,
+        kind.mode != "values",
+    )
+    return replace(
+        snapshot,
+        state=snapshot.state.changed({data[0]: replace(points, raw=frozen(points.raw + jitter))}),
+    )
 
 
-def main() -> None:
-    topic, *examples = sys.argv[1:]
-    with tempfile.TemporaryDirectory() as home:
-        driver = Driver.open(topic, home=Path(home))
-        for example in examples or [each.name for each in driver.page.topic.examples]:
-            driver.choose("example", example)
-            for timing in time_tab(driver):
-                print(
-                    f"{example:<20} {timing.what:<32} {timing.median:6.1f} {timing.slowest:6.1f} ms"
-                )
-        driver.window.close()
+def _time_tab(driver: Driver, way: str, seed: int) -> dict[str, list[float]]:
+    topic, timings = driver.page.topic, {}
+    for example in topic.examples:
+        snapshot: Snapshot | None = Snapshot(
+            topic.name, topic.start(example.name, driver.state), example.name
+        )
+        if snapshot and way == "ten times the points":
+            snapshot = _tenfold(snapshot, seed)
+        if snapshot is None:
+            continue
+        driver.page.store.load(snapshot)
+        if way == "presenting":
+            driver.window.presenter.start()
+        driver.settle()
+        for what, widget, path in _drags(driver):
+            if times := time_drag(driver, widget, path):
+                timings[f"{example.name}: {what}"] = times
+        driver.window.presenter.stop()
+    return timings
 
 
-if __name__ == "__main__":
-    main()
+def run(args: Namespace) -> Iterator[Row]:
+    yield "Tab", "Size", "Drags", "Median, ms", "95th, ms", "Over target", "Slowest median, ms"
+    driver = Driver.open("logistic", home=args.folder)
+    if args.emails:
+        driver.window.imports.open(args.emails)
+        driver.settle()
+    for name in args.topic or topics.CONTENTS:
+        driver.window.workspace.open_tab(name)
+        for way in args.size or ("examples", "presenting", "ten times the points"):
+            timings = _time_tab(driver, way, args.seed)
+            for label, group in (
+                {what: {what: t} for what, t in timings.items()} if args.all else {way: timings}
+            ).items():
+                if group:
+                    yield name, label, *_summary(group)
+    driver.window.close()
+
+
+def _summary(timings: dict[str, list[float]]) -> Row:
+    each = {what: np.percentile(times, [50, 95]) for what, times in timings.items()}
+    slowest = max(each, key=lambda what: each[what][0])
+    missed = sum(bool(median > 16.7 or tail > 33) for median, tail in each.values())
+    pooled = np.percentile(np.concatenate(list(timings.values())), [50, 95]).tolist()
+    return len(each), *pooled, missed, f"{each[slowest][0]:.1f} ({slowest})"

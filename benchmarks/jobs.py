@@ -1,0 +1,204 @@
+"""Launch, memory, long jobs through the window, and the command line."""
+
+import os
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from benchmarks.baselines import BARE_WINDOW, median_ms
+from benchmarks.drags import Row
+from engine import topics
+from engine.data.generators import moons
+from gui import export, pick
+from gui.errands import run_on
+from gui.widgets.preview import Preview
+from scripts.driver import Driver, wait_until
+from scripts.environment import ROOT
+
+_TO_FIRST_PLOT = """
+import os, sys, main
+from gui.stage import Stage
+draw = Stage.draw
+def draw_and_leave(stage):
+    draw(stage)
+    if stage.result:
+        stage.repaint()
+        os._exit(0)
+Stage.draw = draw_and_leave
+main.main([])
+"""
+_ALL_TABS = """
+import sys
+from pathlib import Path
+from engine.topics import CONTENTS
+from scripts.driver import Driver, resident_mib
+driver = Driver.open("logistic", home=Path(sys.argv[1]))
+for name in CONTENTS:
+    driver.window.workspace.open_tab(name)
+    driver.settle()
+print(resident_mib())
+driver.window.close()
+"""
+
+
+def _python(args: Namespace, *words: object) -> bytes:
+    environment = os.environ | {"MLCHALK_HOME": str(args.folder)}
+    return subprocess.check_output([sys.executable, *map(str, words)], cwd=ROOT, env=environment)
+
+
+def launch(args: Namespace) -> Iterator[Row]:
+    yield "Measure", "Value"
+    bare, ours = (
+        median_ms(partial(_python, args, "-c"), [code] * 9)
+        for code in (BARE_WINDOW, _TO_FIRST_PLOT)
+    )
+    yield "A bare pyqtgraph window, ms", bare
+    yield "Launch to first plot, ms", ours
+    yield "Ratio", f"{ours / bare:.2f}"
+    yield "Memory with all tabs opened, MiB", float(_python(args, "-c", _ALL_TABS, args.folder))
+
+
+def _watched(driver: Driver, title: str, job: Callable[[], object]) -> Row:
+    """The time a job takes, and the longest that the event loop went unanswered during it."""
+    beats, pulse = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    pulse.start()
+    job()
+    wait_until(lambda: not (driver.page.errands.running or driver.page.stage.solver.busy), 600)
+    beats.append(time.perf_counter())
+    pulse.stop()
+    assert not driver.page.stage.banner.is_problem, driver.sentence
+    driver.settle()
+    return title, 1000 * (beats[-1] - beats[0]), 1000 * float(np.diff(beats).max())
+
+
+def _points_file(args: Namespace, count: int) -> Path:
+    points, path = moons(count, 0.25, args.seed + count), Path(args.folder, f"{count}.csv")
+    np.savetxt(
+        path, np.column_stack([points.xy, points.labels]), "%g", ",", header="a,b,c", comments=""
+    )
+    return path
+
+
+def _messages_file(args: Namespace, count: int) -> Path:
+    """Sixty words a message, drawn by Zipf's law."""
+    rng, path = np.random.default_rng(args.seed), Path(args.folder, f"{count}.tsv")
+    words = rng.zipf(1.3, (count, 60)) % 20_000
+    lines = (
+        f"{('ham', 'spam')[i % 2]}\tw{' w'.join(map(str, row + i % 2))}"
+        for i, row in enumerate(words)
+    )
+    path.write_text("label\ttext\n" + "\n".join(lines))
+    return path
+
+
+def _load_table(driver: Driver, path: Path) -> None:
+    driver.window.imports.open(path)
+    wait_until(lambda: not driver.page.errands.running)
+    preview = driver.find(Preview, "")
+    wait_until(lambda: not preview.lane.running)
+    driver.press("use")
+
+
+def in_the_window(args: Namespace) -> Iterator[Row]:
+    yield "Job", "Time, ms", "Longest stall, ms"
+    driver = Driver.open("logistic", home=args.folder)
+    window, watched = driver.window, partial(_watched, driver)
+
+    def switch(name: str) -> None:
+        stage = window.workspace.open_tab(name).stage
+        wait_until(lambda: not stage.solver.quick.running)
+        stage.solver.pause()
+
+    for title in ("Open a tab for the first time", "Switch to an open tab"):
+        rows = [watched("", partial(switch, name))[1:] for name in list(topics.CONTENTS)[1:]]
+        yield (
+            f"{title} (median; worst stall)",
+            float(np.median(np.array(rows)[:, 0])),
+            float(np.array(rows)[:, 1].max()),
+        )
+    switch("svm")
+    driver.choose("example", "moons")
+    request = export.Request(window.workspace.work(), Path())
+    for suffix in (".png", ".svg", ".pdf"):
+        job = export.export(export.Request(request.work, args.folder / f"out{suffix}"))
+        yield watched(
+            f"Export the SVM tab as {suffix}",
+            partial(run_on, driver.page.errands, job, sys.exit, ""),
+        )
+    for count in (2000, 20_000):
+        yield watched(
+            f"Load {count:,} points and fit a Gaussian SVM",
+            partial(_load_table, driver, _points_file(args, count)),
+        )
+    with mock.patch.object(pick, "new_file", lambda *_: args.folder / "work.chalk"):
+        yield watched("Save that work", window.documents.save)
+    switch("logistic")
+    corpora = {f"{count:,} messages": _messages_file(args, count) for count in (5000, 50_000)}
+    for title, path in (
+        corpora | ({"the course's emails": args.emails} if args.emails else {})
+    ).items():
+        yield watched(f"Load and fit {title}", partial(window.imports.open, path))
+    driver.panel("Check")
+    driver.choose("question", "current")
+    driver.choose("quantity", "norm_by_eta")
+    yield watched(
+        "Check a norm table through every slip and pair",
+        partial(driver.answer, "answer", "3.11 9.22 31.33 64.44 300.55"),
+    )
+    with mock.patch.object(pick, "new_file", lambda *_: args.folder / "report.pdf"):
+        yield watched("Export the logistic report", window.exports().report)
+    wait_until(lambda: not window.documents.busy)
+    rest, began = QEventLoop(), time.process_time()
+    QTimer.singleShot(5000, rest.quit)
+    rest.exec()
+    yield "CPU used in five idle seconds", 1000 * (time.process_time() - began), ""
+    window.close()
+
+
+def commands(args: Namespace) -> Iterator[Row]:
+    yield "Command", "Time, ms"
+    emails = ["--data", args.emails] if args.emails else []
+    out = args.folder
+    lines: dict[str, list[object]] = {
+        "topics": ["topics"],
+        "solve svm": ["solve", "svm"],
+        "solve svm, Gaussian, 20,000 points": [
+            "solve",
+            "svm",
+            "--set",
+            "kernel=gaussian",
+            "--data",
+            _points_file(args, 20_000),
+        ],
+        "solve logistic": ["solve", "logistic", *emails],
+        "check logistic, no slip fits": [
+            "check",
+            "logistic",
+            *emails,
+            "--answer",
+            "norm_by_eta=3.11 9.22 31.33 64.44 300.55",
+        ],
+        "export svm, PNG": ["export", "svm", "--out", out / "a.png"],
+        "export logistic, report": ["export", "logistic", *emails, "--out", out / "a.pdf"],
+        "worksheet, all topics": [
+            "worksheet",
+            "all",
+            "--seed",
+            args.seed,
+            "--out",
+            out / "s.pdf",
+            "--key",
+            out / "k.pdf",
+        ],
+    }
+    for title, words in lines.items():
+        yield title, median_ms(lambda each: _python(args, "main.py", *each), [words] * 3)
