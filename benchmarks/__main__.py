@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import contests, drags, jobs
+from scripts.environment import compile_sources
 
 SECTIONS = {
     "contests": contests.run,
@@ -34,6 +35,7 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="for the generated data")
     args = parser.parse_args()
+    compile_sources()
     for name in args.sections or SECTIONS:
         print(f"\n## {name.capitalize()}\n")
         with tempfile.TemporaryDirectory() as folder:

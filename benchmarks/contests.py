@@ -23,7 +23,7 @@ def _slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[f
     driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
     driver.settle()
     slider, values = driver.find(Slider, name), []
-    driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name, None)))
+    driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name)))
     times = time_drag(driver, slider, slider_path(slider))
     return float(np.median(times)), values[:-1:2]
 

@@ -1,5 +1,6 @@
 """Judging an answer, and finding the smallest set of known slips that reproduces a wrong one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -46,13 +47,13 @@ def slipped(slips: Slips, state: Settings) -> Results[Any]:
 
 
 def differ(first: Any, second: Any, share: float = 1e-6) -> bool:
+    def same(a: Any, b: Any) -> bool:
+        if not (isinstance(a, float | Fraction) and isinstance(b, float | Fraction)):
+            return bool(a == b)
+        return math.isclose(a, b, rel_tol=share, abs_tol=1e-13) or (math.isnan(a) and math.isnan(b))
+
     ours, theirs = leaves(first), leaves(second)
-    return len(ours) != len(theirs) or any(
-        abs(a - b) > share * max(abs(a), abs(b)) + 1e-13
-        if isinstance(a, float | Fraction) and isinstance(b, float | Fraction)
-        else a != b
-        for a, b in zip(ours, theirs, strict=True)
-    )
+    return len(ours) != len(theirs) or not all(map(same, ours, theirs))
 
 
 def output_name(topic: Topic[Any, Any], name: str) -> str:

@@ -5,7 +5,7 @@ import math
 import threading
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -48,12 +48,20 @@ def _compiler() -> "typst.Compiler":
     return typst.Compiler(root=ASSETS)
 
 
+@lru_cache(maxsize=1)
+def _make_room_for(document: tuple[str, object]) -> None:
+    """Typst keeps its work for ten compilations, which over many lessons comes to 50 MiB."""
+    for _ in range(11):
+        _compiler().compile(b"#set page(width: 1pt, height: 1pt)", format="svg")
+
+
 def typeset(
     template: str, inputs: Mapping[str, Any], form: Literal["png", "pdf", "html"], ppi: float = 72
 ) -> bytes:
     """One document from a template in `assets/pages`, which reads `inputs` as `given`."""
     source = Path(ASSETS, "pages", f"{template}.typ")
     with _ONE_AT_A_TIME:
+        _make_room_for((template, inputs.get("lesson")))
         made = _compiler().compile(
             source,
             format=form,

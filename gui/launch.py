@@ -1,5 +1,6 @@
 """The commands that need Qt: the window, `export` and `worksheet`."""
 
+import gc
 from argparse import Namespace
 
 from engine.errors import InputError
@@ -10,6 +11,7 @@ from .system import obstacle
 def launch(args: Namespace) -> int:
     if problem := obstacle(headless=args.verb != "window"):
         raise InputError(problem)
+    gc.disable()  # see `worker.collect_garbage`; it also speeds the imports up
     return {"window": _window, "export": _export, "worksheet": _worksheet}[args.verb](args)
 
 
@@ -19,6 +21,7 @@ def _window(args: Namespace) -> int:
 
     app = application()
     window = open_window(args)
+    gc.freeze()  # what was made at start-up lasts, and need never be searched for cycles
     code = app.exec()
     window.close()
     return code

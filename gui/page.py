@@ -133,13 +133,16 @@ class Page(QSplitter):
     def focus_next_plot(self) -> None:
         plots = list(self.stage.view.shown_plots().values())
         now = next((index for index, plot in enumerate(plots) if plot.hasFocus()), -1)
-        reason = (
-            Qt.FocusReason.TabFocusReason if self.stage.result else Qt.FocusReason.OtherFocusReason
-        )
-        plots[(now + 1) % len(plots)].setFocus(reason)
+        plots[(now + 1) % len(plots)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def focus_picture(self) -> None:
+        """Without the ring that shows the keyboard is in use."""
+        next(iter(self.stage.view.shown_plots().values())).setFocus()
 
     def present(self, scene: Scene | None, place: str = "") -> None:
         """Put the panels away and show a scene's words and controls, or with none, go back."""
+        if scene:
+            self.focus_picture()
         for part in (self.heading, self.foot, self.side):
             part.setVisible(scene is None)
         self.lectern.show_scene(scene, place, self.look)

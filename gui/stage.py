@@ -41,6 +41,7 @@ class Stage(QWidget):
         self._late.timeout.connect(self.draw)
         self.setLayout(column(self.banner, (self.view, 1), self.player))
         self.player.hide()
+        self.view.show_state(store.state)
         store.changed.connect(self._state_changed)
         self.solver.updated.connect(self.draw)
         self.player.stepped.connect(self.go_to_step)

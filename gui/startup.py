@@ -33,7 +33,7 @@ def open_window(args: Namespace, home: Home | None = None) -> Window:
     window.resize(wanted.boundedTo(window.screen().availableSize()))
     faults.watch(window)
     window.show()
-    window.page.focus_next_plot()
+    window.page.focus_picture()
     if problem:
         window.page.stage.refuse(problem)
     return window

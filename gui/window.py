@@ -123,6 +123,7 @@ class Window(QMainWindow):
         active = self.presenter.active
         if active:
             self._state_before = self.windowState()
+            self.page.focus_picture()
         if active and self._scenes:
             self._scenes.hide()
         self._sidebar.setVisible(not active)

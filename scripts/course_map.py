@@ -41,8 +41,8 @@ QUESTIONS = {
 }
 _OPENING = """# Where each course question is
 
-"Homework" is homework 3 of Carnegie Mellon's 18-661 (2020), and "Midterm" is the practice midterm of
-Stanford's CS229 (2009). Choose the example at the top of its tab, or start on it with
+"Homework" is homework 3 of Carnegie Mellon's 18-661 (2020), and "Midterm" is the practice midterm
+of Stanford's CS229 (2009). Choose the example at the top of its tab, or start on it with
 `mlchalk --topic TOPIC --preset EXAMPLE`. `python -m scripts.course_map` writes this page.
 
 | Question | About | Topic | Examples |

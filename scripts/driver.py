@@ -1,5 +1,6 @@
 """Works the real window by mouse and keys, for tests, benchmarks and screenshots."""
 
+import json
 import os
 import subprocess
 import time
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -31,6 +32,7 @@ from gui.window import Window
 
 W = TypeVar("W", bound=QWidget)
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+OFFSCREEN_NOTICE = "This plugin does not support"
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
@@ -51,6 +53,14 @@ def turn_wheel(widget: QWidget, at: QPoint, notches: int) -> None:
         QPointF(at), QPointF(), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
     )
     QApplication.sendEvent(widget, event)
+
+
+def imagine_screen(size: tuple[int, int], folder: Path) -> None:
+    """Before the first window: use no display, but a screen of this size for presenting."""
+    screen = {"name": "screen", "x": 0, "y": 0, "width": size[0], "height": size[1], "dpr": 1}
+    (folder / "screen.json").write_text(json.dumps({"screens": [screen]}))
+    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={folder / 'screen.json'}"
+    qInstallMessageHandler(lambda _, __, text: None if OFFSCREEN_NOTICE in text else print(text))
 
 
 def resident_mib() -> float:

@@ -1,5 +1,6 @@
 """The project's own virtual environment, in `.venv`. Only the standard library is used here."""
 
+import compileall
 import hashlib
 import subprocess
 import sys
@@ -27,8 +28,15 @@ def prepare(*, tools: bool = False) -> None:
         [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if tools else "."],
         "The packages could not be installed. Check the connection, and try again.",
     )
+    compile_sources()
     for stamp in stamps:
         stamp.write_text(wanted)
+
+
+def compile_sources() -> None:
+    """So that the first launch is as quick as later ones."""
+    for folder in ("engine", "gui"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 def _run(command: list[str], advice: str) -> None:

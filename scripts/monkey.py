@@ -28,7 +28,15 @@ from engine.errors import InputError
 from gui import pick
 from gui.figures import figure_of
 from gui.widgets.slider import Slider
-from scripts.driver import LEFT, PLAIN, Driver, resident_mib, turn_wheel, wait_until
+from scripts.driver import (
+    LEFT,
+    OFFSCREEN_NOTICE,
+    PLAIN,
+    Driver,
+    resident_mib,
+    turn_wheel,
+    wait_until,
+)
 
 W = TypeVar("W", bound=QWidget)
 ROUND = 200
@@ -236,7 +244,7 @@ def main() -> None:
 
     sys.excepthook = caught
     qInstallMessageHandler(
-        lambda _, __, text: None if "This plugin does not" in text else faults.append(text)
+        lambda _, __, text: None if OFFSCREEN_NOTICE in text else faults.append(text)
     )
     with tempfile.TemporaryDirectory() as folder:
         driver = Driver.open("logistic", home=Path(folder))

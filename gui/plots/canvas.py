@@ -44,7 +44,7 @@ class Canvas(Plot):
         self.selection: int | None = None
         self.dots = {label: Dots(self, given=True, **ink) for label, ink in CLASS_INK.items()}
         for dots in self.dots.values():
-            dots.item.setZValue(Dots.depth + 1)
+            dots.lie_at(Dots.depth + 1)
         self._ring = Dots(self, given=True, role="gold", hollow=True, size=21, width=2.5)
         self._grips = Grips(self, move=self._move, pick=self.selected.emit, reach=9)
         self.probe = None

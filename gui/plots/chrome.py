@@ -48,6 +48,9 @@ class Part(QGraphicsItem):
             self._picture = None
             self.update()
 
+    def forget(self) -> None:
+        self._picture = None
+
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
@@ -164,7 +167,15 @@ class Axes(Part):
     def arrange(self, area: QRectF, whole: QRectF) -> None:
         self._area = area
         self.refresh(
-            whole, (area, self.plot.extent, self.plot.axes, self.plot.has_axes, self.tick_width, self.plot.is_blank)
+            whole,
+            (
+                area,
+                self.plot.extent,
+                self.plot.axes,
+                self.plot.has_axes,
+                self.tick_width,
+                self.plot.is_blank,
+            ),
         )
 
     def draw(self, painter: QPainter) -> None:

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from .surface import Surface
 
 
+_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
+_UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
+
+
 @dataclass(frozen=True)
 class Ink:
     role: str = "model"  # a colour of the style
@@ -52,13 +56,17 @@ class Layer:
         self.ink = replace(self.default_ink, **ink)
         self.data: tuple[Any, ...] | None = None
         self.item = self.make_item()
-        self.item.setZValue(self.depth + len(plot.layers) / 1000)
+        self.lie_at(self.depth + len(plot.layers) / 1000)
         self.item.hide()
         if isinstance(self.item, Overlay):
             self.item.setParentItem(plot.box)
         else:
             plot.box.addItem(self.item, ignoreBounds=True)
         plot.layers.append(self)
+
+    def lie_at(self, depth: float) -> None:
+        """Go over or under other layers, out of the usual order."""
+        self.item.setZValue(depth)
 
     def make_item(self) -> Any:
         return Overlay(self)
@@ -123,6 +131,16 @@ def _same(new: Any, old: Any) -> bool:
     if isinstance(new, np.ndarray) or isinstance(old, np.ndarray):
         return bool(np.array_equal(new, old))
     return bool(new == old)
+
+
+class InPixels:
+    """For a pyqtgraph item: it skips measuring its data and its pixels on every paint."""
+
+    def boundingRect(self) -> QRectF:
+        return _ANY_SCREEN
+
+    def pixelVectors(self, direction: object = None) -> tuple[Any, Any]:
+        return _UNIT_VECTORS
 
 
 class Overlay(pg.GraphicsObject):

@@ -6,37 +6,54 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
 
 from engine.arrays import Array
 
-from .layer import Layer
+from .layer import InPixels, Layer
 
-# Antialiasing costs by the pixel. Past this much line it would take most of a frame.
-_SMOOTH_PIXELS = 6000
+_TOLERANCE = 0.1  # pixels that a line may stray when vertices are dropped from it
+_MANY_CORNERS = 400
+
+
+def _corners(places: Array) -> Array:
+    """Without the vertices that make no visible difference: a thick line costs by the vertex.
+
+    A chord across an arc of length s that turns by the angle t strays from it by about s·t/8.
+    """
+    steps = np.diff(places[:, 0] + 1j * places[:, 1])
+    lengths = np.abs(steps)
+    turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+    share = np.sqrt(turns * np.maximum(lengths[1:], lengths[:-1]) / (8 * _TOLERANCE))
+    # Gaps, and the vertices beside them or beside a repeated point, are always kept.
+    share[~(lengths[1:] * lengths[:-1] > 0)] = 1
+    is_kept = np.diff(np.floor(np.cumsum(share)), prepend=0) > 0
+    # A long straight run must end where it does, however gently the line then turns.
+    is_kept[1:] |= share[1:] > 3 * share[:-1] + 1e-3
+    is_kept[:-1] |= share[:-1] > 3 * share[1:] + 1e-3
+    return places.compress(np.concatenate([[True], is_kept, [True]]), axis=0)
+
+
+class _CurveItem(InPixels, pg.PlotCurveItem):
+    pass
 
 
 class Stroke(Layer):
     depth = 20
 
     def make_item(self) -> Any:
-        return pg.PlotCurveItem()
+        return _CurveItem()
 
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
-        pen, area = self.pen, self.plot.area
-        places = self.plot.pixels(x, y)
-        inside = places.clip((area.left(), area.top()), (area.right(), area.bottom()))
-        length = np.nansum(np.abs(np.diff(inside, axis=0)))
-        # Qt fills one long thick path slowly, and separate segments quickly.
-        in_pieces = self.ink.dash == "solid" and self.ink.opacity == 1 and pen.widthF() > 1
-        in_pieces = in_pieces and length > max(2500, 4 * len(inside)) and not self.plot.as_vectors
-        if in_pieces:
-            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen, places = self.pen, self.plot.pixels(x, y)
+        is_slow = pen.widthF() > 1 and not self.plot.as_vectors
+        if is_slow and len(places) > 60:
+            places = _corners(places)
+        # Qt draws separate segments five times faster than one path, but restarts any dashes.
+        in_pieces = is_slow and len(places) > _MANY_CORNERS and self.ink.dash == "solid"
         self.item.opts["segmentedLineMode"] = "on" if in_pieces else "off"
-        smooth = length < _SMOOTH_PIXELS * (3 if pen.widthF() <= 1 else 1)
-        smooth = smooth or self.plot.as_vectors
-        self.item.setData(*places.T, pen=pen, connect="finite", antialias=bool(smooth))
+        self.item.setData(*places.T, pen=pen, connect="finite", antialias=True)
+        self.item.setVisible(bool(np.isfinite(places).all(axis=1).any()))
 
 
 class Curve(Stroke):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from engine.arrays import Array
 
-from .layer import Ink, Layer
+from .layer import Ink, InPixels, Layer
 
 # A triangle or a diamond looks smaller than a circle of the same width.
 _BULK = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
@@ -23,7 +23,7 @@ def _draw_symbol(painter: QPainter, symbol: str, x: float, y: float, size: float
     painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[symbol]))
 
 
-class _Scatter(pg.ScatterPlotItem):
+class _Scatter(InPixels, pg.ScatterPlotItem):
     def __init__(self, layer: Layer) -> None:
         super().__init__(antialias=True)
         self.layer = layer
@@ -83,6 +83,7 @@ class Dots(Layer):
         # Whole-pixel sizes keep the number of cached symbols small.
         sized = {} if data[2] is None else {"size": (data[2] * scale).round()[drawn]}
         self.item.setData(x=x[drawn], y=y[drawn], **sized)
+        self.item.update()
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
         pen, brush = self._tools()

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 
 from engine.arrays import Array, Pair
 
@@ -143,7 +143,7 @@ class Surface(pg.GraphicsView):
     def flush(self) -> None:
         """Bring the scene up to date with all that has been set, each layer at most once."""
         self._timer.stop()
-        if self.isHidden():
+        if not self.isVisible():
             return
         self._settle_home()
         self._arrange()
@@ -212,6 +212,11 @@ class Surface(pg.GraphicsView):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.flush()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        for part in (self.heading, self.legend, self.rulers):
+            part.forget()
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """Where values are in the widget. Far ones are drawn in to where Qt can paint them."""

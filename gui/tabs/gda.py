@@ -27,7 +27,7 @@ class Tab(View[State, Result]):
         self.boundary = Contours(plane, "boundary", width=2.2)
         self.cut = Curve(plane, "section", role="probe", width=1.4, dash="dot")
         self.means = Dots(plane, "mean", role="ink", symbol="+", size=13)
-        self.means.item.setZValue(Dots.depth + 2)
+        self.means.lie_at(Dots.depth + 2)
 
         self.joint = self.add("joint", Plot("Each class along the section", _ALONG, "log p(x, y)"))
         self.parabolas = [

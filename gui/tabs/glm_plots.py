@@ -65,7 +65,7 @@ class LikelihoodPlot(Landscape):
         self.ridge = Line(self, "ridge of maxima", role="good", width=2.4, dash="dash")
         self.path = Arrows(self, "Newton", width=2.2)
         self.top = Dots(self, role="good", symbol="star", size=12)
-        self.top.item.setZValue(Arrows.depth + 1)
+        self.top.lie_at(Arrows.depth + 1)
         self.curvature = Labels(self, size=13)
         self.advice = Labels(self, role="muted")
         self.start = Handle(self, "your θ", move)
@@ -136,7 +136,7 @@ class PartitionPlot(Plot):
             Graph(self, "a′, mean", role="model", width=2, dash="dash"),
             Graph(self, "a″, variance", role="negative", width=2.4),
         )
-        self.graphs[1].item.setZValue(Graph.depth + 1)
+        self.graphs[1].lie_at(Graph.depth + 1)
         self.used = Curve(self, "η of the data", role="probe", width=8, opacity=0.3)
         self.used_ends = Dots(self, role="probe", size=7)
         self.chosen = Dots(self, role="gold", hollow=True, size=15, width=2.5)

@@ -123,7 +123,7 @@ class Three:
         self.inputs = Triple(view, inputs, "inputs", "x")
         self.targets = Triple(view, features, "targets", "z")
         self.image = Dots(features, "φ(probe)", role="probe", hollow=True, size=13, width=2.4)
-        self.image.item.setZValue(Handle.depth)
+        self.image.lie_at(Handle.depth)
         self.none = Labels(self.matrix, role="muted", size=13)
         self.widget = holder(row((inputs, 4), (column((features, 4), (self.matrix, 3)), 3)))
 

@@ -28,11 +28,11 @@ class Tab(View[State, Result]):
         fit = self.canvas = self.add_canvas("fit", "The local line", probe="probe")
         self.halos = Dots(fit, "weight", role="warm", opacity=0.4)
         self.spared = Dots(fit, "held out", given=True, role="good", symbol="s")
-        self.spared.item.setZValue(Dots.depth + 1)
+        self.spared.lie_at(Dots.depth + 1)
         self.curve = Graph(fit, "curve", width=2.4)
         self.line = Line(fit, "local line", role="negative", dash="dash")
         self.prediction = Dots(fit, role="probe", symbol="d", size=11)
-        self.prediction.item.setZValue(Dots.depth + 2)
+        self.prediction.lie_at(Dots.depth + 2)
 
         self.weights = self.add("weights", Plot("Weights", "x", "w"))
         self.stems = Segments(self.weights, role="warm", width=1)

@@ -35,7 +35,7 @@ class Tab(View[State, Result]):
         self.model = Contours(plane, "model", role="ink", width=1.6, dash="dash")
         self.tips = Dots(plane, "axis ends", role="probe", symbol="d", size=10)
         self.centre = Dots(plane, role="good", symbol="star", size=12)
-        self.centre.item.setZValue(Arrows.depth + 1)
+        self.centre.lie_at(Arrows.depth + 1)
         self.tip_labels = Labels(plane, role="probe")
         self.tip_grips = Grips(plane, move=self._stretch)
         self.centre_grip = Grips(plane, move=self._move_centre)

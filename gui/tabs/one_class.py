@@ -50,7 +50,7 @@ class Tab(View[State, Result]):
         self.iterate = Contours(plane, "ascent so far", role="model", width=1.8, dash="dash")
         self.support = Dots(plane, role="ink", hollow=True, size=17)
         self.weights = Dots(plane, "α so far", role="model", opacity=0.3)
-        self.weights.item.setZValue(Dots.depth - 1)
+        self.weights.lie_at(Dots.depth - 1)
         Dots(plane, "origin", given=True, role="ink", symbol="+", size=14).at((0, 0))
         self.updated = Labels(plane, role="model", size=15, hollow=True)
         self.verdict = Labels(plane, role="probe", size=14, hollow=True)

@@ -50,7 +50,7 @@ class Tab(View[State, Result]):
             Curve(plot, name, width=width, **ink)
             for (name, ink), width in zip(_SIDES.items(), (1.8, 3), strict=True)
         ]
-        self.stairs[0].item.setZValue(Curve.depth + 1)
+        self.stairs[0].lie_at(Curve.depth + 1)
         self.bounds = [
             Line(plot, width=1.4, dash="dash", **_SIDES["plain"]),
             Line(plot, width=1.8, dash="dot", **_SIDES["kernel"]),

@@ -27,7 +27,7 @@ class Plane:
         self.circle = Curve(canvas, "D", role="muted", width=1.2, dash="dot")
         self.arrow = Arrows(canvas, "w", role="model", width=2.2)
         self.met = Dots(canvas, role="model", opacity=0.3, size=30)
-        self.met.item.setZValue(Dots.depth - 1)
+        self.met.lie_at(Dots.depth - 1)
         self.numbers = Labels(canvas, given=True, role="muted", size=11, hollow=True)
         self._drawn: tuple[Run, int] | None = None
 

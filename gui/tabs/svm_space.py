@@ -51,7 +51,7 @@ class FeatureSpace:
         self.names = [Labels(plot, size=14, hollow=True) for _ in range(3)]
         # In the order made, so that the plane veils the points behind it.
         for height, layer in enumerate(plot.layers):
-            layer.item.setZValue(height)
+            layer.lie_at(height)
 
     def show(self, scene: Scene) -> None:
         lift, before = scene.lift, self.scene

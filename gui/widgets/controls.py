@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
@@ -103,7 +104,7 @@ class SliderControl(FieldControl):
         self.field.setFixedWidth(style.px(66))
 
     def _index(self, value: float) -> int:
-        return min(range(len(self._stops)), key=lambda index: abs(self._stops[index] - value))
+        return int(np.abs(np.subtract(self._stops, value)).argmin())
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)

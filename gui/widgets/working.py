@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTextBrowser, QWidget
 
 from engine.lesson_text import lesson_text
@@ -74,6 +74,11 @@ class WorkingPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The picture is a few megabytes, and quickly made again."""
+        self.lane.cancel()
+        self.sheet.image, self._shown = QImage(), None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

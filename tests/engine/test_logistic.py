@@ -193,7 +193,7 @@ def test_the_synthetic_emails_make_the_examples_points():
     assert len(safe.pinned_runs[0].rises(50))
     assert safe.pinned_runs[0].objective[-1] < safe.final_objective
     overfitted = solved("overfitting")
-    assert overfitted.best_step(600) < 300 and overfitted.overshoot_step is None
+    assert overfitted.best_step(80) < 40 and overfitted.run.rises(80).tolist() == [1]
 
 
 @pytest.mark.parametrize(

@@ -76,12 +76,11 @@ EXAMPLES = (
     Example(
         "overfitting",
         "Training for too long",
-        "The training loss keeps falling while the test loss turns back up. Raise λ, and the test "
-        "loss levels off.",
+        "The training loss keeps falling, but the test loss soon stops, and then creeps back up. "
+        "Type 600 updates to see how far.",
         {
-            "eta": 0.007,
-            "iterations": 600,
-            "log_axis": False,
+            "eta": 0.015,
+            "iterations": 80,
             "course_curves": False,
             "test_curve": True,
         },

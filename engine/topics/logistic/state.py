@@ -74,7 +74,7 @@ class State(Settings):
         0.0, Number(0, 1e6, slider=(0, 1)), "Penalty λ", "The loss has λ‖w‖² added to it"
     )
     iterations: int = setting(
-        50, Integer(0, 10_000, slider=(1, 200)), "Updates", "How many steps of descent to take"
+        50, Integer(0, 10_000, slider=(1, 100)), "Updates", "How many steps of descent to take"
     )
     log_axis: bool = setting(
         True, Switch(), "Log axis", "Draw the loss on a log scale", place="view", when=_has_curves
