@@ -136,9 +136,9 @@ def _explained(topic: Topic[Any, Any], trials: _Trials, fits: list[Slips]) -> Di
     advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
     if len(fits) == 1:
         opening = (
-            "Your answer comes from two differences."
+            "Two things together give your answer."
             if len(fits[0]) == 2
-            else "Your answer can be traced."
+            else "Here is what gives your answer."
         )
         return Diagnosis("explained", f"{opening}\n{advice[0]}", names)
     further = _telling_apart(topic, trials, fits)

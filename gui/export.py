@@ -162,7 +162,7 @@ def gif_frame(image: QImage, fraction: float = 0) -> Any:
     checkpoint(fraction)
     image = image.convertToFormat(QImage.Format.Format_RGBX8888)
     frame = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
-    return frame.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return frame.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def gif(frames: Sequence[Any], milliseconds: int) -> bytes:

@@ -119,7 +119,8 @@ class Driver:
 
     def settle(self) -> None:
         wait_until(lambda: not self.page.busy)
-        QApplication.processEvents()
+        for _ in range(3):  # a change of size climbs one layout for each turn of the loop
+            QApplication.processEvents()
 
     def find(self, kind: type[W], name: str) -> W:
         """The visible widget of that name, unfolding More if it is there."""

@@ -1,0 +1,89 @@
+"""Make the pictures in docs/images from the real app: python -m scripts.screenshots."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+
+from engine import checking, topics
+from engine.numerals import show
+from gui.export import gif, gif_frame
+from scripts.driver import Driver, imagine_screen
+from scripts.environment import ROOT
+
+IMAGES = ROOT / "docs" / "images"
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
+
+
+def _save(image: QImage, name: str) -> None:
+    image.save(str(IMAGES / f"{name}.png"))
+
+
+def _every_tab(driver: Driver) -> None:
+    sheet = QImage(3 * 520, 5 * 470, QImage.Format.Format_RGB32)
+    sheet.fill(Qt.GlobalColor.white)
+    with QPainter(sheet) as painter:
+        for index, name in enumerate(topics.CONTENTS):
+            page = driver.window.workspace.open_tab(name)
+            driver.settle()
+            picture = page.stage.parentWidget()
+            assert picture is not None
+            row, column = divmod(index, 3)
+            painter.drawImage(
+                520 * column, 470 * row, picture.grab().toImage().scaledToWidth(510, _SMOOTH)
+            )
+    _save(sheet, "tabs")
+
+
+def _animation(driver: Driver) -> None:
+    stage, frames = driver.window.workspace.open_tab("svm").stage, []
+    for step in np.linspace(0, 100, 21).astype(int).tolist():
+        stage.go_to_step(step)
+        driver.settle()
+        frames.append(gif_frame(driver.window.grab().toImage()))
+    # With one palette, each frame stores only what has changed.
+    frames = [frame.convert("RGB").quantize(palette=frames[-1], dither=0) for frame in frames]
+    (IMAGES / "lift.gif").write_bytes(gif([frames[0]] * 8 + frames, 90))
+
+
+def _check(driver: Driver) -> None:
+    topic = driver.window.workspace.open_tab("logistic").topic
+    index, question = next(
+        (i, q) for i, q in enumerate(topic.questions) if q.output == "norm_by_eta"
+    )
+    driver.choose("example", question.example)
+    driver.panel("Check")
+    driver.choose("question", index)
+    slips = tuple(slip for slip in topic.slips if slip.name == "bias-in-norm")
+    driver.answer(
+        "answer",
+        show(getattr(checking.slipped(slips, driver.state), question.output), 5).strip("()"),
+    )
+    _save(driver.window.grab().toImage(), "check")
+
+
+def _lecture(driver: Driver) -> None:
+    driver.command("dark")
+    driver.press("lecture-midterm")
+    driver.command("present")
+    scenes = driver.window.workspace.scenes
+    driver.window.presenter.go_to(
+        [scene.snapshot.topic for scene in scenes].index("uniform-convergence")
+    )
+    driver.command("forward")
+    _save(driver.window.grab().toImage(), "presenting")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        imagine_screen((1280, 720), Path(home))
+        driver = Driver.open("logistic", home=Path(home))
+        for shoot in (_every_tab, _animation, _check, _lecture):
+            shoot(driver)
+        driver.window.close()
+
+
+if __name__ == "__main__":
+    main()
