@@ -1,14 +1,17 @@
 """What the synthetic emails are made of: sentences, and the words that fill their gaps.
 
-Earlier entries of a list are drawn more often than later ones.
+Earlier entries of a list are drawn more often than later ones. The writers are the desks of
+projects, known by code names.
 """
 
 FILLERS = {
-    "name": """maria james priya chen omar elena david fatima lucas aiko noah sofia ravi hannah
-        kofi ingrid mateo leila oliver yuki amara felix nadia tomas grace hassan clara ivan rosa
-        samuel mei arjun olga peter zara diego freya malik iris victor anika bruno celia dmitri
-        esther farid greta hugo imani jonas karin leon mina nils paula quentin rhea stefan tara
-        umar vera walter ximena yusuf zoe""",
+    "project": """lighthouse compass granite glacier comet lantern anchor canyon horizon meteor
+        beacon summit prism orbit quartz tundra monsoon nebula pendulum estuary falcon cobalt
+        lagoon mosaic pebble rainbow sandstone thunder volcano waterfall zenith acorn badger
+        cactus dolphin eclipse fjord geyser heron iceberg jigsaw kestrel limestone magnet nutmeg
+        otter penguin quasar riverbed seashell tortoise uplands viaduct walnut xylophone
+        yardstick zeppelin basalt chestnut drawbridge equinox firefly gondola hedgehog inkwell
+       """,
     "day": "today tomorrow monday friday tuesday thursday wednesday tonight saturday sunday",
     "month": """january march june september april october february may november july december
         august""",
@@ -73,17 +76,17 @@ WORK = (
     "i have {done} the {paper} for the {team} {event}.",
     "the {team} team will {check} the {figure} {day}.",
     "can we move the {event} to {day}?",
-    "{name} says the {thing} in the {place} is {state}.",
-    "please let {name} know if the {figure} look {state}.",
-    "the {month} {paper} is {done}, and {name} will {check} it.",
+    "the {project} desk says the {thing} in the {place} is {state}.",
+    "please let the {project} desk know if the {figure} look {state}.",
+    "the {month} {paper} is {done}, and the {project} desk will {check} it.",
     "our next {event} will be in the {place} {day}.",
-    "could you ask {name} about the {month} {figure}?",
+    "could you ask the {project} desk about the {month} {figure}?",
     "thanks for your help with the {team} {paper}.",
-    "{name} and {name} will join the {event} after lunch.",
+    "the {project} and {project} crews will join the {event} after lunch.",
     "the {thing} was {state} again, so the {event} started late.",
     "i think the {figure} on the second page need another look.",
     "we agreed that {team} should keep the old {thing} until {month}.",
-    "here are my notes from the {event} with {name}.",
+    "here are my notes from the {event} with the {project} desk.",
     "sorry for the delay, the {paper} is still {state}.",
     "who has the key to the {place}?",
     "is anyone free to cover the {event} {day}?",
@@ -116,7 +119,7 @@ EITHER = (
     "please reply by {day}.",
     "i hope you are having a good week.",
     "this is a quick reminder about {day}.",
-    "call {name} with any questions.",
+    "call the {project} desk with any questions.",
     "we look forward to hearing from you.",
     "you will find the details below.",
     "did you see my last message?",
@@ -127,10 +130,18 @@ SUBJECTS = {
     False: ("{team} {event}", "{month} {paper}", "the {thing}", "{event} {day}", "a question"),
     True: ("{hype} {goods}", "your {prize}", "{hype} {deal}", "a question", "{day}"),
 }
-GREETINGS = ("hi {name},", "hello,", "dear {name},", "good morning,", "dear friend,")
-FAREWELLS = ("thanks, {name}", "regards, {name}", "best wishes, {name}", "cheers, {name}")
+GREETINGS = (
+    "hi {project} desk,",
+    "hello,",
+    "dear {project} desk,",
+    "good morning,",
+    "dear friend,",
+)
+FAREWELLS = tuple(
+    farewell + ", the {project} desk" for farewell in ("thanks", "regards", "best wishes", "cheers")
+)
 
 # Too common to tell anything, so they are kept out of the dictionary.
-STOP_WORDS = """a about after again an and another any are at be been before by can could did for
-    from has have having here hi i if in is it me my no on only our should so still that the there
-    this to too until was we what who why with within you your"""
+STOP_WORDS = """a about after again an and another any are at be been before by can could crews
+    desk did for from has have having here hi i if in is it me my no on only our should so still
+    that the there this to too until was we what who why with within you your"""
