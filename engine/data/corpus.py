@@ -74,7 +74,7 @@ class Corpus:
     notes: tuple[str, ...] = ()  # whatever was built, or passed over, on the way in
     columns: Columns = field(default_factory=Columns)  # as chosen from a table
     seed: int | None = None  # of a synthetic corpus
-    messages: tuple[Message, ...] = field(default=(), repr=False)  # never saved
+    messages: tuple[Message, ...] = field(default=(), repr=False)  # saved only if synthetic
     derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # a cache
 
     @classmethod

@@ -1,13 +1,14 @@
-"""The kind of a setting that holds a corpus. Its saved form has counts, and no text or path.
+"""The kind of a setting that holds a corpus. Its saved form has counts, and no user's text or path.
 
 `counts` is the base64 of the zlib of three runs of little-endian 32-bit integers: how many
-different words each message has, then which they are, then how often each occurs.
+different words each message has, then which they are, then how often each occurs. Only a synthetic
+corpus has `texts`, packed likewise with a NUL between them, so that it outlives its generator.
 """
 
 import base64
 import re
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,12 @@ from ..errors import InputError, quoted
 from ..kinds import SEED, Integer, ListOf, Text
 from ..numerals import counted
 from ..tables import Row, Rows, Table
-from .corpus import MOST_MESSAGES, MOST_WORDS, Corpus, Counts, require_both_classes
+from .corpus import MOST_MESSAGES, MOST_WORDS, Corpus, Counts, Message, require_both_classes
 from .corpus_synthetic import synthetic
 from .source import Columns, DataKind
 
 _MOST_ENTRIES = 64 * 2**20  # more than the largest corpus that can be opened has
+_MOST_TEXT = 4 * 2**20  # bytes, of synthetic texts
 _TEXT = Text(10_000)
 
 
@@ -65,7 +67,6 @@ class CorpusData(DataKind[Corpus]):
 
     def dump(self, value: Corpus) -> dict[str, Any]:
         if "saved" not in value.derived:
-            packed = zlib.compress(np.concatenate(value.counts, dtype="<i4").data, 1)
             value.derived["saved"] = {
                 "name": value.name,
                 "fingerprint": value.fingerprint,
@@ -76,8 +77,11 @@ class CorpusData(DataKind[Corpus]):
                 "lowered": value.lowered,
                 "train_count": value.train_count,
                 "labels": "".join(np.where(value.is_spam, "1", "0")),
-                "counts": base64.b64encode(packed).decode(),
+                "counts": _packed(np.concatenate(value.counts, dtype="<i4").tobytes()),
             }
+            if value.seed is not None and value.has_texts:
+                texts = "\0".join(message.text for message in value.messages)
+                value.derived["saved"]["texts"] = _packed(texts.encode())
         return dict(value.derived["saved"])
 
     def parse(self, raw: Any) -> Corpus:
@@ -89,12 +93,12 @@ class CorpusData(DataKind[Corpus]):
             return synthetic(int(raw))
         try:
             corpus = _from_json(raw)
+            if "texts" in raw:
+                corpus = _with_texts(corpus, raw["texts"])
         except KeyError as error:
             raise InputError(f"it is damaged: {quoted(error.args[0])} is missing.") from error
         except (ValueError, TypeError, zlib.error) as error:
             raise InputError(f"it is damaged: {str(error).rstrip('.')}.") from error
-        if corpus.seed is not None and synthetic(corpus.seed) == corpus:
-            return synthetic(corpus.seed)
         corpus.derived["saved"] = raw
         return corpus
 
@@ -130,6 +134,22 @@ def _from_json(saved: dict[str, Any]) -> Corpus:
         Columns(ListOf(_TEXT, 0, 1000).parse(columns["features"]), label, positive),
         None if saved["seed"] is None else SEED.parse(saved["seed"]),
     )
+
+
+def _with_texts(corpus: Corpus, packed: str) -> Corpus:
+    data = zlib.decompressobj().decompress(base64.b64decode(packed, validate=True), _MOST_TEXT)
+    texts, fault = data.decode().split("\0"), "the texts do not fit the word counts"
+    _require(len(texts) == len(corpus), fault)
+    messages = tuple(
+        Message(text, bool(corpus.is_spam[i]), i >= corpus.train_count)
+        for i, text in enumerate(texts)
+    )
+    _require(Corpus.of("it", messages, corpus.words, lowered=corpus.lowered) == corpus, fault)
+    return replace(corpus, messages=messages)
+
+
+def _packed(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data, 1)).decode()
 
 
 def _unpacked(packed: str, messages: int, words: int) -> Counts:

@@ -274,3 +274,12 @@ def test_synthetic_emails_follow_their_seed_and_reopen_with_their_texts():
     assert synthetic.__wrapped__(7) == made != synthetic(8)
     assert reopened(made).messages == made.messages
     assert 0.2 < made.is_spam.mean() < 0.35
+
+
+def test_saved_synthetic_emails_do_not_depend_on_the_generator():
+    made = synthetic(7)
+    opened = KIND.parse(KIND.dump(made) | {"seed": 8})
+    assert opened == made
+    assert opened.messages == made.messages
+    with pytest.raises(InputError, match="texts do not fit"):
+        KIND.parse(KIND.dump(made) | {"texts": KIND.dump(synthetic(8))["texts"]})

@@ -227,8 +227,9 @@ def test_a_table_made_with_two_slips_is_traced_to_both():
 
 
 def test_without_texts_the_tokenising_slip_is_named_as_untried():
-    saved_form = State().dumped()
-    state = State().changed({"corpus": saved_form["corpus"] | {"seed": None}, "iterations": 3})
+    counts_only = State().dumped()["corpus"] | {"seed": None}
+    del counts_only["texts"]
+    state = State().changed({"corpus": counts_only, "iterations": 3})
     assert checking.check(TOPIC, state, "norm_w", "77").untried == ("word-tokens",)
 
 

@@ -114,7 +114,9 @@ def test_clicking_an_email_on_the_sigmoid_inspects_it(open_tab):
 def test_the_tab_says_which_emails_it_has_and_offers_to_locate_texts(open_tab, qtbot):
     tab = open_tab("logistic", "inspector")
     assert "synthetic" in tab.view.source.text
-    tab.view.edit(corpus=State().dumped()["corpus"] | {"seed": None, "name": "mine.zip"}, email=1)
+    counts_only = State().dumped()["corpus"] | {"seed": None, "name": "mine.zip"}
+    del counts_only["texts"]
+    tab.view.edit(corpus=counts_only, email=1)
     tab.settle()
     assert tab.find(QPushButton, "open-emails").text() == "Locate…"
     assert tab.find(QPlainTextEdit, "message").toPlainText() == ""
