@@ -3,9 +3,9 @@
     primal   minimise ½‖w‖² + C·Σξᵢ,  where ξᵢ = max(0, 1 − yᵢ(w·φ(xᵢ) + b))
     dual     maximise Σαᵢ − ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ),  with 0 ≤ αᵢ ≤ C and Σαᵢyᵢ = 0
 
-Without a bias, b = 0 and the equality goes. An interior-point method comes close, and an
-active-set method finishes, so that each α is exactly 0, exactly C, or free. No primal value is
-below any dual value, so the gap between the two says how far from the optimum an answer can be.
+An interior-point method comes close, and an active-set method finishes, so that each α is exactly
+0, exactly C, or free. No primal value is below any dual value, so the gap between the two says
+how far from the optimum an answer can be.
 
 Rounding sets the limits: C·K(x, x) up to about 1e18 where φ is finite, and C up to about 1e9 for
 the Gaussian. Past those, an answer may come back marked as not exact.
@@ -84,11 +84,11 @@ class Solution:
 
 
 def solve(
-    kernel: Kernel, X: Array, y: Array, C: float, *, bias: bool = True, warm: Solution | None = None
+    kernel: Kernel, X: Array, y: Array, C: float, *, warm: Solution | None = None
 ) -> Solution:
-    """The SVM for one or more points X with labels y = ±1, at any finite C > 0.
+    """The SVM for points X with labels y = ±1, at any finite C > 0.
 
-    With a bias, both labels must occur. `warm` is any earlier solution: one to a similar problem
+    Both labels must occur. `warm` is any earlier solution: one to a similar problem
     saves time, and none changes the answer. The work is bounded, so check `exact`.
     Kernel values that would overflow raise InputError.
     """
@@ -101,12 +101,12 @@ def solve(
     limit, labels = C * copies, y[kept]
     with np.errstate(all="ignore"):
         space: Space = (
-            TurnedSpace(kernel.features(X[kept]), centred=bias)
+            TurnedSpace(kernel.features(X[kept]))
             if kernel.is_finite
             else KernelSpace(kernel, X[kept])
         )
         low, high = np.minimum(0, limit * labels), np.maximum(0, limit * labels)
-        programme = Programme(space, labels, low, high, bias)
+        programme = Programme(space, labels, low, high)
         guess = None if kernel.is_finite else _carried_over(warm, y, C)
         found = None if guess is None else _warm(programme, np.bincount(group, guess * y))
         beta, weights, scores, _ = found or _cold(programme)
@@ -195,7 +195,7 @@ def _clear_cut(programme: Programme, found: Iterate) -> Iterate | None:
 
     So every route to it gives the same digits. None if those sets are in any doubt.
     """
-    space, target, low, high, _, _ = programme
+    space, target, low, high, _ = programme
     if not found.optimal or isinstance(space, FeatureSpace):
         return None
     free, residual = programme.free(found.beta), target - found.scores
@@ -206,7 +206,7 @@ def _clear_cut(programme: Programme, found: Iterate) -> Iterate | None:
         return None
     fresh = KernelSpace(space.kernel, space.X)
     beta = np.where(free, 0.0, found.beta)
-    if programme.bias and free.any():
+    if free.any():
         beta[free] = -beta.sum() / free.sum()
     loose = programme._replace(
         space=fresh, low=np.where(free, -np.inf, low), high=np.where(free, np.inf, high)
@@ -217,7 +217,7 @@ def _clear_cut(programme: Programme, found: Iterate) -> Iterate | None:
 
 def _snapped(programme: Programme, found: Iterate) -> Iterate:
     """With each β that only rounding keeps off a bound put on it."""
-    space, _, low, high, _, _ = programme
+    space, _, low, high, _ = programme
     beta, largest = found.beta, np.abs(found.beta).max()
     nearest = np.where(beta - low < high - beta, low, high)
     room = np.abs(beta - nearest)

@@ -24,7 +24,7 @@ class Iterate(NamedTuple):
 
 
 def active_set(programme: Programme, beta: Array, most_steps: int) -> Iterate:
-    space, target, low, high, bias, _ = programme
+    space, target, low, high, _ = programme
     beta = programme.balanced(beta)
     weights = space.weights(beta)
     scores = space.scores(weights)
@@ -36,7 +36,7 @@ def active_set(programme: Programme, beta: Array, most_steps: int) -> Iterate:
         free, residual = np.flatnonzero(is_free), target - scores
         if isinstance(space, KernelSpace) and len(free) > space.capacity:
             break
-        b = residual[free].mean() * bias if len(free) else programme.intercept(beta, residual)
+        b = residual[free].mean() if len(free) else programme.intercept(beta, residual)
         slope = residual - b
         tolerance = TOLERANCE + space.rounding(weights)
         if refinements > 3 or (np.abs(slope) <= tolerance)[free].all():
@@ -46,8 +46,8 @@ def active_set(programme: Programme, beta: Array, most_steps: int) -> Iterate:
                 return Iterate(beta, weights, scores, optimal=True)
             is_free[worst], refinements = True, 0
             free = np.flatnonzero(is_free)
-            slope -= slope[free].mean() * bias
-        way = space.direction(free, slope[free], bias, float(np.max(tolerance)))
+            slope -= slope[free].mean()
+        way = space.direction(free, slope[free], float(np.max(tolerance)))
         bounds = np.where(way.beta > 0, high[free], low[free])
         reaches = np.where(way.beta != 0, (bounds - beta[free]) / way.beta, np.inf)
         first = reaches.argmin()

@@ -13,7 +13,7 @@ _SIDES = np.array([[1.0], [-1.0]])  # how the room above `low` and below `high` 
 
 def interior_point(programme: Programme) -> Array:
     """A β close to the maximum, with those that are heading for a bound put on it."""
-    space, target, low, high, bias, total = programme
+    space, target, low, high, total = programme
     room = np.tile((high - low) / 2, (2, 1))
     price = np.ones_like(room)  # the multiplier of each bound
     weights, b = space.weights(np.zeros(len(target))), 0.0
@@ -24,9 +24,9 @@ def interior_point(programme: Programme) -> Array:
         products = room * price
         if products.sum() <= _CLOSE * np.abs(beta).sum() and unmet <= _CLOSE:
             break
-        newton = space.newton((price / room).sum(axis=0), bias)
+        newton = space.newton((price / room).sum(axis=0))
         slope = target - space.scores(weights) - b
-        lag, excess = space.weights(beta) - weights, (beta.sum() - total) * bias
+        lag, excess = space.weights(beta) - weights, beta.sum() - total
 
         # Predict with no barrier, and let the progress that this would make set the barrier.
         change = _SIDES * newton(slope, lag, excess)[0]

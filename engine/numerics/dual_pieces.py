@@ -19,7 +19,7 @@ _MOST_WORK = 2e12  # arithmetic operations, roughly: a count, so every machine s
 
 def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
     """From a feasible β, until the relative duality gap is under `gap` or the work runs out."""
-    space, target, low, high, bias, _ = programme
+    space, target, low, high, _ = programme
     assert isinstance(space, KernelSpace)
     beta, scores, work = beta.copy(), space.scores(beta), 0.0
     patch, gaps = _PATCH, list[float]()
@@ -44,7 +44,7 @@ def in_pieces(programme: Programme, beta: Array, gap: float) -> Array:
         piece = _piece(space.X, programme.free(beta) | unsettled, slope, violations, patch)
         inner = KernelSpace(space.kernel, space.X[piece])
         held = residual[piece] + inner.whole @ beta[piece]
-        small = Programme(inner, held, low[piece], high[piece], bias, beta[piece].sum())
+        small = Programme(inner, held, low[piece], high[piece], beta[piece].sum())
         solved = active_set(small, interior_point(small), 30).beta
         scores = scores + space.kernel.weighted_sum(solved - beta[piece], inner.X, space.X)
         beta[piece] = solved

@@ -1,7 +1,7 @@
 """The SVM dual in the form that its solvers use.
 
-With βᵢ = αᵢyᵢ the dual is: maximise targetᵀβ − ½βᵀKβ, with low ≤ β ≤ high and, if there is a
-bias, Σβ = total. The whole problem has target = y and total = 0; a piece of it has others.
+With βᵢ = αᵢyᵢ the dual is: maximise targetᵀβ − ½βᵀKβ, with low ≤ β ≤ high and Σβ = total.
+The whole problem has target = y and total = 0; a piece of it has others.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,6 @@ class Programme(NamedTuple):
     target: Array
     low: Array
     high: Array
-    bias: bool
     total: float = 0.0
 
     def free(self, beta: Array) -> Array:
@@ -25,8 +24,6 @@ class Programme(NamedTuple):
 
     def intercept(self, beta: Array, residual: Array) -> float:
         """b from the free points, or else the middle of the interval that the others allow."""
-        if not self.bias:
-            return 0.0
         free = self.free(beta)
         if free.any():
             return float(residual[free].mean())
@@ -42,8 +39,6 @@ class Programme(NamedTuple):
     def balanced(self, beta: Array) -> Array:
         """With Σβ = total, by moving the free β, and then others only if those have no room."""
         beta = beta.clip(self.low, self.high)
-        if not self.bias:
-            return beta
         free = self.free(beta)
         lack = self.total - beta.sum()
         if abs(lack) <= 8 * EPSILON * np.abs(beta).sum():

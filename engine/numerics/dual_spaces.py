@@ -27,7 +27,6 @@ class Direction(NamedTuple):
     beta: Array
     weights: Array
     flat: bool
-    singular: bool  # the free β are not determined by the scores
 
 
 class FeatureSpace:
@@ -54,47 +53,46 @@ class FeatureSpace:
     def _sizes(self) -> Array:
         return np.asarray(np.abs(self.G))
 
-    def newton(self, D: Array, bias: bool) -> Newton:
+    def newton(self, D: Array) -> Newton:
         """Solves (K + D)Δβ + Δb = h through a system the size of w."""
         inverse = 1 / D
         mass = inverse.sum()
-        centre = inverse @ self.G / mass * bias
+        centre = inverse @ self.G / mass
         scaled = self.G - centre
         scaled *= np.sqrt(inverse)[:, None]
         solve = _cholesky(scaled.T @ scaled, 1.0)
 
         def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
             dw = solve(lag - excess * centre + (h * np.sqrt(inverse)) @ scaled)
-            db = ((h @ inverse + excess) / mass - centre @ dw) * bias
+            db = (h @ inverse + excess) / mass - centre @ dw
             return (h - self.G @ dw - db) * inverse, dw, float(db)
 
         return step
 
-    def direction(self, free: Array, residual: Array, bias: bool, tolerance: float) -> Direction:
+    def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
         rows = self.G[free]
-        U, s, Vt = np.linalg.svd(rows - rows.mean(axis=0) * bias, full_matrices=False)
-        rank = min(int((s > 8 * EPSILON * np.abs(rows).max()).sum()), len(free) - bias)
+        U, s, Vt = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+        rank = min(int((s > 8 * EPSILON * np.abs(rows).max()).sum()), len(free) - 1)
         U, s, Vt = U[:, :rank], s[:rank], Vt[:rank]
         along = residual @ U
         across = residual - U @ along
-        singular = rank < len(free) - bias
-        if singular and np.abs(across).max() > tolerance:
+        if rank < len(free) - 1 and np.abs(across).max() > tolerance:
             across -= U @ (across @ U)
-            return Direction(across - across.mean() * bias, np.zeros(rows.shape[1]), True, True)
+            return Direction(across - across.mean(), np.zeros(rows.shape[1]), True)
         change = U @ (along / s**2)
-        return Direction(change - change.mean() * bias, (along / s) @ Vt, False, singular)
+        return Direction(change - change.mean(), (along / s) @ Vt, False)
 
 
 class TurnedSpace(FeatureSpace):
-    """φ about its middle, if there is a bias to absorb that, and along its principal axes.
+    """φ about its middle, which the bias absorbs, and along its principal axes.
 
     Neither changes the problem. Far from the origin the terms of φ are nearly parallel, and
     this sets the small differences between them apart before rounding can bury them.
     """
 
-    def __init__(self, phi: Array, *, centred: bool) -> None:
+    def __init__(self, phi: Array) -> None:
         self.phi = phi
-        self._centre = (phi.max(axis=0) / 2 + phi.min(axis=0) / 2) * centred
+        self._centre = phi.max(axis=0) / 2 + phi.min(axis=0) / 2
         moved = phi - self._centre
         # With the largest terms first, the small ones keep their digits in the factorisation.
         order = np.argsort(-np.abs(moved).max(axis=0))
@@ -150,7 +148,7 @@ class KernelSpace:
     def rounding(self, weights: Array) -> Array | float:
         return float(4 * EPSILON * np.linalg.norm(weights))
 
-    def newton(self, D: Array, bias: bool) -> Newton:
+    def newton(self, D: Array) -> Newton:
         """Solves (K + D)Δβ + Δb = h with the whole of K."""
         K = self.whole
         solve = _cholesky(K.copy(), D)
@@ -158,25 +156,24 @@ class KernelSpace:
 
         def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
             change = solve(h - K @ lag)
-            db = float((change.sum() + excess) / level.sum()) * bias
+            db = float((change.sum() + excess) / level.sum())
             change -= db * level
             return change, change + lag, db
 
         return step
 
-    def direction(self, free: Array, residual: Array, bias: bool, tolerance: float) -> Direction:
+    def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
         K = self.rows(free)[:, free]
         solve = _cholesky(K.copy(), 0.0)
         change = solve(residual)
-        if bias:
-            level = solve(np.ones(len(free)))
-            change -= change.sum() / level.sum() * level
-            change -= change.mean()
+        level = solve(np.ones(len(free)))
+        change -= change.sum() / level.sum() * level
+        change -= change.mean()
         weights = np.zeros(len(self.X))
         weights[free] = change
         # Where rounding has swamped the curvature, the step to the top would be a guess.
         flat = change @ K @ change < 0.1 * (residual @ change)
-        return Direction(change, weights, bool(flat and np.abs(residual).max() > tolerance), False)
+        return Direction(change, weights, bool(flat and np.abs(residual).max() > tolerance))
 
 
 Space = FeatureSpace | KernelSpace

@@ -20,13 +20,13 @@ def moons(count, seed=1):
     return points.xy, points.labels
 
 
-def assert_optimal(fit, *, bias=True, tolerance=1e-6):
+def assert_optimal(fit, *, tolerance=1e-6):
     """The KKT conditions, from α and the Gram matrix alone."""
     alpha, y = fit.alpha, fit.y
     margins = y * (fit.kernel.gram(fit.X) @ (alpha * y) + fit.b)
     assert fit.exact
     assert 0 <= alpha.min() <= alpha.max() <= fit.C
-    assert (abs(alpha @ y) <= 1e-9 * alpha.sum()) if bias else fit.b == 0
+    assert abs(alpha @ y) <= 1e-9 * alpha.sum()
     assert (margins[alpha < fit.C] >= 1 - tolerance).all()
     assert (margins[alpha > 0] <= 1 + tolerance).all()
 
@@ -43,7 +43,7 @@ def test_the_fit_and_its_support_match_libsvm(kernel, C):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_without_a_bias_the_dual_matches_a_general_optimiser(kernel):
+def test_the_dual_matches_a_general_optimiser(kernel):
     X, y = moons(30)
     Q = np.outer(y, y) * kernel.gram(X)
     reference = minimize(
@@ -51,16 +51,17 @@ def test_without_a_bias_the_dual_matches_a_general_optimiser(kernel):
         np.zeros(30),
         jac=True,
         bounds=[(0, 2)] * 30,
-        tol=1e-14,
+        constraints={"type": "eq", "fun": lambda a: a @ y},
+        tol=1e-12,
+        options={"maxiter": 1000},
     )
-    assert solve(kernel, X, y, 2, bias=False).dual == pytest.approx(-reference.fun)
+    assert solve(kernel, X, y, 2).dual == pytest.approx(-reference.fun)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("C", [1e-6, 1000, 1e6])
-@pytest.mark.parametrize("bias", [True, False])
-def test_it_is_exact_at_any_cost(kernel, C, bias):
-    assert_optimal(solve(kernel, *moons(400), C, bias=bias), bias=bias, tolerance=1e-5)
+def test_it_is_exact_at_any_cost(kernel, C):
+    assert_optimal(solve(kernel, *moons(400), C), tolerance=1e-5)
 
 
 @settings(max_examples=120, deadline=None, derandomize=True)
@@ -68,12 +69,11 @@ def test_it_is_exact_at_any_cost(kernel, C, bias):
     st.lists(st.tuples(st.integers(-2, 2), st.integers(-2, 2)), min_size=2, max_size=16),
     st.sampled_from(KERNELS),
     st.sampled_from([0.01, 0.5, 1, 1000]),
-    st.booleans(),
 )
-def test_lattice_points_with_all_their_ties_give_clean_multipliers(rows, kernel, C, bias):
+def test_lattice_points_with_all_their_ties_give_clean_multipliers(rows, kernel, C):
     X, y = np.array(rows, dtype=float), np.resize([1.0, -1, -1], len(rows))
-    fit = solve(kernel, X, y, C, bias=bias)
-    assert_optimal(fit, bias=bias)
+    fit = solve(kernel, X, y, C)
+    assert_optimal(fit)
     room = np.minimum(fit.alpha, C - fit.alpha)
     assert (room[fit.free] > 1e-11 * fit.alpha.max()).all()
 
@@ -130,10 +130,9 @@ def test_a_warm_start_gives_the_same_digits(count):
         assert warm.b == cold.b
 
 
-@pytest.mark.parametrize("bias", [True, False])
-def test_a_narrow_gaussian_is_solved_in_pieces(bias):
-    fit = solve(Kernel("gaussian", sigma=0.08), *moons(700), 5, bias=bias)
-    assert_optimal(fit, bias=bias, tolerance=1e-5)
+def test_a_narrow_gaussian_is_solved_in_pieces():
+    fit = solve(Kernel("gaussian", sigma=0.08), *moons(700), 5)
+    assert_optimal(fit, tolerance=1e-5)
 
 
 def test_running_out_of_work_is_reported(monkeypatch):
