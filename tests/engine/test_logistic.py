@@ -111,7 +111,7 @@ def test_moving_a_slider_descends_once_and_only_for_what_moved():
             batches.append(list(settings))
             return super().descend(settings, record=record)
 
-    first = Watched(State(eta=0.02)).settle()
+    first = Watched(State(eta=0.02)).finish()
     moved = Watched(State(eta=0.02, lam=0.25), first).settle()
     Watched(State(eta=0.02, lam=0.25, show="inspector", message="free"), moved).settle()
     assert batches[1:] == [[(eta, 0.25) for eta in (0.02, *COURSE_ETAS)]]
@@ -180,6 +180,13 @@ def test_overshoot_and_overflow_are_said_with_their_steps():
         assert "diverges" in said(wild) and f"overflows at step {lost}" in said(wild)
         assert wild.test_errors is None
     assert Result(TOPIC.start(), wild).settle().norm_w == solved().norm_w
+
+
+def test_a_table_out_of_sight_waits_until_everything_is_asked_for():
+    result = Result(TOPIC.start()).settle()
+    assert "norm_by_lam" not in result.values()
+    assert {lam for _, lam in result.finished} == {0}
+    assert result.finish().values()["norm_by_lam"] == solved("shrinkage").norm_by_lam
 
 
 def test_the_synthetic_emails_make_the_examples_points():

@@ -1,6 +1,6 @@
 """Logistic regression on bags of words: what is read off the runs of `descent`."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,14 @@ from .descent import Data, Descent, Run, cross_entropy, largest_eigenvalue, sigm
 from .state import COURSE_ETAS, COURSE_LAMS, State, is_inspecting
 
 _SCORES_AT_ONCE = 500_000
+_BY_ETA = ("runs_by_eta", "norm_by_eta")
+_BY_LAM = (
+    "runs_by_lam",
+    "norm_by_lam",
+    "test_cross_entropy_by_lam",
+    "test_objective_by_lam",
+    "test_errors_by_lam",
+)
 
 
 class Confusion(NamedTuple):
@@ -48,6 +56,8 @@ def loss_on(data: Data, thetas: Array) -> Array:
 
 
 class Result(Descent):
+    _put_off: tuple[str, ...] = ()  # parts
+
     def norm(self, theta: Array) -> float:
         """‖w‖, scaled first so that it does not overflow before w does."""
         size = float(np.abs(theta[:-1]).max())
@@ -71,12 +81,25 @@ class Result(Descent):
         return [(self.state.eta, lam) for lam in COURSE_LAMS]
 
     def settle(self) -> Self:
+        """A course table that is out of sight is put off, since it costs five runs or six."""
+        return self._with_tables(self.state.shows_etas, self.state.shows_lams)
+
+    def finish(self) -> Self:
+        return self._with_tables(by_eta=True, by_lam=True)
+
+    def _with_tables(self, by_eta: bool, by_lam: bool) -> Self:
         """Whichever runs have changed go in one batch, and not in one for each table."""
-        state = self.state
-        wanted = [(state.eta, state.lam), *self._by_eta(), *self._by_lam(), *state.pins]
-        self.keep_only(wanted)
-        self.runs(wanted, record=True)
-        return super().settle()
+        own = [(self.state.eta, self.state.lam), *self.state.pins]
+        self.keep_only(own + self._by_eta() + self._by_lam())
+        self.runs(own + self._by_eta() * by_eta + self._by_lam() * by_lam, record=True)
+        self._put_off = (() if by_eta else _BY_ETA) + (() if by_lam else _BY_LAM)
+        for name in self.parts():
+            if name not in self._put_off:
+                getattr(self, name)
+        return self
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.outputs() if name not in self._put_off}
 
     @part
     def run(self) -> Run:

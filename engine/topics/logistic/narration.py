@@ -123,17 +123,8 @@ def _tokens(result: Result, step: int) -> Table:
 
 
 _TABLES: dict[str, tuple[Callable[[Result, int], Table | None], ...]] = {
-    "training": (
-        _norms_by_eta,
-        _norms_by_lam,
-        _test_by_lam,
-        _this_run,
-        _losses_by_eta,
-        _confusion,
-        _weights,
-        _commonest,
-    ),
-    "step-sizes": (_norms_by_eta, _losses_by_eta),
+    "training": (_confusion, _this_run, _weights),
+    "step-sizes": (),
     "shrinkage": (_norms_by_lam,),
     "test-loss": (_test_by_lam,),
     "update": (_update,),
@@ -144,7 +135,10 @@ _TABLES: dict[str, tuple[Callable[[Result, int], Table | None], ...]] = {
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     step = result.finite_step(result.step_at(focus.step))
-    return [table for make in _TABLES[result.state.show] if (table := make(result, step))]
+    makers = _TABLES[result.state.show]
+    if result.state.shows_etas:
+        makers = (_norms_by_eta, *makers, _losses_by_eta)
+    return [table for make in makers if (table := make(result, step))]
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:

@@ -142,6 +142,14 @@ class State(Settings):
         """The corpus in use. Typed emails stand in for the opened ones without replacing them."""
         return typed_corpus(self.typed_emails) if self.typed_emails.strip() else self.corpus
 
+    @property
+    def shows_etas(self) -> bool:
+        return self.show == "step-sizes" or (self.show == "training" and self.course_curves)
+
+    @property
+    def shows_lams(self) -> bool:
+        return self.show in ("shrinkage", "test-loss")
+
     def reconciled(self, changed: frozenset[str]) -> Self:
         if any(eta == 0 for eta, _ in self.pins):
             raise InputError("Pinned (η, λ) (pins): a step size η must be above 0.")
