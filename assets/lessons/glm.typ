@@ -34,7 +34,7 @@ $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
 
 = When is $ell$ concave?
 The log-likelihood of the training set is
-$ ell(theta) = sum_i log b(y_i) + eta_i T(y_i) - a(eta_i). $
+$ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
 #answer[
   As $eta_i = theta^top x_i$, each derivative in $theta$ brings out a factor of $x_i$:
   $ nabla ell & = sum_i (T(y_i) - a'(eta_i)) x_i, \

@@ -27,7 +27,7 @@ class Tab(View[State, Result]):
             "Replace the points with some that this family can produce. Undo brings them back",
             lambda: self.replaced.emit(SAMPLES[self.state.family].points),
         )
-        self._left = column((canvas, 8), self.sample)
+        self._left = column((canvas, 8), self.sample, gap=2)
         self._right = column((self.hill, 1))
         self._left.addWidget(self.partition, 7)
         return row((self._left, 1), (self._right, 1))
@@ -36,6 +36,7 @@ class Tab(View[State, Result]):
         self.canvas.set_family(family_of(state.family, state.a))
         self.sample.setVisible(self.canvas.strays.visible)
         self.hill.start.set(state.start)
+        self.canvas.setVisible(state.show != "curvature" or self.canvas.strays.visible)
         self.hill.setVisible(state.show != "partition")
         self.partition.setVisible(state.show != "likelihood")
         side = self._right if state.show == "partition" else self._left

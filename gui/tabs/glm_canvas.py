@@ -26,7 +26,7 @@ _WIDEST = 0.2  # the distribution's peak, as a share of the plot's width
 class _Spread(Polygon):
     """A distribution of y, standing sideways on the probe and facing the middle of the plot."""
 
-    default_ink = Ink(role="good", opacity=0.45)
+    default_ink = Ink(opacity=0.3)
 
     def stand(self, x: float, spread: Distribution, is_discrete: bool) -> None:
         self.store(spread.y, spread.p / spread.p.max(), x, is_discrete)
@@ -54,8 +54,6 @@ class FamilyCanvas(Canvas):
         self.strays = Dots(
             self, "outside the support", given=True, role="bad", hollow=True, size=16
         )
-        if self.probe:
-            self.probe.change(role="good")
 
     def set_family(self, family: Family) -> None:
         is_new, self.family = type(family) is not type(self.family), family

@@ -69,6 +69,7 @@ class LikelihoodPlot(Landscape):
         self.curvature = Labels(self, size=13)
         self.advice = Labels(self, role="muted")
         self.start = Handle(self, "your θ", move)
+        self.start.lie_at(Labels.depth + 1)
         self._family = ""
 
     def draw(self, result: Result, step: int) -> None:

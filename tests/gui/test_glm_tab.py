@@ -100,10 +100,17 @@ def test_the_probe_and_the_player_move_the_distribution(open_tab):
     assert tab.view.canvas.note != note
 
 
-@pytest.mark.parametrize("shown", ["likelihood", "partition"])
-def test_one_plot_can_be_enlarged(open_tab, shown):
-    tab = open_tab("glm", "poisson")
+@pytest.mark.parametrize(
+    ("shown", "plots"),
+    [
+        ("likelihood", {"data", "likelihood"}),
+        ("partition", {"data", "partition"}),
+        ("curvature", {"partition", "likelihood"}),
+    ],
+)
+def test_any_two_plots_can_have_the_full_height(open_tab, shown, plots):
+    tab = open_tab("glm", "bernoulli")
     height = tab.view.canvas.height()
     tab.choose("show", shown)
-    assert set(tab.view.shown_plots()) == {"data", shown}
-    assert tab.view.canvas.height() > 1.5 * height
+    assert set(tab.view.shown_plots()) == plots
+    assert all(plot.height() > 1.5 * height for plot in tab.view.shown_plots().values())

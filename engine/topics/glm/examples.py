@@ -21,7 +21,7 @@ EXAMPLES = (
         "bernoulli",
         "Bernoulli: logistic regression",
         "The mean a′ is the sigmoid, and a″ = μ(1 − μ) is positive. Double-click flips a point.",
-        {"family": "bernoulli", "probe": 0.4},
+        {"family": "bernoulli", "probe": 0.4, "show": "both"},
     ),
     Example(
         "exponential",
@@ -33,7 +33,13 @@ EXAMPLES = (
         "not-concave",
         "Your own a(η): concavity fails",
         "Where a″ < 0 the surface curves upwards. Drag θ across the red zone to another summit.",
-        {"points": samples.NEAR_ZERO, "a": "η^4/12 - η^2/2", "start": (0.5, 0.1), "probe": 0.6},
+        {
+            "points": samples.NEAR_ZERO,
+            "a": "η^4/12 - η^2/2",
+            "start": (0.5, 0.1),
+            "probe": 0.6,
+            "show": "curvature",
+        },
         course=("Midterm 1a",),
     ),
     Example(

@@ -15,7 +15,12 @@ from .families import FAMILIES, Typed
 from .samples import SAMPLES
 
 _FAMILIES = {name: family.title for name, family in FAMILIES.items()} | {"typed": Typed.title}
-_VIEWS = {"both": "Both ℓ(θ) and a(η)", "likelihood": "ℓ(θ), larger", "partition": "a(η), larger"}
+_VIEWS = {
+    "likelihood": "Data and ℓ(θ)",
+    "partition": "Data and a, a′, a″",
+    "curvature": "a, a′, a″ and ℓ(θ)",
+    "both": "All three plots",
+}
 _SPECIAL = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZERO)
 
 
@@ -44,9 +49,7 @@ class State(Settings):
         "An intercept and a slope. Newton's method starts here",
     )
     probe: float = setting(0.5, Number(), "Probe", "The x at which the distribution of y is drawn")
-    show: str = setting(
-        "both", Choice(_VIEWS), "Show", "What to draw beside the data", place="more"
-    )
+    show: str = setting("likelihood", Choice(_VIEWS), "Show", "Which plots to show")
 
     def reconciled(self, changed: frozenset[str]) -> Self:
         """A family brings its a(η), and any other a(η) makes the family a typed one."""
