@@ -29,7 +29,7 @@ class Tab(View[State, Result]):
         self.at_probe = Dots(fit, role="probe", symbol="d")
         self.space = self.add("parameters", ParameterSpace())
         self.path = self.add("path", CoefficientPath(self._move_ratio))
-        self.side = holder(column((self.space, 1), (self.path, 1)))
+        self.side = holder(column((self.space, 1), (self.path, 1), gap=2))
         self.both = row((fit, 3), (self.side, 2))
         return self.both
 

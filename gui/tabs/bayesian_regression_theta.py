@@ -1,5 +1,6 @@
 """Bayesian regression's two pictures of θ."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -95,15 +96,35 @@ class CoefficientPath(Plot):
         self.handle = Handle(self, "", move, along="x")
 
     def draw(self, path: Path, ratio: float, theta: Array) -> None:
+        axis, height = _coefficient_scale(path.thetas)
+        heights = height(path.thetas)
+        self.set_axes(y=axis)
         for k, curve in enumerate(self.curves):
             if k < len(theta):
-                curve.set(path.ratios, path.thetas[:, k])
+                curve.set(path.ratios, heights[:, k])
             else:
                 curve.hide()
         self.set_note(f"λ = {show(ratio, 3)}")
-        self.now.set(np.full(len(theta), ratio), theta)
+        self.now.set(np.full(len(theta), ratio), height(theta))
         # A label that would overlap is left out, so the largest coefficients go first.
-        order = np.argsort(-np.abs(path.thetas[0]))
+        order = np.argsort(-np.abs(heights[0]))
         starts = np.full(len(order), path.ratios[0])
-        self.names.set(starts, path.thetas[0, order], [_name(k) for k in order], "centre")
-        self.fit(path.ratios, np.append(path.thetas, 0), padding=(0.04, 0.08))
+        self.names.set(starts, heights[0, order], [_name(k) for k in order], "centre")
+        self.fit(path.ratios, np.append(heights, 0), padding=(0.04, 0.08))
+
+
+def _coefficient_scale(thetas: Array) -> tuple[Axis, Callable[[Array], Array]]:
+    """Linear, unless least squares would flatten the rest: then logarithmic away from zero."""
+    sizes = np.abs(thetas).max(axis=1)
+    usual, largest = float(np.median(sizes)), float(sizes.max())
+    if not 1e-100 < 30 * usual < largest < 1e100:
+        return Axis("coefficient"), np.asarray
+    first, last = (math.floor(math.log10(size)) for size in (usual, largest))
+
+    def height(values: Array) -> Array:
+        return np.asarray(np.arcsinh(3 * values / 10.0**first))
+
+    powers = 10.0 ** np.arange(first, last + 1, 1 + (last - first) // 4)
+    values = np.concatenate([-powers, [0], powers])
+    ticks = dict(zip(height(values).tolist(), map(show, values.tolist()), strict=True))
+    return Axis("coefficient, signed log", ticks=ticks), height
