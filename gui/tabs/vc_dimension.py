@@ -48,6 +48,7 @@ class Tab(View[State, Result]):
         assert isinstance(game, Game)
         self.game = game
         self.game.flipped.connect(self._flip)
+        self.game.thinned.connect(self.edited)
         self.table = self.add("truth-table", TruthTable(self._flip))
         self.cube = self.add("cube", Cube(self._flip))
         self.gallery = self.add("gallery", Gallery(self._choose))
@@ -74,9 +75,6 @@ class Tab(View[State, Result]):
         right = column((self.gallery, 3), (self.map, 1), (self.growth, 1), gap=2)
         return row((left, 4), (right, 5))
 
-    def _label(self, labels: str) -> None:
-        self.edit(**{"truth_table" if self.state.on_cube else "labelling": labels})
-
     @property
     def _labels(self) -> str:
         return self.state.truth_table if self.state.on_cube else self.state.labelling
@@ -85,7 +83,8 @@ class Tab(View[State, Result]):
         self._choose(int(self._labels, 2) ^ 1 << len(self._labels) - 1 - index)
 
     def _choose(self, labelling: int) -> None:
-        self._label(as_text(labelling, len(self._labels)))
+        name = "truth_table" if self.state.on_cube else "labelling"
+        self.edit(**{name: as_text(labelling, len(self._labels))})
 
     def show_state(self, state: State) -> None:
         if state.on_cube:

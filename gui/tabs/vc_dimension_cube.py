@@ -163,8 +163,8 @@ def draw_functions(gallery: Gallery, result: Result) -> None:
     if is_all:
         gallery.crosses.hide()
     if n == 3:
-        gallery.keep_only(*gallery.blocks)
-        gallery.show_blocks(linear)
+        gallery.keep_only(*gallery.table)
+        gallery.show_table(linear, result.chosen)
         return
     gallery.keep_only(*gallery.drawings, gallery.edges, gallery.captions)
     scale, lift = 0.21, 0.1

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QMouseEvent
 
 from engine.arrays import Array
-from engine.topics.vc_dimension.labellings import as_rows
+from engine.topics.vc_dimension.labellings import as_rows, as_text
 
 from ..plots.canvas import CLASS_INK
 from ..plots.grips import Grips
@@ -56,10 +56,10 @@ class Gallery(Plot):
         self.centres: Array = np.empty((0, 2))
         self.possible = Polygon(self, role="muted", opacity=0.08)
         self.regions = Polygon(self, role="cool", opacity=0.22)
-        self.blocks = [
-            Bars(self, "1s, in two rows of four", role="positive"),
-            Bars(self, role="ink", opacity=0.5),
-        ]
+        self.linear = Polygon(self, "linear threshold", role="positive", opacity=0.7)
+        self.headings = Labels(self, hollow=True, role="muted", size=12)
+        self.chosen_headings = Labels(self, role="probe", size=12)
+        self.table: list[Layer] = [self.linear, self.headings, self.chosen_headings]
         self._dot_size = 9
         self.edges = Curve(self, role="muted", width=1, opacity=0.45)
         self.boundaries = Curve(self, role="ink", width=1.4)
@@ -93,7 +93,7 @@ class Gallery(Plot):
 
     def keep_only(self, *wanted: Layer) -> None:
         """Hide what belongs to the other kinds of tile."""
-        for layer in (*self.drawings, self.edges, self.captions, *self.blocks):
+        for layer in (*self.drawings, self.edges, self.captions, *self.table):
             if layer not in wanted:
                 layer.hide()
 
@@ -104,12 +104,16 @@ class Gallery(Plot):
             dots.change(size=self._dot_size)
             dots.at(places[labels == (label > 0)])
 
-    def show_blocks(self, possible: Array) -> None:
-        """Each tile as a truth table of two rows of four, with its 1s filled in."""
-        tile, cell = np.nonzero(as_rows(self.labellings, 8))
-        x, y = (self.centres[tile] + np.column_stack([cell % 4 - 1.5, 1 - cell // 4 * 2]) * 0.19).T
-        for layer, where in zip(self.blocks, (possible[tile], ~possible[tile]), strict=True):
-            layer.set(x[where], y[where] + 0.17, y[where] - 0.17, 0.19)
+    def show_table(self, linear: Array, chosen: int) -> None:
+        """The 256 functions of three bits: four labels pick the row, and four more the column."""
+        self.stamp(self.linear, linear, HALF * SQUARE)
+        halves = [as_text(half, 4) for half in range(16)]
+        texts = np.array([*(f"{half}…" for half in halves), *map("\n".join, halves)])
+        places = np.array([*((-1.7, -k) for k in range(16)), *((k, 1.8) for k in range(16))])
+        is_chosen = np.isin(np.arange(32), (chosen // 16, 16 + chosen % 16))
+        for layer, where in ((self.headings, ~is_chosen), (self.chosen_headings, is_chosen)):
+            layer.set(places[where, 0], places[where, 1], texts[where].tolist(), "centre")
+        self.fit((-2.9, 15.5), (3.1, -15.5), padding=0.003)
 
     def stamp(self, layer: Curve | Polygon, where: Array, shapes: Array) -> None:
         """Draw one shape, or one each, on the tiles `where`."""

@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from engine.arrays import Array
@@ -22,8 +23,11 @@ MOST_TILES, PAGE = 64, 32
 class Game(Canvas):
     """The points have no classes of their own: they wear the chosen labelling."""
 
+    thinned = Signal(dict)
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        self.labelling = ""
         self.labelled = {
             label: Dots(self, given=True, size=12, **ink) for label, ink in CLASS_INK.items()
         }
@@ -33,6 +37,15 @@ class Game(Canvas):
         self.culprits = Dots(self, role="bad", hollow=True, size=19)
         self.numbers = [Labels(self, given=True, hollow=True) for _ in range(2)]
 
+    def delete(self, indices: Any) -> None:
+        """The points and their labels go in one edit, so that one undo brings both back."""
+        self.hold = None
+        self.selected.emit(None)
+        self.labelling = "".join(np.delete(list(self.labelling), indices))
+        self.points = self.points.without(indices)
+        self._grips.set(self.points.xy)
+        self.thinned.emit({"points": self.points, "labelling": self.labelling})
+
     def fill_menu(self, menu: QMenu, pixel: Array) -> None:
         index = self._point_at(pixel)
         if index is not None:
@@ -40,6 +53,7 @@ class Game(Canvas):
         super().fill_menu(menu, pixel)
 
     def show_state(self, state: State) -> None:
+        self.labelling = state.labelling
         xy, labels = state.points.xy, np.array([y == "1" for y in state.labelling], dtype=bool)
         for dots in self.dots.values():
             dots.hide()

@@ -66,3 +66,19 @@ def test_the_map_turns_the_page_and_an_eleventh_point_is_refused(open_tab):
     assert tab.view.gallery.note == "993 to 1,024 of 1,024"
     tab.click("plane", (0, 0))
     assert "limit is 10" in tab.sentence
+
+
+def test_a_deleted_point_takes_its_own_label_and_one_undo_brings_both_back(open_tab):
+    tab = open_tab("vc-dimension", "square")
+    tab.click("plane", (-1, -0.9))
+    tab.key(tab.view.game, Qt.Key.Key_Delete)
+    assert tab.state.labelling == "010"
+    tab.command("undo")
+    assert (len(tab.state.points), tab.state.labelling) == (4, "1010")
+
+
+def test_a_row_and_a_column_spell_a_function_of_three_bits(open_tab):
+    tab = open_tab("vc-dimension", "three-bits")
+    tab.click("gallery", (0b1001, -0b0110))
+    assert tab.state.truth_table == "01101001"
+    assert tab.view.gallery.chosen_headings.data[2] == ("0110…", "1\n0\n0\n1")

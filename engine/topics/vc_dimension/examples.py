@@ -21,8 +21,8 @@ EXAMPLES = (
     Example(
         "three-bits",
         "Three bits: 256 functions",
-        "One more bit doubles the inputs and squares the number of functions. Each tile is a "
-        "truth table: click one.",
+        "One more bit squares the count: 16 ways to label x₁ = 0 (the rows) times 16 for x₁ = 1. "
+        "Click a cell.",
         {"truth_table": "00010111"},
         course=("Midterm 6e",),
     ),
