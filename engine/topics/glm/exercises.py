@@ -133,7 +133,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     """Three or four points, and a θ that gives each a whole-number η."""
     pose, families = (
         (_hessian, ("bernoulli", "poisson", "exponential")),
-        (_newton_step, ("bernoulli", "exponential")),
+        (_newton_step, ("bernoulli",)),  # an exponential's full step would leave η < 0
         (_log_likelihood, ("gaussian", "poisson")),
     )[rng.integers(3)]
     name = families[rng.integers(len(families))]

@@ -152,5 +152,5 @@ def practice(rng: np.random.Generator) -> Problem | None:
             f"{show(w @ dx**2, 5)} = {show(line.slope, 5)}.",
             f"The prediction is ȳ + slope × ({q} − x̄) = {show(line.prediction, 5)}.",
         ),
-        traps=("two-left-out", "weights-left-out", "weighted-average"),
+        traps=("two-left-out", "tau-not-squared", "weights-left-out", "weighted-average"),
     )
