@@ -36,13 +36,14 @@ class CoinsPlot(Plot):
         self.cloud = Shading(self, role="cool", opacity=0.6)
         self.band = Band(self, "φ ± γ", given=True, role="good", opacity=0.1)
         self.staying = Curve(self, role="positive", width=1)
-        self.before = Curve(self, role="bad", width=1, opacity=0.25)
+        # Under a pixel wide even when presenting, which Qt draws several times faster.
+        self.before = Curve(self, role="bad", width=0.5, opacity=0.5)
         self.leaving = Curve(self, role="bad", width=1)
         self.edges = [Line(self, given=True, role="good", width=1.6) for _ in range(2)]
         self.bias = Line(self, given=True, role="good", width=1, dash="dot")
         self.needed = Line(self, role="gold", width=2)
         self.tosses = Dots(self, role="positive", size=6)
-        self.exits = Dots(self, "first exit", role="ink", symbol="x", size=7)
+        self.exits = Dots(self, role="ink", symbol="x", size=7)
         self.start = Handle(self, "", move_start, along="x")
         self.start_label = Labels(self, given=True, role="probe")
         self.needed_label = Labels(self, role="gold", size=13)
