@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from engine.arrays import Pair
 from engine.data.points import Points
@@ -16,47 +16,42 @@ from engine.topics.perceptron.order import moved_to, shuffled
 
 from ..plots.canvas import CLASS_INK
 from ..plots.grips import Grips
-from ..plots.lines import Curve, Line
+from ..plots.lines import Line
 from ..plots.notes import Labels
+from ..plots.numbering import MOST_NUMBERED
 from ..plots.plot import Plot
 from ..plots.scale import Axis
 from ..plots.shapes import Bars, Dots
 from ..view import View
 from ..widgets.buttons import button, column, holder, row
-from .perceptron_plane import MOST_NUMBERED, Plane
+from .perceptron_plane import Plane
 from .perceptron_proof import Proof
+from .perceptron_tally import Tally
 
-_SIDES: dict[str, dict[str, Any]] = {"plain": {"role": "ink"}, "kernel": {"role": "model"}}
+_SIDES = ("plain", "kernel")
 _ROWS = Axis(ticks={2: "points", 1: "plain", 0: "kernel"})
-_MOST_STAIRS = 2000
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
-        self._points = Points.of([])
+        self._points, self._also_in_view = Points.of([]), np.empty(0)
         self.planes = [Plane(self.add_canvas(n, n.capitalize(), origin=True)) for n in _SIDES]
+        self.tally = self.add("mistakes", Tally())
         lower = row(
-            *((plot, 1) for plot in (self._build_tally(), self._build_order(), self._build_maps())),
+            *((plot, 1) for plot in (self.tally, self._build_order(), self._build_maps())),
             self._build_buttons(),
         )
         self.proof = self.add("proof", Proof())
         upper = row(*((self.plots[name], 1) for name in (*_SIDES, "proof")))
-        return column((upper, 13), (lower, 8), gap=2)
+        self._halves = column((upper, 10), (lower, 7), gap=2)
+        return self._halves
 
-    def _build_tally(self) -> Plot:
-        axes = Axis("step", whole=True), Axis("mistakes", whole=True)
-        self.tally = plot = self.add("mistakes", Plot("Mistakes so far", *axes))
-        self.stairs = [
-            Curve(plot, name, width=width, **ink)
-            for (name, ink), width in zip(_SIDES.items(), (1.8, 3), strict=True)
-        ]
-        self.stairs[0].lie_at(Curve.depth + 1)
-        self.bounds = [
-            Line(plot, width=1.4, dash="dash", **_SIDES["plain"]),
-            Line(plot, width=1.8, dash="dot", **_SIDES["kernel"]),
-        ]
-        self.tips = Dots(plot, role="probe", size=8)
-        return plot
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a wide stage, such as a projector's, all three plots stand in one row."""
+        is_wide, ways = self.width() > 2 * self.height(), QBoxLayout.Direction
+        self._halves.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        self._halves.setStretch(0, 13 if is_wide else 10)
+        super().resizeEvent(event)
 
     def _build_order(self) -> Plot:
         along = Axis("place in the sequence", whole=True)
@@ -75,9 +70,9 @@ class Tab(View[State, Result]):
         )
         self.maps = self.add("maps", plot)
         self.bars = Bars(plot, role="muted", opacity=0.4)
-        self.chosen = Bars(plot, "on show above", role="model")
-        self.plain_bound = Line(plot, "the plain bound", role="ink", width=1.4, dash="dash")
-        self.totals = Labels(plot)
+        self.chosen = Bars(plot, role="model")
+        self.plain_bound = Line(plot, role="ink", width=1.4, dash="dash")
+        self.totals, self.bound_name = Labels(plot, size=13), Labels(plot, hollow=True)
         self.picks = Grips(plot, pick=self._choose_map, along="x", reach=45)
         self.picks.set([(place, 0) for place in range(len(MAPS))])
         return plot
@@ -137,7 +132,7 @@ class Tab(View[State, Result]):
         self.plots["kernel"].setVisible(state.kernel != "linear")
         self.plots["kernel"].set_title(state.kernel.capitalize())
         for plane in self.planes:
-            plane.number_points()
+            plane.numbers.set(points.xy)
         chips = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
         for label, dots in self.chips.items():
             dots.change(size=13 if len(points) <= MOST_NUMBERED else 6)
@@ -150,11 +145,16 @@ class Tab(View[State, Result]):
         self.later.setEnabled(index is not None and index < len(points) - 1)
         self.order.fit([0.5, len(points) + 0.5], [-0.5, 2.6], padding=0)
 
+    def reveal(self, revealed: bool) -> None:
+        """Making room for the final w would hint at it."""
+        for plane in self.planes:
+            plane.canvas.include(self._also_in_view if revealed else [])
+
     def draw(self, result: Result, focus: Focus) -> None:
         is_last = focus.step == result.timeline.last
         final = result.plain_run.w(result.timeline.last)
+        self._also_in_view = final if np.hypot(*final) < 1.7 * result.plain_radius else np.empty(0)
         for plane, side in zip(self.planes, result.sides, strict=True):
-            plane.canvas.include(final if np.hypot(*final) < 1.7 * result.plain_radius else [])
             plane.draw(*side, focus.step, is_last=is_last)
         if result.state.kernel == "linear":
             self.proof.draw(result.plain_run, result.plain_guarantee, focus.step)
@@ -163,31 +163,7 @@ class Tab(View[State, Result]):
         elif result.state.show == "order":
             self._draw_crosses(result, focus.step)
         else:
-            self._draw_tally(result, focus.step)
-
-    def _draw_tally(self, result: Result, step: int) -> None:
-        most = max(result.mistakes, result.plain_mistakes)
-        in_reach = [g.bound for _, g in result.sides if g.bound and g.bound <= 6 * most]
-        layers = zip(_SIDES, self.stairs, self.bounds, result.sides, strict=True)
-        for name, stairs, line, (run, guarantee) in layers:
-            if name == "kernel" and result.state.kernel == "linear":
-                stairs.hide()
-                line.hide()
-                continue
-            made = run.so_far(step)
-            counts = np.unique(np.linspace(1, made, min(made, _MOST_STAIRS)).round()).astype(int)
-            stairs.change(f"{name}: {made:,}")
-            stairs.set(
-                [0, *np.repeat(run.steps[counts - 1] + 1, 2), step], np.repeat([0, *counts], 2)
-            )
-            if guarantee.bound:
-                off = "" if guarantee.bound in in_reach else " ↑"
-                line.change(f"{name} bound: {show(guarantee.bound, 3)}{off}")
-                line.horizontal(guarantee.bound)
-            else:
-                line.hide()
-        self.tips.set([step] * 2, [run.so_far(step) for run, _ in result.sides])
-        self.tally.fit([0, result.timeline.last], [0, most, *in_reach], padding=(0.02, 0.1))
+            self.tally.draw(result, focus.step)
 
     def _draw_crosses(self, result: Result, step: int) -> None:
         counts = np.array([run.counts(step) for run in (result.run, result.plain_run)])
@@ -207,6 +183,8 @@ class Tab(View[State, Result]):
         self.totals.set(places, totals, texts)
         if result.plain_bound:
             self.plain_bound.horizontal(result.plain_bound)
+            self.bound_name.set(1, result.plain_bound, "plain bound")
         else:
             self.plain_bound.hide()
-        self.maps.fit([-0.5, len(runs) - 0.5], [0, 1.45 * totals.max()], padding=0)
+            self.bound_name.hide()
+        self.maps.fit([-0.5, len(runs) - 0.5], [0, 1.3 * totals.max()], padding=0)

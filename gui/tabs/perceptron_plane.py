@@ -10,10 +10,10 @@ from engine.topics.perceptron.narration import figures
 from ..plots.canvas import Canvas
 from ..plots.fields import Contours, Shading
 from ..plots.lines import Curve
-from ..plots.notes import Arrows, Labels
+from ..plots.notes import Arrows
+from ..plots.numbering import Numbering
 from ..plots.shapes import Dots
 
-MOST_NUMBERED = 30
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 
 
@@ -28,13 +28,8 @@ class Plane:
         self.arrow = Arrows(canvas, "w", role="model", width=2.2)
         self.met = Dots(canvas, role="model", opacity=0.3, size=30)
         self.met.lie_at(Dots.depth - 1)
-        self.numbers = Labels(canvas, given=True, role="muted", size=11, hollow=True)
+        self.numbers = Numbering(canvas, given=True)
         self._drawn: tuple[Run, int] | None = None
-
-    def number_points(self) -> None:
-        xy = self.canvas.points.xy
-        xy = xy if len(xy) <= MOST_NUMBERED else xy[:0]
-        self.numbers.set(xy[:, 0], xy[:, 1], [f" {i + 1}" for i in range(len(xy))], "right")
 
     def draw(self, run: Run, guarantee: Guarantee, step: int, *, is_last: bool) -> None:
         counts = run.counts(step)

@@ -43,6 +43,17 @@ def test_clicking_a_bar_chooses_its_feature_map(open_tab):
 def test_points_that_cannot_be_separated_say_so_and_move_on_either_side(open_tab):
     tab = open_tab("perceptron", "inseparable")
     assert tab.sentence.count("cannot be separated") == 1
-    assert not tab.view.bounds[0].visible
+    assert not tab.view.tally.plain.bound.visible and tab.view.tally.kernel.bound.visible
     tab.drag("kernel", (1.2, 1), (1.2, -0.9))
     assert tab.sentence.count("cannot be separated") == 2
+
+
+def test_a_practice_problem_leaves_no_room_for_its_answer(open_tab):
+    tab = open_tab("perceptron")
+    tab.panel("Practice")
+    tab.type("problem-seed", "5")
+    extent = tab.view.plots["plain"].extent
+    tab.view.plots["plain"].include([])
+    tab.view.plots["plain"].reframe()
+    tab.settle()
+    assert tab.page.stage.concealed and tab.view.plots["plain"].extent == extent

@@ -74,7 +74,7 @@ EXAMPLES = (
     Example(
         "order",
         "The order changes the mistakes",
-        "Drag a point along the lower plot, or shuffle. The mistakes change, but no bound does.",
+        "Drag a point along the sequence, or shuffle. The mistakes change, but no bound does.",
         {"points": _SLANTED, "kernel": "gaussian", "show": "order"},
     ),
     Example(

@@ -40,7 +40,7 @@ class State(KernelSettings):
     passes: int = setting(
         5, Integer(1, 10_000, slider=(1, 20)), "Passes", "How many times the sequence is met"
     )
-    show: str = setting("mistakes", _VIEWS, "Show", "What the lower plot shows")
+    show: str = setting("mistakes", _VIEWS, "Show", "What the third plot shows")
 
 
 @dataclass(frozen=True, eq=False)

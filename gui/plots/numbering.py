@@ -1,0 +1,47 @@
+"""Each point's number, beside it and clear of any ring drawn round it."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Array
+
+from .layer import Ink, Layer
+
+MOST_NUMBERED = 20
+_CORNERS = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1)])  # in order of preference
+_OFFSET, _RADIUS = 13, 7.5
+
+
+class Numbering(Layer):
+    depth = 45
+    default_ink = Ink(role="muted", size=11)
+
+    def set(self, xy: Array) -> None:
+        """A crowd goes unnumbered."""
+        self.store(xy if len(xy) <= MOST_NUMBERED else xy[:0])
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
+        look, points = self.plot.look, self.plot.pixels(*data[0].T)
+        radius = _RADIUS * look.scale
+        painter.setFont(look.font(self.ink.size))
+        painter.setBrush(look.colour("paper", 0.7))
+        for index, (x, y) in enumerate(self._places(points).tolist()):
+            if self.plot.area.contains(*points[index].tolist()):
+                box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.drawEllipse(box)
+                painter.setPen(self.colour)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(index + 1))
+
+    def _places(self, points: Array) -> Array:
+        """For each point, the first corner that is inside the plot and free of other points."""
+        area, offset = self.plot.area, _OFFSET * self.plot.look.scale
+        corners = points[:, None] + offset * _CORNERS
+        room = np.linalg.norm(corners[:, :, None] - points, axis=-1).min(axis=-1)
+        low, high = (area.left(), area.top()), (area.right(), area.bottom())
+        is_inside = ((corners - offset / 2 > low) & (corners + offset / 2 < high)).all(axis=-1)
+        best = (is_inside * room.clip(max=1.3 * offset)).argmax(axis=1)
+        return np.asarray(corners[np.arange(len(points)), best])
