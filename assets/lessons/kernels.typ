@@ -63,9 +63,11 @@
   The Gram matrix of points $nth(x, 1), ..., nth(x, m)$ has $K_(i j) = K(nth(x, i), nth(x, j))$. For a
   kernel it is symmetric, and for every vector $v$
   $ v^top K v = norm(sum_i v_i thin phi.alt(nth(x, i)))^2 >= 0, $
-  so it has no negative eigenvalue. Mercer's theorem is the converse: a function that passes on
-  _every_ finite set of points is a kernel. So one set can refute it, and no number of sets can
-  prove it.
+  so it has no negative eigenvalue.
+  #answer[
+    Mercer's theorem is the converse: a function that passes on _every_ finite set of points is a
+    kernel. So one set can refute it, and no number of sets can prove it.
+  ]
   #now(() => if view == "test" [
     #if v.smallest != none [
       On your points the smallest eigenvalue is #box(num(v.smallest)), and rounding can have moved it
@@ -80,7 +82,7 @@
   - $f(x) f(z)$ for any real $f$, with $phi.alt = f$.
   - The sum $A + B$: put $a$ and $b$ end to end.
   - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. Hence each whole power $A^n$.
-  - $exp(A)$ and the Gaussian, each proved here in its own section.
+  #answer[So are $exp(A)$ and the Gaussian, each proved here in its own section.]
   A difference of kernels need not be one, nor need a root or a logarithm.
 ]
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLayout
 
 from engine.errors import InputError
 from engine.numerals import lowered, show
+from engine.numerics.formula_display import as_text
 from engine.numerics.formula_tokens import FormulaError
 from engine.topic import Focus
 from engine.topics.kernels.gram import Gram, Witness
@@ -14,6 +15,7 @@ from engine.topics.kernels.state import State
 
 from ..plots.grips import Handle
 from ..plots.notes import Labels
+from ..plots.numbering import Numbering
 from ..plots.shapes import Dots
 from ..view import View
 from ..widgets.buttons import button, column, holder, label, named, row, set_property
@@ -27,17 +29,16 @@ _VERDICTS = {
     "no counterexample": ("No counterexample", "muted"),
     "searching": ("Searching…", "muted"),
 }
-_MOST_NUMBERED = 20
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         plane = self.plane = self.add_canvas("plane", "K(probe, ·) over the plane", probe="probe")
-        self.field = Field(plane)
+        self.field = Field(plane, edged=True)
         self.partner = Handle(plane, "z", lambda to: self.edit(partner=to), role="ink", size=12)
         self.culprits = Dots(plane, "counterexample", role="bad", hollow=True, size=17, width=2)
         self.weights = Labels(plane, role="bad", size=13, hollow=True)
-        self.numbers = Labels(plane, given=True, role="muted", size=11, hollow=True)
+        self.numbers = Numbering(plane, given=True)
         self.matrix = self.add("gram", MatrixPlot("Gram matrix", self._pick_row))
         self.spectrum = self.add("spectrum", SpectrumPlot())
         self._found: Witness | None = None
@@ -93,14 +94,15 @@ class Tab(View[State, Result]):
                 picture.show_state(state)
         self.library.setCurrentIndex(self.library.findData(state.formula))
         name = "K" + lowered(state.order) * (state.show == "taylor")
-        self.plane.set_title(f"{name}(probe, ·) over the plane")
+        tree = read(state.formula)
+        width = f", σ = {show(state.sigma, 3)}" * ("sigma" in tree.variables)
+        self.plane.set_title(f"{name}(probe, ·) for K = {as_text(tree)}{width}")
         self.matrix.set_title(f"Gram matrix of {name}")
         if state.show == "taylor":
             self.partner.set(state.partner)
         else:
             self.partner.hide()
-        xy = state.points.xy[: _MOST_NUMBERED * (len(state.points) <= _MOST_NUMBERED)]
-        self.numbers.set(xy[:, 0], xy[:, 1], [f" {i + 1}" for i in range(len(xy))], "right")
+        self.numbers.set(state.points.xy)
 
     def draw(self, result: Result, focus: Focus) -> None:
         if result.state.show == "gaussian":

@@ -114,7 +114,8 @@ class Three:
     def __init__(self, view: View[State, Result]) -> None:
         inputs = view.add("inputs", Plot("The three x, and K(probe, ·)", "x₁", "x₂", square=True))
         features = view.add("features", Plot("The three z", "z₁", "z₂", square=True))
-        self.matrix = view.add("joined", MatrixPlot("K(x⁽ⁱ⁾, x⁽ʲ⁾) = z⁽ⁱ⁾ᵀz⁽ʲ⁾"))
+        self.matrix = view.add("joined", MatrixPlot("K(x⁽ⁱ⁾, x⁽ʲ⁾)"))
+        self.matrix.set_note("= z⁽ⁱ⁾ᵀz⁽ʲ⁾")
         self.field = Field(inputs)
         self.field.shading.change("K, − to +")
         self.rims = Curve(inputs, "φ = 0 outside", role="muted", width=1.6, dash="dash")

@@ -23,9 +23,11 @@ _MOST_NUMBERED, _MOST_BARS = 6, 60
 class Field:
     """Shading and contours for a function of a point."""
 
-    def __init__(self, plot: Plot, role: str = "classes") -> None:
+    def __init__(self, plot: Plot, role: str = "classes", *, edged: bool = False) -> None:
+        """An `edged` field has a heavier contour where its sign changes."""
         self.shading = Shading(plot, role=role, opacity=0.55)
         self.contours = Contours(plot, role="muted", width=1, opacity=0.55)
+        self.zero = Contours(plot, role="muted", width=2) if edged else None
         self._drawn: object = None
 
     def set(self, function: Callable[[Array], Array], size: float, key: object) -> None:
@@ -41,11 +43,16 @@ class Field:
         is_signed = self.shading.ink.role == "classes"
         self.shading.set(grid, -1 if is_signed else 0, 1)
         self.contours.set(grid, (-0.9, -0.6, -0.3, 0.3, 0.6, 0.9) if is_signed else (0.3, 0.6, 0.9))
+        if self.zero:
+            # Just under zero, so that a function that only dies away to 0 gets no line.
+            self.zero.set(grid, [-1e-300])
 
     def hide(self) -> None:
         self._drawn = None
         self.shading.hide()
         self.contours.hide()
+        if self.zero:
+            self.zero.hide()
 
 
 class MatrixPlot(Plot):
@@ -96,8 +103,8 @@ class SpectrumPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Eigenvalues", Axis("largest first", whole=True), "λ", zoomable=False)
-        Line(self, given=True, role="ink", width=1).horizontal(0)
-        self.above, self.below = Bars(self, role="positive"), Bars(self, role="bad")
+        Line(self, role="ink", width=1).horizontal(0)
+        self.above, self.below = Bars(self, role="positive"), Bars(self, role="bad", opacity=0.4)
         self.curve = Curve(self, role="positive")
         self.zero = Dots(self, "zero", role="muted", hollow=True, size=6)
         self.negative = Dots(self, "negative", role="bad", symbol="t", size=10)

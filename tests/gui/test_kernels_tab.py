@@ -57,3 +57,24 @@ def test_dragging_a_z_changes_the_kernel_and_equal_x_break_it(open_tab):
     tab.type("inputs", "1, 1; 1, 1; 0, 2")
     assert "no kernel joins them" in tab.sentence
     assert not tab.view.three.matrix.cells.visible
+
+
+def test_the_plot_names_the_formula_so_that_an_export_does(open_tab):
+    tab = open_tab("kernels")
+    assert "σ = 2" in tab.view.plane.title
+    tab.type("formula", "tanh(dot(x,z))")
+    assert tab.view.plane.title.endswith("K = tanh(dot(x, z))")
+
+
+def test_a_line_marks_a_change_of_sign_but_not_a_fall_to_zero(open_tab):
+    tab = open_tab("kernels")
+    assert tab.view.field.zero.item.isVisible()
+    tab.type("formula", "exp(-1000 * norm(x - z)^2)")
+    assert not tab.view.field.zero.item.isVisible()
+
+
+def test_a_concealed_spectrum_does_not_show_its_range(open_tab):
+    tab = open_tab("kernels", "sigmoid")
+    tab.page.stage.conceal(True)
+    tab.settle()
+    assert tab.view.spectrum.is_blank

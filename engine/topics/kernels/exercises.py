@@ -6,7 +6,6 @@ from ...arrays import Array
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import lowered, show
-from ...numerics.formula_display import as_text
 from ...tables import Table
 from .model import Result
 from .narration import point_name
@@ -163,6 +162,13 @@ PREDICTIONS = (
     ),
 )
 
+# As typed, and as printed.
+_INVALID = (
+    ("dot(x, z) - {}", "xᵀz − {}"),
+    ("{} - norm(x - z)^2", "{} − ‖x − z‖²"),
+    ("dot(x, z)^2 - {} * dot(x, z)", "(xᵀz)² − {}xᵀz"),
+)
+
 
 def practice(rng: np.random.Generator) -> Problem | None:
     x, z = rng.integers(-2, 3, (2, 2))
@@ -219,9 +225,9 @@ def _factors(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
 
 
 def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
-    formulas = ("dot(x, z) - {}", "{} - norm(x - z)^2", "dot(x, z)^2 - {} * dot(x, z)")
-    formula = formulas[rng.integers(3)].format(rng.integers(2, 6))
-    settings = {"formula": formula, "points": Points.of([x, z])}
+    formulas, c = _INVALID[rng.integers(3)], rng.integers(2, 6)
+    typed, printed = (formula.format(c) for formula in formulas)
+    settings = {"formula": typed, "points": Points.of([x, z])}
     result = Result(State().changed(settings))
     if result.gram is None or result.positive_semidefinite:
         return None
@@ -229,7 +235,7 @@ def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
     return Problem(
         settings,
         "smallest_eigenvalue",
-        text=f"Show that K(x, z) = {as_text(result.kernel)} is not a kernel: find the smallest "
+        text=f"Show that K(x, z) = {printed} is not a kernel: find the smallest "
         f"eigenvalue of its Gram matrix on the points {show(x)} and {show(z)}, to three decimals.",
         hint="A symmetric matrix with rows (a, b) and (b, d) has the eigenvalues "
         "(a + d)/2 ± √((a − d)²/4 + b²).",
