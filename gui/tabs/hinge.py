@@ -13,11 +13,11 @@ from engine.topics.hinge.model import (
     State,
     hinge_loss,
     logistic_loss,
-    zero_one_loss,
 )
 
 from ..plots.fields import Contours, Shading
 from ..plots.grips import Grips, Handle
+from ..plots.landscape import Landscape
 from ..plots.lines import Curve, Graph, Line
 from ..plots.notes import Arrows, Labels
 from ..plots.plot import Plot
@@ -40,9 +40,10 @@ class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._result: Result | None = None
         self.take = button("take-best", "Move w to the optimum", "Set w to the best w", self._take)
+        left = column((self._build_plane(), 1), row(self.take, None))
         plots = self._build_losses(), self._build_surface(), self._build_bound()
         right = column(*((plot, 1) for plot in plots))
-        return row((column((self._build_plane(), 1), row(self.take, None)), 6), (right, 5))
+        return row((left, 6), (right, 5))
 
     def _build_plane(self) -> Plot:
         self.plane = plane = self.add_canvas("plane", "The points and w", probe="w", origin=True)
@@ -66,7 +67,7 @@ class Tab(View[State, Result]):
         Polygon(plot, role="good", opacity=0.13).set([0, _FAR, _FAR, 0], [0, 0, 1, 1])
         self.range = Labels(plot, role="good", hollow=True)
         Graph(plot, "hinge", given=True, role="ink", width=2.2).set(hinge_loss)
-        Graph(plot, "0-1", given=True, role="bad", width=1.6, dash="dash").set(zero_one_loss)
+        self.zero_one = Curve(plot, "0-1", given=True, role="bad", width=1.6, dash="dash")
         Graph(plot, "logistic", given=True, role="muted", width=1.6, dash="dot").set(logistic_loss)
         self.places = [Dots(plot, **ink) for ink in _STANDING_INKS]
         self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
@@ -74,10 +75,8 @@ class Tab(View[State, Result]):
         return plot
 
     def _build_surface(self) -> Plot:
-        self.surface = plot = self.add("objective", Plot("Objective", "w₁", "w₂", square=True))
-        self.heights = Shading(plot, "J, low to high", role="muted", opacity=0.45)
-        self.contours = Contours(plot, role="muted", width=1, opacity=0.6)
-        self.level = Contours(plot, "J = J(w)", role="probe", width=1.6, dash="dash")
+        self.surface = plot = self.add("objective", Landscape("Objective", "w₁", "w₂", square=True))
+        self.level = Contours(plot, "as good as w", role="probe", width=1.8, dash="dash")
         self.best = Dots(plot, "optimum", **_BEST)
         self.handle = Handle(plot, "w", lambda to: self.edit(w=to))
         return plot
@@ -145,7 +144,8 @@ class Tab(View[State, Result]):
         self.picks.set(places)
         self.ring.at([] if focus.selected is None else places[focus.selected : focus.selected + 1])
         low, high = min(-1.5, result.margins.min()), max(3, result.margins.max())
-        self.range.set(high, 1, "correct: loss from 0 to 1")
+        self.zero_one.set([4 * low, 0, 0, 4 * high], [1, 1, 0, 0])
+        self.range.set(high, 1, "correct: 0 to 1")
         self.losses.fit([low, high], [0, 1 - low], padding=(0.04, 0.08))
 
     def _draw_best(self, result: Result) -> None:
@@ -160,13 +160,9 @@ class Tab(View[State, Result]):
             line.set(*result.best_w, -score)
 
     def _draw_surface(self, result: Result) -> None:
-        least = result.best_objective
-        rise = max(1 - least, 0.25)  # J(0) is always 1
-        self.heights.set(result.landscape, least, least + 3 * rise)
-        self.contours.set(result.landscape, least + rise * np.array([0.05, 0.2, 0.5, 1, 2, 3]))
+        self.surface.set_heights(result.landscape)
         # Just above J(w), since a flat floor of optima has no contour at its own height.
         self.level.set(result.landscape, [result.objective * (1 + 1e-9) + 1e-9])
         self.surface.set_note(f"J(w) = {show(result.objective)}")
         shown = [result.w, result.best_w] if result.state.show_best else [result.w]
-        w1, w2 = np.transpose([*shown, (-result.reach,) * 2, (result.reach,) * 2])
-        self.surface.fit(w1, w2, padding=0.08)
+        self.surface.keep_in_view([*shown, *result.likely_w])

@@ -9,8 +9,8 @@ def numbers(tab):
 @pytest.mark.parametrize("plot", ["plane", "objective"])
 def test_dragging_w_backwards_makes_most_points_mistakes(open_tab, plot):
     tab = open_tab("hinge")
-    tab.drag(plot, tab.result.w, (-0.8, -0.8))
-    assert tab.result.w == pytest.approx((-0.8, -0.8), abs=0.05)
+    tab.drag(plot, tab.result.w, (-0.5, -0.5))
+    assert tab.result.w == pytest.approx((-0.5, -0.5), abs=0.05)
     assert tab.sentence.startswith("14 mistakes")
 
 

@@ -47,12 +47,8 @@ def hinge_loss(margins: Array) -> Array:
     return np.asarray(np.maximum(0, 1 - margins))
 
 
-def zero_one_loss(margins: Array) -> Array:
-    return np.where(margins > 0, 0.0, 1.0)
-
-
 def logistic_loss(margins: Array) -> Array:
-    """In bits, so that it passes through (0, 1) as the other two do."""
+    """In bits, so that it passes through (0, 1) as the hinge does."""
     return np.asarray(np.logaddexp(0, -margins) / np.log(2))
 
 
@@ -178,10 +174,13 @@ class Result(Results[State]):
         return Landscape(points.labels[:, None] * points.xy, self.state.lam)
 
     @part
-    def reach(self) -> float:
-        """A length of w that suits the points, and holds still while w and λ move."""
-        typical = float(np.median(np.hypot(*self.state.points.xy.T)))
-        return 3.2 / typical if typical > 1e-100 else 1.0
+    def likely_w(self) -> Array:
+        """Two corners of a box of w that suits the points, and holds still while w and λ move."""
+        Z = self.state.points.labels[:, None] * self.state.points.xy
+        typical = float(np.median(np.hypot(*Z.T)))
+        reach, downhill = 2 / typical if typical > 1e-100 else 1.0, Z.mean(axis=0)
+        centre = reach * downhill / (np.hypot(*downhill) or 1)
+        return np.array([centre - reach, centre + reach])
 
     @part
     def length(self) -> float:
