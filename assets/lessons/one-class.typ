@@ -70,10 +70,12 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
   #if v.normal [*normal* (label 1)] else [*anomalous* (label 0)].
 ])
 
-= The gap
-On the way up, $w$ usually leaves some score below 1. If the lowest score $s$ is positive, then
-$w slash s$ is feasible, and the optimum lies between the two values:
-$ W(alpha) <= 1/2 norm(w^*)^2 <= norm(w)^2 / (2 s^2). $
+#answer[
+  = The gap
+  On the way up, $w$ usually leaves some score below 1. If the lowest score $s$ is positive, then
+  $w slash s$ is feasible, and the optimum lies between the two values:
+  $ W(alpha) <= 1/2 norm(w^*)^2 <= norm(w)^2 / (2 s^2). $
+]
 
 #now(() => if v.update != none [
   #let u = v.update
@@ -83,7 +85,9 @@ $ W(alpha) <= 1/2 norm(w^*)^2 <= norm(w)^2 / (2 s^2). $
   ]
 ])
 
-= When there is no $w$
-Let $p$ be the point of the convex hull of the $phi.alt(x_i)$ nearest the origin. If $p != 0$, then
-$w = p slash norm(p)^2$. If $p = 0$, take $alpha$ as $t$ times the weights that make $p$: then
-$W = t$, which has no maximum. A Gaussian kernel is positive everywhere, so its $p$ is never 0.
+#answer[
+  = When there is no $w$
+  Let $p$ be the point of the convex hull of the $phi.alt(x_i)$ nearest the origin. If $p != 0$, then
+  $w = p slash norm(p)^2$. If $p = 0$, take $alpha$ as $t$ times the weights that make $p$: then
+  $W = t$, which has no maximum. A Gaussian kernel is positive everywhere, so its $p$ is never 0.
+]

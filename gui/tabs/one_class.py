@@ -15,6 +15,7 @@ from ..plots.fields import Contours, Shading
 from ..plots.grips import Handle
 from ..plots.lines import Curve, Graph, Line, Segments
 from ..plots.notes import Arrows, Labels
+from ..plots.numbering import Numbering
 from ..plots.plot import Plot
 from ..plots.scale import Axis
 from ..plots.shapes import Dots, Polygon
@@ -52,6 +53,7 @@ class Tab(View[State, Result]):
         self.weights = Dots(plane, "α so far", role="model", opacity=0.3)
         self.weights.lie_at(Dots.depth - 1)
         Dots(plane, "origin", given=True, role="ink", symbol="+", size=14).at((0, 0))
+        self.numbers = Numbering(plane, given=True)
         self.updated = Labels(plane, role="model", size=15, hollow=True)
         self.verdict = Labels(plane, role="probe", size=14, hollow=True)
         return plane
@@ -62,7 +64,7 @@ class Tab(View[State, Result]):
         self.dual = Curve(plot, "dual", width=2.4)
         self.best = Line(plot, "optimum", role="ink", width=1.2, dash="dash")
         self.now = [Dots(plot, role="negative", symbol="t1", size=8), Dots(plot, size=8)]
-        self.scrubber = Handle(plot, "", self._scrub, along="x", role="accent", size=11)
+        self.scrubber = Handle(plot, "", self._scrub, along="x", size=11)
         return plot
 
     def _build_update(self) -> Plot:
@@ -79,10 +81,14 @@ class Tab(View[State, Result]):
         step = max(0, round(to[0]))
         self.stepped.emit(step if step < self._last else None)
 
+    def show_state(self, state: State) -> None:
+        self.numbers.set(state.points.xy)
+
     def reveal(self, revealed: bool) -> None:
         self.remedy.setVisible(revealed and self._is_infeasible and not self.look.strong)
         if not revealed:
             self.scrubber.hide()
+            self.one.set_axes("αᵢ")
 
     def draw(self, result: Result, focus: Focus) -> None:
         self._sigma, self._is_infeasible = result.suggested_sigma, result.feasible is False
