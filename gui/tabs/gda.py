@@ -59,6 +59,8 @@ class Tab(View[State, Result]):
                 *self.at_probe,
             ):
                 layer.hide()
+            for plot in (self.joint, self.odds):
+                plot.fit([-1, 1], [-1, 1])
             return
         self.shading.set(result.posterior_grid, 0, 1)
         self.boundary.set(result.log_odds_grid)

@@ -8,7 +8,7 @@ from ...arrays import without_dust
 from ...numerals import counted, show
 from ...tables import Table
 from ...topic import Focus
-from .model import Result
+from .model import Gaussian, Result
 
 CONVENTIONS = (
     "Covariances are maximum-likelihood ones: the scatter over the count, not over one less.",
@@ -41,15 +41,30 @@ def sentence(result: Result, focus: Focus) -> str:
     return f"{shape} At the probe, P({classes[1]} | x) = {show(result.probe_probability, 3)}."
 
 
+def _tidied(result: Result) -> list[Gaussian]:
+    """The fit, with 0 for what is only rounding error."""
+    tidied = []
+    for mean, Sigma in result.gaussians:
+        spread = np.sqrt(np.diag(Sigma))
+        tidied.append(
+            Gaussian(without_dust(mean, spread), without_dust(Sigma, np.outer(spread, spread)))
+        )
+    return tidied
+
+
 def tables(result: Result, focus: Focus) -> list[Table]:
     points = result.state.points
     fitted = [
         (name, len(X), *mean, Sigma[0, 0], Sigma[0, 1], Sigma[1, 1])
         for name, X, (mean, Sigma) in zip(
-            points.classes, result.classes, result.gaussians, strict=True
+            points.classes, result.classes, _tidied(result), strict=True
         )
     ]
-    made = [Table("Fitted classes", ("Class", "Points", "μ₁", "μ₂", "Σ₁₁", "Σ₁₂", "Σ₂₂"), fitted)]
+    made = [
+        Table(
+            "Fitted classes", ("Class", "Points", "Mean x₁", "Mean x₂", "Σ₁₁", "Σ₁₂", "Σ₂₂"), fitted
+        )
+    ]
     if result.conic:
         terms = ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", "1")
         equation = {"Term": terms, "Coefficient": result.conic.coefficients()}
@@ -66,16 +81,14 @@ def tables(result: Result, focus: Focus) -> list[Table]:
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
+    means, covariances = zip(*_tidied(result), strict=True)
     values: dict[str, Any] = {
         "shared": result.state.shared_covariance,
         "singular": result.singular,
         "counts": [len(X) for X in result.classes],
         "phi": result.phi,
-        "means": [without_dust(mean, np.sqrt(np.diag(Sigma))) for mean, Sigma in result.gaussians],
-        "covariances": [
-            without_dust(Sigma, np.sqrt(np.diag(Sigma).prod()) * (1 - np.eye(2)))
-            for Sigma in result.covariances
-        ],
+        "means": means,
+        "covariances": covariances,
     }
     if result.conic is None:
         return values
