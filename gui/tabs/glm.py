@@ -33,9 +33,14 @@ class Tab(View[State, Result]):
         return row((self._left, 1), (self._right, 1))
 
     def show_state(self, state: State) -> None:
-        self.canvas.set_family(family_of(state.family, state.a))
+        family = family_of(state.family, state.a)
+        if type(family) is not type(self.canvas.family):
+            self.partition.clear()
+        self.canvas.set_family(family)
         self.sample.setVisible(self.canvas.strays.visible)
         self.hill.start.set(state.start)
+        if state.show == "curvature" and self.canvas.hasFocus():
+            self.setFocus()  # or Qt passes it on as if by Tab, and rings the next plot
         self.canvas.setVisible(state.show != "curvature" or self.canvas.strays.visible)
         self.hill.setVisible(state.show != "partition")
         self.partition.setVisible(state.show != "likelihood")

@@ -133,9 +133,9 @@ class PartitionPlot(Plot):
         super().__init__("Log-partition function", "η", "value")
         Line(self, role="line", width=1.2).horizontal(0)
         self.graphs = (
-            Graph(self, "a", role="muted", width=1.6),
-            Graph(self, "a′, mean", role="model", width=2, dash="dash"),
-            Graph(self, "a″, variance", role="negative", width=2.4),
+            Graph(self, "a", given=True, role="muted", width=1.6),
+            Graph(self, "a′, mean", given=True, role="model", width=2, dash="dash"),
+            Graph(self, "a″, variance", given=True, role="negative", width=2.4),
         )
         self.graphs[1].lie_at(Graph.depth + 1)
         self.used = Curve(self, "η of the data", role="probe", width=8, opacity=0.3)
@@ -143,6 +143,12 @@ class PartitionPlot(Plot):
         self.chosen = Dots(self, role="gold", hollow=True, size=15, width=2.5)
         self.negative = Band(self, role="bad", opacity=0.16)
         self._drawn: object = None
+
+    def clear(self) -> None:
+        """The graphs are given, so without this they would outlast their family."""
+        self._drawn = None
+        for graph in self.graphs:
+            graph.hide()
 
     def draw(self, result: Result, focus: Focus) -> None:
         family = result.family

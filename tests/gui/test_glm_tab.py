@@ -114,3 +114,19 @@ def test_any_two_plots_can_have_the_full_height(open_tab, shown, plots):
     tab.choose("show", shown)
     assert set(tab.view.shown_plots()) == plots
     assert all(plot.height() > 1.5 * height for plot in tab.view.shown_plots().values())
+
+
+def test_a_typed_function_stays_in_sight_while_its_effect_is_concealed(open_tab):
+    tab = open_tab("glm", "not-concave")
+    tab.page.stage.conceal(True)
+    assert all(graph.visible for graph in tab.view.partition.graphs)
+    assert not tab.view.partition.negative.visible and not tab.view.hill.upwards.visible
+
+
+def test_a_family_that_cannot_be_fitted_does_not_keep_the_last_ones_graphs(open_tab):
+    tab = open_tab("glm", "bernoulli")
+    tab.choose("family", "gaussian")
+    tab.click("data", (0, -2.5))
+    tab.choose("family", "poisson")
+    assert tab.result is None
+    assert not any(graph.visible for graph in tab.view.partition.graphs)
