@@ -81,7 +81,7 @@ def _frame(plane: Plane) -> Array:
     size = np.abs(held[0]).max()
     if plane.likelihood and np.abs(plane.likelihood.centre).max() < 3 * size:
         held.append(plane.likelihood.centre[None])
-    held.append(plane.prior.outline(1, 0).clip(-size, size))
+    held.append(plane.prior.outline(2, 0).clip(-size, size))
     return np.vstack(held)
 
 
