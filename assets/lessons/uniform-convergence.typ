@@ -19,7 +19,7 @@ We want an $N$ with $P(A_N union A_(N+1) union dots.c) <= delta$.
   One fixed $n$ needs $2 r^n <= delta$:
   $ n >= 1/(2 gamma^2) log 2/delta = #num(v.solved_fixed), quad n = #num(v.fixed_n) $
 ])
-This covers one toss, chosen in advance. A mean that is inside the band can leave it again.
+Hoeffding's bound covers one toss, chosen in advance. A mean that is inside the band can leave it again.
 
 = 2. Every later toss: the union bound
 The chance that some event happens is at most the sum of their chances, independent or not.
