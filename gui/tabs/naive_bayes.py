@@ -14,6 +14,7 @@ from ..view import View
 from ..widgets.buttons import column, holder, row
 from .naive_bayes_editor import Editor
 from .naive_bayes_plots import ErrorPlot, EvidencePlot, WeightPlot
+from .naive_bayes_printed import PrintedTable
 from .naive_bayes_rows import PredictionTable, blank
 
 
@@ -27,13 +28,14 @@ class Tab(View[State, Result]):
         self.predictions = PredictionTable()
         self.predictions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.predictions.row_chosen.connect(self.selected.emit)
+        self.printed = self.add("table", PrintedTable())
         self.evidence = self.add("evidence", EvidencePlot(self.selected.emit))
         self.weights = self.add("weights", WeightPlot(lambda i: self.edit(copied=i + 1)))
         self.error = self.add("error", ErrorPlot(self._set_copies))
         self._plots = holder(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
         self._drawn: tuple[Result, int] | None = None
         self._concealed = False
-        return column(self.editor, self.predictions, (self._plots, 1))
+        return column(self.editor, self.predictions, self.printed, (self._plots, 1))
 
     def _set_copies(self, count: int) -> None:
         copies = list(self.state.copies)
@@ -44,15 +46,17 @@ class Tab(View[State, Result]):
         self.editor.show_state(state, 4 if state.show == "both" else 2)
         self.error.show_state(state)
         self.predictions.setVisible(state.show != "plots")
-        for plot in (self.evidence, self.weights):
-            plot.setVisible(state.show != "predictions")
+        self.printed.setVisible(state.show != "plots" and self.printed.as_vectors)
+        self.evidence.setVisible(state.show != "predictions")
+        self.weights.setVisible(state.show == "plots")
 
     def draw(self, result: Result, focus: Focus) -> None:
         # The row that is chosen by default is one that flips, which is part of the answer.
         chosen = result.chosen_row((focus.selected or 0) if self._concealed else focus.selected)
         self._drawn = result, chosen
         self.evidence.show_row(result, chosen)
-        self.weights.show_weights(result)
+        if result.state.show == "plots":
+            self.weights.show_weights(result)
         self.error.show_errors(result)
         if self._concealed:
             self.error.fit([0, MOST_COPIES], [0, 1])
@@ -65,6 +69,8 @@ class Tab(View[State, Result]):
         table = prediction_table(drawn[0]) if drawn else blank(len(self.state.copies))
         room = 14 if self.state.show == "predictions" else 6  # in lines
         self.predictions.show_rows(table, room // lines, lines)
+        if self.printed.as_vectors:
+            self.printed.show_rows(table, drawn[1] if drawn else 0)
         # The tables' heights decide the plots', which must be known before they are drawn.
         for widget in (self.editor, self, self._plots):
             if layout := widget.layout():

@@ -3,6 +3,9 @@ from fractions import Fraction
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from engine.saved import Snapshot
+from gui.figures import figure_of
+
 
 def type_into(tab, feature, column, text):
     field = tab.view.editor.cells[feature][column].field
@@ -29,6 +32,8 @@ def test_one_key_copies_a_feature_and_flips_a_row(open_tab):
 
 def test_dragging_on_the_error_plot_copies_the_feature_picked(open_tab):
     tab = open_tab("naive-bayes")
+    tab.view.edit(show="plots")
+    tab.settle()
     tab.click("weights", (0, 1))
     tab.drag("error", (0, 0.24), (7, 0.24))
     assert tab.state.copies == (7, 0)
@@ -92,3 +97,13 @@ def test_concealing_blanks_the_predictions_and_the_error_axis(open_tab):
     assert tab.view.error.extent[1][1] > 1
     tab.page.stage.conceal(False)
     assert "flipped" in notes(tab)
+
+
+def test_an_exported_picture_has_the_predictions(open_tab):
+    tab = open_tab("naive-bayes", "copied")
+    assert "table" not in tab.view.shown_plots()
+    for concealed, share in ((False, "0.2"), (True, "?")):
+        with figure_of(Snapshot("naive-bayes", tab.state), tab.result, concealed=concealed) as made:
+            assert made.names[0] == "table"
+            (lines,) = made.view.printed.cells.data
+            assert (lines[3][0], lines[3][-2]) == ("(1, 0)", share)

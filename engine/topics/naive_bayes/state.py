@@ -13,7 +13,11 @@ from .records import RecordData, Records
 
 PROBABILITY = Exact(0, 1, slider=(0, 1))
 COPIES = Integer(0, MOST_COPIES, slider=(0, MOST_COPIES))
-_VIEWS = {"both": "Tables and plots", "predictions": "More predictions", "plots": "Larger plots"}
+_VIEWS = {
+    "both": "Predictions and evidence",
+    "predictions": "More predictions",
+    "plots": "Evidence and weights",
+}
 _COLUMN = ListOf(PROBABILITY, 1, MOST_FEATURES)
 
 
