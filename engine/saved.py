@@ -69,6 +69,10 @@ def _dump(snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
+def is_saved_file(name: str | Path) -> bool:
+    return str(name).lower().endswith(".chalk")
+
+
 def read(path: Path) -> Work:
     try:
         if path.stat().st_size > MOST_BYTES:

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from engine.lectures import TITLES
 
+from .widgets.controls import commit_typing
+
 if TYPE_CHECKING:
     from .window import Window
 
@@ -50,7 +52,9 @@ def table(w: "Window") -> dict[str, list[Action | Listing | None]]:
         "&Edit": [
             Action("undo", "&Undo", lambda: w.page.store.undo(), (Key.Undo,)),
             Action("redo", "&Redo", lambda: w.page.store.redo(), (Key.Redo, "Ctrl+Shift+Z")),
-            Action("reset", "Re&set the example or scene", presenter.reset, ("Ctrl+R",)),
+            Action(
+                "reset", "Re&set the example or scene", lambda: w.page.store.reset(), ("Ctrl+R",)
+            ),
             None,
             Action("paste", "&Paste a table", lambda: w.imports.paste(), (Key.Paste,)),
             Action(
@@ -159,6 +163,8 @@ def _action(entry: Action, window: "Window") -> QAction:
         for k in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
     ]
     action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    if entry.name not in ("undo", "redo"):
+        action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: entry.run())
     window.addAction(action)  # so that it works while the menus are hidden
     return action

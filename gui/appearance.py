@@ -18,6 +18,7 @@ class Appearance(QObject):
         self._home = home
         self.theme = home.get("theme", "system")
         self._scale = home.get("scale") if home.get("scale") in _SCALES else "1"
+        self._presented, self._is_presenting = 1.0, False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
     def choose(self, theme: str) -> None:
@@ -26,7 +27,11 @@ class Appearance(QObject):
         self.changed.emit()
 
     def zoom(self, by: int) -> None:
-        """One size up or down, or for 0 the usual size."""
+        """One size up or down, or for 0 the usual size. Presenting has a size of its own."""
+        if self._is_presenting:
+            self._presented = min(max(self._presented + by / 10, 0.7), 1.3) if by else 1.0
+            self.changed.emit()
+            return
         index = min(max(_SCALES.index(self._scale) + by, 0), len(_SCALES) - 1)
         self._scale = _SCALES[index] if by else "1"
         self._home.set("scale", self._scale)
@@ -36,8 +41,9 @@ class Appearance(QObject):
         """`presented_on` is the size of the screen, while presenting."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"light": False, "dark": True}.get(self.theme, system_is_dark)
+        self._is_presenting = presented_on is not None
         if presented_on is None:
             return Style(dark, float(self._scale))
         width, height = presented_on
         fits = min(height, width * 3 / 4) / _PRESENTED_HEIGHT
-        return Style(dark, round(max(1.2, fits) * float(self._scale), 2), strong=True)
+        return Style(dark, round(max(1.2, fits) * self._presented, 2), strong=True)

@@ -8,17 +8,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import saved
 from engine.errors import InputError
 from engine.saved import Work
+from engine.topics import CONTENTS
 
 from . import pick
 from .errands import Errand, run_on
 from .home import Home
-from .recovery import Slot, unclaimed
+from .recovery import Slot, digest, unclaimed
 from .storage import write_file
 from .worker import Lane
 from .workspace import Workspace, first_view
@@ -69,9 +70,18 @@ class Documents(QObject):
             self._leave()
         self.slot, self._on_disk = slot or Slot(self._home), on_disk or Work("")
         self.slot.claim()
-        self.slot.document = path
+        if slot is None or not slot.is_unsaved:
+            self.slot.note(document=path, digest=digest(path))
         self._workspace.load(work)
-        self._show_title()
+        self._take_stock()
+        if path:
+            self._home.add_recent(path)
+        if path and any(
+            each.is_unsaved and each.document == path for each in unclaimed(self._home)
+        ):
+            self._workspace.page.announce(
+                "Unsaved changes to this file are under File ▸ Earlier work."
+            )
 
     def restore(self, slot: Slot, current: str | None = None) -> None:
         """Raises InputError if the recovery file cannot be read, and leaves it where it is."""
@@ -84,6 +94,8 @@ class Documents(QObject):
             raise
         with contextlib.suppress(InputError):  # if the document has gone, all is unsaved
             on_disk = saved.read(slot.document) if slot.document else None
+        if on_disk and not slot.is_unsaved:  # the document may since have been changed elsewhere
+            work = on_disk
         self.start(replace(work, current=current or work.current), slot.document, on_disk, slot)
 
     def new(self) -> None:
@@ -93,13 +105,18 @@ class Documents(QObject):
         def errand(path: Path) -> Errand[None]:
             work = yield partial(saved.read, path)
             self.start(work, path, work)
-            self._home.add_recent(path)
 
         if path := path or pick.existing_file(self._window, "Open", "MLChalk files (*.chalk)"):
             run_on(self._workspace.page.errands, errand(path.resolve()), self._refuse, "Opening")
 
     def save(self) -> None:
-        self.save_as(self.slot.document)
+        path = self.slot.document
+        if path and digest(path) not in ("", self.slot.digest):
+            self._refuse(
+                f"{path.name} has been changed elsewhere, so it was not overwritten. Use Save As."
+            )
+        else:
+            self.save_as(path)
 
     def save_as(self, path: Path | None = None) -> None:
         name = str(self.slot.document or "untitled.chalk")
@@ -114,9 +131,10 @@ class Documents(QObject):
         except InputError as error:
             self._refuse(f"{error} Your work is still here: use Save As to put it elsewhere.")
             return
-        self.slot.document, self._on_disk = path.resolve(), work
+        self.slot.note(document=path.resolve(), digest=digest(path))
+        self._on_disk = work
         self._home.add_recent(path.resolve())
-        self._show_title()
+        self._take_stock()
 
     def fill_recent(self, menu: QMenu) -> None:
         for path in self._home.recent:
@@ -124,11 +142,10 @@ class Documents(QObject):
 
     def fill_earlier(self, menu: QMenu) -> None:
         for slot in unclaimed(self._home):
-            when = QDateTime.fromSecsSinceEpoch(int(slot.path.stat().st_mtime)).toString(
-                "d MMM yyyy, hh:mm"
-            )
-            name = slot.document.name.replace("&", "&&") if slot.document else "Untitled"
-            menu.addAction(f"{name}, {when}", partial(self._restore_or_refuse, slot))
+            if slot.is_unsaved:
+                menu.addAction(
+                    slot.title.replace("&", "&&"), partial(self._restore_or_refuse, slot)
+                )
 
     def _restore_or_refuse(self, slot: Slot) -> None:
         try:
@@ -136,10 +153,11 @@ class Documents(QObject):
         except InputError as error:
             self._refuse(str(error))
 
-    def _show_title(self) -> None:
+    def _take_stock(self) -> None:
         document = self.slot.document
         self._window.setWindowTitle(f"{document.name if document else 'Untitled'}[*] — MLChalk")
-        self._window.setWindowModified(self.is_modified)
+        self._window.setWindowModified(is_modified := self.is_modified)
+        self.slot.note(saved=not is_modified, topic=CONTENTS[self._workspace.page.topic.name].title)
 
     def _changed(self) -> None:
         if not self._timer.isActive():
@@ -149,7 +167,7 @@ class Documents(QObject):
         if self._workspace.page.store.in_gesture:
             self._timer.start()
             return
-        self._show_title()
+        self._take_stock()
         write = partial(self._write, self.slot.path, self._workspace.work())
         self.lane.submit(
             write,
@@ -167,6 +185,7 @@ class Documents(QObject):
         """Write the recovery file now, and say whether that worked."""
         self._timer.stop()
         self.lane.close()
+        self._take_stock()
         try:
             self._write(self.slot.path, self._workspace.work())
         except InputError:

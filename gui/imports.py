@@ -1,5 +1,6 @@
 """Data into a tab: opened, dropped or pasted; and corpora found again by their fingerprints."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -96,11 +97,12 @@ class Imports(QObject):
     def _run(self, errand: Errand[None]) -> None:
         run_on(self._page.errands, errand, self._page.stage.refuse, "Reading")
 
-    def _preview(self, read: Any, kind: TableKind[Any]) -> Errand[None]:
+    def _preview(self, read: Callable[[], object], kind: TableKind[Any]) -> Errand[None]:
         from .widgets.preview import Preview
 
         preview = Preview(self._page, (yield read), kind)
         preview.chosen.connect(self._page.stage.adopt)
+        preview.reread.connect(lambda sheet: self._run(self._preview(lambda: sheet, kind)))
         preview.pop_up(self._page.look, 620, 520)
 
     def _load_corpus(self, path: Path, kind: DataKind[Any]) -> Errand[None]:

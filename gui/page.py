@@ -53,10 +53,10 @@ class Page(QSplitter):
             self.examples.addItem(example.title, example.name)
             self.examples.setItemData(index, example.point, Qt.ItemDataRole.ToolTipRole)
         self.examples.activated.connect(lambda: self.store.choose(self.examples.currentData()))
-        reset = button("reset", "Reset", "Go back to the example as it starts", self.reset)
+        reset = button("reset", "Reset", "Go back to how this picture started", self.store.reset)
         undo = ToolButton("undo", "Undo", "Undo the last change", "undo")
         redo = ToolButton("redo", "Redo", "Redo the change that was undone", "redo")
-        history = self.store.history
+        history = self.store.histories
         for tool, action, possible in (
             (undo, self.store.undo, history.canUndoChanged),
             (redo, self.store.redo, history.canRedoChanged),
@@ -118,9 +118,6 @@ class Page(QSplitter):
         """Whether anything on show is still to be brought up to date."""
         return self.stage.solver.busy or self.working.busy or bool(self.errands.running)
 
-    def reset(self) -> None:
-        self.store.choose(self.store.now.example)
-
     def announce(self, news: str) -> None:
         """Say something under the picture, until the next change."""
         self._news = news
@@ -151,7 +148,7 @@ class Page(QSplitter):
         self.look = style
         restyle_children(self, style)
         self.stage.view.set_style(style)
-        self.side.setMinimumWidth(min(style.px(340), 440))
+        self.side.setMinimumWidth(style.px(340))
         self.examples.setMaximumWidth(style.px(340))
 
     def _cancel(self) -> None:
@@ -168,11 +165,13 @@ class Page(QSplitter):
 
     def _caption(self) -> str:
         now, data = self.store.now, self.topic.data
+        if self.store.set_aside:
+            return "Your own work on this tab is kept. End, in the Practice panel, brings it back."
         if now.example is None:
             return data[1].text(getattr(now.state, data[0])) if data else ""
         example = self.topic.example(now.example)
         source = f"  ({', '.join(example.course)})" if example.course else ""
-        return "" if self.stage.concealed else example.point + source
+        return example.point + source
 
     def _show_result(self) -> None:
         topic, stage = self.topic, self.stage

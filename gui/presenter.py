@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.saved import Scene
 from engine.topics import CONTENTS
 
+from .store import Store
 from .workspace import Workspace
 
 MOST_CONTROLS = 6
@@ -25,15 +26,19 @@ def capture(workspace: Workspace) -> Scene:
 
 
 class Presenter(QObject):
+    """While presenting, a scene borrows its tab. Otherwise it is loaded, to be worked on."""
+
     toggled = Signal()
+    moved = Signal()
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace = workspace
         self.active = False
         self.index: int | None = None  # of the scene on show
+        self._borrowed: set[Store] = set()
         workspace.page_shown.connect(self._dress)
-        workspace.scenes_changed.connect(self._forget)
+        workspace.replacing.connect(self._forget)
 
     @property
     def scene(self) -> Scene | None:
@@ -42,8 +47,7 @@ class Presenter(QObject):
         return scene if scene and scene.snapshot.topic == self._workspace.page.topic.name else None
 
     def _forget(self) -> None:
-        if self.index is not None and self.index >= len(self._workspace.scenes):
-            self.index = None
+        self.index = None
 
     def start(self) -> None:
         """Carry on where the lecture was, or from its first scene."""
@@ -51,29 +55,38 @@ class Presenter(QObject):
             return
         self.active = True
         self.toggled.emit()
-        if self.scene:
-            self._workspace.page.stage.conceal(self.scene.hold_back)
-        elif self._workspace.scenes:
+        if self._workspace.scenes:
             self.go_to(self.index or 0)
         self._dress()
 
     def stop(self) -> None:
-        if self.active:
-            self.active = False
-            self._dress()
-            self._workspace.page.stage.conceal(False)
-            self.toggled.emit()
+        """The picture on show stays, and every other tab is as it was before."""
+        if not self.active:
+            return
+        page = self._workspace.page
+        if page.store in self._borrowed:
+            page.store.load(page.stage.snapshot())
+        while self._borrowed:
+            self._borrowed.pop().give_back()
+        self.active = False
+        self._dress()
+        self.toggled.emit()
 
     def go_to(self, index: int, *, hold_back: bool = True) -> None:
         self.index, scene = index, self._workspace.scenes[index]
         page = self._workspace.page_for(scene.snapshot.topic)
-        page.store.load(scene.snapshot)
-        page.stage.conceal(scene.hold_back and hold_back and self.active)
+        if self.active:
+            page.store.borrow(scene.snapshot)
+            page.stage.conceal(scene.hold_back and hold_back)
+            self._borrowed.add(page.store)
+        else:
+            page.store.load(scene.snapshot)
         self._workspace.open_tab(scene.snapshot.topic)
+        self.moved.emit()
 
     def forward(self) -> None:
         stage, following = self._workspace.page.stage, 0 if self.index is None else self.index + 1
-        if self.active and stage.concealed:
+        if self.scene and stage.concealed:
             stage.conceal(False)
         elif following < len(self._workspace.scenes):
             self.go_to(following)
@@ -81,13 +94,6 @@ class Presenter(QObject):
     def back(self) -> None:
         if self.index is not None:
             self.go_to(max(0, self.index - 1), hold_back=self.index == 0)
-
-    def reset(self) -> None:
-        """While presenting, back to the scene as it was captured; otherwise to the example."""
-        if self.active and self.scene and self.index is not None:
-            self.go_to(self.index, hold_back=self._workspace.page.stage.concealed)
-        else:
-            self._workspace.page.reset()
 
     def _dress(self) -> None:
         page, scene = self._workspace.page, self.scene

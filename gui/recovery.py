@@ -1,7 +1,9 @@
 """Recovery files. Each window locks one of its own, so two windows never overwrite each other."""
 
 import contextlib
+import hashlib
 import uuid
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile
@@ -26,20 +28,45 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
+    def _get(self, key: str) -> str:
+        return self._home.get(f"slots/{self.name}/{key}")
+
+    def note(self, **facts: object) -> None:
+        for key, value in facts.items():
+            if self._get(key) != str(value or ""):
+                self._home.set(f"slots/{self.name}/{key}", value)
+
     @property
     def document(self) -> Path | None:
-        saved = self._home.get(f"documents/{self.name}")
-        return Path(saved) if saved else None
+        return Path(self._get("document")) if self._get("document") else None
 
-    @document.setter
-    def document(self, path: Path | None) -> None:
-        self._home.set(f"documents/{self.name}", path)
+    @property
+    def digest(self) -> str:
+        """Of the document, when this work last agreed with it."""
+        return self._get("digest")
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self._get("saved")
+
+    @property
+    def title(self) -> str:
+        when = datetime.fromtimestamp(self.path.stat().st_mtime)
+        name = self.document.name if self.document else "Untitled"
+        return f"{name}: {self._get('topic')}, {when:%d %b %Y, %H:%M}"
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):
             self.path.unlink()
-        self.document = None
+        self._home.set(f"slots/{self.name}", None)
         self.release()
+
+
+def digest(path: Path | None) -> str:
+    """Empty for a file that cannot be read."""
+    with contextlib.suppress(OSError):
+        return hashlib.sha256(path.read_bytes()).hexdigest() if path else ""
+    return ""
 
 
 def unclaimed(home: Home) -> list[Slot]:

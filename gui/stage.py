@@ -115,7 +115,7 @@ class Stage(QWidget):
         self.draw()
 
     def conceal(self, concealed: bool) -> None:
-        """It lasts until the next new picture."""
+        """It lasts while the tab is borrowed, or else until the next new picture."""
         self.concealed = concealed
         self.player.pause()
         self.draw()
@@ -124,7 +124,8 @@ class Stage(QWidget):
         self._refusal = ""
         if afresh:
             self.player.pause()
-            self._look, self._is_new, self.concealed = self.store.now.look, True, False
+            self._look, self._is_new = self.store.now.look, True
+            self.concealed = self.concealed and self.store.set_aside is not None
         if not self.isVisible():
             return
         self.solver.solve()

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu
+from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea
 
-from engine import lectures
+from engine import lectures, saved
 from engine.paths import ASSETS
 from engine.topics import CONTENTS
 
@@ -20,11 +20,14 @@ from .page import Page
 from .presenter import Presenter
 from .widgets.buttons import button, column, holder, label, row
 from .widgets.contents import Contents
+from .widgets.controls import commit_typing
 from .workspace import Workspace
 
 if TYPE_CHECKING:
     from .exports import Exports
     from .widgets.scenes import Scenes
+
+_LEAST = QSize(1010, 545)
 
 
 class Window(QMainWindow):
@@ -45,16 +48,19 @@ class Window(QMainWindow):
         self.contents = Contents()
         self.contents.chosen.connect(self.workspace.open_tab)
         self._sidebar = holder(column((self.contents, 1), self._build_lectures(), gap=0), "sidebar")
-        self.setCentralWidget(holder(row(self._sidebar, (self.workspace, 1), gap=0)))
+        self._whole = holder(row(self._sidebar, (self.workspace, 1), gap=0))
+        # At a large scale on a small screen, the interface scrolls and is not crushed.
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self._whole)
+        self.setCentralWidget(scroll)
         self.commands = actions.install(self)
         self.workspace.page_built.connect(self._equip)
         self.workspace.page_shown.connect(lambda page: self.contents.mark(page.topic.name))
-        self.workspace.scenes_changed.connect(self._enable_commands)
         self.appearance.changed.connect(self._restyle)
         self.presenter.toggled.connect(self._present)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
-        self.setMinimumSize(800, 560)
         self._restyle()
         self._enable_commands()
 
@@ -110,14 +116,14 @@ class Window(QMainWindow):
         )
         theme.apply(self, style)
         self.contents.restyle(style)
+        self._whole.setMinimumSize(QSize(1, 1) if style.strong else _LEAST * style.scale)
         self._sidebar.setFixedWidth(style.px(168))
         self.workspace.set_style(style)
 
     def _enable_commands(self) -> None:
         """Otherwise these keys belong to whichever control has the focus."""
-        self.commands["stop-presenting"].setEnabled(self.presenter.active)
-        for name in ("forward", "back"):
-            self.commands[name].setEnabled(self.presenter.active or bool(self.workspace.scenes))
+        for name in ("stop-presenting", "forward", "back"):
+            self.commands[name].setEnabled(self.presenter.active)
 
     def _present(self) -> None:
         active = self.presenter.active
@@ -175,12 +181,13 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = local_files(event.mimeData())
-        if files and files[0].suffix.lower() == ".chalk":
+        if files and saved.is_saved_file(files[0]):
             self.documents.open(files[0])
         else:
             self.imports.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
         if not self.documents.keep() and self.documents.is_modified and not self._may_lose_work:
             self._may_lose_work = True
             self.page.stage.refuse(

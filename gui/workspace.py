@@ -1,5 +1,7 @@
 """All the work in one window: each tab's page, built when it is first opened, and the scenes."""
 
+from functools import cache
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
@@ -10,6 +12,7 @@ from .page import Page
 from .style import Style
 
 
+@cache
 def first_view(name: str) -> Snapshot:
     topic = topics.load(name)
     return Snapshot(name, topic.start(), topic.example().name)
@@ -20,6 +23,7 @@ class Workspace(QStackedWidget):
     page_built = Signal(object)
     page_shown = Signal(object)
     scenes_changed = Signal()
+    replacing = Signal()  # other work is about to be loaded
 
     def __init__(self, style: Style) -> None:
         super().__init__()
@@ -68,16 +72,18 @@ class Workspace(QStackedWidget):
         self.changed.emit()
 
     def snapshot(self, name: str) -> Snapshot:
+        """The user's own work on a tab, and not an exercise or scene that has borrowed it."""
         if name in self.pages:
-            return self.pages[name].stage.snapshot()
+            return self.pages[name].store.set_aside or self.pages[name].stage.snapshot()
         return self._unopened.get(name) or first_view(name)
 
     def work(self) -> Work:
-        opened = {name: page.stage.snapshot() for name, page in self.pages.items()}
+        opened = {name: self.snapshot(name) for name in self.pages}
         return Work(self.page.topic.name, self._unopened | opened, self.scenes)
 
     def load(self, work: Work) -> None:
         """On each open tab this is one step to undo."""
+        self.replacing.emit()
         self._unopened = {name: tab for name, tab in work.tabs.items() if name not in self.pages}
         for name, page in self.pages.items():
             page.store.load(work.tabs.get(name) or first_view(name))

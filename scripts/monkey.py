@@ -182,6 +182,7 @@ class Monkey:
         workspace = self.driver.window.workspace
         starts = {name: workspace.snapshot(name).state for name in topics.CONTENTS}
         for page in workspace.pages.values():
+            page.store.give_back()
             page.store.history.clear()
 
         def existing(parent: QWidget, title: str, kinds: str) -> Path:
@@ -191,7 +192,9 @@ class Monkey:
             for _ in range(actions):
                 self.act()
         self._check_picture()
+        self.driver.window.presenter.stop()
         for name, page in workspace.pages.items():
+            page.store.give_back()
             while page.store.history.canUndo():
                 page.store.undo()
             assert page.store.state == starts[name], f"undoing did not bring {name} back"

@@ -15,11 +15,15 @@ from ..saved import Snapshot, Work
 from ..topic import Topic
 
 
-def requested(args: Namespace) -> Work:
-    """Its current tab is the one asked about."""
+def requested(args: Namespace, opened: Work | None = None) -> Work:
+    """Its current tab is the one asked about. `opened` is the named file, if already read."""
     source = args.source or ""
-    if source.lower().endswith(".chalk"):
-        work = saved.read(Path(source))
+    if saved.is_saved_file(source):
+        work = opened or saved.read(Path(source))
+    elif "." in source:
+        raise InputError(
+            f"{quoted(Path(source).name)} is not a topic or a .chalk file: give data with --data."
+        )
     else:
         work = Work(source or next(iter(topics.CONTENTS)))
     topic = topics.load(args.topic or work.current)

@@ -194,7 +194,9 @@ class Canvas(Plot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.selection if self.selection in range(len(self.points)) else None
-        if event.key() in (Key.Key_Delete, Key.Key_Backspace) and index is not None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()
+        elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and index is not None:
             self.delete([index])
         elif event.key() == Key.Key_F and index is not None:
             self.flip(index)

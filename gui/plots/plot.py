@@ -21,7 +21,6 @@ from .scale import Axis
 from .surface import Surface
 
 Key = Qt.Key
-KEYS = "Space chooses what to move, arrows move it or pan, Enter picks, + and − zoom, 0 fits."
 _ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 _ZOOMS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
 _MOST_ZOOM = 1000

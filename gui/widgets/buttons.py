@@ -46,8 +46,11 @@ class ToolButton(QToolButton):
         self.setText(label)
         self._picture, self._role, self._style = picture, role, Style()
 
-    def with_text(self) -> "ToolButton":
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    def with_text(self, shown: bool = True) -> "ToolButton":
+        styles = Qt.ToolButtonStyle
+        self.setToolButtonStyle(
+            styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
+        )
         return self
 
     def set_picture(self, picture: str) -> None:

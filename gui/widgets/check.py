@@ -110,7 +110,9 @@ class CheckPanel(QWidget):
             button("reveal", "Show the answer", "Give the right answer away", self._reveal),
             None,
         )
+        self._closed = label("Check is closed while a practice question is open.", wrap=True)
         items = (
+            self._closed,
             self._question,
             self._output,
             self.settings,
@@ -138,6 +140,7 @@ class CheckPanel(QWidget):
         if self._shown and not self.isVisible():
             return
         self.setEnabled(not self._stage.concealed)
+        self._closed.setVisible(self._stage.concealed)
         asked, is_current = self._asked(), self._question.currentData() == "current"
         if (asked, is_current) == self._shown:
             return
@@ -175,7 +178,7 @@ class CheckPanel(QWidget):
         )
 
     def _overlay(self, found: Diagnosis) -> None:
-        if found.parts_at is None:
+        if found.parts_at is None or found.verdict == "correct":
             return
         both = np.array([*found.ours, *found.typed])
         self.curves.set_axes(y=Axis("value", log=bool((both > 0).all())))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from engine.errors import InputError
 from engine.kinds import Choice, Integer, Ranged, Switch
@@ -135,6 +135,13 @@ def _stops(kind: Ranged[Any], low: float, high: float) -> list[float]:
         values = [round(i * step, 12) for i in range(math.ceil(low / step), math.ceil(high / step))]
     inside = [value for value in values if low < value < high]
     return sorted({round(v) if isinstance(kind, Integer) else v for v in (low, *inside, high)})
+
+
+def commit_typing() -> None:
+    """What has been typed counts, though Enter has not been pressed."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.editingFinished.emit()
 
 
 def combo_box() -> QComboBox:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from engine.errors import InputError
@@ -35,7 +35,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
         restyle_children(self, style)
         if not self.isVisible():
-            self.resize(style.px(width), style.px(height))
+            room = self.screen().availableSize() * 0.9
+            self.resize(QSize(style.px(width), style.px(height)).boundedTo(room))
         self.show()
         self.activateWindow()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from engine import numerals
@@ -65,6 +66,8 @@ class PointTools(QWidget):
             if canvas.kind.mode == "classes"
             else {}
         )
+        self._tools = list(tools.values())
+        self.setMinimumWidth(1)
         self._choose(tools, "tool")
         self._choose(self._classes, "label")
         self._scale = self._action(
@@ -139,6 +142,11 @@ class PointTools(QWidget):
 
     def restyle(self, style: Style) -> None:
         self._style = style
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_roomy = self.width() >= self._style.px(700)
+        for tool in self._tools:
+            tool.with_text(is_roomy)
 
     def show_points(self) -> None:
         points = self.canvas.points

@@ -74,7 +74,8 @@ class _Problem(QWidget):
 
     def _solve(self) -> None:
         self.solution.show()
-        self._stage.store.load(Snapshot(self.drawn.topic, self.drawn.state))
+        self._stage.store.reset()
+        self._stage.conceal(False)
 
 
 class _Choices(QWidget):
@@ -134,7 +135,7 @@ class _Predict(QWidget):
                 else "Right, and for the right reason."
             )
         self.outcome.setText(f"{verdict}\n\n{right.explanation}")
-        self._stage.store.choose(right.example)
+        self._stage.conceal(False)
 
 
 class PracticePanel(QWidget):
@@ -156,9 +157,15 @@ class PracticePanel(QWidget):
         self._seed.returnPressed.connect(self._start)
         self.exercise: QWidget = label(_WELCOME, "muted", wrap=True)
         new = button("new-problem", "New", "Set a new exercise", self._next, primary=True)
+        self._end = button(
+            "end-practice", "End", "Go back to your own work on this tab", stage.store.give_back
+        )
+        self._end.hide()
+        stage.store.given_back.connect(self._welcome)
         self._column = column(
             row((self._kind, 1), label("Seed"), self._seed, new),
             self.exercise,
+            row(self._end, None),
             None,
             gap=10,
             margin=12,
@@ -176,7 +183,9 @@ class PracticePanel(QWidget):
             run_on(self._lane, self._set_problem(), stage.refuse, "Setting a problem")
             return
         prediction = stage.topic.predictions[index]
-        state = stage.topic.start(prediction.example, stage.store.state)
+        state = stage.topic.start(
+            prediction.example, (stage.store.set_aside or stage.store.now).state
+        )
         self._show(_Predict(prediction, stage), Snapshot(stage.topic.name, state))
 
     def _set_problem(self) -> Errand[None]:
@@ -184,11 +193,19 @@ class PracticePanel(QWidget):
         drawn = yield partial(practice.draw, self._stage.topic, seed)
         self._show(_Problem(drawn, self._stage, self._lane), Snapshot(drawn.topic, drawn.state))
 
+    def _welcome(self) -> None:
+        self._replace(label(_WELCOME, "muted", wrap=True))
+        self._end.hide()
+
     def _show(self, exercise: QWidget, snapshot: Snapshot) -> None:
+        self._stage.store.borrow(snapshot)
+        self._stage.conceal(True)
+        self._replace(exercise)
+        self._end.show()
+
+    def _replace(self, exercise: QWidget) -> None:
         self._column.replaceWidget(self.exercise, exercise)
         self.exercise.hide()
         self.exercise.deleteLater()
         self.exercise = exercise
         restyle_children(self, self._stage.view.look)
-        self._stage.store.load(snapshot)
-        self._stage.conceal(True)

@@ -3,7 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
 
 from engine.data.selection import categories, suggest
 from engine.data.sheet import Sheet
@@ -12,7 +19,7 @@ from engine.numerals import counted
 from engine.tables import Table
 
 from ..worker import Lane
-from .buttons import button, label, named, set_property
+from .buttons import button, label, named, row, set_property
 from .controls import combo_box
 from .dialog import Dialog
 from .table import TableView
@@ -23,6 +30,7 @@ _CHECKED = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 class Preview(Dialog):
     chosen = Signal(object)
+    reread = Signal(object)  # the sheet, with its first row taken the other way
 
     def __init__(self, parent: QWidget, sheet: Sheet, kind: TableKind[Any]) -> None:
         super().__init__(parent, f"Open {sheet.name}")
@@ -58,9 +66,24 @@ class Preview(Dialog):
         size = label(
             f"{counted(len(sheet.rows), 'row')}, {counted(len(sheet.header), 'column')}", "muted"
         )
-        self.fill(size, (table, 1), self._form, self.summary, buttons=(self._use,), close="Cancel")
+        header = QCheckBox("The first row names the columns", checked=sheet.has_header)
+        named(header, "has-header", header.text(), "Change this if the first row was misjudged")
+        header.setEnabled(sheet.has_header or len(sheet.rows) > 1)
+        header.clicked.connect(self._swap_header)
+        self.fill(
+            row(size, None, header),
+            (table, 1),
+            self._form,
+            self.summary,
+            buttons=(self._use,),
+            close="Cancel",
+        )
         self._use.setDefault(True)
         self._label_changed()
+
+    def _swap_header(self) -> None:
+        self.reject()
+        self.reread.emit(self._sheet.with_header_swapped())
 
     def _choice(self, name: str, text: str, options: tuple[str, ...], index: int) -> QComboBox:
         box = combo_box()

@@ -35,7 +35,10 @@ class Scenes(Dialog):
         self.list.currentRowChanged.connect(self._chosen)
         self._editor = self._build_editor()
         self._restore = button(
-            "restore-scene", "Undelete", "Bring back the last scene deleted", self._undelete
+            "restore-scene",
+            "Undelete",
+            "Bring back the last scene deleted or recaptured",
+            self._undelete,
         )
         tools = row(
             button(
@@ -54,6 +57,8 @@ class Scenes(Dialog):
             (row((column(self.list, tools), 1), (self._editor, 1), gap=12), 1), buttons=(present,)
         )
         workspace.scenes_changed.connect(self._refill)
+        workspace.replacing.connect(self._deleted.clear)
+        presenter.moved.connect(self._follow)
         self._refill()
 
     def _build_editor(self) -> QWidget:
@@ -106,6 +111,10 @@ class Scenes(Dialog):
         self.list.blockSignals(False)
         self._restore.setEnabled(bool(self._deleted))
         self._show_scene()
+
+    def _follow(self) -> None:
+        if self.list.currentRow() != self._presenter.index:
+            self._refill()
 
     def _show_scene(self) -> None:
         self._editor.setEnabled(self.list.currentRow() >= 0)
@@ -163,6 +172,7 @@ class Scenes(Dialog):
 
     def _recapture(self) -> None:
         new, old = capture(self._workspace), self._workspace.scenes[self.list.currentRow()]
+        self._deleted.append((self.list.currentRow(), old))
         is_same_tab = new.snapshot.topic == old.snapshot.topic
         self._change(snapshot=new.snapshot, controls=(old if is_same_tab else new).controls)
 
@@ -185,5 +195,3 @@ class Scenes(Dialog):
     def _present(self) -> None:
         self.accept()
         self._presenter.start()
-        if self.list.currentRow() >= 0:
-            self._presenter.go_to(self.list.currentRow())

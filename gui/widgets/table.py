@@ -1,10 +1,11 @@
 """A view of a `Table` that formats only the rows in sight."""
 
+import html
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
 from engine import numerals
@@ -20,6 +21,7 @@ _ROOT = QModelIndex()
 _DISPLAY, _EDIT, _ALIGN, _BACK = map(
     int, (Role.DisplayRole, Role.EditRole, Role.TextAlignmentRole, Role.BackgroundRole)
 )
+_TIP = int(Role.ToolTipRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -57,6 +59,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return numerals.show(self.row(index.row())[index.column()], self.table.digits)
+        if role == _TIP:  # a tooltip would read a user's text as markup
+            return f"<p>{html.escape(self.data(index))}</p>"
         if role == _EDIT:
             return cell_text(self.row(index.row())[index.column()])
         if role == _ALIGN:
@@ -135,8 +139,16 @@ class TableView(QTableView):
             width = min(
                 max(map(metrics.horizontalAdvance, longest)), self.look.px(420)
             ) + self.look.px(14)
+            if len(table.header) == 2:  # a name and its value, which must both stay in sight
+                whole = self.viewport().width()
+                width = min(width, whole - self.columnWidth(0) if column else round(0.62 * whole))
             if afresh or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if len(self.table.header) == 2:
+            self._size_columns(afresh=True)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)

@@ -78,3 +78,23 @@ def test_a_prediction_needs_a_reason_and_then_shows_the_picture(open_tab):
     tab.press("see")
     assert "but the reason" in panel.exercise.outcome.text()
     assert "hyperbola" in tab.sentence
+
+
+def test_an_open_problem_stays_hidden_and_leaves_the_users_work_alone(open_tab):
+    tab = open_tab("gda")
+    tab.type("probe", "2, 2")
+    own = tab.state
+    panel = tab.panel("Practice")
+    tab.press("new-problem")
+    problem = tab.state
+    tab.type("probe", "9, 9")
+    for name in ("reset", "undo", "undo", "undo", "redo", "present", "stop-presenting", "reset"):
+        tab.command(name)
+        assert tab.page.stage.concealed, name
+    assert tab.state == problem
+    assert tab.window.workspace.work().tabs["gda"].state == own
+    tab.press("end-practice")
+    assert tab.state == own and not tab.page.stage.concealed
+    assert "by hand" in panel.exercise.text()
+    tab.command("undo")
+    assert tab.state.probe == (-0.1, 0.3)

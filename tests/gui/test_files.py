@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu, QPlainTextEdit
 
 from engine import saved
 from engine.cli import arguments
@@ -224,3 +224,51 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_work_survives(start
     assert "a planted fault" in (tmp_path / "home" / "faults.log").read_text()
     tab.find(QDialog, "").close()
     assert saved.read(tab.window.documents.slot.path).tabs["gda"].state.probe == (2, 2)
+
+
+def test_reset_on_ones_own_data_keeps_the_data(open_tab):
+    tab = open_tab("gda")
+    tab.page.stage.adopt(tab.state.points.taken(slice(30, 60)))
+    loaded = tab.state
+    tab.type("probe", "2, 2")
+    tab.press("reset")
+    assert tab.state == loaded
+
+
+def test_a_first_row_of_years_can_be_made_the_header(open_tab):
+    tab = open_tab("local-regression")
+    QApplication.clipboard().setText("2019,2020\n2.5,3.1\n3.5,5.2\n")
+    tab.window.imports.paste()
+    tab.settle()
+    tab.press("has-header")
+    preview_of(tab)
+    tab.press("use")
+    assert (tab.state.points.names, len(tab.state.points)) == (("2019", "2020"), 2)
+
+
+def test_a_document_changed_elsewhere_is_never_overwritten(start, picks, tmp_path):
+    first, path = start("--topic", "gda"), tmp_path / "work.chalk"
+    picks.append(path)
+    first.command("save")
+    second = start(str(path))
+    second.find(QLineEdit, "probe").setFocus()
+    second.find(QLineEdit, "probe").end(False)
+    second.find(QLineEdit, "probe").insert("1")  # typed, and not yet entered
+    second.command("save")
+    probe = saved.read(path).tabs["gda"].state.probe
+    assert probe != first.state.probe
+    first.command("save")
+    assert "changed elsewhere" in first.sentence
+    assert saved.read(path).tabs["gda"].state.probe == probe
+    first.window.close()
+    assert start().state.probe == probe
+
+
+def test_unsaved_changes_come_back_when_their_document_is_named(start, picks, tmp_path):
+    tab, path = start("--topic", "gda"), tmp_path / "work.chalk"
+    picks.append(path)
+    tab.command("save")
+    tab.type("probe", "2, 2")
+    tab.window.close()
+    again = start(str(path))
+    assert again.state.probe == (2, 2) and again.window.isWindowModified()

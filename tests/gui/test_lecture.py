@@ -174,3 +174,17 @@ def test_at_each_scale_factor_the_working_is_sharp_and_clicks_land(ratio, tmp_pa
         command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
+
+
+def test_the_scene_list_follows_the_clicker_and_undo_reveals_nothing(open_tab):
+    tab = open_tab("gda")
+    tab.press("lecture-midterm")
+    tab.command("scenes")
+    tab.press("close")
+    for name in ("present", "forward", "undo", "redo"):
+        tab.command(name)
+    assert tab.page.stage.concealed and tab.state == tab.window.workspace.scenes[1].snapshot.state
+    tab.command("stop-presenting")
+    assert tab.window.show_scenes().list.currentRow() == 1
+    tab.command("new")
+    assert tab.window.presenter.index is None
