@@ -16,6 +16,8 @@ from .errors import InputError, quoted
 LONGEST = 200_000
 # Two programs that are both right can differ by this share, through the order of their sums.
 NOISE = 1e-9
+_SINGLE_PRECISION = 5e-7  # and by this, if one works in 32-bit floats and prints all it has
+CURVE = 20  # a list this long is a curve over steps
 _TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
@@ -61,9 +63,10 @@ class Entry:
             return self.value == true
         if not math.isfinite(true):
             return word.replace("∞", "inf").removesuffix("inity") == str(float(true))
-        return self.value is not None and abs(self.value - Fraction(true)) <= NOISE * abs(
-            true
-        ) + 1e-13 * (not self.value)
+        if not self.value:
+            return self.value is not None and abs(float(true)) < 1e-13
+        share = _SINGLE_PRECISION if self.unit and self.digits >= 7 else NOISE
+        return abs(self.value - Fraction(true)) <= share * abs(float(true))
 
     def agrees(self, true: Any) -> bool:
         """Whether it is `true`, rounded or cut off."""
@@ -80,7 +83,7 @@ class Entry:
 
 def aligned(values: Sequence[Any], count: int) -> Sequence[Any] | None:
     """`values` as they line up with `count` typed ones. A curve may be given without its start."""
-    if len(values) == count + 1 and count >= 10:
+    if len(values) == count + 1 and count >= CURVE:
         return values[1:]
     return values if len(values) == count else None
 
@@ -98,26 +101,47 @@ def read_answer(text: str, like: Any) -> list[Entry]:
         return [Entry(" ".join(text.split()))]
     wanted = leaves(like)
     has_words = any(isinstance(leaf, str | bool | None) for leaf in wanted)
-    # What a notebook or a LaTeX table wraps numbers in.
-    bare = re.sub(r"np\.\w+|array|dtype=\w+|\\\\|\\hline|[&$:'\"*]", " ", text)
-    rows = [_entries(line, len(wanted) == 1, has_words) for line in bare.splitlines()]
+    rows = [_entries(line, len(wanted) == 1, has_words) for line in _bare(text).splitlines()]
     rows = [row for row in rows if row]
     if not rows:
         raise InputError(
             f"{quoted(text)} holds no number." if text.strip() else "Type an answer first."
         )
     whole = [entry for row in rows for entry in row]
-    # A table may bring its headings: the answer is then its last row, or its last column.
-    last_column = [row[-1] for row in rows if len(row) == len(rows[-1])]
-    parts = [rows[-1], last_column] if len(wanted) > 1 else []
-    for candidate in (whole, *parts):
-        if aligned(wanted, len(candidate)) is not None:
-            return candidate
-    return whole
+    if len(wanted) == 1 and "=" in text:  # as in 47/200 = 0.235
+        return whole[-1:]
+    # A table may bring its headings: above the answer, beside it, or in pairs with it.
+    full = [row for row in rows if len(row) == len(rows[-1])]
+    candidates = [(whole, whole[:0]), (whole[len(rows[0]) :] * has_words, whole[:0])]
+    if len(wanted) > 1:
+        candidates += [(rows[-1], rows[0] * (len(rows) > 1))]
+        candidates += [([row[-1] for row in full], [row[0] for row in full] * (len(full[0]) > 1))]
+        candidates += [(whole[1::2], whole[::2])] * (":" in text)
+    for entries, headings in candidates:
+        if aligned(wanted, len(entries)) is not None:
+            return _in_order(entries, headings)
+    return [row[-1] for row in full] if len(full) >= CURVE else whole
+
+
+def _bare(text: str) -> str:
+    """Without what a notebook, LaTeX or a sentence wraps numbers in."""
+    text = re.sub(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", text)
+    text = re.sub(r"\s*\*\s*10(\^|\*\*)", "e", text)
+    text = re.sub(r"(\d\.\d+)\.\s*$", r"\1", text)
+    return re.sub(r"np\.\w+|array|tensor|dtype=[\w.]+|\\\\|\\hline|[&$:'\"*]", " ", text)
+
+
+def _in_order(entries: list[Entry], headings: list[Entry]) -> list[Entry]:
+    """Rising by heading, as every table of results is, where the headings are numbers."""
+    keys = [heading.value for heading in headings if heading.value is not None]
+    if len(keys) != len(entries):
+        return entries
+    return [entries[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]
 
 
 def _entries(line: str, one: bool, has_words: bool) -> list[Entry]:
     line = re.sub(r"(?<!\S)[^\W\d][^\s=]*\s*[=≈]", " ", line)
+    line = re.sub("[=≈~]", " ", line)
     entries = [Entry.of(piece) for piece in numerals.split(line, one=one)]
     is_number = re.compile(r"[+-]?(inf(inity)?|∞|nan)", re.IGNORECASE).fullmatch
     return [

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .answers import Entry, agree, aligned, leaves, read_answer
+from .answers import CURVE, Entry, agree, aligned, leaves, read_answer
 from .errors import InputError, quoted
 from .exercises import Slip
 from .numerals import counted
@@ -65,7 +65,7 @@ def output_name(topic: Topic[Any, Any], name: str) -> str:
     return name
 
 
-class _Trials:
+class Trials:
     """One output, under whichever slips are asked for."""
 
     def __init__(self, state: Settings, output: str) -> None:
@@ -97,7 +97,7 @@ def check(topic: Topic[Any, Any], state: Settings, output: str, text: str) -> Di
         raise InputError(
             f"“{topic.result.outputs()[output].label}” has no value at these settings."
         )
-    entries, trials = read_answer(text, right), _Trials(state, output)
+    entries, trials = read_answer(text, right), Trials(state, output)
     values = aligned(leaves(right), len(entries))
     singles = [(slip,) for slip in topic.slips]
     if values is not None and all(map(Entry.equals, entries, values)):
@@ -106,14 +106,19 @@ def check(topic: Topic[Any, Any], state: Settings, output: str, text: str) -> Di
         found = _right_so_far(entries, trials.fitting(singles, entries, right))
     else:
         fits = trials.fitting(singles, entries, right)
+        if sum(entry.digits for entry in entries) < 2:  # so rough that only an exact fit counts
+            fits = [s for s in fits if all(map(Entry.equals, entries, leaves(trials.value(s))))]
         if not fits and sum(entry.digits for entry in entries) >= _DIGITS_FOR_PAIRS:
             possible = [slip for slip in topic.slips if slip.name not in trials.untried]
             fits = trials.fitting(list(combinations(possible, 2)), entries, right)
-        if not fits and values is None:
+        if not fits and values is None and not _is_curve(entries, right):
             wanted = counted(len(leaves(right)), "value")
             raise InputError(f"The answer should have {wanted}, and this has {len(entries):,}.")
         found = _explained(topic, trials, fits) if fits else _unexplained(trials)
-    return _with_curves(replace(found, untried=tuple(trials.untried)), entries, right)
+    if found.verdict == "unexplained" and state.caveat():
+        found = replace(found, message=f"{state.caveat()}\n{found.message}")
+    found = replace(found, untried=tuple(trials.untried))
+    return _with_curves(found, entries, right) if _is_curve(entries, right) else found
 
 
 def _right_so_far(entries: Sequence[Entry], rivals: list[Slips]) -> Diagnosis:
@@ -125,13 +130,13 @@ def _right_so_far(entries: Sequence[Entry], rivals: list[Slips]) -> Diagnosis:
     return Diagnosis("correct", "Correct, to the digits you gave.")
 
 
-def _unexplained(trials: _Trials) -> Diagnosis:
+def _unexplained(trials: Trials) -> Diagnosis:
     lines = ["Not right, and no known slip gives this, alone or with one other."]
     lines += [f"The slip {name} could not be tried: {why}." for name, why in trials.untried.items()]
     return Diagnosis("unexplained", "\n".join(lines))
 
 
-def _explained(topic: Topic[Any, Any], trials: _Trials, fits: list[Slips]) -> Diagnosis:
+def _explained(topic: Topic[Any, Any], trials: Trials, fits: list[Slips]) -> Diagnosis:
     names = tuple(tuple(sorted(slip.name for slip in slips)) for slips in fits)
     advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
     if len(fits) == 1:
@@ -151,7 +156,7 @@ def _explained(topic: Topic[Any, Any], trials: _Trials, fits: list[Slips]) -> Di
     return Diagnosis("explained", "\n".join(lines), names)
 
 
-def _telling_apart(topic: Topic[Any, Any], trials: _Trials, fits: list[Slips]) -> str | None:
+def _telling_apart(topic: Topic[Any, Any], trials: Trials, fits: list[Slips]) -> str | None:
     """The output that separates the most candidates, by a margin that four digits will show."""
     best, most = None, 0
     pairs = list(combinations(range(len(fits)), 2))
@@ -164,25 +169,27 @@ def _telling_apart(topic: Topic[Any, Any], trials: _Trials, fits: list[Slips]) -
     return best
 
 
+def _is_curve(entries: Sequence[Entry], right: Any) -> bool:
+    ours = leaves(right)
+    return min(len(ours), 2 * len(entries)) >= CURVE and all(isinstance(v, float) for v in ours)
+
+
 def _with_curves(found: Diagnosis, entries: Sequence[Entry], right: Any) -> Diagnosis:
     ours = leaves(right)
-    if len(ours) < 10 or not all(isinstance(value, float) for value in ours):
-        return found
-    first = int(len(ours) == len(entries) + 1)
-    parting = (
-        first + i
-        for i, pair in enumerate(zip(entries, ours[first:], strict=False))
-        if not Entry.agrees(*pair)
-    )
-    step = next(parting, None)
+    is_shifted = len(entries) == len(ours) - 1 or entries[0].agrees(ours[1])
+    first = int(is_shifted and not entries[0].agrees(ours[0]))
+    pairs = enumerate(zip(entries, ours[first:], strict=False), first)
+    step = next((step for step, (entry, value) in pairs if not entry.agrees(value)), None)
+    if step is not None:
+        remark = f"\nYour values first part from ours at step {step}, counting from 0."
+    else:
+        last = min(first + len(entries), len(ours)) - 1
+        remark = f"\nEvery value from step {first} to step {last} is right." * (
+            found.verdict != "correct"
+        )
     return replace(
         found,
-        message=found.message
-        + (
-            ""
-            if step is None
-            else f"\nYour values first part from ours at step {step}, counting from 0."
-        ),
+        message=found.message + remark,
         typed=tuple(np.nan if entry.value is None else float(entry.value) for entry in entries),
         ours=tuple(ours[first:]),
         first_step=first,

@@ -55,7 +55,9 @@ def report(
                 "settings": list(snapshot.state.described().items()),
                 "figures": [list(figure) for figure in figures[index]],
                 "answers": _answers(topic, example.name, result) if index else [],
-                "tables": [t for t in tables[1:] if t["length"] <= 12] if index else tables,
+                "tables": [
+                    t for t in tables[bool(index) :] if t["length"] <= 12 or len(snapshots) == 1
+                ],
             }
         )
     values = topic.working(results[0], focus_of(snapshots[0], results[0]))

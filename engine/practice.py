@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .checking import differ, slipped
+from .checking import Trials, differ, slipped
 from .errors import InputError
-from .exercises import Problem
+from .exercises import Problem, Slip
 from .kinds import SEED, Integer
 from .progress import checkpoint
 from .settings import Settings, setting
@@ -57,4 +57,14 @@ def _if_fair(topic: Topic[Any, Any], problem: Problem) -> Drawn | None:
     if any(answer is None for answer in answers):
         return None
     is_fair = all(differ(first, second, _APART) for first, second in combinations(answers, 2))
-    return Drawn(topic.name, problem, state, answers[0]) if is_fair else None
+    if not is_fair or any(
+        _is_near_miss(slip, state, problem.output, answers[0]) for slip in topic.slips
+    ):
+        return None
+    return Drawn(topic.name, problem, state, answers[0])
+
+
+def _is_near_miss(slip: Slip, state: Settings, output: str, right: Any) -> bool:
+    """A slip that moves the answer only slightly would leave a rounded right answer undecided."""
+    value = Trials(state, output).value((slip,))
+    return value is not None and differ(value, right) and not differ(value, right, _APART)

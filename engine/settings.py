@@ -74,12 +74,18 @@ class Settings:
         """Suit the other fields to data that has just been loaded, such as by moving a probe."""
         return self
 
+    def caveat(self) -> str:
+        """Why a right answer to the course's question might be judged wrong on this state."""
+        return ""
+
     def dumped(self) -> dict[str, Any]:
         return {name: s.kind.dump(getattr(self, name)) for name, s in self.declared().items()}
 
     def described(self) -> dict[str, str]:
         """Label and value of each setting that applies."""
-        applying = {name: s for name, s in self.declared().items() if s.when(self)}
+        applying = {
+            name: s for name, s in self.declared().items() if s.when(self) and name != "show"
+        }
         texts = {s.label: s.kind.text(getattr(self, name)) for name, s in applying.items()}
         return {label: text for label, text in texts.items() if text}
 

@@ -24,7 +24,8 @@ from .corpus import (
 )
 from .corpus_archive import File, listed, require_small_enough
 from .corpus_table import SETS, table_messages
-from .sheet import decode, parse_sheet
+from .grid import decode
+from .sheet import parse_sheet
 from .source import Columns
 
 BUILT_WORDS = 2000

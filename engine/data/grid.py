@@ -106,6 +106,8 @@ def _aligned(text: str) -> Iterator[Line]:
     is_wide = agreement(r"\s{2,}") > agreement(r"\s+") and '"' not in text[:10_000]
     for number, line in enumerate(io.StringIO(text, None), 1):
         line = re.sub(r"^#\s+", "#", line.strip())
+        if re.fullmatch(r"\[+[-+.\de\s]+\]+", line):  # a row as numpy prints it
+            line = line.strip("[] ")
         yield (
             number,
             re.split(r"\s{2,}", line) if is_wide else list(map("".join, _WORD.findall(line))),

@@ -122,7 +122,10 @@ def _groups_thousands(sheet: Sheet, row: int, column: int, mark: str) -> bool:
         decimal, grouping = cells.evidence(cell for each in sheet.rows[:2000] for cell in each)
         if decimal or mark in grouping:
             return mark not in decimal
-        if mark == "." or sheet.separator == ";":
+        # Among 1.200 and 950, or between semicolons, a full stop may well group thousands.
+        has_hundreds = any(cell.isdigit() and len(cell) == 3 for cell in sheet.column(column))
+        is_suspect = sheet.separator == ";" or (sheet.separator == "\t" and has_hundreds)
+        if (not is_suspect) if mark == "." else sheet.separator == ";":
             return False
     raise sheet.fault(
         row, column, "is ambiguous: its mark could be a decimal one, or group thousands."

@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError, quoted
 from ..numerals import counted
 from .cells import category, is_missing, is_number
-from .grid import MOST_BYTES, Grid, Line, decode, read_grid
-
-__all__ = ["Sheet", "decode", "parse_sheet", "read_sheet"]
+from .grid import MOST_BYTES, Grid, Line, read_grid
 
 _INDEX_NAMES = re.compile(
     r"|#|index|id|row|row ?names?|no\.?|nr\.?|unnamed: \d+|\.\.\.1", re.IGNORECASE
 )
+_TOTALS = re.compile(r"((grand )?totals?|sum|summe|gesamt|ergebnis|mean|average|all):?", re.I)
+_SIZE = re.compile(r"\[\d+ rows x \d+ columns\]")  # pandas prints this under a frame
 _TOP = 30  # the header is within this many rows of the top
 _SAMPLE = 300
 
@@ -25,12 +25,27 @@ class Sheet:
     header: tuple[str, ...]  # "column 1" and so on, where the file names none
     rows: list[list[str]]  # each as wide as the header
     line_numbers: list[int]  # of the rows, in the file
+    has_header: bool
     has_index: bool  # the first column only numbers or names the rows
     separator: str
     notes: tuple[str, ...]  # whatever was passed over
 
     def column(self, index: int) -> list[str]:
         return [row[index] for row in self.rows]
+
+    def with_header_swapped(self) -> "Sheet":
+        """For a first row that was misjudged: the header becomes data, or data the header."""
+        if self.has_header:
+            names = tuple(f"column {j + 1}" for j in range(len(self.header)))
+            rows, numbers = (
+                [list(self.header), *self.rows],
+                [self.line_numbers[0] - 1, *self.line_numbers],
+            )
+        else:
+            names, rows, numbers = tuple(self.rows[0]), self.rows[1:], self.line_numbers[1:]
+        return replace(
+            self, header=names, rows=rows, line_numbers=numbers, has_header=not self.has_header
+        )
 
     def fault(self, row: int, column: int, problem: str) -> InputError:
         where = f"{self.name}, row {self.line_numbers[row]}, {quoted(self.header[column])}"
@@ -70,16 +85,20 @@ def _find_table(grid: Grid, name: str) -> Sheet:
         ]
     header, start = _header(lines, numeric, sample, usual)
     body = lines[start:]
-    while len(body) > 1 and usual > 1 and _is_remark(body[-1][1]) and numeric:
-        body.pop()
+    notes = grid.notes + _drop_footer(body, numeric) if numeric and usual > 1 else grid.notes
     if not body:
         raise InputError("it is empty, but for a header.")
     header = header or _commented_header(grid, body[0][0], usual)
-    skipped = len(grid.lines) - len(body) - bool(header)
+    skipped = len(grid.lines) - len(body) - bool(header) - len(notes) + len(grid.notes)
+    is_whole = all(cell.lstrip("-").isdigit() for _, cells in body for cell in cells)
+    if (grid.separator, usual, header, start, is_whole) == (",", 2, [], 1, True):
+        raise InputError("it could be one column with decimal commas, or two. Name both columns.")
     if len(header) == usual - 1 == _used(body[0][1]) - 1:
         header = ["", *header]  # R and pandas leave the row names without a heading
     columns = max(usual, _used(header))
     for number, cells in body:
+        if cells == header and numeric:
+            raise InputError(f"row {number} repeats the header. Delete that row.")
         if _used(cells) > columns:
             raise InputError(
                 f"row {number} has {_used(cells)} cells where the table has {columns}: "
@@ -100,9 +119,10 @@ def _find_table(grid: Grid, name: str) -> Sheet:
         ),
         rows,
         [number for number, _ in body],
+        bool(header),
         is_index_name and len({row[0] for row in rows}) == len(rows),
         grid.separator,
-        (*grid.notes, *[f"{counted(skipped, 'title or comment line')} skipped"] * bool(skipped)),
+        (*notes, *[f"{counted(skipped, 'title or comment line')} skipped"] * bool(skipped)),
     )
 
 
@@ -128,8 +148,22 @@ def _is_comment(cells: list[str]) -> bool:
     )
 
 
-def _is_remark(cells: list[str]) -> bool:
-    return _filled(cells) == 1 and bool(re.search(r"[^\W\d_]{3}", "".join(cells)))
+def _drop_footer(body: list[Line], numeric: list[int]) -> list[str]:
+    """Remove closing remarks and rows of totals, and return a note on each of the latter."""
+    notes = []
+    while len(body) > 1:
+        number, cells = body[-1]
+        words = [cell for cell in cells if cell and not is_number(cell)]
+        is_remark = _filled(cells) == 1 and words and (cells[0] or cells.index(words[0]) in numeric)
+        is_total = len(words) == 1 and _TOTALS.fullmatch(words[0])
+        if is_total and not any(words[0] in other for _, other in body[:-1]):
+            notes.append(f"row {number}, {quoted(words[0])}, left out")
+        elif not (is_remark and re.search(r"[^\W\d_]{3}|=", words[0])) and not _SIZE.match(
+            " ".join(cells)
+        ):
+            break
+        body.pop()
+    return notes
 
 
 def _is_numeric(cells: list[str]) -> bool:
@@ -147,9 +181,17 @@ def _header(
     for index, (_, cells) in enumerate(lines[:_TOP]):
         is_full = _filled(cells) >= max(filled - 1, min(2, filled))
         if _is_heading(cells, numeric, sample, is_first=not header) and is_full:
-            is_units = header and any(re.fullmatch(r"[\[(].*[\])]", cell) for cell in cells)
+            # Under a row of names, a second row is units or types; under a title, it is the names.
+            is_named = _used(header) >= width and not any(" " in cell for cell in header)
+            is_units = is_named or (
+                header and any(re.fullmatch(r"[\[(<].*[\])>]", c) for c in cells)
+            )
             header, start = header if is_units else cells, index + 1
-        elif header or (is_full and _used(cells) >= width) or is_number("".join(cells[:1])):
+        elif (
+            header
+            or (is_full and _used(cells) >= width)
+            or (is_number(cells[0]) and _filled(cells) > 1)
+        ):
             return header, start if header else index
     return header, start
 
@@ -165,7 +207,7 @@ def _is_heading(
         labels = [
             (cell, counts)
             for cell, counts in zip(cells, seen, strict=True)
-            if cell and 2 * len(counts) <= len(others)
+            if cell and (len(counts) <= 2 or 2 * len(counts) <= len(others))
         ]
         return is_first and not any(category(cell) in counts for cell, counts in labels)
     if _is_numbered_heading(cells, others):

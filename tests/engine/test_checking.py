@@ -31,6 +31,10 @@ def slipped(*names):
         ("23.7 %", True),
         ("2.37e-1", True),
         ("p = 0.237", True),
+        ("≈0.237.", True),
+        ("2.37*10^-1", True),
+        ("0.23679002", True),
+        ("9/38 = 0.237", True),
         ("0.238", False),
         ("0.2370", False),
         ("-0.237", False),
@@ -55,6 +59,8 @@ def test_a_digit_short_of_an_exact_value_is_wrong():
         "array([ 2.59,  7.97, 28.5 ])",
         "eta\t0.001\t0.01\t0.05\nnorm\t2.59\t7.97\t28.5",
         "η norm\n0.001 2.59\n0.01 7.97\n0.05 28.5",
+        "0.05 28.5\n0.01 7.97\n0.001 2.59",
+        "{0.001: 2.59, 0.01: 7.97, 0.05: 28.5}",
         "| L2 norm | 2.59 | 7.97 | 28.5 |",
         r"$\|w\|$ & 2.59 & 7.97 & 28.5 \\",
         "[np.float64(2.59), np.float64(7.97), np.float64(28.5)]",
@@ -69,6 +75,18 @@ def test_words_and_counts_are_compared_exactly():
     right = [("offer", 12), ("free", 7)]
     assert agree(read_answer("{(Offer: 12), (free: 7)}", right), right)
     assert not agree(read_answer("offer 12 free 8", right), right)
+
+
+def test_one_rough_digit_is_not_traced_to_a_slip():
+    assert check("1").verdict == "unexplained"
+
+
+def test_part_of_a_curve_is_lined_up_and_synthetic_emails_are_owned_up_to():
+    topic = topics.load("logistic")
+    curve = topic.result(topic.start()).objective
+    found = checking.check(topic, topic.start(), "objective", " ".join(map(str, curve[:30])))
+    assert found.parts_at is None and "step 0 to step 29 is right" in found.message
+    assert "synthetic" in checking.check(topic, topic.start(), "norm_w", "3.21098").message
 
 
 def test_too_few_digits_are_undecided():

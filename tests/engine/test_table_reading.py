@@ -82,6 +82,10 @@ SAVED_AS = {
     "no header": CLEAN.partition("\n")[2],
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "empty columns": "".join(f",{line.replace(',', ',,', 1)},\n" for line in CLEAN.splitlines()),
+    "a row of totals": CLEAN + "16.3,18571.75,Total\n",
+    "a row of units": CLEAN.replace("body mass", "mass").replace("\n", "\ncm,g,\n", 1),
+    "a year for a title": "2024\n" + CLEAN + "n = 6\n",
+    "numpy, printed": np.array2string(np.column_stack([XY, LABELS]), precision=6),
     "mixed case": CLEAN.replace("spam", " SPAM ", 1),
     "LIBSVM": "".join(f"{c:+d} 1:{x} 2:{y}\n" for (x, y), c in zip(XY, LABELS, strict=True)),
     "a workbook": workbook(
@@ -125,6 +129,9 @@ def test_whatever_pandas_writes_is_read_back_exactly(rows, marks, encoding, inde
         ("a\tb\tc\n1,250\t2\t0\n3,500\t4\t1\n", ["1,250", "ambiguous"]),
         ("a;b;c\n0,25;2;0\n1.593;4;1\n", ["1.593", "ambiguous"]),
         (CLEAN.replace("0.21", "1e300"), ["1e300", "limit"]),
+        ("x;y;c\n1;1.200;0\n2;950;1\n", ["1.200", "ambiguous"]),
+        ("x\n1,5\n2,5\n3,7\n", ["decimal commas"]),
+        (CLEAN + CLEAN, ["row 8", "header"]),
         ("a,b,c\n", ["empty"]),
         ("\n \n", ["empty"]),
         ("a,b,c\n" + "1,2,0\n" * 20_001, ["20,000"]),
@@ -156,6 +163,10 @@ def test_columns_go_by_name_or_number_and_one_class_stands_against_the_rest():
 
 def test_the_larger_number_is_the_positive_class():
     assert read("1,2,10\n3,4,9\n5,6,10.0\n").labels.tolist() == [1, -1, 1]
+
+
+def test_a_short_table_of_words_keeps_its_first_row():
+    assert len(parse_sheet(b"yes,no,spam\nno,no,ham\nyes,yes,spam\n", "t").rows) == 3
 
 
 def test_stray_quotes_in_messages_swallow_nothing():

@@ -158,6 +158,11 @@ class State(Settings):
         is_typing = "message" in changed and "email" not in changed
         return replace(self, email=0) if is_typing or self.email > len(self.emails) else self
 
+    def caveat(self) -> str:
+        if self.emails.seed is None:
+            return ""
+        return "This was checked on synthetic emails. If you used the course's, open them first."
+
     def adopted(self) -> Self:
         return replace(self, typed_emails="", email=0)
 
