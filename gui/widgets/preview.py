@@ -66,7 +66,8 @@ class Preview(Dialog):
         size = label(
             f"{counted(len(sheet.rows), 'row')}, {counted(len(sheet.header), 'column')}", "muted"
         )
-        header = QCheckBox("The first row names the columns", checked=sheet.has_header)
+        header = QCheckBox("The first row names the columns")
+        header.setChecked(sheet.has_header)
         named(header, "has-header", header.text(), "Change this if the first row was misjudged")
         header.setEnabled(sheet.has_header or len(sheet.rows) > 1)
         header.clicked.connect(self._swap_header)

@@ -43,7 +43,7 @@ class WorkingPanel(QWidget):
         self._scroll.setWidget(self.sheet)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._scroll.viewport().setObjectName("sheet")
+        self._scroll.setObjectName("lesson")
         self._scroll.setAccessibleName("The working, typeset")
         self.text = QTextBrowser()
         self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
