@@ -1,6 +1,7 @@
-"""A layer of rounded tiles on a grid, each with a few characters in it."""
+"""Layers for a grid of unit cells: rounded tiles with a few characters in each, and bare text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,17 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from .layer import Ink, Layer
+from .notes import Labels
+
+
+class RowLabels(Labels):
+    """In a short plot they shrink to fit their rows, where plain labels would be left out."""
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
+        row = self.plot.area.height() / np.ptp(self.plot.extent[1]) / self.plot.look.scale
+        ink, self.ink = self.ink, replace(self.ink, size=min(self.ink.size, max(0.72 * row, 5)))
+        super().paint(painter, *data)
+        self.ink = ink
 
 
 class Tile(NamedTuple):

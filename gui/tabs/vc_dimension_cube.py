@@ -19,6 +19,7 @@ from ..plots.lines import Segments
 from ..plots.notes import Labels
 from ..plots.plot import Plot
 from ..plots.shapes import Dots, Polygon
+from ..plots.tiles import RowLabels
 from .vc_dimension_gallery import HALF, SQUARE, Gallery
 
 Flip = Callable[[int], None]
@@ -52,10 +53,10 @@ class TruthTable(Plot):
         self.cells = [
             Polygon(self, given=True, role=role, opacity=0.28) for role in ("warm", "cool")
         ]
-        self.labels = Labels(self, given=True, hollow=True, size=14)
-        self.inputs = Labels(self, given=True, hollow=True, size=14)
-        self.headings = Labels(self, given=True, hollow=True, role="muted", size=13)
-        self.formula = Labels(self, hollow=True, role="model", size=14)
+        self.labels = RowLabels(self, given=True, hollow=True, size=14)
+        self.inputs = RowLabels(self, given=True, hollow=True, size=14)
+        self.headings = RowLabels(self, given=True, hollow=True, role="muted", size=13)
+        self.formula = RowLabels(self, hollow=True, role="model", size=14)
         self._grips = Grips(self, pick=flip, reach=34)
 
     def show_state(self, state: State) -> None:

@@ -16,6 +16,7 @@ from ..plots.lines import Curve
 from ..plots.notes import Labels
 from ..plots.plot import Plot
 from ..plots.shapes import Bars, Dots, Polygon
+from ..plots.tiles import RowLabels
 
 Choose = Callable[[int], None]
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -57,8 +58,8 @@ class Gallery(Plot):
         self.possible = Polygon(self, role="muted", opacity=0.08)
         self.regions = Polygon(self, role="cool", opacity=0.22)
         self.linear = Polygon(self, "linear threshold", role="positive", opacity=0.7)
-        self.headings = Labels(self, hollow=True, role="muted", size=12)
-        self.chosen_headings = Labels(self, role="probe", size=12)
+        self.headings = RowLabels(self, hollow=True, role="muted", size=12)
+        self.chosen_headings = RowLabels(self, role="probe", size=12)
         self.table: list[Layer] = [self.linear, self.headings, self.chosen_headings]
         self._dot_size = 9
         self.edges = Curve(self, role="muted", width=1, opacity=0.45)
@@ -109,11 +110,11 @@ class Gallery(Plot):
         self.stamp(self.linear, linear, HALF * SQUARE)
         halves = [as_text(half, 4) for half in range(16)]
         texts = np.array([*(f"{half}…" for half in halves), *map("\n".join, halves)])
-        places = np.array([*((-1.7, -k) for k in range(16)), *((k, 1.8) for k in range(16))])
+        places = np.array([*((-1.7, -k) for k in range(16)), *((k, 2.2) for k in range(16))])
         is_chosen = np.isin(np.arange(32), (chosen // 16, 16 + chosen % 16))
         for layer, where in ((self.headings, ~is_chosen), (self.chosen_headings, is_chosen)):
             layer.set(places[where, 0], places[where, 1], texts[where].tolist(), "centre")
-        self.fit((-2.9, 15.5), (3.1, -15.5), padding=0.003)
+        self.fit((-2.9, 15.5), (4, -15.5), padding=0.003)
 
     def stamp(self, layer: Curve | Polygon, where: Array, shapes: Array) -> None:
         """Draw one shape, or one each, on the tiles `where`."""

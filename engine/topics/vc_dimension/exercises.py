@@ -4,7 +4,7 @@ import numpy as np
 
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
+from ...numerals import raised, show
 from ...tables import Table
 from .labellings import as_text
 from .model import Result
@@ -165,7 +165,7 @@ def _counting_functions(n: int) -> Problem:
         hint="Count the rows of a truth table first. Then count the ways to fill in its labels.",
         solution=(
             f"Each bit has two values, so there are {2**n} inputs.",
-            f"Each input takes either label, so |H| = 2^{2**n} = {2**2**n:,}.",
+            f"Each input takes either label, so |H| = 2{raised(2**n)} = {2**2**n:,}.",
             f"They shatter all the inputs, so the VC dimension is {2**n}.",
         ),
         traps=("bits-for-inputs", "twice-the-bits", "twice-the-inputs"),
