@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.arrays import Pair
 from engine.numerals import show
+from engine.numerics.proportions import wilson
 from engine.topics.uniform_convergence.model import Result, State
-from engine.topics.uniform_convergence.simulation import wilson
 
 from ..plots.grips import Handle
 from ..plots.lines import Curve, Line

@@ -12,8 +12,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine import checking
 from engine.errors import InputError
+from engine.numerics.proportions import wilson
 from engine.topics.uniform_convergence import TOPIC
-from engine.topics.uniform_convergence.simulation import wilson
 
 
 def solved(**settings):

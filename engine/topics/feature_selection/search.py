@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...numerics.proportions import wilson
 from .entropy import Entropy, exact, plug_in
 from .targets import World, mask_of, members
 
@@ -98,9 +99,7 @@ class Tally(NamedTuple):
 
     def interval(self) -> tuple[Array, Array]:
         """Wilson's 95% interval for each rate."""
-        p, spread = self.rates, 1.96**2 / self.seeds
-        reach = np.sqrt(spread * p * (1 - p) + spread**2 / 4)
-        return (p + spread / 2 - reach) / (1 + spread), (p + spread / 2 + reach) / (1 + spread)
+        return wilson(self.successes, self.seeds)
 
 
 def trials(world: World, rows: int | None, seeds: int) -> Iterator[tuple[float, Tally]]:

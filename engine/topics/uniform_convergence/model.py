@@ -15,12 +15,13 @@ import numpy as np
 from ...arrays import Array
 from ...errors import InputError
 from ...kinds import SEED, Choice, Exact, Integer, Switch
+from ...numerics.proportions import wilson
 from ...progress import Experiment
 from ...results import Results, Timeline, output, part
 from ...settings import Settings, setting
 from .band import Band
 from .exact import Chances, leaving_chances
-from .simulation import Coins, toss_coins, wilson
+from .simulation import Coins, toss_coins
 
 T = TypeVar("T")
 MOST_TOSSES = 1_000_000

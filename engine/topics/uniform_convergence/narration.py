@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...numerals import counted, exact, plain, show
+from ...numerics.proportions import wilson
 from ...tables import Table
 from ...topic import Focus
 from .model import Result
-from .simulation import wilson
 
 CONVENTIONS = (
     "Leaving the band means |φ̂ₙ − φ| strictly above γ, compared in exact fractions.",

@@ -13,7 +13,6 @@ from .band import Band
 TOGETHER = 1000
 _KEPT_TOSSES = 600
 _DRAWS_A_STAGE = 1_000_000
-_Z = 1.959963984540054  # the normal quantile for 95%
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +114,3 @@ def _running_totals(is_head: Array, before: Array) -> Array:
         row += before
         before = row
     return heads
-
-
-def wilson(hits: Array | int, trials: int) -> tuple[Array, Array]:
-    """Wilson's 95% interval for a probability, which has some width even with no hits."""
-    centre = hits + _Z**2 / 2
-    reach = _Z * np.sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
-    low, high = (centre - reach) / (trials + _Z**2), (centre + reach) / (trials + _Z**2)
-    return np.where(hits == 0, 0.0, low), np.where(hits == trials, 1.0, high)
