@@ -36,8 +36,8 @@ class CoinsPlot(Plot):
         self.cloud = Shading(self, role="cool", opacity=0.6)
         self.band = Band(self, "φ ± γ", given=True, role="good", opacity=0.1)
         self.staying = Curve(self, role="positive", width=1)
-        # Under a pixel wide even when presenting, which Qt draws several times faster.
-        self.before = Curve(self, role="bad", width=0.5, opacity=0.5)
+        # A hairline at any scale: a wider pen takes fifteen times as long over the early swings.
+        self.before = Curve(self, role="bad", width=0, opacity=0.35)
         self.leaving = Curve(self, role="bad", width=1)
         self.edges = [Line(self, given=True, role="good", width=1.6) for _ in range(2)]
         self.bias = Line(self, given=True, role="good", width=1, dash="dot")
