@@ -12,6 +12,7 @@ from sklearn.metrics import confusion_matrix, log_loss
 
 from engine import checking, saved
 from engine.errors import InputError
+from engine.practice import draw
 from engine.topic import Focus
 from engine.topics.logistic import TOPIC
 from engine.topics.logistic.model import Result
@@ -263,3 +264,10 @@ def test_typed_emails_and_pins_are_saved_and_leave_the_corpus_alone():
 def test_bad_settings_name_their_cause(changes, cause):
     with pytest.raises(InputError, match=cause):
         State().changed(changes)
+
+
+def test_three_decimals_decide_a_practice_problem():
+    for seed in range(15, 23):
+        drawn = draw(TOPIC, seed)
+        found = checking.check(TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}")
+        assert found.verdict == "correct"

@@ -1,12 +1,16 @@
 """The course's questions, and problems small enough to descend by hand."""
 
+from typing import cast
+
 import numpy as np
 
+from ...checking import slipped
 from ...exercises import Prediction, Problem, Question
 from ...numerals import show
 from ...tables import Table
 from .descent import sigmoid
 from .model import Result
+from .slips import SLIPS
 from .state import State
 
 QUESTIONS = (
@@ -80,7 +84,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         "show": "update",
     }
     result = Result(State().changed(settings))
-    if result.norm_w < 0.1 or result.overshoot_step:
+    if result.norm_w < 0.1 or result.overshoot_step or _hides_a_slip(result):
         return None
     return Problem(
         settings,
@@ -102,6 +106,13 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=_TRAPS,
     )
+
+
+def _hides_a_slip(result: Result) -> bool:
+    """Whether a slip changes ‖w‖, but by too little for three decimals to show."""
+    results = (slipped((slip,), result.state) for slip in SLIPS)
+    norms = (cast(Result, each).norm_w for each in results)
+    return any(1e-12 < abs(norm - result.norm_w) < 0.002 for norm in norms)
 
 
 def _worked(result: Result, step: int) -> tuple[str, str]:
