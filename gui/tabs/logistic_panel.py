@@ -81,7 +81,7 @@ class SignedBars:
 
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
-        Line(plot, given=True, role="muted", width=1).vertical(0)
+        Line(plot, role="muted", width=1).vertical(0)
         self.ham = Bars(plot, "towards ham", role="negative")
         self.spam = Bars(plot, "towards spam", role="positive")
 

@@ -72,7 +72,7 @@ class OneUpdate(Panel):
         self._drawn = np.arange(0)
         self.grips = Grips(plot, pick=self._inspect)
         self.moves = view.add("moves", Plot("Largest moves", "weight", zoomable=False))
-        Line(self.moves, given=True, role="muted", width=1).vertical(0)
+        Line(self.moves, role="muted", width=1).vertical(0)
         self.before = Dots(self.moves, "before", role="muted", hollow=True, size=8)
         self.arrows = Arrows(self.moves, "−η × gradient", width=2.2)
         self.ranked = [self.moves]
