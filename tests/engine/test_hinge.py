@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 from engine import solve
 from engine.data.generators import moons
 from engine.data.points import Points
+from engine.topics.hinge.landscape import Landscape
 from engine.topics.hinge.model import MARGIN_MISTAKE, MISTAKE, SAFE
 
 SEEDS = st.integers(0, 10**6)
@@ -98,3 +99,10 @@ def test_the_drawn_surface_is_the_objective(seed):
     assert solve("hinge", points=points, lam=0.1).landscape(w1, w2) == pytest.approx(
         np.array(direct)
     )
+
+
+def test_the_landscape_of_a_crowd_is_drawn_to_one_per_cent():
+    X = np.random.default_rng(0).normal(0.5, 1, (20_000, 2))
+    w1, w2 = np.linspace(-1, 3, 9), np.linspace(-1, 3, 60)
+    direct = [[np.maximum(0, 1 - X @ (a, b)).mean() + a * a + b * b for a in w1] for b in w2]
+    assert Landscape(X, 1)(w1, w2) == pytest.approx(np.array(direct), rel=0.01)

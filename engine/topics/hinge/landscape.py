@@ -7,6 +7,9 @@ import numpy as np
 from ...arrays import Array
 from ...progress import checkpoint
 
+# Points × rows of the grid. So many points make a smooth surface, and rows are interpolated.
+_MOST_LINES = 400_000
+
 
 class Landscape:
     """The objective over a grid of w, for the rows zᵢ = yᵢxᵢ of Z."""
@@ -19,12 +22,18 @@ class Landscape:
         # Dragging w redraws its contour on the same grid.
         key = w1.tobytes() + w2.tobytes()
         if key != self._last[0]:
-            z1, z2 = self.Z.T
-            rising = z1 < 0
-            loss = _falling(-w1[::-1], w2, -z1[rising], z2[rising])[:, ::-1]
-            loss = loss + _falling(w1, w2, z1[~rising], z2[~rising])
-            self._last = key, loss / len(self.Z) + self.lam * (w1**2 + w2[:, None] ** 2)
+            self._last = key, self._mean_loss(w1, w2) + self.lam * (w1**2 + w2[:, None] ** 2)
         return self._last[1]
+
+    def _mean_loss(self, w1: Array, w2: Array) -> Array:
+        rows = np.linspace(w2[0], w2[-1], min(len(w2), _MOST_LINES // len(self.Z)))
+        z1, z2 = self.Z.T
+        rising = z1 < 0
+        loss = _falling(-w1[::-1], rows, -z1[rising], z2[rising])[:, ::-1]
+        loss = (loss + _falling(w1, rows, z1[~rising], z2[~rising])) / len(self.Z)
+        if len(rows) == len(w2):
+            return np.asarray(loss)
+        return np.transpose([np.interp(w2, rows, column) for column in loss.T])
 
 
 def _falling(w1: Array, w2: Array, z1: Array, z2: Array) -> Array:
