@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLayout
 from engine.topic import Focus
 from engine.topics.gda.model import Result, State
 
+from ..plots.crowds import lift_over_crowd
 from ..plots.fields import Contours, Shading
 from ..plots.lines import Curve, Line
 from ..plots.notes import Labels
@@ -40,6 +41,9 @@ class Tab(View[State, Result]):
         self.at_probe = [Dots(plot, role="probe") for plot in (self.joint, self.odds)]
         self.notes = [Labels(plot, role="muted", size=13) for plot in (self.joint, self.odds)]
         return row((plane, 3), (column(self.joint, self.odds), 2))
+
+    def show_state(self, state: State) -> None:
+        lift_over_crowd((*self.ellipses, self.boundary), len(state.points))
 
     def draw(self, result: Result, focus: Focus) -> None:
         self.means.at(result.means)

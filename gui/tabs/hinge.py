@@ -15,6 +15,7 @@ from engine.topics.hinge.model import (
     logistic_loss,
 )
 
+from ..plots.crowds import lift_over_crowd
 from ..plots.fields import Contours, Shading
 from ..plots.grips import Grips, Handle
 from ..plots.landscape import Landscape
@@ -102,6 +103,7 @@ class Tab(View[State, Result]):
         w = np.array(state.w, dtype=float)
         self.arrow.set((0, 0), w)
         self.handle.set(w)
+        lift_over_crowd((self.boundary, *self.margins, self.best_boundary), len(state.points))
         self.surface.setVisible(state.show == "objective")
         self.bound.setVisible(state.show == "bound")
 

@@ -11,6 +11,7 @@ from engine.topic import Focus
 from engine.topics.one_class.ascent import Update
 from engine.topics.one_class.model import Result, State
 
+from ..plots.crowds import lift_over_crowd
 from ..plots.fields import Contours, Shading
 from ..plots.grips import Handle
 from ..plots.lines import Curve, Graph, Line, Segments
@@ -83,6 +84,7 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self.numbers.set(state.points.xy)
+        lift_over_crowd((self.boundary, self.iterate), len(state.points))
 
     def reveal(self, revealed: bool) -> None:
         self.remedy.setVisible(revealed and self._is_infeasible and not self.look.strong)

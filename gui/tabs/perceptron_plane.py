@@ -8,6 +8,7 @@ from engine.topics.perceptron.model import Guarantee, Run
 from engine.topics.perceptron.narration import figures
 
 from ..plots.canvas import Canvas
+from ..plots.crowds import lift_over_crowd
 from ..plots.fields import Contours, Shading
 from ..plots.lines import Curve
 from ..plots.notes import Arrows
@@ -33,6 +34,7 @@ class Plane:
 
     def draw(self, run: Run, guarantee: Guarantee, step: int, *, is_last: bool) -> None:
         counts = run.counts(step)
+        lift_over_crowd((self.boundary, self.margins), len(run.X))
         if self._drawn != (run, run.so_far(step)):
             self._drawn = run, run.so_far(step)
             scores = partial(run.kernel.weighted_grid, counts * run.y, run.X)
