@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from engine import topics
 from engine.saved import Scene, Snapshot
@@ -101,6 +101,8 @@ class Page(QSplitter):
         controls = column(self.form)
         controls.setContentsMargins(12, 12, 12, 2)
         self.side = holder(column(controls, (self.panels, 1), gap=0), "side")
+        # Its width is the same on every tab, whatever its controls would like.
+        self.side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return self.side
 
     def _build_check(self) -> QWidget:

@@ -26,7 +26,7 @@ from engine import topics
 from engine.checking import differ
 from engine.errors import InputError
 from gui import pick
-from gui.figures import figure_of
+from gui.tabs import make_view
 from gui.widgets.slider import Slider
 from scripts.driver import (
     LEFT,
@@ -218,13 +218,17 @@ class Monkey:
             assert not _apart(value, getattr(stage.result, name)), f"{name} is stale"
         if fresh.unfinished():
             return
-        with figure_of(stage.snapshot(), fresh, concealed=stage.concealed) as figure:
-            assert figure.names == list(stage.view.shown_plots())
-            for name in figure.names:
-                for new, old in zip(
-                    figure.view.plots[name].layers, stage.view.plots[name].layers, strict=True
-                ):
-                    assert new.visible == old.visible, f"{name}: {old} is stale"
+        view = make_view(stage.topic, driver.state)
+        view.set_style(stage.view.look)
+        view.present(driver.state, fresh, stage.focus, concealed=stage.concealed)
+        assert list(view.shown_plots()) == list(stage.view.shown_plots())
+        for name, plot in view.shown_plots().items():
+            for new, old in zip(plot.layers, stage.view.plots[name].layers, strict=True):
+                assert new.visible == old.visible, f"{name}: {old} is stale"
+                pairs = zip(new.data or (), old.data or (), strict=False) if new.visible else ()
+                is_stale = any(isinstance(a, np.ndarray) and _apart(a, b) for a, b in pairs)
+                assert not is_stale or stage.view.plots[name].camera, f"{name}: {old} is stale"
+        view.deleteLater()
 
 
 def _apart(first: Any, second: Any) -> bool:

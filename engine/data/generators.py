@@ -54,6 +54,12 @@ def spirals(t: Array, y: Array) -> tuple[Array, Array]:
     return y * radius * np.cos(angle), y * radius * np.sin(angle)
 
 
+def whole_points(low: int, high: int) -> Array:
+    """Every pair of whole numbers from `low` to `high`, but the origin: for problems on paper."""
+    span = range(low, high + 1)
+    return np.array([(a, b) for a in span for b in span if a or b])
+
+
 def along(curve: Callable[[Array], Array]) -> Callable[[int, float, int], Points]:
     """A generator of regression data: x uniform on [−2, 2], and y = `curve`(x) + noise."""
 

@@ -12,7 +12,7 @@ from engine.arrays import Array
 from .layer import InPixels, Layer
 
 _TOLERANCE = 0.1  # pixels that a line may stray when vertices are dropped from it
-_MANY_CORNERS = 400
+_MANY_CORNERS = 250
 
 
 def _corners(places: Array) -> Array:

@@ -185,11 +185,9 @@ class Surface(pg.GraphicsView):
                 break
         self.rulers.arrange(self.area, QRectF(0, 0, width, height))
         if (self.area, self.extent) != before:
-            self.box.setGeometry(self.area)
-            across, down = (
-                (self.area.left(), self.area.right()),
-                (self.area.top(), self.area.bottom()),
-            )
+            box = self.area.adjusted(0, 0, -0.5, -0.5)  # pyqtgraph clips half a pixel wider
+            self.box.setGeometry(box)
+            across, down = (box.left(), box.right()), (box.top(), box.bottom())
             self.box.setRange(xRange=across, yRange=down, padding=0)
             self.box.updateMatrix()
             self.stale.update(self.layers)

@@ -24,7 +24,7 @@ def test_a_course_question_uses_its_own_settings_and_hides_its_answer(open_tab):
     tab.answer("answer", f"{right:.4f}")
     assert panel.verdict.text.text().startswith("Correct")
     tab.press("reveal")
-    assert f"{right:.3f}" in panel.answer.text()
+    assert f"{right:.6g}" in panel.answer.text()
     tab.choose("question", "current")
     tab.choose("quantity", "probe_probability")
     assert "current settings" in panel.settings.text() and "2, 2" in panel.settings.text()

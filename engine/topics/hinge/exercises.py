@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from ...arrays import Array
+from ...data.generators import whole_points
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import show
@@ -120,12 +121,10 @@ PREDICTIONS = (
     ),
 )
 
-_GRID = np.array([(a, b) for a in range(-3, 4) for b in range(-3, 4) if a or b])
-
 
 def practice(rng: np.random.Generator) -> Problem | None:
     """Five points, with at least one of each kind."""
-    points = Points.of(rng.permutation(_GRID)[:5], rng.choice([-1, 1], 5))
+    points = Points.of(rng.permutation(whole_points(-3, 3))[:5], rng.choice([-1, 1], 5))
     w, lam = rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], 2), rng.choice([0.1, 0.2, 0.4])
     settings = {"points": points, "w": w, "lam": lam}
     result = Result(State().changed(settings))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Array
+from ...data.generators import whole_points
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import show
@@ -99,12 +100,10 @@ PREDICTIONS = (
     ),
 )
 
-_GRID = np.array([(a, b) for a in range(-1, 3) for b in range(-1, 3) if a or b])
-
 
 def practice(rng: np.random.Generator) -> Problem | None:
     """Three points and four updates, so that the first α is revisited."""
-    X = rng.permutation(_GRID)[:3]
+    X = rng.permutation(whole_points(-1, 2))[:3]
     settings = {"points": Points.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
     result = Result(State().changed(settings))
     updates = result.ascent.updates

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...data.generators import whole_points
 from ...data.points import Points
 from ...exercises import Prediction, Problem, Question, Slip
 from ...numerals import show
@@ -103,12 +104,10 @@ PREDICTIONS = (
     ),
 )
 
-_GRID = np.array([(a, b) for a in range(-3, 4) for b in range(-3, 4) if a or b])
-
 
 def practice(rng: np.random.Generator) -> Problem | None:
     """Four separable points and two passes, with a mistake in the second."""
-    X = rng.permutation(_GRID)[:4]
+    X = rng.permutation(whole_points(-3, 3))[:4]
     y = np.where(X @ rng.normal(size=2) > 0, 1, -1)
     settings = {"points": Points.of(X, y), "passes": 2}
     result = Result(State().changed(settings))
