@@ -223,11 +223,12 @@ class Monkey:
         view.present(driver.state, fresh, stage.focus, concealed=stage.concealed)
         assert list(view.shown_plots()) == list(stage.view.shown_plots())
         for name, plot in view.shown_plots().items():
+            plot.set_camera(stage.view.plots[name].camera)
             for new, old in zip(plot.layers, stage.view.plots[name].layers, strict=True):
                 assert new.visible == old.visible, f"{name}: {old} is stale"
                 pairs = zip(new.data or (), old.data or (), strict=False) if new.visible else ()
                 is_stale = any(isinstance(a, np.ndarray) and _apart(a, b) for a, b in pairs)
-                assert not is_stale or stage.view.plots[name].camera, f"{name}: {old} is stale"
+                assert not is_stale, f"{name}: {old} is stale"
         view.deleteLater()
 
 

@@ -1,6 +1,7 @@
 """The point canvas: the one place where points are added, moved, flipped and deleted."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -124,12 +125,18 @@ class Canvas(Plot):
         except InputError as error:
             self.refused.emit(str(error))
 
-    def delete(self, indices: Any) -> None:
+    def delete(self, indices: Iterable[int]) -> None:
+        """A menu or a table can be a step behind the points, so one that is gone is ignored."""
         self.hold = None
         self.selected.emit(None)
+        self.remove([index for index in indices if index < len(self.points)])
+
+    def remove(self, indices: list[int]) -> None:
         self._edit(self.points.without(indices))
 
     def flip(self, index: int) -> None:
+        if index >= len(self.points):
+            return
         if self.kind.mode == "classes":
             self._edit(self.points.flipped(index))
         else:

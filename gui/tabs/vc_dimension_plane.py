@@ -37,10 +37,8 @@ class Game(Canvas):
         self.culprits = Dots(self, role="bad", hollow=True, size=19)
         self.numbers = [Labels(self, given=True, hollow=True) for _ in range(2)]
 
-    def delete(self, indices: Any) -> None:
+    def remove(self, indices: list[int]) -> None:
         """The points and their labels go in one edit, so that one undo brings both back."""
-        self.hold = None
-        self.selected.emit(None)
         self.labelling = "".join(np.delete(list(self.labelling), indices))
         self.points = self.points.without(indices)
         self._grips.set(self.points.xy)

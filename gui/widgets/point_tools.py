@@ -198,6 +198,7 @@ class Coordinates(Dialog):
         )
         self._table.typed.connect(self._typed)
         self._table.row_chosen.connect(canvas.selected.emit)
+        canvas.points_edited.connect(self.show_points)
         self._message = label(role="bad", wrap=True)
         add = button("add-row", "Add", "Add a point", self._add)
         delete = button("delete-row", "Delete", "Delete the selected points", self._delete)
@@ -213,6 +214,8 @@ class Coordinates(Dialog):
 
     def _typed(self, index: int, place: int, text: str) -> None:
         self._message.clear()
+        if index >= len(self._canvas.points):
+            return
         try:
             self._canvas.points_edited.emit(_retyped(self._canvas.points, index, place - 1, text))
         except InputError as error:
