@@ -124,6 +124,7 @@ class Results(Generic[S]):
         for name, member in self.parts().items():
             if not (isinstance(member, Output) and member.slow):
                 getattr(self, name)
+        self._earlier = {}  # a part that refers to its result would otherwise keep them all alive
         return self
 
     def unfinished(self) -> list[Experiment[Any]]:

@@ -54,17 +54,11 @@ class Page(QSplitter):
             self.examples.setItemData(index, example.point, Qt.ItemDataRole.ToolTipRole)
         self.examples.activated.connect(lambda: self.store.choose(self.examples.currentData()))
         reset = button("reset", "Reset", "Go back to how this picture started", self.store.reset)
-        undo = ToolButton("undo", "Undo", "Undo the last change", "undo")
-        redo = ToolButton("redo", "Redo", "Redo the change that was undone", "redo")
-        history = self.store.histories
-        for tool, action, possible in (
-            (undo, self.store.undo, history.canUndoChanged),
-            (redo, self.store.redo, history.canRedoChanged),
-        ):
-            tool.clicked.connect(action)
-            tool.setEnabled(False)
-            possible.connect(tool.setEnabled)
-        self.heading = holder(row(title, None, (self.examples, 9), reset, undo, redo))
+        self._undo = ToolButton("undo", "Undo", "Undo the last change", "undo")
+        self._redo = ToolButton("redo", "Redo", "Redo the change that was undone", "redo")
+        self._undo.clicked.connect(self.store.undo)
+        self._redo.clicked.connect(self.store.redo)
+        self.heading = holder(row(title, None, (self.examples, 9), reset, self._undo, self._redo))
         self.point = Banner("point", 12.5, 32, boxed=False)
         solver = self.stage.solver
         self.activity = Activity([self.errands, solver.quick, solver.slow], self._cancel)
@@ -162,6 +156,8 @@ class Page(QSplitter):
 
     def _show_state(self, afresh: bool) -> None:
         self._news = ""
+        self._undo.setEnabled(self.store.history.can_undo)
+        self._redo.setEnabled(self.store.history.can_redo)
         self.form.show_state(self.store.state, afresh=afresh)
         self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
 

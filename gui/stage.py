@@ -95,7 +95,7 @@ class Stage(QWidget):
     def refresh(self, state: Settings) -> None:
         """Swap in an equal state that holds more, such as a corpus with its texts."""
         self.solver.forget()
-        self.store.move_to(replace(self.store.now, state=state), afresh=False)
+        self.store.swap(state)
 
     def refuse(self, message: str) -> None:
         """Say why something was not done, until the next change."""

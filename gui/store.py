@@ -2,37 +2,52 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from engine.saved import Snapshot
 from engine.topic import Topic
 
-_HISTORY = 500
+_MOST_STEPS = 500
 
 
-class _Change(QUndoCommand):
-    def __init__(self, store: "Store", after: Snapshot, afresh: bool) -> None:
-        super().__init__()
-        self.store, self.before, self.after, self.afresh = store, store.now, after, afresh
-        self.epoch = store.epoch
+class Step(NamedTuple):
+    snapshot: Snapshot
+    afresh: bool  # a new picture, and not an adjustment of the last
+    epoch: int = -1
 
-    def id(self) -> int:
-        return 1
 
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Change) or other.epoch != self.epoch:
-            return False
-        self.after = other.after
-        return True
+class History:
+    """Not a QUndoStack, which under PySide keeps every command it was ever given alive."""
 
-    def redo(self) -> None:
-        self.store.move_to(self.after, self.afresh)
+    def __init__(self, start: Snapshot) -> None:
+        self.steps, self.index = [Step(start, True)], 0
 
-    def undo(self) -> None:
-        self.store.move_to(self.before, self.afresh)
+    @property
+    def can_undo(self) -> bool:
+        return self.index > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.index + 1 < len(self.steps)
+
+    @property
+    def origin(self) -> Snapshot:
+        """How the picture on show began."""
+        done = self.steps[self.index :: -1]
+        return next((step for step in done if step.afresh), done[-1]).snapshot
+
+    def push(self, step: Step) -> None:
+        """Steps of one epoch become one."""
+        del self.steps[self.index + 1 :]
+        if self.steps[-1].epoch == step.epoch:
+            step = step._replace(afresh=self.steps.pop().afresh)
+        self.steps = [*self.steps[-_MOST_STEPS:], step]
+        self.index = len(self.steps) - 1
+
+    def clear(self) -> None:
+        self.steps, self.index = [self.steps[self.index]._replace(epoch=-1)], 0
 
 
 class Store(QObject):
@@ -40,29 +55,27 @@ class Store(QObject):
     set aside until it is given back, so they are never overwritten, nor an answer undone into view.
     """
 
-    changed = Signal(bool)  # whether it is a new picture, and not an adjustment of the last
+    changed = Signal(bool)  # whether it is a new picture
     given_back = Signal()
 
     def __init__(self, topic: Topic[Any, Any], start: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
-        self.topic, self.now = topic, start
-        self.set_aside: Snapshot | None = None
-        self._starts = [start]  # where each history in use begins
-        self._own, self._borrowed = (QUndoStack(self, undoLimit=_HISTORY) for _ in range(2))
-        self.histories = QUndoGroup(self)
-        for history in (self._own, self._borrowed):
-            self.histories.addStack(history)
-        self.histories.setActiveStack(self._own)
-        self.epoch = 0  # changes within one gesture share an epoch, and are one step to undo
+        self.topic = topic
+        self.history = self._own = History(start)
+        self.epoch = 0  # changes within one gesture share an epoch
         self.in_gesture = False
+
+    @property
+    def now(self) -> Snapshot:
+        return self.history.steps[self.history.index].snapshot
 
     @property
     def state(self) -> Any:
         return self.now.state
 
     @property
-    def history(self) -> QUndoStack:
-        return self._borrowed if self.set_aside else self._own
+    def set_aside(self) -> Snapshot | None:
+        return None if self.history is self._own else self._own.steps[self._own.index].snapshot
 
     def set_gesture(self, active: bool) -> None:
         self.in_gesture = active
@@ -73,6 +86,12 @@ class Store(QObject):
         state = self.state.changed(changes)
         if state != self.state:
             self._push(replace(self.now, state=state), afresh=False)
+
+    def swap(self, state: Any) -> None:
+        """Put an equal state in place of the present one, with no step to undo."""
+        steps, index = self.history.steps, self.history.index
+        steps[index] = steps[index]._replace(snapshot=replace(self.now, state=state))
+        self.changed.emit(False)
 
     def choose(self, example: str | None) -> None:
         self.give_back()
@@ -85,57 +104,46 @@ class Store(QObject):
 
     def load(self, snapshot: Snapshot) -> None:
         self.give_back()
-        self._show(snapshot)
+        self._push(snapshot, afresh=True)
 
     def reset(self) -> None:
-        """Back to the exercise or scene, or the example, or else the data as it was loaded."""
-        if self.set_aside:
-            self._show(self._starts[-1])
-        elif self.now.example:
+        """Back to the example, or else to the data, exercise or scene as it was loaded."""
+        if self.now.example and not self.set_aside:
             self.choose(self.now.example)
         else:
-            done = (self._own.command(index) for index in reversed(range(self._own.index())))
-            loads = (each.after for each in done if isinstance(each, _Change) and each.afresh)
-            self._show(next(loads, self._starts[0]))
+            self._push(self.history.origin, afresh=True)
 
     def borrow(self, snapshot: Snapshot) -> None:
-        if self.set_aside:
-            self.given_back.emit()
-        self.set_aside = self.set_aside or self.now
-        self._starts[1:] = [snapshot]
-        self._borrowed.clear()
-        self._switch(snapshot)
+        self._switch(History(snapshot))
 
     def give_back(self) -> None:
-        if own := self.set_aside:
-            self.set_aside = None
-            self.given_back.emit()
-            self._switch(own)
-
-    def _switch(self, snapshot: Snapshot) -> None:
-        self.histories.setActiveStack(self.history)
-        self.epoch += 1
-        self.move_to(snapshot, afresh=True)
+        if self.set_aside:
+            self._switch(self._own)
 
     def undo(self) -> None:
-        self.epoch += 1
-        self.history.undo()
+        if self.history.can_undo:
+            self._move(-1)
 
     def redo(self) -> None:
-        self.epoch += 1
-        self.history.redo()
+        if self.history.can_redo:
+            self._move(1)
 
-    def _show(self, snapshot: Snapshot) -> None:
-        if snapshot == self.now:
-            self.changed.emit(True)
-        else:
-            self._push(snapshot, afresh=True)
+    def _switch(self, history: History) -> None:
+        if self.set_aside:
+            self.given_back.emit()
+        self.history = history
+        self.epoch += 1
+        self.changed.emit(True)
+
+    def _move(self, by: int) -> None:
+        history = self.history
+        crossed = history.steps[max(history.index, history.index + by)]
+        history.index += by
+        self.epoch += 1
+        self.changed.emit(crossed.afresh)
 
     def _push(self, snapshot: Snapshot, *, afresh: bool) -> None:
-        self.epoch += not self.in_gesture
-        self.history.push(_Change(self, snapshot, afresh))
-
-    def move_to(self, snapshot: Snapshot, afresh: bool) -> None:
-        """Without a step to undo."""
-        self.now = snapshot
+        if snapshot != self.now:
+            self.epoch += not self.in_gesture
+            self.history.push(Step(snapshot, afresh, self.epoch))
         self.changed.emit(afresh)

@@ -21,6 +21,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from engine import topics
 from engine.checking import differ
@@ -92,6 +93,8 @@ class Monkey:
         for _ in range(self.rng.randrange(3)):
             QTest.mouseMove(widget, start := self._spot(widget))
             QApplication.processEvents()
+            if not isValid(widget):  # a tab may rebuild its controls when a result arrives
+                widget = self.driver.window
         QTest.mouseRelease(widget, LEFT, PLAIN, start)
 
     def use_plot(self) -> None:
@@ -195,7 +198,7 @@ class Monkey:
         self.driver.window.presenter.stop()
         for name, page in workspace.pages.items():
             page.store.give_back()
-            while page.store.history.canUndo():
+            while page.store.history.can_undo:
                 page.store.undo()
             assert page.store.state == starts[name], f"undoing did not bring {name} back"
 

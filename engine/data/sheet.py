@@ -110,6 +110,8 @@ def _find_table(grid: Grid, name: str) -> Sheet:
     ]
     names = [_unquoted(cell) for cell in header] + [""] * columns
     kept = [j for j in range(columns) if any(row[j] for row in padded)]
+    if not kept:
+        raise InputError("it is empty, but for a header.")
     rows = padded if len(kept) == columns else [[row[j] for j in kept] for row in padded]
     is_index_name = bool(header and _INDEX_NAMES.fullmatch(names[kept[0]]))
     return Sheet(

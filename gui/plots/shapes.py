@@ -76,6 +76,7 @@ class Dots(Layer):
             self._drawn_with = (self.ink, self.plot.look)
             pen, brush = self._tools()
             pen.setCosmetic(True)
+            self.item.fragmentAtlas.clear()
             self.item.opts.update(
                 pen=pen, brush=brush, symbol=self.ink.symbol, size=self.ink.size * scale
             )

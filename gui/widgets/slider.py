@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from ..style import Style
@@ -64,6 +72,12 @@ class Slider(QSlider):
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if not event.isAutoRepeat() and not self.isSliderDown():
             self.gesture.emit(False)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """The release may never come, if the slider has been hidden or the window left."""
+        super().focusOutEvent(event)
+        self.setSliderDown(False)
+        self.gesture.emit(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -1,7 +1,10 @@
 """One set of checks that every topic must pass. Select a topic with `-k`."""
 
+import contextlib
+import gc
 import json
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -74,6 +77,15 @@ def test_reusing_parts_never_changes_the_answer(topic):
             for new, old in zip(leaves(value), leaves(getattr(earlier, name)), strict=True):
                 close = pytest.approx(old, 1e-5, 1e-7, True) if isinstance(old, float) else old
                 assert new == close, name
+
+
+def test_earlier_results_are_let_go(topic):
+    result, alive = None, weakref.WeakSet()
+    for state in random_states(topic, seed=3, count=30):
+        with contextlib.suppress(InputError):
+            alive.add(result := topic.result(state, result).settle())
+    gc.collect()
+    assert len(alive) <= 3
 
 
 def test_saving_and_reopening_gives_the_same_state(topic):

@@ -133,6 +133,7 @@ def test_whatever_pandas_writes_is_read_back_exactly(rows, marks, encoding, inde
         ("x\n1,5\n2,5\n3,7\n", ["decimal commas"]),
         (CLEAN + CLEAN, ["row 8", "header"]),
         ("a,b,c\n", ["empty"]),
+        ("a,b\n'',''\n", ["empty"]),
         ("\n \n", ["empty"]),
         ("a,b,c\n" + "1,2,0\n" * 20_001, ["20,000"]),
         ("a,b,c\n" + "1,2,0\n" * 200_000, ["100,000"]),

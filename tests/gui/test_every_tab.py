@@ -58,7 +58,7 @@ def test_awkward_states_draw_and_undo_returns_to_the_start(tab):
         wait_until(lambda: not tab.page.stage.solver.quick.running)
         tab.window.repaint()
         assert "fault in MLChalk" not in tab.sentence
-    while store.history.canUndo():
+    while store.history.can_undo:
         store.undo()
     tab.settle()
     assert (tab.state, tab.sentence) == (start, first)

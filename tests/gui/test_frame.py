@@ -145,7 +145,7 @@ def test_zooming_far_out_is_bounded_and_is_not_a_step_to_undo(tab):
         turn_wheel(plane.viewport(), QPoint(200, 200), -1)
     plane.repaint()
     assert 100 < np.ptp(plane.extent[0]) / np.ptp(home[0]) < 2000
-    assert not tab.page.store.history.canUndo()
+    assert not tab.page.store.history.can_undo
     tab.key(plane, Key.Key_0)
     assert np.array(plane.extent) == pytest.approx(np.array(home), abs=0.3)
 
