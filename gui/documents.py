@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine import saved
 from engine.errors import InputError
 from engine.saved import Work
-from engine.topics import CONTENTS
+from engine.topics import CONTENTS, load
 
 from . import pick
 from .errands import Errand, run_on
@@ -99,7 +99,13 @@ class Documents(QObject):
         self.start(replace(work, current=current or work.current), slot.document, on_disk, slot)
 
     def new(self) -> None:
-        self.start(Work(self._workspace.page.topic.name))
+        """Every tab starts again, but a corpus that has been opened stays open."""
+        old = self._workspace.work()
+        tabs = {
+            name: replace(first_view(name), state=load(name).start(None, tab.state))
+            for name, tab in old.tabs.items()
+        }
+        self.start(work := Work(old.current, tabs), on_disk=work)
 
     def open(self, path: Path | None = None) -> None:
         def errand(path: Path) -> Errand[None]:

@@ -25,7 +25,7 @@ _COLOURS = {
     "positive": ("#0b66b3", "#62b4f5"),  # class +1, spam, Y = 1: circles
     "negative": ("#b34f00", "#ffa24d"),  # class −1, ham, Y = 0: triangles
     "cool": ("#2b8cee", "#2f8be6"),  # shading for the positive class
-    "warm": ("#ff8c1a", "#d9771c"),  # and for the negative
+    "warm": ("#ff8c1a", "#b8691f"),  # and for the negative
     "model": ("#6b3fc4", "#bda2ff"),  # what is fitted, or current
     "probe": ("#b5177d", "#ff8ad0"),  # whatever the user drags, other than data
     "good": ("#087554", "#4fd1a5"),

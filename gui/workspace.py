@@ -58,7 +58,7 @@ class Workspace(QStackedWidget):
 
     def walk(self, by: int) -> None:
         names = list(topics.CONTENTS)
-        self.open_tab(names[(names.index(self.page.topic.name) + by) % len(names)])
+        self.open_tab(names[(names.index(self.page.topic.name) + by) % len(names)]).focus_picture()
 
     def set_style(self, style: Style) -> None:
         """Other pages take it when they are next opened."""

@@ -8,7 +8,7 @@
   title-line(given.title, if given.variants.len() > 1 [Variant #variant])
   if "solution" not in problems.first() [Name: #box(width: 7cm, stroke: (bottom: 0.5pt))]
   for (number, problem) in problems.enumerate(start: 1) {
-    block(breakable: false, width: 100%, above: 1.6em, {
+    block(breakable: "solution" in problem, width: 100%, above: 1.6em, {
       heading[#number. #problem.topic]
       par(problem.text)
       if problem.given != none { printed(problem.given) }

@@ -205,7 +205,7 @@ class Surface(pg.GraphicsView):
         super().resizeEvent(event)
         if self.layers and event is not None:
             self.legend.rows = 0
-            self.touch()
+            self.flush()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

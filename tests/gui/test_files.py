@@ -206,6 +206,8 @@ def test_a_corpus_is_saved_without_its_texts_and_found_again(start, picks, tmp_p
     assert "win cash" not in path.read_text() and tmp_path.name not in path.read_text()
     again = start(str(path))
     assert again.state.corpus.has_texts and again.result.norm_w == tab.result.norm_w
+    again.command("new")
+    assert again.state.corpus == tab.state.corpus
     folder.rename(tmp_path / "moved")
     elsewhere = start(str(path))
     assert not elsewhere.state.corpus.has_texts and elsewhere.result.norm_w == tab.result.norm_w
