@@ -192,6 +192,8 @@ class Editor(QWidget):
         self.cells.append(cells)
 
     def _cell_edited(self, feature: int, change: dict[str, Any]) -> None:
+        if feature >= len(self._state.copies):  # an undo removed it in the middle of a drag
+            return
         changes: dict[str, Any] = {}
         for name, typed in change.items():
             values = list(getattr(self._state, name))
