@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score
+from sklearn.metrics.cluster import contingency_matrix
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.errors import InputError
@@ -36,7 +37,8 @@ def truth_table(state):
 
 
 def information(X, y, columns):
-    return mutual_info_score(X[:, columns] @ 2 ** np.arange(len(columns)), y) / math.log(2)
+    counts = contingency_matrix(X[:, columns] @ 2 ** np.arange(len(columns)), y)
+    return mutual_info_score(None, None, contingency=counts) / math.log(2)
 
 
 @st.composite
