@@ -157,9 +157,10 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
     with mock.patch.object(pick, "new_file", lambda *_: args.folder / "report.pdf"):
         yield watched("Export the logistic report", window.exports().report)
     wait_until(lambda: not window.documents.busy)
-    rest, began = QEventLoop(), time.process_time()
-    QTimer.singleShot(5000, rest.quit)
-    rest.exec()
+    for milliseconds in (1000, 5000):  # the first wait lets the last job's tidying end
+        rest, began = QEventLoop(), time.process_time()
+        QTimer.singleShot(milliseconds, rest.quit)
+        rest.exec()
     yield "CPU used in five idle seconds", 1000 * (time.process_time() - began), ""
     window.close()
 

@@ -50,7 +50,10 @@ class Stroke(Layer):
         if is_slow and len(places) > 60:
             places = _corners(places)
         # Qt draws separate segments five times faster than one path, but restarts any dashes.
-        in_pieces = is_slow and len(places) > _MANY_CORNERS and self.ink.dash == "solid"
+        width, height = self.plot.area.width(), self.plot.area.height()
+        length = np.nansum(np.minimum(np.abs(np.diff(places, axis=0)), (width, height)))
+        is_tangle = len(places) > _MANY_CORNERS or length > 8 * (width + height)
+        in_pieces = is_slow and is_tangle and self.ink.dash == "solid"
         self.item.opts["segmentedLineMode"] = "on" if in_pieces else "off"
         self.item.setData(*places.T, pen=pen, connect="finite", antialias=True)
         self.item.setVisible(bool(np.isfinite(places).all(axis=1).any()))
