@@ -64,10 +64,13 @@ class Documents(QObject):
         path: Path | None = None,
         on_disk: Work | None = None,
         slot: Slot | None = None,
-    ) -> None:
-        """Put `work` in place of the present work, which is kept if it has not been saved."""
-        if self._workspace.pages:
-            self._leave()
+    ) -> bool:
+        """Put `work` in place of the present work, unless that is unsaved and cannot be kept."""
+        if self._workspace.pages and not self._leave():
+            self._refuse("No recovery copy of this work could be kept. Save it first.")
+            if slot:
+                slot.release()
+            return False
         self.slot, self._on_disk = slot or Slot(self._home), on_disk or Work("")
         self.slot.claim()
         if slot is None or not slot.is_unsaved:
@@ -82,6 +85,7 @@ class Documents(QObject):
             self._workspace.page.announce(
                 "Unsaved changes to this file are under File ▸ Earlier work."
             )
+        return True
 
     def restore(self, slot: Slot, current: str | None = None) -> None:
         """Raises InputError if the recovery file cannot be read, and leaves it where it is."""
@@ -94,6 +98,8 @@ class Documents(QObject):
             raise
         with contextlib.suppress(InputError):  # if the document has gone, all is unsaved
             on_disk = saved.read(slot.document) if slot.document else None
+        if slot.document and on_disk is None:
+            slot.note(saved=False)
         if on_disk and not slot.is_unsaved:  # the document may since have been changed elsewhere
             work = on_disk
         self.start(replace(work, current=current or work.current), slot.document, on_disk, slot)
@@ -198,9 +204,13 @@ class Documents(QObject):
             return False
         return True
 
-    def _leave(self) -> None:
-        self.keep()
-        if self.is_modified:
+    def _leave(self) -> bool:
+        if not self.is_modified:
+            self._timer.stop()
+            self.lane.close()
+            self.slot.discard()
+        elif self.keep():
             self.slot.release()
         else:
-            self.slot.discard()
+            return False
+        return True

@@ -60,12 +60,9 @@ class Presenter(QObject):
         self._dress()
 
     def stop(self) -> None:
-        """The picture on show stays, and every other tab is as it was before."""
+        """Every tab is as it was before."""
         if not self.active:
             return
-        page = self._workspace.page
-        if page.store in self._borrowed:
-            page.store.load(page.stage.snapshot())
         while self._borrowed:
             self._borrowed.pop().give_back()
         self.active = False
@@ -76,8 +73,7 @@ class Presenter(QObject):
         self.index, scene = index, self._workspace.scenes[index]
         page = self._workspace.page_for(scene.snapshot.topic)
         if self.active:
-            page.store.borrow(scene.snapshot)
-            page.stage.conceal(scene.hold_back and hold_back)
+            page.stage.lend(scene.snapshot, concealed=scene.hold_back and hold_back)
             self._borrowed.add(page.store)
         else:
             page.store.load(scene.snapshot)

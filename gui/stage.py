@@ -95,7 +95,13 @@ class Stage(QWidget):
     def refresh(self, state: Settings) -> None:
         """Swap in an equal state that holds more, such as a corpus with its texts."""
         self.solver.forget()
-        self.store.swap(state)
+        self.store.swap(replace(self.store.now, state=state))
+
+    def lend(self, snapshot: Snapshot, *, concealed: bool) -> None:
+        """Show an exercise or a scene, keeping the user's zoom and selection with their work."""
+        self.store.swap(self.snapshot())
+        self.store.borrow(snapshot)
+        self.conceal(concealed)
 
     def refuse(self, message: str) -> None:
         """Say why something was not done, until the next change."""

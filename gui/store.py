@@ -87,10 +87,10 @@ class Store(QObject):
         if state != self.state:
             self._push(replace(self.now, state=state), afresh=False)
 
-    def swap(self, state: Any) -> None:
-        """Put an equal state in place of the present one, with no step to undo."""
+    def swap(self, snapshot: Snapshot) -> None:
+        """Put an equal state, or another look, in place of the present one: no step to undo."""
         steps, index = self.history.steps, self.history.index
-        steps[index] = steps[index]._replace(snapshot=replace(self.now, state=state))
+        steps[index] = steps[index]._replace(snapshot=snapshot)
         self.changed.emit(False)
 
     def choose(self, example: str | None) -> None:

@@ -152,7 +152,8 @@ class Window(QMainWindow):
     def open_lecture(self, name: str) -> None:
         work = self.workspace.work()
         lecture = lectures.build(name, work)
-        self.documents.start(lecture, on_disk=lecture)
+        if not self.documents.start(lecture, on_disk=lecture):
+            return
         self.presenter.go_to(0)
         self.page.announce(
             f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes to the next."

@@ -23,7 +23,7 @@ from .corpus import (
     require_few_enough,
 )
 from .corpus_archive import File, listed, require_small_enough
-from .corpus_table import SETS, table_messages
+from .corpus_table import SETS, joined, table_messages
 from .grid import decode
 from .sheet import parse_sheet
 from .source import Columns
@@ -145,14 +145,9 @@ def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
             "or one table of label and text."
         )
     require_small_enough(name, tables)
-    messages, notes = [], _passed_over([file for file in files if file not in tables])
-    for file in tables:
-        found, remarks = table_messages(parse_sheet(file.read(), file.name), columns)
-        is_test = file is not tables[0]
-        messages += [m._replace(is_test=is_test) for m in found] if tables[1:] else found
-        notes += [remark for remark in remarks if remark not in notes]
-    require_few_enough(name, len(messages))
-    return messages, notes
+    sheets = [parse_sheet(file.read(), file.name) for file in tables]
+    messages, notes = table_messages(joined(*sheets) if sheets[1:] else sheets[0], columns)
+    return messages, _passed_over([file for file in files if file not in tables]) + notes
 
 
 def _supplied_dictionary(name: str, files: list[File], notes: list[str]) -> list[str]:

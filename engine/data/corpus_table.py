@@ -1,6 +1,7 @@
 """Messages from a table with a column of labels and a column of text, in either order."""
 
 from collections import Counter
+from dataclasses import replace
 from unicodedata import normalize
 
 from ..errors import InputError, quoted
@@ -18,7 +19,7 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     """With notes on what was chosen and left out. A column of train and test gives the split."""
     require_few_enough(sheet.name, len(sheet.rows))
     everything = range(len(sheet.header))
-    split = next((j for j in everything if all(r[j].lower() in SETS for r in sheet.rows)), None)
+    split = _split_column(sheet)
     texts, label = _choose(sheet, columns, [j for j in everything if j != split])
     found = categories(sheet, label)
     positive = columns.positive
@@ -41,6 +42,31 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     if left_out := len(sheet.rows) - len(messages):
         notes.append(f"{counted(left_out, 'row')} left out for a missing label or text")
     return messages, notes
+
+
+def joined(train: Sheet, test: Sheet) -> Sheet:
+    """A pair of tables as one, so that a label means the same in both."""
+    headers = [[name.casefold() for name in sheet.header] for sheet in (train, test)]
+    if headers[0] != headers[1]:
+        raise InputError(f"{train.name} and {test.name} must have the same columns, in one order.")
+    return replace(
+        train,
+        name=f"{train.name} with {test.name}",
+        header=(*train.header, "set"),
+        rows=[[*row, "train"] for row in train.rows] + [[*row, "test"] for row in test.rows],
+        line_numbers=train.line_numbers + test.line_numbers,
+        notes=tuple(dict.fromkeys(train.notes + test.notes)),
+    )
+
+
+def _split_column(sheet: Sheet) -> int | None:
+    for column in reversed(range(len(sheet.header))):
+        odd = [i for i, cell in enumerate(sheet.column(column)) if cell.lower() not in SETS]
+        if 2 * len(odd) < len(sheet.rows):
+            if odd:
+                raise sheet.fault(odd[0], column, "is neither train nor test.")
+            return column
+    return None
 
 
 def _choose(sheet: Sheet, columns: Columns, usable: list[int]) -> tuple[list[int], int]:

@@ -85,6 +85,8 @@ class Canvas(Plot):
 
     def select(self, index: int | None) -> None:
         self.selection = index
+        if index is None and not self.held and self.hold and self.hold[0] is self._grips:
+            self.hold = None
         self._ring.at(self.points.xy[index : index + 1] if index is not None else [])
 
     def reframe(self) -> None:

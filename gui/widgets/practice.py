@@ -198,8 +198,7 @@ class PracticePanel(QWidget):
         self._end.hide()
 
     def _show(self, exercise: QWidget, snapshot: Snapshot) -> None:
-        self._stage.store.borrow(snapshot)
-        self._stage.conceal(True)
+        self._stage.lend(snapshot, concealed=True)
         self._replace(exercise)
         self._end.show()
 

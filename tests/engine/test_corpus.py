@@ -283,3 +283,17 @@ def test_saved_synthetic_emails_do_not_depend_on_the_generator():
     assert opened.messages == made.messages
     with pytest.raises(InputError, match="texts do not fit"):
         KIND.parse(KIND.dump(made) | {"texts": KIND.dump(synthetic(8))["texts"]})
+
+
+def test_a_label_means_the_same_in_a_pair_of_tables(tmp_path):
+    (tmp_path / "train.csv").write_text("label,text\n" + "no,see you soon\nyes,win a prize\n" * 4)
+    (tmp_path / "test.csv").write_text("label,text\n" + "no,see you at lunch\n" * 4)
+    loaded = KIND.load(tmp_path, Columns())
+    assert loaded.train_count == 8 and not loaded.is_spam[8:].any()
+
+
+def test_a_blank_cell_in_the_split_is_named(tmp_path):
+    rows = "train,ham,see you soon\ntest,spam,win a prize\n" * 4
+    (tmp_path / "mail.csv").write_text(f"set,label,text\n{rows},ham,see you\n")
+    with pytest.raises(InputError, match=r"row 10.*neither train nor test"):
+        KIND.load(tmp_path / "mail.csv", Columns())

@@ -274,3 +274,23 @@ def test_unsaved_changes_come_back_when_their_document_is_named(start, picks, tm
     tab.window.close()
     again = start(str(path))
     assert again.state.probe == (2, 2) and again.window.isWindowModified()
+
+
+def test_a_document_that_a_newer_release_rewrote_is_not_overwritten(start, picks, tmp_path):
+    tab, path = start("--topic", "gda"), tmp_path / "work.chalk"
+    picks.append(path)
+    tab.command("save")
+    tab.window.close()
+    path.write_text(newer := path.read_text().replace('"version":1', '"version":2'))
+    start().command("save")
+    assert path.read_text() == newer
+
+
+def test_new_waits_if_unsaved_work_cannot_be_kept(open_tab, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "recovery").touch()  # a file, where the folder should be
+    tab = open_tab("gda")
+    tab.type("probe", "2, 2")
+    tab.command("new")
+    assert tab.state.probe == (2, 2) and "recovery" in tab.sentence
+    tab.press("undo")

@@ -218,3 +218,11 @@ def test_play_keeps_one_pace_however_often_it_is_pressed(open_tab):
     step = tab.page.stage.focus.step
     QTest.qWait(250)
     assert not player.playing and tab.page.stage.focus.step == step
+
+
+def test_an_arrow_key_moves_no_point_of_a_new_example(tab):
+    tab.click("plane", tab.state.points.xy[0])
+    tab.choose("example", "line")
+    state = tab.state
+    tab.key(tab.view.plots["plane"], Key.Key_Right)
+    assert tab.state == state

@@ -188,3 +188,16 @@ def test_the_scene_list_follows_the_clicker_and_undo_reveals_nothing(open_tab):
     assert tab.window.show_scenes().list.currentRow() == 1
     tab.command("new")
     assert tab.window.presenter.index is None
+
+
+def test_presenting_leaves_a_tab_and_its_zoom_as_they_were(open_tab):
+    tab = open_tab("gda")
+    tab.command("capture")
+    tab.press("close")
+    tab.type("probe", "2, 2")
+    tab.key(tab.view.plots["plane"], Qt.Key.Key_Plus)
+    before = tab.page.stage.snapshot()
+    tab.command("present")
+    assert tab.state != before.state
+    tab.command("stop-presenting")
+    assert tab.page.stage.snapshot() == before
