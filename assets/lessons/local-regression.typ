@@ -31,7 +31,7 @@ The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a n
   gives its slope:
   $ theta_1 = (sum_i w_i (x_i - mean(x))(y_i - mean(y))) / (sum_i w_i (x_i - mean(x))^2). $
   No weight is ever exactly 0, so two distinct $x$ are enough. As $tau -> 0$ the line joins the two
-  nearest $x$. As $tau -> oo$ it is the ordinary least-squares line.
+  nearest $x$, unless there is a tie. As $tau -> oo$ it is the ordinary least-squares line.
 ]
 
 #now(() => if v.fit != none [
@@ -47,7 +47,8 @@ The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a n
 ])
 
 = Choosing the bandwidth
-The training error cannot choose $tau$: a tiny $tau$ passes through every point. So fit on 70% of
+The training error cannot choose $tau$: a tiny $tau$ passes through every point (or the mean of
+those that share an $x$). So fit on 70% of
 the points, and take the $tau$ with the least mean squared error on the other 30%.
 
 #now(() => if v.holdout != none [

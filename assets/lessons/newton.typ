@@ -17,7 +17,8 @@ $ x <- x - H^(-1) nabla f. $
   #if v.k == 0 [At the start,] else [After step #v.k,] $x = #tuple(v.x)$:
   $ nabla f = #column(v.gradient), quad H = #matrix(v.hessian) $
   #if v.inverse == none [
-    Here $det H = #num(v.determinant)$, so there is no $H^(-1)$ and no step.
+    Here $det H = #num(v.determinant)$#if v.function != "quadratic" [, which is 0 to within the
+    rounding of $H$], so there is no $H^(-1)$ and no step.
   ] else [
     $ H^(-1) = #matrix(v.inverse) $
     $ x - H^(-1) nabla f = #column(v.next) $

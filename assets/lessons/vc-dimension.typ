@@ -29,7 +29,7 @@ $d$ points that is shattered, and that _no_ set of $d + 1$ is.
       v.separator == none
     ) [The labelling #v.labelling comes from a region that misses every point.] else [
       #let s = v.separator
-      The labelling #v.labelling comes from this hypothesis, to four digits: $h(x) = 1$ when
+      The labelling #v.labelling comes from this hypothesis, shown rounded: $h(x) = 1$ when
       #if v.hypotheses == "half-planes" [
         $ #num(s.at(0)) x_1 #term(s.at(1)) x_2 #term(s.at(2)) > 0. $
       ] else if v.hypotheses == "intervals" [

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from engine import InputError, checking, solve, topics
+from engine.topic import Focus
 from engine.topics.newton.ellipse import centred_on
 from engine.topics.newton.objectives import CURVED, Quadratic
 
@@ -153,3 +154,16 @@ def test_two_slips_together_are_traced():
     # −adj(2A)·b, for the first example's A and b.
     found = checking.check(topic, topic.start(), "minimiser", "36.00 -72.00")
     assert ("determinant-left-out", "half-ignored") in found.candidates
+
+
+@pytest.mark.parametrize(
+    ("function", "start", "words"),
+    [
+        ("exponentials", "0 -2.5", "not arrived"),
+        ("exponentials", "-6 0", "overshoots"),
+        ("roots", "1 0", "bounces"),
+    ],
+)
+def test_only_a_run_that_diverges_is_said_to(function, start, words):
+    result = solve("newton", function=function, start=start)
+    assert words in topics.load("newton").sentence(result, Focus.on(result))

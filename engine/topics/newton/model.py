@@ -93,7 +93,7 @@ class Result(Shape):
             while not self._has_arrived(x := points[-1]):
                 if len(shares) == MOST_NEWTON_STEPS:
                     return Run(points, shares, "unfinished")
-                if not self.is_quadratic and not max(self.f.value(*x), *abs(x)) < FAR:
+                if not self.is_quadratic and not (abs(x).max() < FAR and self.f.value(*x) < FAR**3):
                     return Run(points, shares, "diverged")
                 if (step := self.newton_step(x)) is None:
                     return Run(points, shares, "singular")

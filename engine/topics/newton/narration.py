@@ -61,7 +61,7 @@ def sentence(result: Result, focus: Focus) -> str:
 def _descent(result: Result) -> str:
     eta, limit = show(result.state.eta), show(result.largest_step)
     if abs(result.rate - 1) < 1e-12 and result.state.eta * result.eigenvalues[1] > 1:
-        return f"η = {eta} is the limit 2/λ₂ itself, so descent bounces along the steep axis."
+        return f"η = {eta} is the limit 2/λ₂ itself: error along the steep axis never shrinks."
     if result.rate > 1:
         return (
             f"η = {eta} is past the limit {limit}: each descent step multiplies any error along "
@@ -104,6 +104,13 @@ def _curved(result: Result, focus: Focus) -> str:
             return (
                 f"The Hessian is indefinite {after}, and Newton's step points uphill, so no "
                 "halving can help. Move the start."
+            )
+        case "diverged" if result.state.function == "roots" and abs(result.start).max() == 1:
+            return "A coordinate at ±1 bounces between 1 and −1 for ever: only rounding frees it."
+        case "diverged" if steps and result.state.function == "exponentials":
+            return (
+                f"Newton overshoots to an error of {show(errors[-1], 2)}, where f is too large to "
+                "go on. The local model is too flat: halve the steps."
             )
         case "diverged" if steps:
             first = " → ".join(show(error, 2) for error in errors[:5])

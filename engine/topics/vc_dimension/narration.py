@@ -3,7 +3,9 @@
 import math
 from typing import Any
 
-from ...numerals import counted, show
+import numpy as np
+
+from ...numerals import counted, plain, show
 from ...tables import Rows, Table
 from ...topic import Focus
 from . import cube
@@ -126,6 +128,16 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     return made
 
 
+def _written(result: Result) -> list[str] | None:
+    """With enough digits to tell the points apart, however far from 0 they lie."""
+    if result.separator is None:
+        return None
+    xy = result.state.points.xy
+    ratio = np.abs(xy).max() / (np.ptp(xy, axis=0).max() or 1)
+    digits = min(4 + int(np.log10(max(ratio, 1))), 16)
+    return [plain(float(value), digits) for value in result.separator]
+
+
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     state, n = result.state, result.state.bits
     if state.on_cube:
@@ -153,5 +165,5 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "sauer_terms": [math.comb(m, i) for i in range(min(m, d) + 1)],
         "labelling": state.labelling,
         "obstacle": obstacle(result) if result.conflict else None,
-        "separator": result.separator if "1" in state.labelling else None,
+        "separator": _written(result) if "1" in state.labelling else None,
     }
