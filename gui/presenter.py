@@ -57,7 +57,8 @@ class Presenter(QObject):
         self.toggled.emit()
         if self._workspace.scenes:
             self.go_to(self.index or 0)
-        self._dress()
+        else:
+            self._dress()
 
     def stop(self) -> None:
         """Every tab is as it was before."""

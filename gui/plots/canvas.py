@@ -64,9 +64,7 @@ class Canvas(Plot):
         self.set_axes(*points.axes)
         for label, dots in self.dots.items():
             name = points.classes[label > 0] if self.kind.mode == "classes" else "data"
-            dots.change(
-                f"y = {name}" if name in ("+1", "−1") else name, size=_dot_size(len(points))
-            )
+            dots.change(f"y = {name}" if name in ("+1", "−1") else name, size=dot_size(len(points)))
             dots.at(points.xy[points.labels == label])
         self._grips.set(points.xy)
         self._must_hold = points.xy
@@ -226,5 +224,5 @@ class Canvas(Plot):
         super().fill_menu(menu, pixel)
 
 
-def _dot_size(count: int) -> float:
+def dot_size(count: int) -> float:
     return 11 if count <= 30 else 9 if count <= 150 else 7 if count <= 1000 else 5

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array, Pair
 from engine.topics.svm.lifting import Lift
 
-from ..plots.canvas import CLASS_INK
+from ..plots.canvas import CLASS_INK, dot_size
 from ..plots.layer import Layer
 from ..plots.lines import Curve
 from ..plots.notes import Arrows, Labels
@@ -100,7 +100,7 @@ class FeatureSpace:
         solution, (gradient, level) = lift.solution, lift.planes
         y, self._seen = solution.y[self._shown], self.plot.seen(places)
         is_near = np.sign(places @ gradient + level) * (gradient @ self.plot.towards_viewer) >= 0
-        size = 9 if len(y) <= 150 else 7 if len(y) <= 1000 else 5
+        size = min(9, dot_size(len(y)))
         for layers, side in ((self.near, is_near), (self.far, ~is_near)):
             for label, dots in layers.items():
                 dots.change(size=size)

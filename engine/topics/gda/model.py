@@ -12,6 +12,7 @@ from ...arrays import Array, Pair, without_dust
 from ...data.point_kind import PointData
 from ...data.points import Points
 from ...kinds import PAIR, Switch
+from ...numerics.odds import sigmoid
 from ...results import Results, output, part
 from ...settings import Settings, setting
 from .conic import Conic
@@ -87,7 +88,7 @@ class Result(Results[State]):
         return np.asarray(self.log_joint(1, x1, x2) - self.log_joint(0, x1, x2))
 
     def posterior(self, x1: Array | float, x2: Array | float) -> Array:
-        return np.asarray(np.exp(-np.logaddexp(0, -self.log_odds(x1, x2))))
+        return sigmoid(self.log_odds(x1, x2))
 
     def log_odds_grid(self, xs: Array, ys: Array) -> Array:
         return self.log_odds(xs[None, :], ys[:, None])

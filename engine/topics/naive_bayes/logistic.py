@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...numerics.odds import sigmoid
 from .distribution import Distribution, Joint, all_rows
 from .evidence import log_ratio
 
@@ -38,11 +39,6 @@ class Fit(NamedTuple):
         columns = 1 + np.array(copies)
         b = self.b / (1 + columns[self.always_one].sum())
         return np.where(self.always_one, b, self.w / columns), float(b)
-
-
-def sigmoid(z: Array) -> Array:
-    with np.errstate(invalid="ignore"):
-        return np.asarray(np.exp(-np.logaddexp(0, -z)))
 
 
 def newton(X: Array, ones: Array, zeros: Array) -> tuple[Array, int]:

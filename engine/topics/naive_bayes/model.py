@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ...numerics.odds import sigmoid
 from ...progress import checkpoint
 from ...results import Results, output, part
 from . import logistic
@@ -49,7 +50,7 @@ class Result(Results[State]):
         return log_odds > 0
 
     def posterior_of(self, log_odds: Array) -> Array:
-        return logistic.sigmoid(log_odds)
+        return sigmoid(log_odds)
 
     def error_of(self, says_one: Array, joint: Joint) -> Fraction:
         return joint.probability(0, says_one) + joint.probability(1, ~says_one)
