@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.data.points import Points
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.dataset import Dataset
 
 STEP_SIZES = (0.001, 0.01, 0.05, 0.1, 0.5)
 # scikit-learn's names for the four kernels at degree 3, offset 1 and σ = 1.
@@ -36,7 +36,7 @@ def _figure() -> tuple[Any, Any]:
     return FigureCanvasAgg(figure), figure.add_subplot()
 
 
-def svm_redraw(points: Points, values_of_C: Iterable[float]) -> float:
+def svm_redraw(points: Dataset, values_of_C: Iterable[float]) -> float:
     """Fit, evaluate a 200 × 200 surface, and redraw one figure that is kept."""
     from sklearn.svm import SVC
 
@@ -44,28 +44,28 @@ def svm_redraw(points: Points, values_of_C: Iterable[float]) -> float:
     xs, ys = np.meshgrid(*np.linspace(points.xy.min(0) - 0.3, points.xy.max(0) + 0.3, 200).T)
 
     def redraw(C: float) -> None:
-        model = SVC(C=C, **KERNELS["gaussian"]).fit(points.xy, points.labels)
+        model = SVC(C=C, **KERNELS["gaussian"]).fit(points.xy, points.y)
         scores = model.decision_function(np.column_stack([xs.ravel(), ys.ravel()])).reshape(
             xs.shape
         )
         axes.clear()
         axes.contourf(xs, ys, scores, cmap="RdBu")
         axes.contour(xs, ys, scores, [-1, 0, 1], colors="k")
-        axes.scatter(points.x, points.y, c=points.labels, s=12)
+        axes.scatter(points.x, points.y, c=points.y, s=12)
         canvas.draw()
 
     return median_ms(redraw, values_of_C)
 
 
-def libsvm(points: Points, kernel: str, C: float) -> tuple[float, float]:
+def libsvm(points: Dataset, kernel: str, C: float) -> tuple[float, float]:
     """The time to solve, and the primal objective reached."""
     from sklearn.svm import SVC
 
     model = SVC(C=C, **KERNELS[kernel])
-    elapsed = median_ms(lambda _: model.fit(points.xy, points.labels), range(3))
+    elapsed = median_ms(lambda _: model.fit(points.xy, points.y), range(3))
     scores = model.decision_function(points.xy)
     norm2 = model.dual_coef_[0] @ (scores[model.support_] - model.intercept_[0])
-    return elapsed, norm2 / 2 + C * np.maximum(0, 1 - points.labels * scores).sum()
+    return elapsed, norm2 / 2 + C * np.maximum(0, 1 - points.y * scores).sum()
 
 
 def logistic_redraw(X: Array, y: Array, values_of_lam: Iterable[float]) -> float:

@@ -8,20 +8,20 @@ import numpy as np
 
 from benchmarks import baselines
 from benchmarks.drags import Row, slider_path, time_drag
-from engine import topics
-from engine.data.generators import moons
-from engine.inputs import prepare
-from engine.numerics import dual
-from engine.numerics.kernels import Kernel
-from engine.saved import Snapshot
-from gui.widgets.slider import Slider
+from mlchalk.engine import topics
+from mlchalk.engine.data.generators import moons
+from mlchalk.engine.data.loading import prepare
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual import solver
+from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import Driver
 
 
 def _slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[float]]:
     """The median time for a drag over the whole slider, and a sample of the values it took."""
     driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
-    driver.settle()
+    driver.wait_until_idle()
     slider, values = driver.find(Slider, name), []
     driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name)))
     times = time_drag(driver, slider, slider_path(slider))
@@ -40,7 +40,7 @@ def run(args: Namespace) -> Iterator[Row]:
     for name in baselines.KERNELS:
         theirs, reached = baselines.libsvm(points, name, 1000)
         solve = partial(
-            dual.solve, Kernel(name, degree=3, offset=1, sigma=1), points.xy, points.labels
+            solver.solve, Kernel(name, degree=3, offset=1, sigma=1), points.xy, points.y
         )
         ours = baselines.median_ms(solve, [1000] * 3)
         verdict = "as good or better" if solve(1000).primal <= reached * (1 + 1e-9) else "WORSE"

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine import topics
-from engine.arrays import frozen
-from engine.data.point_kind import PointData
-from engine.saved import Snapshot
-from gui.widgets.slider import Slider
+from mlchalk.engine import topics
+from mlchalk.engine.core.arrays import frozen
+from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import LEFT, PLAIN, Driver, wait_until
 
 EVENTS = 40
@@ -23,20 +23,20 @@ Row = tuple[object, ...]
 
 def time_drag(driver: Driver, widget: QWidget, path: list[QPoint]) -> list[float]:
     """Milliseconds for each event that changed something."""
-    stage, times, start = driver.page.stage, [], driver.page.store.now
+    plot_area, times, start = driver.page.plot_area, [], driver.page.store.now
     QTest.mousePress(widget, LEFT, PLAIN, path[0])
-    wait_until(lambda: not stage.solver.quick.running)
+    wait_until(lambda: not plot_area.solver.quick.running)
     for point in path[1:]:
-        before, began = stage.snapshot(), time.perf_counter()
+        before, began = plot_area.snapshot(), time.perf_counter()
         QTest.mouseMove(widget, point)
-        wait_until(lambda: not stage.solver.quick.running)
+        wait_until(lambda: not plot_area.solver.quick.running)
         QApplication.processEvents()
         elapsed = time.perf_counter() - began
-        if stage.snapshot() != before:
+        if plot_area.snapshot() != before:
             times.append(1000 * elapsed)
     QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
     driver.page.store.load(start)
-    wait_until(lambda: not stage.solver.quick.running)
+    wait_until(lambda: not plot_area.solver.quick.running)
     QApplication.processEvents()
     return times
 
@@ -56,7 +56,7 @@ def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
     angles = np.linspace(0, 2 * np.pi, EVENTS)
     loop = 30 * np.column_stack([np.sin(angles), 1 - np.cos(angles)])
     for name, plot in driver.view.shown_plots().items():
-        movable = [grips for grips in plot.grips if grips.move and len(grips.xy)]
+        movable = [handles for handles in plot.handles if handles.move and len(handles.xy)]
         starts = {
             f"drag {i + 1} on {name}": plot.places(g, plot.middle)[0] for i, g in enumerate(movable)
         }
@@ -71,19 +71,21 @@ def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
 def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:
     """With each point repeated ten times and jittered, on a tab that has points."""
     data = topics.load(snapshot.topic).data
-    if data is None or not isinstance(kind := data[1], PointData):
+    if data is None or not isinstance(kind := data[1], DatasetKind):
         return None
     points = getattr(snapshot.state, data[0])
-    if not 0 < 10 * len(points) <= kind.most:
+    if not 0 < 10 * len(points) <= kind.max_points:
         return None
     points = points.taken(np.tile(np.arange(len(points)), 10))
-    jitter = np.random.default_rng(seed).normal(0, 0.05, points.raw.shape) * (
+    jitter = np.random.default_rng(seed).normal(0, 0.05, points.features.shape) * (
         1,
         kind.mode != "values",
     )
     return replace(
         snapshot,
-        state=snapshot.state.changed({data[0]: replace(points, raw=frozen(points.raw + jitter))}),
+        state=snapshot.state.changed(
+            {data[0]: replace(points, features=frozen(points.features + jitter))}
+        ),
     )
 
 
@@ -100,7 +102,7 @@ def _time_tab(driver: Driver, way: str, seed: int) -> dict[str, list[float]]:
         driver.page.store.load(snapshot)
         if way == "presenting":
             driver.window.presenter.start()
-        driver.settle()
+        driver.wait_until_idle()
         for what, widget, path in _drags(driver):
             if times := time_drag(driver, widget, path):
                 timings[f"{example.name}: {what}"] = times
@@ -113,8 +115,8 @@ def run(args: Namespace) -> Iterator[Row]:
     driver = Driver.open("logistic", home=args.folder)
     if args.emails:
         driver.window.imports.open(args.emails)
-        driver.settle()
-    for name in args.topic or topics.CONTENTS:
+        driver.wait_until_idle()
+    for name in args.topic or topics.CATALOGUE:
         driver.window.workspace.open_tab(name)
         for way in args.size or ("examples", "presenting", "ten times the points"):
             timings = _time_tab(driver, way, args.seed)

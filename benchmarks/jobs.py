@@ -15,11 +15,11 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.baselines import BARE_WINDOW, median_ms
 from benchmarks.drags import Row
-from engine import topics
-from engine.data.generators import moons
-from gui import export, pick
-from gui.errands import run_on
-from gui.widgets.preview import Preview
+from mlchalk.engine import topics
+from mlchalk.engine.data.generators import moons
+from mlchalk.gui.files import export_tasks, file_dialogs
+from mlchalk.gui.panels.table_preview import TablePreview
+from mlchalk.gui.session.tasks import run_task
 from scripts.driver import Driver, wait_until
 from scripts.environment import ROOT
 
@@ -72,19 +72,17 @@ def _watched(driver: Driver, title: str, job: Callable[[], object]) -> Row:
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     pulse.start()
     job()
-    wait_until(lambda: not (driver.page.errands.running or driver.page.stage.solver.busy), 600)
+    wait_until(lambda: not (driver.page.tasks.running or driver.page.plot_area.solver.busy), 600)
     beats.append(time.perf_counter())
     pulse.stop()
-    assert not driver.page.stage.banner.is_problem, driver.sentence
-    driver.settle()
+    assert not driver.page.plot_area.banner.is_problem, driver.sentence
+    driver.wait_until_idle()
     return title, 1000 * (beats[-1] - beats[0]), 1000 * float(np.diff(beats).max())
 
 
 def _points_file(args: Namespace, count: int) -> Path:
     points, path = moons(count, 0.25, args.seed + count), Path(args.folder, f"{count}.csv")
-    np.savetxt(
-        path, np.column_stack([points.xy, points.labels]), "%g", ",", header="a,b,c", comments=""
-    )
+    np.savetxt(path, np.column_stack([points.xy, points.y]), "%g", ",", header="a,b,c", comments="")
     return path
 
 
@@ -102,9 +100,9 @@ def _messages_file(args: Namespace, count: int) -> Path:
 
 def _load_table(driver: Driver, path: Path) -> None:
     driver.window.imports.open(path)
-    wait_until(lambda: not driver.page.errands.running)
-    preview = driver.find(Preview, "")
-    wait_until(lambda: not preview.lane.running)
+    wait_until(lambda: not driver.page.tasks.running)
+    preview = driver.find(TablePreview, "")
+    wait_until(lambda: not preview.worker.running)
     driver.press("use")
 
 
@@ -114,12 +112,12 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
     window, watched = driver.window, partial(_watched, driver)
 
     def switch(name: str) -> None:
-        stage = window.workspace.open_tab(name).stage
-        wait_until(lambda: not stage.solver.quick.running)
-        stage.solver.pause()
+        plot_area = window.workspace.open_tab(name).plot_area
+        wait_until(lambda: not plot_area.solver.quick.running)
+        plot_area.solver.pause()
 
     for title in ("Open a tab for the first time", "Switch to an open tab"):
-        rows = [watched("", partial(switch, name))[1:] for name in list(topics.CONTENTS)[1:]]
+        rows = [watched("", partial(switch, name))[1:] for name in list(topics.CATALOGUE)[1:]]
         yield (
             f"{title} (median; worst stall)",
             float(np.median(np.array(rows)[:, 0])),
@@ -127,19 +125,21 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         )
     switch("svm")
     driver.choose("example", "moons")
-    request = export.Request(window.workspace.work(), Path())
+    request = export_tasks.Request(window.workspace.session(), Path())
     for suffix in (".png", ".svg", ".pdf"):
-        job = export.export(export.Request(request.work, args.folder / f"out{suffix}"))
+        job = export_tasks.export(
+            export_tasks.Request(request.session, args.folder / f"out{suffix}")
+        )
         yield watched(
             f"Export the SVM tab as {suffix}",
-            partial(run_on, driver.page.errands, job, sys.exit, ""),
+            partial(run_task, driver.page.tasks, job, sys.exit, ""),
         )
     for count in (2000, 20_000):
         yield watched(
             f"Load {count:,} points and fit a Gaussian SVM",
             partial(_load_table, driver, _points_file(args, count)),
         )
-    with mock.patch.object(pick, "new_file", lambda *_: args.folder / "work.chalk"):
+    with mock.patch.object(file_dialogs, "new_file", lambda *_: args.folder / "work.chalk"):
         yield watched("Save that work", window.documents.save)
     switch("logistic")
     corpora = {f"{count:,} messages": _messages_file(args, count) for count in (5000, 50_000)}
@@ -154,7 +154,7 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         "Check a norm table through every slip and pair",
         partial(driver.answer, "answer", "3.11 9.22 31.33 64.44 300.55"),
     )
-    with mock.patch.object(pick, "new_file", lambda *_: args.folder / "report.pdf"):
+    with mock.patch.object(file_dialogs, "new_file", lambda *_: args.folder / "report.pdf"):
         yield watched("Export the logistic report", window.exports().report)
     wait_until(lambda: not window.documents.busy)
     for milliseconds in (1000, 5000):  # the first wait lets the last job's tidying end

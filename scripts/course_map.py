@@ -1,6 +1,6 @@
 """Write docs/course-map.md from the examples' own tags: python -m scripts.course_map."""
 
-from engine import topics
+from mlchalk.engine import topics
 from scripts.environment import ROOT
 
 PAGE = ROOT / "docs" / "course-map.md"
@@ -53,7 +53,7 @@ of Stanford's CS229 (2009). Choose the example at the top of its tab, or start o
 def page() -> str:
     rows = []
     for question, about in QUESTIONS.items():
-        for name in topics.CONTENTS:
+        for name in topics.CATALOGUE:
             homes = [each for each in topics.load(name).examples if question in each.course]
             if homes:
                 listed = "; ".join(f"{each.title} (`{each.name}`)" for each in homes)

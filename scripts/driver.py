@@ -21,14 +21,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.arrays import Pair
-from engine.saved import Work
-from gui.home import Home
-from gui.page import Page
-from gui.process import application
-from gui.widgets.lazy import LazyPanel
-from gui.widgets.slider import Slider
-from gui.window import Window
+from mlchalk.engine.core.arrays import Pair
+from mlchalk.engine.output.chalk_file import Session
+from mlchalk.gui.app.startup import make_window
+from mlchalk.gui.app.window import Window
+from mlchalk.gui.panels.page import Page
+from mlchalk.gui.session.application import application
+from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.widgets.lazy_panel import LazyPanel
+from mlchalk.gui.widgets.slider import Slider
 
 W = TypeVar("W", bound=QWidget)
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -86,13 +87,13 @@ class Driver:
     ) -> Self:
         """`home` is where the window keeps its preferences and its recovery files."""
         application()
-        Home(home).set("theme", "dark" if dark else "light")
-        driver = cls(Window(Home(home)))
-        driver.window.documents.start(Work(topic))
+        Preferences(home).set("theme", "dark" if dark else "light")
+        driver = cls(make_window(Preferences(home)))
+        driver.window.documents.start(Session(topic))
         driver.window.resize(*size)
         driver.window.show()
         driver.window.activateWindow()
-        driver.settle()
+        driver.wait_until_idle()
         if example:
             driver.choose("example", example)
         return driver
@@ -103,7 +104,7 @@ class Driver:
 
     @property
     def view(self) -> Any:
-        return self.page.stage.view
+        return self.page.plot_area.view
 
     @property
     def state(self) -> Any:
@@ -111,13 +112,13 @@ class Driver:
 
     @property
     def result(self) -> Any:
-        return self.page.stage.result
+        return self.page.plot_area.result
 
     @property
     def sentence(self) -> str:
-        return self.page.stage.banner.text
+        return self.page.plot_area.banner.text
 
-    def settle(self) -> None:
+    def wait_until_idle(self) -> None:
         wait_until(lambda: not self.page.busy)
         for _ in range(3):  # a change of size climbs one layout for each turn of the loop
             QApplication.processEvents()
@@ -136,7 +137,7 @@ class Driver:
         """Click a button or a check box."""
         button = self.find(QAbstractButton, name)
         QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
-        self.settle()
+        self.wait_until_idle()
 
     def choose(self, name: str, option: object) -> None:
         box = self.find(QComboBox, name)
@@ -146,7 +147,7 @@ class Driver:
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(index, 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
-        self.settle()
+        self.wait_until_idle()
 
     def type(self, name: str, text: str) -> None:
         field = self.find(QLineEdit, name)
@@ -159,7 +160,7 @@ class Driver:
 
     def key(self, widget: QWidget, key: Qt.Key, modifier: Qt.KeyboardModifier = PLAIN) -> None:
         QTest.keyClick(widget, key, modifier)
-        self.settle()
+        self.wait_until_idle()
 
     def slide(self, name: str, *shares: float) -> None:
         """Drag a slider through places from 0 to 1."""
@@ -171,7 +172,7 @@ class Driver:
 
     def click(self, plot: str, at: Pair, modifier: Qt.KeyboardModifier = PLAIN) -> None:
         QTest.mouseClick(self.view.plots[plot].viewport(), LEFT, modifier, self.pixel(plot, at))
-        self.settle()
+        self.wait_until_idle()
 
     def drag(self, plot: str, start: Pair, end: Pair, steps: int = 4) -> None:
         path = [self.pixel(plot, (x, y)) for x, y in np.linspace(start, end, steps + 1)]
@@ -181,9 +182,9 @@ class Driver:
         QTest.mousePress(widget, LEFT, PLAIN, path[0])
         for point in path[1:]:
             QTest.mouseMove(widget, point)
-            wait_until(lambda: not self.page.stage.solver.quick.running)
+            wait_until(lambda: not self.page.plot_area.solver.quick.running)
         QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
-        self.settle()
+        self.wait_until_idle()
 
     def command(self, name: str) -> None:
         """Use an action by its shortcut, or from its menu if it has none."""
@@ -194,14 +195,14 @@ class Driver:
             QTest.keySequence(self.window, action.shortcuts()[0])
         else:
             action.trigger()
-        self.settle()
+        self.wait_until_idle()
 
     def panel(self, name: str) -> Any:
         """Click one of the tabs beside the picture, and return what it shows."""
         panels = self.page.panels
         index = [panels.tabText(i) for i in range(panels.count())].index(name)
         QTest.mouseClick(panels.tabBar(), LEFT, PLAIN, panels.tabBar().tabRect(index).center())
-        self.settle()
+        self.wait_until_idle()
         shown = panels.currentWidget()
         return shown.widget() if isinstance(shown, LazyPanel) else shown
 

@@ -18,15 +18,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from engine import answers, saved, topics
-from engine.data.corpus_kind import CorpusData
-from engine.data.selection import suggest
-from engine.data.sheet import parse_sheet
-from engine.data.source import Columns
-from engine.errors import InputError
-from engine.kinds import PAIR, Exact, Integer, ListOf, Number
+from mlchalk.engine import topics
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import PAIR, Exact, Integer, ListOf, Number
+from mlchalk.engine.data.corpus.kind import CorpusKind
+from mlchalk.engine.data.table.columns import suggest
+from mlchalk.engine.data.table.sheet import parse_sheet
+from mlchalk.engine.grading import answers
+from mlchalk.engine.output import chalk_file
 
-MOST_SECONDS, MOST_BYTES = 2, 2 * 2**30
+MAX_SECONDS, MAX_BYTES = 2, 2 * 2**30
 _SPLICES = [
     *"0123456789,.;:\t\n\r \"'#%/^-+()[]e|\0\ufeff−²٣\\",
     *("1e999", "nan", "inf", "NA", "sep=;\n", "exp(", "9" * 400, "(" * 200, "^9^9", "1/0", "1,000"),
@@ -92,7 +94,7 @@ def _answer(rng: random.Random) -> None:
 def _formula(rng: random.Random) -> None:
     topic = topics.load("kernels")
     text = rng.choice(["exp(-norm(x-z)^2/0.5)", "(dot(x,z)+1)^3", "min(x1,z1)*tanh(x2*z2)"])
-    topic.result(topic.start().changed({"formula": _mutated(rng, text)})).settle()
+    topic.result(topic.start().changed({"formula": _mutated(rng, text)})).compute_fast()
 
 
 def _table(rng: random.Random) -> None:
@@ -103,7 +105,7 @@ def _table(rng: random.Random) -> None:
         1
     ]
     sheet = parse_sheet(data if rng.random() < 0.8 else _damaged(rng, data or b" "), "table")
-    suggest(sheet, kind)
+    suggest(sheet, kind.needs)
     kind.from_sheet(sheet, Columns())
 
 
@@ -124,21 +126,23 @@ def _corpus(rng: random.Random) -> None:
         path.write_bytes(
             _damaged(rng, _zipped_corpus()) if is_zip else _mutated(rng, _MESSAGES).encode()
         )
-        CorpusData().load(path, Columns())
+        CorpusKind().load(path, Columns())
 
 
 @cache
 def _good_file(name: str) -> Any:
-    snapshot = saved.Snapshot(
-        name, topics.load(name).start(), look=saved.Look(1, 0, {"a": (0, 1, 0, 1)})
+    snapshot = chalk_file.Snapshot(
+        name, topics.load(name).start(), view_state=chalk_file.ViewState(1, 0, {"a": (0, 1, 0, 1)})
     )
     return json.loads(
-        saved.dumps(saved.Work(name, {name: snapshot}, (saved.Scene(snapshot, "t"),)))
+        chalk_file.dumps(
+            chalk_file.Session(name, {name: snapshot}, (chalk_file.Scene(snapshot, "t"),))
+        )
     )
 
 
 def _saved_file(rng: random.Random) -> None:
-    whole = copy.deepcopy(_good_file(rng.choice(list(topics.CONTENTS))))
+    whole = copy.deepcopy(_good_file(rng.choice(list(topics.CATALOGUE))))
     node = rng.choice([whole, whole["tabs"][0], *[whole["tabs"][0]["settings"]] * 3])
     while True:
         key = rng.choice(list(node)) if isinstance(node, dict) else rng.randrange(len(node))
@@ -148,8 +152,8 @@ def _saved_file(rng: random.Random) -> None:
     is_text = isinstance(node[key], str) and rng.random() < 0.5
     node[key] = _mutated(rng, node[key]) if is_text else rng.choice(_JSON)
     data = json.dumps(whole).encode()
-    work = saved.loads(data if rng.random() < 0.9 else _damaged(rng, data))
-    assert saved.loads(saved.dumps(work)).scenes == work.scenes
+    session = chalk_file.loads(data if rng.random() < 0.9 else _damaged(rng, data))
+    assert chalk_file.loads(chalk_file.dumps(session)).scenes == session.scenes
 
 
 PARSERS: dict[str, Callable[[random.Random], None]] = {
@@ -174,7 +178,7 @@ def main() -> None:
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
     warnings.simplefilter("error")
     faults = 0
     for parser in PARSERS:
@@ -187,7 +191,7 @@ def main() -> None:
                 faults += 1
                 print(f"{parser}, case {case}: {error!r:.200}")
             slowest = max(slowest, time.process_time() - began)
-        faults += slowest > MOST_SECONDS
+        faults += slowest > MAX_SECONDS
         print(
             f"{parser}: {cases:,} cases, {accepted:,} accepted, slowest {slowest:.2f} s", flush=True
         )

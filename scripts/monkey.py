@@ -23,12 +23,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from engine import topics
-from engine.checking import differ
-from engine.errors import InputError
-from gui import pick
-from gui.tabs import make_view
-from gui.widgets.slider import Slider
+from mlchalk.engine import topics
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.grading.checking import differ
+from mlchalk.gui.files import file_dialogs
+from mlchalk.gui.tabs import make_view
+from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import (
     LEFT,
     OFFSCREEN_NOTICE,
@@ -72,7 +72,7 @@ class Monkey:
     def __init__(self, driver: Driver, seed: int, folder: Path) -> None:
         self.driver, self.rng = driver, random.Random(seed)
         self.recent: deque[str] = deque(maxlen=25)
-        self.work, self.table = folder / "work.chalk", folder / "table.csv"
+        self.session, self.table = folder / "work.chalk", folder / "table.csv"
         rows = np.random.default_rng(seed).integers(0, [9, 2, 2], (12, 3))
         np.savetxt(self.table, rows, "%d", ",", header="a,b,c")
 
@@ -101,8 +101,8 @@ class Monkey:
         name, plot = self.rng.choice(list(self.driver.view.shown_plots().items()))
         spot, way = self._spot(plot), self.rng.randrange(8)
         self.recent.append(f"  on {name}, way {way}")
-        if way < 3 and (grips := [each for each in plot.grips if len(each.xy)]):
-            place = self.rng.choice(list(plot.places(self.rng.choice(grips), plot.middle)))
+        if way < 3 and (handles := [each for each in plot.handles if len(each.xy)]):
+            place = self.rng.choice(list(plot.places(self.rng.choice(handles), plot.middle)))
             spot = QPoint(*np.nan_to_num(place).clip(1, 2000).astype(int).tolist())
         if way == 0:
             QTest.mouseDClick(plot.viewport(), LEFT, PLAIN, spot)
@@ -153,7 +153,7 @@ class Monkey:
         self._trigger(self.rng.choice(_DRESS.split()))
 
     def switch_tab(self) -> None:
-        self.driver.window.workspace.open_tab(self.rng.choice(list(topics.CONTENTS)))
+        self.driver.window.workspace.open_tab(self.rng.choice(list(topics.CATALOGUE)))
 
     def close_boxes(self) -> None:
         while popup := QApplication.activePopupWidget():
@@ -183,15 +183,17 @@ class Monkey:
 
     def round(self, actions: int) -> None:
         workspace = self.driver.window.workspace
-        starts = {name: workspace.snapshot(name).state for name in topics.CONTENTS}
+        starts = {name: workspace.snapshot(name).state for name in topics.CATALOGUE}
         for page in workspace.pages.values():
             page.store.give_back()
             page.store.history.clear()
 
         def existing(parent: QWidget, title: str, kinds: str) -> Path:
-            return self.work if "chalk" in kinds else self.table
+            return self.session if "chalk" in kinds else self.table
 
-        with mock.patch.multiple(pick, existing_file=existing, new_file=lambda *_: self.work):
+        with mock.patch.multiple(
+            file_dialogs, existing_file=existing, new_file=lambda *_: self.session
+        ):
             for _ in range(actions):
                 self.act()
         self._check_picture()
@@ -204,30 +206,30 @@ class Monkey:
 
     def _check_picture(self) -> None:
         driver = self.driver
-        wait_until(lambda: not driver.page.errands.running)
+        wait_until(lambda: not driver.page.tasks.running)
         self.close_boxes()
-        stage = driver.page.stage
-        stage.player.pause()
-        if stage.solver.stopped:
-            stage.solver.solve()
-        wait_until(lambda: not (stage.solver.quick.running or driver.page.errands.running))
+        plot_area = driver.page.plot_area
+        plot_area.player.pause()
+        if plot_area.solver.stopped:
+            plot_area.solver.solve()
+        wait_until(lambda: not (plot_area.solver.quick.running or driver.page.tasks.running))
         try:
-            fresh = stage.topic.result(driver.state).settle()
+            fresh = plot_area.topic.result(driver.state).compute_fast()
         except InputError as error:
-            assert stage.solver.problem == str(error)
+            assert plot_area.solver.problem == str(error)
             return
-        assert stage.result.state == driver.state
+        assert plot_area.result.state == driver.state
         for name, value in fresh.values().items():
-            assert not _apart(value, getattr(stage.result, name)), f"{name} is stale"
+            assert not _apart(value, getattr(plot_area.result, name)), f"{name} is stale"
         if fresh.unfinished():
             return
-        view = make_view(stage.topic, driver.state)
-        view.set_style(stage.view.look)
-        view.present(driver.state, fresh, stage.focus, concealed=stage.concealed)
-        assert list(view.shown_plots()) == list(stage.view.shown_plots())
+        view = make_view(plot_area.topic, driver.state)
+        view.set_style(plot_area.view.theme)
+        view.present(driver.state, fresh, plot_area.focus, concealed=plot_area.concealed)
+        assert list(view.shown_plots()) == list(plot_area.view.shown_plots())
         for name, plot in view.shown_plots().items():
-            plot.set_camera(stage.view.plots[name].camera)
-            for new, old in zip(plot.layers, stage.view.plots[name].layers, strict=True):
+            plot.set_camera(plot_area.view.plots[name].camera)
+            for new, old in zip(plot.layers, plot_area.view.plots[name].layers, strict=True):
                 assert new.visible == old.visible, f"{name}: {old} is stale"
                 pairs = zip(new.data or (), old.data or (), strict=False) if new.visible else ()
                 is_stale = any(isinstance(a, np.ndarray) and _apart(a, b) for a, b in pairs)

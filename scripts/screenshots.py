@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from engine import checking, topics
-from engine.numerals import show
-from gui.export import gif, gif_frame
+from mlchalk.engine import topics
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.grading import checking
+from mlchalk.gui.files.export_tasks import gif, gif_frame
 from scripts.driver import Driver, imagine_screen
 from scripts.environment import ROOT
 
@@ -25,10 +26,10 @@ def _every_tab(driver: Driver) -> None:
     sheet = QImage(3 * 520, 5 * 470, QImage.Format.Format_RGB32)
     sheet.fill(Qt.GlobalColor.white)
     with QPainter(sheet) as painter:
-        for index, name in enumerate(topics.CONTENTS):
+        for index, name in enumerate(topics.CATALOGUE):
             page = driver.window.workspace.open_tab(name)
-            driver.settle()
-            picture = page.stage.parentWidget()
+            driver.wait_until_idle()
+            picture = page.plot_area.parentWidget()
             assert picture is not None
             row, column = divmod(index, 3)
             painter.drawImage(
@@ -38,10 +39,10 @@ def _every_tab(driver: Driver) -> None:
 
 
 def _animation(driver: Driver) -> None:
-    stage, frames = driver.window.workspace.open_tab("svm").stage, []
+    plot_area, frames = driver.window.workspace.open_tab("svm").plot_area, []
     for step in np.linspace(0, 100, 21).astype(int).tolist():
-        stage.go_to_step(step)
-        driver.settle()
+        plot_area.go_to_step(step)
+        driver.wait_until_idle()
         frames.append(gif_frame(driver.window.grab().toImage()))
     # With one palette, each frame stores only what has changed.
     frames = [frame.convert("RGB").quantize(palette=frames[-1], dither=0) for frame in frames]
@@ -77,9 +78,9 @@ def _lecture(driver: Driver) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        imagine_screen((1280, 720), Path(home))
-        driver = Driver.open("logistic", home=Path(home))
+    with tempfile.TemporaryDirectory() as preferences:
+        imagine_screen((1280, 720), Path(preferences))
+        driver = Driver.open("logistic", home=Path(preferences))
         for shoot in (_every_tab, _animation, _check, _lecture):
             shoot(driver)
         driver.window.close()

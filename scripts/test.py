@@ -8,7 +8,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts.environment import PYTHON, ROOT, prepare
 
-CHECK_QT = "import sys, gui.system; sys.exit(gui.system.obstacle(headless=True))"
+CHECK_QT = (
+    "from mlchalk.gui.app.system_libraries import *; raise SystemExit(obstacle(headless=True))"
+)
 
 if __name__ == "__main__":
     prepare(tools=True)

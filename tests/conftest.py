@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 from PySide6.QtCore import QEvent, QTimer
 
-from gui.process import application
+from mlchalk.gui.session.application import application
 from scripts.driver import Driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)

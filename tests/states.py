@@ -4,23 +4,24 @@ import contextlib
 
 import numpy as np
 
-from engine.data.point_kind import PointData
-from engine.data.points import Points
-from engine.errors import InputError
-from engine.kinds import Choice, Integer, Ranged, Switch
+from mlchalk.engine.core.arrays import flatten
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import Choice, Integer, ListOf, Ranged, Switch
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.dataset_kind import DatasetKind
 
 AWKWARD_POINTS = {
-    "empty": Points.of([]),
-    "single": Points.of([(1, 1)]),
-    "origin": Points.of([(0, 0), (1, 0)], [1, -1]),
-    "one class": Points.of([(0, 1), (1, 0), (2, 1)]),
-    "duplicates": Points.of([(1, 1)] * 4, [1, -1, 1, -1]),
-    "collinear": Points.of([(i, i) for i in range(6)], [1, 1, -1, 1, -1, -1]),
-    "far out": Points.of([(1, 99999), (2, 99999)], [1, -1]),
-    "tiny": Points.of(
+    "empty": Dataset.of([], []),
+    "single": Dataset.of([(1, 1)], [1]),
+    "origin": Dataset.of([(0, 0), (1, 0)], [1, -1]),
+    "one class": Dataset.of([(0, 1), (1, 0), (2, 1)], [1, 1, 1]),
+    "duplicates": Dataset.of([(1, 1)] * 4, [1, -1, 1, -1]),
+    "collinear": Dataset.of([(i, i) for i in range(6)], [1, 1, -1, 1, -1, -1]),
+    "far out": Dataset.of([(1, 99999), (2, 99999)], [1, -1]),
+    "tiny": Dataset.of(
         1e-9 * np.array([(1, 2), (2, 1), (3, 5), (5, 3), (4, 0), (0, 3)]), [1, -1] * 3
     ),
-    "huge": Points.of(
+    "huge": Dataset.of(
         1e11 * np.array([(1, 2), (2, 1), (3, 5), (5, 3), (4, 0), (0, 3)]), [1, -1] * 3
     ),
 }
@@ -44,7 +45,7 @@ def awkward_states(topic):
         for value in extremes(setting.kind):
             with contextlib.suppress(InputError):
                 yield f"{name}={value}", start.changed({name: value})
-        if isinstance(setting.kind, PointData):
+        if isinstance(setting.kind, DatasetKind):
             choices = [
                 (n, o)
                 for n, s in topic.state.declared().items()
@@ -52,6 +53,8 @@ def awkward_states(topic):
                 for o in s.kind.options
             ]
             for index, (title, points) in enumerate(AWKWARD_POINTS.items()):
+                if setting.kind.mode == "values":
+                    points = Dataset.of_values(*points.X.T)
                 for other in [{}, *({n: o} for n, o in choices[index % 2 :: 2])]:
                     with contextlib.suppress(InputError):
                         yield f"{title} {other}", start.changed({name: points, **other})
@@ -64,7 +67,7 @@ def random_value(kind, current, rng):
             np.exp(rng.uniform(np.log(low), np.log(high))) if kind.log else rng.uniform(low, high)
         )
         return round(value) if isinstance(kind, Integer) else float(f"{value:.3g}")
-    if isinstance(kind, PointData) and len(current):
+    if isinstance(kind, DatasetKind) and len(current):
         index = rng.integers(len(current))
         return current.moved(
             index, current.xy[index] + rng.normal(0, 0.3, 2) * (1, kind.mode != "values")
@@ -83,3 +86,19 @@ def random_states(topic, seed, count):
         with contextlib.suppress(InputError):
             state = state.changed({name: random_value(setting.kind, getattr(state, name), rng)})
         yield state
+
+
+def another_value(state, name, examples, rng):
+    """`state` with one field changed: at random, or else to what another example has."""
+    kind, current = state.declared()[name].kind, getattr(state, name)
+    candidates = [random_value(kind, current, rng) for _ in range(6)]
+    candidates += [getattr(example, name) for example in examples]
+    if isinstance(kind, Ranged):
+        candidates += [current + 1, current - 1, current / 2]
+    if isinstance(kind, ListOf):
+        candidates += [[value + 1 for value in flatten(current)]]
+    for value in candidates:
+        with contextlib.suppress(InputError):
+            if getattr(changed := state.changed({name: value}), name) != current:
+                return changed
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..errors import InputError
+from mlchalk.engine.core.errors import InputError
 
 VERBS = {
     "topics": "list the topics, or one's settings, presets and results",

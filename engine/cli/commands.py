@@ -4,12 +4,14 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from .. import checking, topics
-from ..errors import InputError, quoted
-from ..numerals import show
-from ..tables import Table
-from ..topic import Focus
-from ..writers import aligned, plain_json
+from mlchalk.engine import topics
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.grading import checking
+from mlchalk.engine.output.table_formats import aligned, plain_json
+
 from .request import requested
 
 
@@ -30,7 +32,7 @@ def _listing(args: Namespace, *tables: Table) -> str:
 
 def list_topics(args: Namespace) -> str:
     if args.topic is None:
-        rows = [(name, entry.title, entry.group) for name, entry in topics.CONTENTS.items()]
+        rows = [(name, entry.title, entry.group) for name, entry in topics.CATALOGUE.items()]
         return _listing(args, Table("topics", ("Topic", "Title", "Group"), rows))
     topic = topics.load(args.topic)
     state = topic.start()
@@ -55,9 +57,9 @@ def list_topics(args: Namespace) -> str:
 
 
 def solve(args: Namespace) -> str:
-    work = requested(args)
-    topic, state = topics.load(work.current), work.tabs[work.current].state
-    result = topic.result(state).finish()
+    session = requested(args)
+    topic, state = topics.load(session.current), session.tabs[session.current].state
+    result = topic.result(state).compute_all()
     notes = {"data": topic.data[1].text(getattr(state, topic.data[0]))} if topic.data else {}
     if args.json:
         return _json(result.values() | notes)
@@ -66,8 +68,8 @@ def solve(args: Namespace) -> str:
 
 
 def check(args: Namespace) -> str:
-    work = requested(args)
-    topic, state = topics.load(work.current), work.tabs[work.current].state
+    session = requested(args)
+    topic, state = topics.load(session.current), session.tabs[session.current].state
     name, equals, typed = args.answer.partition("=")
     if not equals:
         raise InputError(f"--answer takes RESULT=VALUES, not {quoted(args.answer)}.")

@@ -6,28 +6,29 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .. import saved, topics
-from ..data.source import Columns
-from ..errors import InputError, quoted
-from ..inputs import prepare
-from ..kinds import Text
-from ..saved import Snapshot, Work
-from ..topic import Topic
+from mlchalk.engine import topics
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.kinds import Text
+from mlchalk.engine.core.topic import Topic
+from mlchalk.engine.data.loading import prepare
+from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.chalk_file import Session, Snapshot
 
 
-def requested(args: Namespace, opened: Work | None = None) -> Work:
+def requested(args: Namespace, opened: Session | None = None) -> Session:
     """Its current tab is the one asked about. `opened` is the named file, if already read."""
     source = args.source or ""
-    if saved.is_saved_file(source):
-        work = opened or saved.read(Path(source))
+    if chalk_file.is_saved_file(source):
+        session = opened or chalk_file.read(Path(source))
     elif "." in source:
         raise InputError(
             f"{quoted(Path(source).name)} is not a topic or a .chalk file: give data with --data."
         )
     else:
-        work = Work(source or next(iter(topics.CONTENTS)))
-    topic = topics.load(args.topic or work.current)
-    start = work.tabs.get(topic.name)
+        session = Session(source or next(iter(topics.CATALOGUE)))
+    topic = topics.load(args.topic or session.current)
+    start = session.tabs.get(topic.name)
     if start is None or args.preset:
         example = topic.example(args.preset).name
         start = Snapshot(topic.name, topic.start(example, start.state if start else None), example)
@@ -36,7 +37,7 @@ def requested(args: Namespace, opened: Work | None = None) -> Work:
     state = prepare(topic, start.state, args.data, columns, standardise=args.standardise)
     state = state.changed(dict(_assignment(topic, text) for text in args.set))
     snapshot = Snapshot(topic.name, state) if args.data else replace(start, state=state)
-    return replace(work, current=topic.name, tabs={**work.tabs, topic.name: snapshot})
+    return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
 
 
 def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:

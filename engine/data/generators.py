@@ -4,22 +4,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Array
-from .points import Points
+from mlchalk.engine.core.arrays import Array
+
+from .dataset import Dataset
 
 
 def _two_classes(
     place: Callable[[Array, Array], tuple[Array, Array]],
-) -> Callable[[int, float, int], Points]:
+) -> Callable[[int, float, int], Dataset]:
     """A generator from `place`(t, y), where t runs from 0 to 1 within each class y."""
 
-    def generate(count: int, noise: float, seed: int) -> Points:
+    def generate(count: int, noise: float, seed: int) -> Dataset:
         rng = np.random.default_rng(seed)
         y = np.resize([1.0, -1.0], count)
         t = (np.arange(count) // 2 + rng.random(count)) / max(1, (count + 1) // 2)
         xy = np.column_stack(place(t, y)) + noise * rng.standard_normal((count, 2))
         order = rng.permutation(count)
-        return Points.of(xy.round(3)[order], y[order])
+        return Dataset.of(xy.round(3)[order], y[order])
 
     return generate
 
@@ -60,13 +61,13 @@ def whole_points(low: int, high: int) -> Array:
     return np.array([(a, b) for a in span for b in span if a or b])
 
 
-def along(curve: Callable[[Array], Array]) -> Callable[[int, float, int], Points]:
+def along(curve: Callable[[Array], Array]) -> Callable[[int, float, int], Dataset]:
     """A generator of regression data: x uniform on [−2, 2], and y = `curve`(x) + noise."""
 
-    def generate(count: int, noise: float, seed: int) -> Points:
+    def generate(count: int, noise: float, seed: int) -> Dataset:
         rng = np.random.default_rng(seed)
         x = rng.uniform(-2, 2, count).round(3)
-        return Points.of_values(x, (curve(x) + noise * rng.standard_normal(count)).round(3))
+        return Dataset.of_values(x, (curve(x) + noise * rng.standard_normal(count)).round(3))
 
     return generate
 

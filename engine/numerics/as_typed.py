@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 _SMALL_DENOMINATORS = math.lcm(*range(1, 17))
 

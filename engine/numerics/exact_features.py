@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .as_typed import as_typed, over_one_denominator, whole_numbers
 from .kernels import Kernel
 

@@ -11,10 +11,10 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
-from ..kinds import Choice, Integer, Number
-from ..progress import checkpoint
-from ..settings import Settings, setting
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.kinds import Choice, Integer, Number
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.core.settings import Settings, setting
 
 _BLOCK = 50_000  # kernel values held at once: few enough to stay in the processor's cache
 

@@ -1,7 +1,7 @@
 """The point canvas: the one place where points are added, moved, flipped and deleted."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from engine.arrays import Array, Pair
-from engine.data.point_kind import PointData
-from engine.data.points import Points
-from engine.errors import InputError
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.data.dataset import SIGNS, Dataset
+from mlchalk.engine.data.dataset_kind import DatasetKind
 
-from .grips import Grips, Handle
-from .plot import Hold, Key, Plot, pixel_of
+from .handles import Handle
+from .layer_style import class_style
+from .plot import DragHandles, Hold, Key, Plot, pixel_of
 from .shapes import Dots
 
-CLASS_INK: dict[int, dict[str, Any]] = {
-    1: {"role": "positive", "symbol": "o"},
-    -1: {"role": "negative", "symbol": "t1"},
-}
+CLASS_STYLES = {1: class_style(1), -1: class_style(0)}  # by the label ±1
 _BRUSH_RADIUS, _BRUSH_SPACING = 18, 9
 
 
@@ -34,20 +32,20 @@ class Canvas(Plot):
     refused = Signal(str)
 
     def __init__(
-        self, title: str, kind: PointData, *, probe: str = "", origin: bool = False
+        self, title: str, kind: DatasetKind, *, probe: str = "", origin: bool = False
     ) -> None:
         """`probe` names the probe, if there is one. With `origin`, (0, 0) is kept in view."""
         super().__init__(title, "x₁", "x₂")
         self.kind, self.origin = kind, origin
-        self.points = Points.of([])
+        self.points = Dataset.of_values([], []) if kind.mode == "values" else Dataset.of([], [])
         self.tool = "edit"  # or "brush", or "erase"
-        self.label = 1  # the class of new points
+        self.new_class = 1  # the index of the class that new points get
         self.selection: int | None = None
-        self.dots = {label: Dots(self, given=True, **ink) for label, ink in CLASS_INK.items()}
-        for dots in self.dots.values():
-            dots.lie_at(Dots.depth + 1)
+        self.dots: dict[int, Dots] = {}  # by class index; points with no class are in dots[1]
+        for index in (1, 0):
+            self._dots_for(index)
         self._ring = Dots(self, given=True, role="gold", hollow=True, size=21, width=2.5)
-        self._grips = Grips(self, move=self._move, pick=self.selected.emit, reach=9)
+        self._handles = DragHandles(self, move=self._move, pick=self.selected.emit, reach=9)
         self.probe = None
         if probe:
             along: Any = "x" if kind.mode == "values" else "both"
@@ -59,14 +57,15 @@ class Canvas(Plot):
         self._added_at = 0.0
         self._framed = False
 
-    def set_points(self, points: Points, probe: Pair | float | None = None) -> None:
+    def set_points(self, points: Dataset, probe: Pair | float | None = None) -> None:
         self.points = points
         self.set_axes(*points.axes)
-        for label, dots in self.dots.items():
-            name = points.classes[label > 0] if self.kind.mode == "classes" else "data"
-            dots.change(f"y = {name}" if name in ("+1", "−1") else name, size=dot_size(len(points)))
-            dots.at(points.xy[points.labels == label])
-        self._grips.set(points.xy)
+        if points.target is not None and points.classes:
+            names = [f"y = {name}" if name in SIGNS else name for name in points.classes]
+            self.colour_by(points.target, names)
+        else:
+            self.colour_by(np.ones(len(points), dtype=int), ["", "data"])
+        self._handles.set(points.xy)
         self._must_hold = points.xy
         if self.probe and probe is not None:
             self.probe.set(probe)
@@ -74,6 +73,22 @@ class Canvas(Plot):
             self._must_hold = np.vstack([points.xy, place])
         self.select(self.selection)
         self._keep_in_view()
+
+    def colour_by(self, groups: Array, names: Sequence[str]) -> None:
+        """Give each point the colour and symbol of its group, such as its class or its cluster.
+
+        groups: (n,) each point's index in `names`.
+        """
+        for index, name in enumerate(names):
+            self._dots_for(index).change(name, size=dot_size(len(self.points)))
+        for index, dots in self.dots.items():
+            dots.at(self.points.xy[groups == index])
+
+    def _dots_for(self, index: int) -> Dots:
+        if index not in self.dots:
+            self.dots[index] = Dots(self, given=True, **class_style(index))
+            self.dots[index].set_depth(Dots.depth + 1)
+        return self.dots[index]
 
     def include(self, xy: ArrayLike) -> None:
         """Keep these rows in view as well as the points, until the next call."""
@@ -83,7 +98,7 @@ class Canvas(Plot):
 
     def select(self, index: int | None) -> None:
         self.selection = index
-        if index is None and not self.held and self.hold and self.hold[0] is self._grips:
+        if index is None and not self.held and self.hold and self.hold[0] is self._handles:
             self.hold = None
         self._ring.at(self.points.xy[index : index + 1] if index is not None else [])
 
@@ -103,25 +118,27 @@ class Canvas(Plot):
             xy = np.vstack([xy, centre - 2, centre + 2])
         spans = np.ptp(xy, axis=0)
         # Features in unlike units get a scale each; otherwise circles stay circles.
-        has_units = self.points.names != Points.names and self.points.scaling is None
+        has_units = self.points.feature_names != ("x₁", "x₂") and self.points.scaling is None
         self.square = self.kind.mode != "values" and not (
             has_units and spans.max() > 3 * spans.min()
         )
         self.fit(xy[:, 0], xy[:, 1], padding=0.1)
         self._framed = True
 
-    def _edit(self, points: Points) -> None:
+    def _edit(self, points: Dataset) -> None:
         # Events can outrun drawing, and each edit must build on the last.
         self.points = points
-        self._grips.set(points.xy)
+        self._handles.set(points.xy)
         self.points_edited.emit(points)
 
-    def add(self, pixels: Array, label: int) -> None:
-        if len(self.points) + len(pixels) > self.kind.most:
-            self.refused.emit(f"The limit is {self.kind.most:,} points: delete one to add another.")
+    def add(self, pixels: Array, class_index: int) -> None:
+        if len(self.points) + len(pixels) > self.kind.max_points:
+            self.refused.emit(
+                f"The limit is {self.kind.max_points:,} points: delete one to add another."
+            )
             return
         try:
-            self._edit(self.points.added([self.values_at(pixel) for pixel in pixels], label))
+            self._edit(self.points.added([self.values_at(pixel) for pixel in pixels], class_index))
         except InputError as error:
             self.refused.emit(str(error))
 
@@ -151,28 +168,28 @@ class Canvas(Plot):
     def _move_probe(self, to: Pair) -> None:
         self.probe_moved.emit(to[0] if self.kind.mode == "values" else to)
 
-    def _new_label(self, event: QMouseEvent | QKeyEvent) -> int:
+    def _class_for(self, event: QMouseEvent | QKeyEvent) -> int:
         is_other = (
             self.kind.mode == "classes" and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         )
-        return -self.label if is_other else self.label
+        return (self.new_class + 1) % self.points.k if is_other else self.new_class
 
     def _point_at(self, pixel: Array) -> int | None:
-        hold = super().grip_at(pixel)
-        return hold[1] if hold and hold[0] is self._grips else None
+        hold = super().handle_at(pixel)
+        return hold[1] if hold and hold[0] is self._handles else None
 
-    def grip_at(self, pixel: Array) -> Hold | None:
-        return super().grip_at(pixel) if self.tool == "edit" else None
+    def handle_at(self, pixel: Array) -> Hold | None:
+        return super().handle_at(pixel) if self.tool == "edit" else None
 
     def _dab(self, pixel: Array) -> None:
-        radius = self.look.px(_BRUSH_RADIUS)
+        radius = self.theme.px(_BRUSH_RADIUS)
         if self.tool == "erase":
             near = np.flatnonzero(np.hypot(*(self.pixels(*self.points.xy.T) - pixel).T) <= radius)
             if len(near):
                 self.delete(near)
         elif self._dabbed is None or np.hypot(*(pixel - self._dabbed)) >= _BRUSH_SPACING:
             self._dabbed = pixel
-            self.add(pixel + self._rng.normal(0, radius / 2, (2, 2)), self.label)
+            self.add(pixel + self._rng.normal(0, radius / 2, (2, 2)), self.new_class)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -197,7 +214,7 @@ class Canvas(Plot):
     def click_background(self, pixel: Array, event: QMouseEvent) -> None:
         if self.tool == "edit" and event.button() == Qt.MouseButton.LeftButton:
             self._added_at = time.monotonic()
-            self.add(pixel[None], self._new_label(event))
+            self.add(pixel[None], self._class_for(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.selection if self.selection in range(len(self.points)) else None
@@ -208,8 +225,8 @@ class Canvas(Plot):
         elif event.key() == Key.Key_F and index is not None:
             self.flip(index)
         elif event.key() == Key.Key_A:
-            self.add(self.middle[None], self._new_label(event))
-            self.hold = (self._grips, len(self.points) - 1)
+            self.add(self.middle[None], self._class_for(event))
+            self.hold = (self._handles, len(self.points) - 1)
             self.selected.emit(len(self.points) - 1)
         else:
             super().keyPressEvent(event)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 from .lines import Curve
 

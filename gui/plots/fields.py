@@ -6,17 +6,18 @@ from typing import Any
 
 import contourpy
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
-from .layer import Ink, Layer
+from .coordinates import GridFunction
+from .layer import Layer
+from .layer_style import LayerStyle, class_style
 from .lines import Stroke
-from .surface import GridFunction
+from .pyqtgraph_adapter import ImageItem
 
 
 @lru_cache(maxsize=32)
@@ -35,24 +36,16 @@ def _ramp(style: Style, role: str, opacity: float) -> Array:
     return np.vstack([paper + opacity * amount * (target - paper), none]).round().astype(np.uint8)
 
 
-class _Image(pg.ImageItem):
-    smooth = True
-
-    def paint(self, painter: QPainter, *args: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
-        super().paint(painter, *args)
-
-
 class _Coloured(Layer):
     """With the role "classes", values run from the negative colour through the paper's to the
     positive colour; with any other, from the paper's to that role's. NaN is grey.
     """
 
     sample_width = 26
-    default_ink = Ink(role="classes", opacity=0.28)
+    default_style = LayerStyle(role="classes", opacity=0.28)
 
     def make_item(self) -> Any:
-        return _Image(axisOrder="row-major")
+        return ImageItem()
 
     def show(self, values: Array, low: float, high: float, corners: Array) -> None:
         """`corners` are the pixels at the outer corners of the first entry and the last."""
@@ -60,14 +53,14 @@ class _Coloured(Layer):
         shade = (values.clip(low, high) - low) / span * 254
         # Rounding away from the middle leaves it to values that are exactly there.
         index = np.where(shade > 127, np.ceil(shade), np.floor(shade))
-        ramp = _ramp(self.plot.look, self.ink.role, self.ink.opacity)
+        ramp = _ramp(self.plot.theme, self.style.role, self.style.opacity)
         self.item.setImage(
             np.nan_to_num(index, nan=255).astype(np.uint8), lut=ramp, levels=None, autoLevels=False
         )
         self.item.setRect(QRectF(*corners[0], *(corners[1] - corners[0])))
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        ramp = _ramp(self.plot.look, self.ink.role, self.ink.opacity)
+        ramp = _ramp(self.plot.theme, self.style.role, self.style.opacity)
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index in (0, 127, 254):
             gradient.setColorAt(index / 254, QColor(*ramp[index].tolist()))
@@ -81,14 +74,42 @@ class Shading(_Coloured):
 
     def place(self, *data: Any) -> None:
         values = self.plot.grid(data[0])
-        area = self.plot.area
-        corners = np.array([(area.left(), area.bottom()), (area.right(), area.top())])
-        half_cell = (corners[1] - corners[0]) / (np.array(values.shape[::-1]) - 1) / 2
-        self.show(values, data[1], data[2], corners + np.array([-half_cell, half_cell]))
+        self.show(values, data[1], data[2], _grid_corners(self.plot.area, values))
+
+
+def _grid_corners(area: QRectF, values: Array) -> Array:
+    """The outer corners (2, 2), in pixels, of a grid whose outermost samples lie on `area`."""
+    corners = np.array([(area.left(), area.bottom()), (area.right(), area.top())])
+    half_cell = (corners[1] - corners[0]) / (np.array(values.shape[::-1]) - 1) / 2
+    return np.asarray(corners + np.array([-half_cell, half_cell]))
+
+
+class Regions(Layer):
+    """Shades each place in the colour of its class, for any number of classes."""
+
+    default_style = LayerStyle(opacity=0.16)
+
+    def make_item(self) -> Any:
+        return ImageItem()
+
+    def set(self, function: GridFunction, class_count: int) -> None:
+        """`function`(xs, ys) gives class indices, with one row for each y."""
+        self.store(function, class_count)
+
+    def place(self, *data: Any) -> None:
+        indices, theme = self.plot.grid(data[0]), self.plot.theme
+        colours = [theme.colour(class_style(k)["role"], self.style.opacity) for k in range(data[1])]
+        self.item.setImage(
+            np.array([c.getRgb() for c in colours], np.uint8)[indices],
+            levels=None,
+            autoLevels=False,
+        )
+        first, last = _grid_corners(self.plot.area, indices)
+        self.item.setRect(QRectF(*first, *(last - first)))
 
 
 class Cells(_Coloured):
-    default_ink = Ink(role="classes", opacity=0.9)
+    default_style = LayerStyle(role="classes", opacity=0.9)
 
     def set(
         self,
@@ -110,7 +131,7 @@ class Cells(_Coloured):
 
 
 class Contours(Stroke):
-    default_ink = Ink(role="ink")
+    default_style = LayerStyle(role="ink")
 
     def set(self, function: GridFunction, levels: Sequence[float] | Array = (0,)) -> None:
         self.store(function, tuple(levels))

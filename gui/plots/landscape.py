@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
 
+from .coordinates import GridFunction
 from .fields import Contours, Shading
-from .layer import Ink
+from .layer_style import LayerStyle
 from .plot import Plot
-from .surface import GridFunction
 
 # Shares of the view that lie below each contour. Squares space a bowl's rings evenly.
 _SHARES = np.linspace(0, 1, 12) ** 2
@@ -26,7 +26,7 @@ def _levels(values: Array) -> Array:
 
 
 class _Depth(Shading):
-    default_ink = Ink(role="cool", opacity=0.3)
+    default_style = LayerStyle(role="cool", opacity=0.3)
 
     def show(self, values: Array, low: float, high: float, box: Any) -> None:
         levels = _levels(values)
@@ -34,7 +34,7 @@ class _Depth(Shading):
 
 
 class _HeightLines(Contours):
-    default_ink = Ink(role="positive", width=1, opacity=0.4)
+    default_style = LayerStyle(role="positive", width=1, opacity=0.4)
 
     def place(self, *data: Any) -> None:
         super().place(data[0], _levels(self.plot.grid(data[0]))[1:-1])

@@ -1,42 +1,15 @@
 """The base of everything drawn on a plot: made once, then `set` with each new result."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from dataclasses import replace
+from typing import Any, Unpack
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ..style import Dash
-
-if TYPE_CHECKING:
-    from .surface import Surface
-
-
-_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
-_UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
-
-
-@dataclass(frozen=True)
-class Ink:
-    role: str = "model"  # a colour of the style
-    width: float = 2.0
-    dash: Dash = "solid"
-    opacity: float = 1.0
-    symbol: str = "o"  # one of pyqtgraph's: o, s, t1 (triangle), d, x, +, star
-    size: float = 9.0
-    hollow: bool = False
-
-
-class InkOptions(TypedDict, total=False):
-    role: str
-    width: float
-    dash: Dash
-    opacity: float
-    symbol: str
-    size: float
-    hollow: bool
+from .coordinates import CoordinateView
+from .layer_style import LayerStyle, LayerStyleOptions
+from .pyqtgraph_adapter import GraphicsObject
 
 
 class Layer:
@@ -47,16 +20,21 @@ class Layer:
 
     depth = 0
     sample_width = 18
-    default_ink = Ink()
+    default_style = LayerStyle()
 
     def __init__(
-        self, plot: "Surface", name: str = "", *, given: bool = False, **ink: Unpack[InkOptions]
+        self,
+        plot: CoordinateView,
+        name: str = "",
+        *,
+        given: bool = False,
+        **style: Unpack[LayerStyleOptions],
     ) -> None:
         self.plot, self.name, self.given = plot, name, given
-        self.ink = replace(self.default_ink, **ink)
+        self.style = replace(self.default_style, **style)
         self.data: tuple[Any, ...] | None = None
         self.item = self.make_item()
-        self.lie_at(self.depth + len(plot.layers) / 1000)
+        self.set_depth(self.depth + len(plot.layers) / 1000)
         self.item.hide()
         if isinstance(self.item, Overlay):
             self.item.setParentItem(plot.box)
@@ -64,7 +42,7 @@ class Layer:
             plot.box.addItem(self.item, ignoreBounds=True)
         plot.layers.append(self)
 
-    def lie_at(self, depth: float) -> None:
+    def set_depth(self, depth: float) -> None:
         """Go over or under other layers, out of the usual order."""
         self.item.setZValue(depth)
 
@@ -94,11 +72,11 @@ class Layer:
             self.data = None
             self._changed()
 
-    def change(self, name: str | None = None, **ink: Unpack[InkOptions]) -> None:
-        """Rename the layer, or alter its ink."""
-        before = self.name, self.ink
-        self.name, self.ink = self.name if name is None else name, replace(self.ink, **ink)
-        if (self.name, self.ink) != before:
+    def change(self, name: str | None = None, **style: Unpack[LayerStyleOptions]) -> None:
+        """Rename the layer, or alter its style."""
+        before = self.name, self.style
+        self.name, self.style = self.name if name is None else name, replace(self.style, **style)
+        if (self.name, self.style) != before:
             self._changed()
 
     def _changed(self) -> None:
@@ -118,11 +96,13 @@ class Layer:
 
     @property
     def pen(self) -> QPen:
-        return self.plot.look.pen(self.ink.role, self.ink.width, self.ink.dash, self.ink.opacity)
+        return self.plot.theme.pen(
+            self.style.role, self.style.width, self.style.dash, self.style.opacity
+        )
 
     @property
     def colour(self) -> QColor:
-        return self.plot.look.colour(self.ink.role, self.ink.opacity)
+        return self.plot.theme.colour(self.style.role, self.style.opacity)
 
 
 def _same(new: Any, old: Any) -> bool:
@@ -133,17 +113,7 @@ def _same(new: Any, old: Any) -> bool:
     return bool(new == old)
 
 
-class InPixels:
-    """For a pyqtgraph item: it skips measuring its data and its pixels on every paint."""
-
-    def boundingRect(self) -> QRectF:
-        return _ANY_SCREEN
-
-    def pixelVectors(self, direction: object = None) -> tuple[Any, Any]:
-        return _UNIT_VECTORS
-
-
-class Overlay(pg.GraphicsObject):
+class Overlay(GraphicsObject):
     """An item for a layer that paints itself in pixels, such as text and arrowheads."""
 
     def __init__(self, layer: Layer) -> None:

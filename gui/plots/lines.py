@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
 
-from .layer import InPixels, Layer
+from .layer import Layer
+from .pyqtgraph_adapter import CurveItem
 
 _TOLERANCE = 0.1  # pixels that a line may stray when vertices are dropped from it
 _MANY_CORNERS = 250
@@ -33,15 +33,11 @@ def _corners(places: Array) -> Array:
     return places.compress(np.concatenate([[True], is_kept, [True]]), axis=0)
 
 
-class _CurveItem(InPixels, pg.PlotCurveItem):
-    pass
-
-
 class Stroke(Layer):
     depth = 20
 
     def make_item(self) -> Any:
-        return _CurveItem()
+        return CurveItem()
 
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
@@ -53,9 +49,8 @@ class Stroke(Layer):
         width, height = self.plot.area.width(), self.plot.area.height()
         length = np.nansum(np.minimum(np.abs(np.diff(places, axis=0)), (width, height)))
         is_tangle = len(places) > _MANY_CORNERS or length > 8 * (width + height)
-        in_pieces = is_slow and is_tangle and self.ink.dash == "solid"
-        self.item.opts["segmentedLineMode"] = "on" if in_pieces else "off"
-        self.item.setData(*places.T, pen=pen, connect="finite", antialias=True)
+        in_pieces = is_slow and is_tangle and self.style.dash == "solid"
+        self.item.set_line(places, pen, as_segments=in_pieces)
         self.item.setVisible(bool(np.isfinite(places).all(axis=1).any()))
 
 

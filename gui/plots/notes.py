@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPolygonF
 
-from .layer import Ink, Layer
+from .layer import Layer
+from .layer_style import LayerStyle
 
 Side = Literal["centre", "above", "below", "left", "right"]
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -20,7 +21,7 @@ class Labels(Layer):
     """
 
     depth = 50
-    default_ink = Ink(role="ink", size=12)
+    default_style = LayerStyle(role="ink", size=12)
 
     def set(
         self, x: ArrayLike, y: ArrayLike, texts: str | Sequence[str], side: Side = "above"
@@ -34,14 +35,14 @@ class Labels(Layer):
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         x, y, texts, side, pinned = data
-        look, area = self.plot.look, self.plot.area
+        theme, area = self.plot.theme, self.plot.area
         if pinned:
             places = np.stack(
                 [area.left() + x * area.width(), area.bottom() - y * area.height()], axis=1
             )
         else:
             places = self.plot.pixels(x, y)
-        font, (dx, dy) = look.font(self.ink.size), _SIDES[side]
+        font, (dx, dy) = theme.font(self.style.size), _SIDES[side]
         metrics, room = QFontMetricsF(font), area.adjusted(2, 2, -2, -2)
         taken: list[QRectF] = []
         painter.setFont(font)
@@ -54,15 +55,15 @@ class Labels(Layer):
             ):
                 continue
             box = QRectF(QPointF(), metrics.size(0, text)).adjusted(-2, 0, 2, 0)
-            across += dx * (box.width() / 2 + look.px(8)) - box.width() / 2
-            up += dy * (box.height() / 2 + look.px(6)) - box.height() / 2
+            across += dx * (box.width() / 2 + theme.px(8)) - box.width() / 2
+            up += dy * (box.height() / 2 + theme.px(6)) - box.height() / 2
             box.moveLeft(max(room.left(), min(across, room.right() - box.width())))
             box.moveTop(max(room.top(), min(up, room.bottom() - box.height())))
             if any(box.adjusted(1, 2, -1, -2).intersects(other) for other in taken):
                 continue
             taken.append(box)
-            if not self.ink.hollow:
-                painter.fillRect(box, look.colour("paper", 0.78))
+            if not self.style.hollow:
+                painter.fillRect(box, theme.colour("paper", 0.78))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
@@ -80,7 +81,9 @@ class Arrows(Layer):
             length = np.hypot(*(tip - tail))
             if not length > 1:
                 continue
-            along = (tip - tail) / length * min(length, self.plot.look.px(5 + 3 * self.ink.width))
+            along = (
+                (tip - tail) / length * min(length, self.plot.theme.px(5 + 3 * self.style.width))
+            )
             neck, wing = tip - along, 0.4 * np.array([-along[1], along[0]])
             painter.setPen(self.pen)
             painter.drawLine(QLineF(*tail, *neck))

@@ -6,28 +6,29 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
 
-from .layer import Ink, Layer
+from .layer import Layer
+from .layer_style import LayerStyle
 
-MOST_NUMBERED = 20
+MAX_NUMBERED = 20
 _CORNERS = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1)])  # in order of preference
 _OFFSET, _RADIUS = 13, 7.5
 
 
 class Numbering(Layer):
     depth = 45
-    default_ink = Ink(role="muted", size=11)
+    default_style = LayerStyle(role="muted", size=11)
 
     def set(self, xy: Array) -> None:
         """A crowd goes unnumbered."""
-        self.store(xy if len(xy) <= MOST_NUMBERED else xy[:0])
+        self.store(xy if len(xy) <= MAX_NUMBERED else xy[:0])
 
     def paint(self, painter: QPainter, *data: Any) -> None:
-        look, points = self.plot.look, self.plot.pixels(*data[0].T)
-        radius = _RADIUS * look.scale
-        painter.setFont(look.font(self.ink.size))
-        painter.setBrush(look.colour("paper", 0.7))
+        theme, points = self.plot.theme, self.plot.pixels(*data[0].T)
+        radius = _RADIUS * theme.scale
+        painter.setFont(theme.font(self.style.size))
+        painter.setBrush(theme.colour("paper", 0.7))
         for index, (x, y) in enumerate(self._places(points).tolist()):
             if self.plot.area.contains(*points[index].tolist()):
                 box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
@@ -38,7 +39,7 @@ class Numbering(Layer):
 
     def _places(self, points: Array) -> Array:
         """For each point, the first corner that is inside the plot and free of other points."""
-        area, offset = self.plot.area, _OFFSET * self.plot.look.scale
+        area, offset = self.plot.area, _OFFSET * self.plot.theme.scale
         corners = points[:, None] + offset * _CORNERS
         room = np.linalg.norm(corners[:, :, None] - points, axis=-1).min(axis=-1)
         low, high = (area.left(), area.top()), (area.right(), area.bottom())

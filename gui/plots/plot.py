@@ -1,8 +1,10 @@
 """A plot that answers the mouse and the keyboard: grips, pan and zoom."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -14,17 +16,42 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array, Pair
 
-from .grips import Grips
 from .scale import Axis
 from .surface import Surface
 
 Key = Qt.Key
 _ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 _ZOOMS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
-_MOST_ZOOM = 1000
-Hold = tuple[Grips, int]
+_MAX_ZOOM = 1000
+Along = Literal["both", "x", "y"]
+
+
+class DragHandles:
+    """Invisible places to drag (`move`) or click (`pick`), laid over what other layers draw.
+
+    With `along` "x", only the distance in x counts, so the handle is a whole vertical line.
+    """
+
+    def __init__(
+        self,
+        plot: "Plot",
+        *,
+        move: Callable[[int, Pair], object] | None = None,
+        pick: Callable[[int], object] | None = None,
+        along: Along = "both",
+        reach: float = 11,
+    ) -> None:
+        self.move, self.pick, self.along, self.reach = move, pick, along, reach
+        self.xy: Array = np.empty((0, 2))
+        plot.handles.insert(0, self)
+
+    def set(self, xy: ArrayLike) -> None:
+        self.xy = np.reshape(xy, (-1, 2))
+
+
+Hold = tuple[DragHandles, int]  # the handles that are being dragged, and which of them
 
 
 def pixel_of(event: QMouseEvent | QWheelEvent) -> Array:
@@ -47,7 +74,7 @@ class Plot(Surface):
     ) -> None:
         super().__init__(title, x, y, square=square, axes=axes)
         self.zoomable = zoomable
-        self.grips: list[Grips] = []  # the latest first, since it lies on top
+        self.handles: list[DragHandles] = []  # the latest first, since it lies on top
         self.hold: Hold | None = None
         self._pressed: Array | None = None
         self._last: Array = np.zeros(2)
@@ -77,25 +104,25 @@ class Plot(Surface):
 
     def zoom(self, factor: float, pixel: Array) -> None:
         spans = np.ptp(self.extent, axis=1) * factor / np.ptp(self._wanted, axis=1)
-        is_too_far = spans.min() > _MOST_ZOOM if factor > 1 else spans.max() < 1 / _MOST_ZOOM
+        is_too_far = spans.min() > _MAX_ZOOM if factor > 1 else spans.max() < 1 / _MAX_ZOOM
         if self.zoomable and not is_too_far:
             centre = np.array(self.position(pixel))[:, None]
             self.set_camera((centre + factor * (self.extent - centre)).ravel().tolist())
             self.flush()
 
-    def grip_at(self, pixel: Array) -> Hold | None:
-        for grips in self.grips:
-            if len(grips.xy):
-                offsets = self.places(grips, pixel) - pixel
+    def handle_at(self, pixel: Array) -> Hold | None:
+        for handles in self.handles:
+            if len(handles.xy):
+                offsets = self.places(handles, pixel) - pixel
                 distances = np.nan_to_num(np.hypot(*offsets.T), nan=np.inf)
-                if distances.min() <= self.look.px(grips.reach):
-                    return grips, int(distances.argmin())
+                if distances.min() <= self.theme.px(handles.reach):
+                    return handles, int(distances.argmin())
         return None
 
-    def places(self, grips: Grips, near: Array) -> Array:
-        places = self.pixels(*grips.xy.T)
-        if grips.along != "both":
-            other = int(grips.along == "x")
+    def places(self, handles: DragHandles, near: Array) -> Array:
+        places = self.pixels(*handles.xy.T)
+        if handles.along != "both":
+            other = int(handles.along == "x")
             places[:, other] = near[other]
         return places
 
@@ -126,12 +153,12 @@ class Plot(Surface):
             return
         self._pressed, self._last, self._moved, self._by_keyboard = pixel, pixel, False, False
         self._set_gesture(True)
-        self.hold = self.grip_at(pixel) if event.button() == Qt.MouseButton.LeftButton else None
+        self.hold = self.handle_at(pixel) if event.button() == Qt.MouseButton.LeftButton else None
         if self.hold:
-            grips, index = self.hold
-            self._offset = self.places(grips, pixel)[index] - pixel
-            if grips.pick:
-                grips.pick(index)
+            handles, index = self.hold
+            self._offset = self.places(handles, pixel)[index] - pixel
+            if handles.pick:
+                handles.pick(index)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -139,7 +166,7 @@ class Plot(Surface):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = pixel_of(event)
         if self._pressed is None:
-            over = self.grip_at(pixel) if self.area.contains(event.position()) else None
+            over = self.handle_at(pixel) if self.area.contains(event.position()) else None
             shapes = Qt.CursorShape
             hand = shapes.OpenHandCursor if over and over[0].move else shapes.PointingHandCursor
             self.viewport().setCursor(hand if over else shapes.ArrowCursor)
@@ -200,7 +227,7 @@ class Plot(Surface):
 
     def _hold_next(self, direction: int) -> None:
         """Walk through every grip, and then none, so that the arrows can pan."""
-        order: list[Hold | None] = [None, *((g, i) for g in self.grips for i in range(len(g.xy)))]
+        order: list[Hold | None] = [None, *((g, i) for g in self.handles for i in range(len(g.xy)))]
         now = order.index(self.hold) if self.hold in order else 0
         self.hold = order[(now + direction) % len(order)]
         if self.hold and self.hold[0].move and self.hold[0].pick:
@@ -230,9 +257,9 @@ class Plot(Surface):
         if not self._by_keyboard:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(self.look.pen("accent", 2))
+        painter.setPen(self.theme.pen("accent", 2))
         painter.drawRect(self.area)
         place = self._held_place()
         if place is not None:
-            painter.setPen(self.look.pen("accent", 2, "dot"))
-            painter.drawEllipse(QPointF(*place), self.look.px(14), self.look.px(14))
+            painter.setPen(self.theme.pen("accent", 2, "dot"))
+            painter.drawEllipse(QPointF(*place), self.theme.px(14), self.theme.px(14))

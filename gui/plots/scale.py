@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import numerals
-from engine.arrays import Array, Pair
+from mlchalk.engine.core import numerals
+from mlchalk.engine.core.arrays import Array, Pair
 
 FAR = 1e300
 

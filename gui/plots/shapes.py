@@ -4,57 +4,32 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from engine.arrays import Array
+from mlchalk.engine.core.arrays import Array
 
-from .layer import Ink, InPixels, Layer
+from .layer import Layer
+from .layer_style import LayerStyle
+from .pyqtgraph_adapter import ScatterItem, draw_symbol, polygon
 
 # A triangle or a diamond looks smaller than a circle of the same width.
 _BULK = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
 
 
-def _draw_symbol(painter: QPainter, symbol: str, x: float, y: float, size: float) -> None:
-    painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[symbol]))
-
-
-class _Scatter(InPixels, pg.ScatterPlotItem):
-    def __init__(self, layer: Layer) -> None:
-        super().__init__(antialias=True)
-        self.layer = layer
-
-    def paint(self, painter: QPainter, *args: Any) -> None:
-        if not self.layer.plot.as_vectors:
-            super().paint(painter, *args)
-            return
-        # On screen, symbols are copied from cached pictures.
-        pen = QPen(self.opts["pen"])
-        pen.setCosmetic(False)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen)
-        painter.setBrush(self.opts["brush"])
-        for x, y, size in self.data[["x", "y", "size"]].tolist():
-            _draw_symbol(
-                painter, self.opts["symbol"], x, y, self.opts["size"] if size < 0 else size
-            )
-
-
 class Dots(Layer):
     depth = 30
     sample_width = 12
-    default_ink = Ink(width=1.6)
+    default_style = LayerStyle(width=1.6)
 
     def make_item(self) -> Any:
         self._drawn_with: object = None
-        return _Scatter(self)
+        return ScatterItem(lambda: self.plot.as_vectors)
 
     def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
-        """Symbols at these values, of the ink's size or of `sizes`, in pixels."""
+        """Symbols at these values, of the style's size or of `sizes`, in pixels."""
         arrays = [np.atleast_1d(np.asarray(values, dtype=float)) for values in (x, y)]
         self.store(*arrays, None if sizes is None else np.asarray(sizes, dtype=float))
 
@@ -64,22 +39,21 @@ class Dots(Layer):
         self.set(rows[:, 0], rows[:, 1], sizes)
 
     def _tools(self) -> tuple[QPen, QBrush]:
-        if self.ink.hollow:
+        if self.style.hollow:
             return self.pen, QBrush(Qt.BrushStyle.NoBrush)
-        is_thin = self.ink.symbol in ("x", "+")
-        return self.plot.look.pen(self.ink.role if is_thin else "paper", 0.8), QBrush(self.colour)
+        is_thin = self.style.symbol in ("x", "+")
+        return self.plot.theme.pen(self.style.role if is_thin else "paper", 0.8), QBrush(
+            self.colour
+        )
 
     def place(self, *data: Any) -> None:
         x, y = self.plot.scaled(*data[:2])
-        scale = self.plot.look.scale * _BULK.get(self.ink.symbol, 1)
-        if self._drawn_with != (self.ink, self.plot.look):
-            self._drawn_with = (self.ink, self.plot.look)
+        scale = self.plot.theme.scale * _BULK.get(self.style.symbol, 1)
+        if self._drawn_with != (self.style, self.plot.theme):
+            self._drawn_with = (self.style, self.plot.theme)
             pen, brush = self._tools()
             pen.setCosmetic(True)
-            self.item.fragmentAtlas.clear()
-            self.item.opts.update(
-                pen=pen, brush=brush, symbol=self.ink.symbol, size=self.ink.size * scale
-            )
+            self.item.set_symbol(self.style.symbol, self.style.size * scale, pen, brush)
         drawn = np.isfinite(x + y)
         # Whole-pixel sizes keep the number of cached symbols small.
         sized = {} if data[2] is None else {"size": (data[2] * scale).round()[drawn]}
@@ -90,14 +64,14 @@ class Dots(Layer):
         pen, brush = self._tools()
         painter.setPen(pen)
         painter.setBrush(brush)
-        size = self.plot.look.px(min(self.ink.size, 10) * _BULK.get(self.ink.symbol, 1))
-        _draw_symbol(painter, self.ink.symbol, box.center().x(), box.center().y(), size)
+        size = self.plot.theme.px(min(self.style.size, 10) * _BULK.get(self.style.symbol, 1))
+        draw_symbol(painter, self.style.symbol, box.center().x(), box.center().y(), size)
 
 
 class _Filled(Layer):
     depth = 10
     sample_width = 12
-    default_ink = Ink(opacity=0.18)
+    default_style = LayerStyle(opacity=0.18)
 
     def make_item(self) -> Any:
         return _FillItem()
@@ -110,20 +84,20 @@ class _Filled(Layer):
         for xs, ys in zip(across, up, strict=True):
             drawn = np.isfinite(xs + ys)
             if drawn.sum() > 2:
-                path.addPolygon(pg.functions.arrayToQPolygonF(xs[drawn], ys[drawn]))
+                path.addPolygon(polygon(xs[drawn], ys[drawn]))
                 path.closeSubpath()
         self.item.smooth = smooth
         self.item.setPen(
-            self.plot.look.pen(self.ink.role, 1.5)
-            if self.ink.hollow
-            else self.plot.look.pen("paper", 0, opacity=0)
+            self.plot.theme.pen(self.style.role, 1.5)
+            if self.style.hollow
+            else self.plot.theme.pen("paper", 0, opacity=0)
         )
-        self.item.setBrush(Qt.BrushStyle.NoBrush if self.ink.hollow else self.colour)
+        self.item.setBrush(Qt.BrushStyle.NoBrush if self.style.hollow else self.colour)
         self.item.setPath(path)
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        if self.ink.hollow:
-            painter.setPen(self.plot.look.pen(self.ink.role, 1.5))
+        if self.style.hollow:
+            painter.setPen(self.plot.theme.pen(self.style.role, 1.5))
             painter.drawRect(box)
         else:
             painter.fillRect(box, self.colour)
@@ -164,7 +138,7 @@ class Band(_Filled):
 
 
 class Bars(_Filled):
-    default_ink = Ink(opacity=0.85)
+    default_style = LayerStyle(opacity=0.85)
 
     def set(
         self,

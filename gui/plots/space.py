@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 
-from engine.arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array, Pair
 
 from .plot import Plot
 
@@ -80,7 +80,7 @@ class Space(Plot):
         self.set_camera(())
 
     def drag_background(self, start: Array, end: Array) -> None:
-        across, down = (end - start) * _DEGREES_A_PIXEL / self.look.scale
+        across, down = (end - start) * _DEGREES_A_PIXEL / self.theme.scale
         azimuth, elevation, zoom = self._pose
         self.set_camera(((azimuth - across + 180) % 360 - 180, elevation + down, zoom))
 

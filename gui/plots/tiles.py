@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from .layer import Ink, Layer
+from .layer import Layer
+from .layer_style import LayerStyle
 from .notes import Labels
 
 
@@ -16,10 +17,13 @@ class RowLabels(Labels):
     """In a short plot they shrink to fit their rows, where plain labels would be left out."""
 
     def paint(self, painter: QPainter, *data: Any) -> None:
-        row = self.plot.area.height() / np.ptp(self.plot.extent[1]) / self.plot.look.scale
-        ink, self.ink = self.ink, replace(self.ink, size=min(self.ink.size, max(0.72 * row, 5)))
+        row = self.plot.area.height() / np.ptp(self.plot.extent[1]) / self.plot.theme.scale
+        style, self.style = (
+            self.style,
+            replace(self.style, size=min(self.style.size, max(0.72 * row, 5))),
+        )
         super().paint(painter, *data)
-        self.ink = ink
+        self.style = style
 
 
 class Tile(NamedTuple):
@@ -34,7 +38,7 @@ class Tiles(Layer):
 
     depth = 10
     sample_width = 14
-    default_ink = Ink(size=12.5)
+    default_style = LayerStyle(size=12.5)
 
     def set(self, tiles: Sequence[Tile]) -> None:
         if tiles:
@@ -44,29 +48,31 @@ class Tiles(Layer):
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         tiles: tuple[Tile, ...] = data[0]
-        look = self.plot.look
+        theme = self.plot.theme
         centres = self.plot.pixels([tile.x for tile in tiles], [tile.y for tile in tiles])
-        width, height = np.abs(np.diff(self.plot.pixels([0, 1], [0, 1]), axis=0)[0]) - look.px(2.4)
-        font = look.font(min(self.ink.size, max(8, min(width / 2.3, height / 1.25) / look.scale)))
-        metrics, ink, paper = QFontMetricsF(font), look.colour("ink"), look.colour("paper")
+        width, height = np.abs(np.diff(self.plot.pixels([0, 1], [0, 1]), axis=0)[0]) - theme.px(2.4)
+        font = theme.font(
+            min(self.style.size, max(8, min(width / 2.3, height / 1.25) / theme.scale))
+        )
+        metrics, style, paper = QFontMetricsF(font), theme.colour("ink"), theme.colour("paper")
         painter.setFont(font)
         for (x, y), tile in zip(centres.tolist(), tiles, strict=True):
             box = QRectF(x - width / 2, y - height / 2, width, height)
             self._shape(painter, box, tile.fill)
             fitting = (text for text in tile.texts if metrics.horizontalAdvance(text) <= width)
             if text := next(fitting, ""):
-                painter.setPen(paper if tile.fill * self.ink.opacity > 0.7 else ink)
+                painter.setPen(paper if tile.fill * self.style.opacity > 0.7 else style)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _shape(self, painter: QPainter, box: QRectF, fill: float) -> None:
-        look = self.plot.look
-        if self.ink.hollow:
+        theme = self.plot.theme
+        if self.style.hollow:
             painter.setPen(self.pen)
         else:
             painter.setPen(Qt.PenStyle.NoPen)
-            shade = look.colour(self.ink.role, fill * self.ink.opacity)
-            painter.setBrush(shade if fill else look.colour("grid"))
-        painter.drawRoundedRect(box, look.px(3), look.px(3))
+            shade = theme.colour(self.style.role, fill * self.style.opacity)
+            painter.setBrush(shade if fill else theme.colour("grid"))
+        painter.drawRoundedRect(box, theme.px(3), theme.px(3))
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
         self._shape(painter, box, 1)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
-from ..style import Style
+from mlchalk.gui.theme.style import Style
 
 # Paths on a 16 × 16 grid. One that ends in Z is filled.
 _ICONS = {

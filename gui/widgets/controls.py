@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from engine.errors import InputError
-from engine.kinds import Choice, Integer, Ranged, Switch
-from engine.settings import Setting
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import Choice, Integer, Ranged, Switch
+from mlchalk.engine.core.settings import Setting
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
 from .buttons import named, row, set_property
 from .slider import Slider
 

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
-from engine.errors import InputError
-from engine.settings import Settings
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.settings import Settings
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
 from .buttons import Item, button, column, label, restyle_children, row
 from .form import Form
 
@@ -31,7 +31,7 @@ class Dialog(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
 
-    def pop_up(self, style: Style, width: int, height: int = 0, *, once: bool = True) -> None:
+    def open_styled(self, style: Style, width: int, height: int = 0, *, once: bool = True) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
         restyle_children(self, style)
         if not self.isVisible():

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from engine.settings import Settings
+from mlchalk.engine.core.settings import Settings
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
 from .buttons import ToolButton, label
 from .controls import Control, SwitchControl, control_for
 

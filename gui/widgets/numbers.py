@@ -7,18 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from engine import writers
-from engine.tables import Table
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.output import table_formats
 
 from .buttons import ToolButton, column, named, row
 from .controls import combo_box
 from .table import TableView
 
 _FORMS: dict[str, Callable[[Table], str]] = {
-    "Copy for a spreadsheet": lambda table: writers.delimited(table, "\t"),
-    "Copy as CSV": writers.delimited,
-    "Copy as Markdown": writers.markdown,
-    "Copy as LaTeX": writers.latex,
+    "Copy for a spreadsheet": lambda table: table_formats.delimited(table, "\t"),
+    "Copy as CSV": table_formats.delimited,
+    "Copy as Markdown": table_formats.markdown,
+    "Copy as LaTeX": table_formats.latex,
 }
 
 

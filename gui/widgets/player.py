@@ -4,9 +4,9 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.results import Timeline
+from mlchalk.engine.core.results import Timeline
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
 from .buttons import ToolButton, label, named, row
 from .slider import Slider
 

@@ -8,15 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from engine import numerals
-from engine.data.points import Points
-from engine.errors import InputError
-from engine.kinds import SEED, Choice, Integer, Number
-from engine.settings import Settings, setting
-from engine.tables import Table
+from mlchalk.engine.core import numerals
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import SEED, Choice, Integer, Number
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.gui.plots.canvas import Canvas
+from mlchalk.gui.theme.style import Style
 
-from ..plots.canvas import Canvas
-from ..style import Style
 from .buttons import ToolButton, button, label, row
 from .dialog import Dialog, FormDialog
 from .table import TableView
@@ -55,7 +55,7 @@ class PointTools(QWidget):
                     "circle",
                     "positive",
                 ),
-                -1: ToolButton(
+                0: ToolButton(
                     "negative",
                     "Negative class",
                     "New points are negative (Shift adds the other class)",
@@ -69,7 +69,7 @@ class PointTools(QWidget):
         self._tools = list(tools.values())
         self.setMinimumWidth(1)
         self._choose(tools, "tool")
-        self._choose(self._classes, "label")
+        self._choose(self._classes, "new_class")
         self._scale = self._action(
             "standardise",
             "Standardise",
@@ -131,13 +131,15 @@ class PointTools(QWidget):
         return made
 
     def _standardise(self) -> None:
-        columns = self.canvas.kind.feature_columns if self._scale.isChecked() else ()
-        self.replaced.emit(self.canvas.points.standardised(columns))
+        points = self.canvas.points
+        self.replaced.emit(
+            points.standardised() if self._scale.isChecked() else points.with_scaling(None)
+        )
 
     def _open(self, kind: Callable[["PointTools"], Dialog], height: int) -> None:
         if kind not in self._dialogs:
             self._dialogs[kind] = kind(self)
-        self._dialogs[kind].pop_up(self._style, 380, height, once=False)
+        self._dialogs[kind].open_styled(self._style, 380, height, once=False)
         self.show_points()
 
     def restyle(self, style: Style) -> None:
@@ -151,9 +153,7 @@ class PointTools(QWidget):
     def show_points(self) -> None:
         points = self.canvas.points
         self._scale.setChecked(points.scaling is not None)
-        self._scale.setVisible(
-            self._scale.isChecked() or points.badly_scaled(self.canvas.kind.feature_columns)
-        )
+        self._scale.setVisible(self._scale.isChecked() or points.is_badly_scaled)
         if Coordinates in self._dialogs and self._dialogs[Coordinates].isVisible():
             self._dialogs[Coordinates].show_points()
 
@@ -162,12 +162,12 @@ def _generator(tools: PointTools) -> Dialog:
     """Each change makes new points at once, and can be undone."""
     kind = tools.canvas.kind
     shapes = Choice({name: name for name in kind.shapes})
-    counts = Integer(1, kind.most, (2, min(2000, kind.most)), log=True)
+    counts = Integer(1, kind.max_points, (2, min(2000, kind.max_points)), log=True)
 
     @dataclass(frozen=True)
     class Recipe(Settings):
         shape: str = setting(next(iter(kind.shapes)), shapes, "Shape", "The pattern to follow")
-        count: int = setting(min(60, kind.most), counts, "Points", "How many points to make")
+        count: int = setting(min(60, kind.max_points), counts, "Points", "How many points to make")
         noise: float = setting(0.15, Number(0, 100, (0, 1)), "Noise", "The scatter's deviation")
         seed: int = setting(0, SEED, "Seed", "The same seed gives the same points")
 
@@ -206,10 +206,10 @@ class Coordinates(Dialog):
 
     def show_points(self) -> None:
         points = self._canvas.points
-        header, columns = ["Point", *points.axes], [range(1, len(points) + 1), points.x, points.y]
-        if self._canvas.kind.mode == "classes":
+        header, columns = ["Point", *points.axes], [range(1, len(points) + 1), *points.xy.T]
+        if points.classes and points.target is not None:
             header.append("Class")
-            columns.append([points.classes[int(value > 0)] for value in points.labels])
+            columns.append([points.classes[index] for index in points.target])
         self._table.set_table(Table("Points", header, list(zip(*columns, strict=True)), digits=12))
 
     def _typed(self, index: int, place: int, text: str) -> None:
@@ -222,7 +222,7 @@ class Coordinates(Dialog):
             self._message.setText(f"Point {index + 1}: {error}")
 
     def _add(self) -> None:
-        self._canvas.add(self._canvas.middle[None], self._canvas.label)
+        self._canvas.add(self._canvas.middle[None], self._canvas.new_class)
         self.show_points()
         self._table.follow(len(self._canvas.points) - 1)
 
@@ -230,14 +230,14 @@ class Coordinates(Dialog):
         self._canvas.delete(sorted({index.row() for index in self._table.selectedIndexes()}))
 
 
-def _retyped(points: Points, index: int, place: int, text: str) -> Points:
+def _retyped(points: Dataset, index: int, place: int, text: str) -> Dataset:
     if place < 2:
         xy = points.xy[index].copy()
         xy[place] = float(numerals.parse(text))
         return points.moved(index, xy)
-    negative, positive = (numerals.tidy(name).casefold() for name in points.classes)
-    known = {"-1": -1, "0": -1, "1": 1, "+1": 1, negative: -1, positive: 1}
+    known = {"-1": 0, "0": 0, "1": 1, "+1": 1} if points.k == 2 else {}
+    known |= {numerals.tidy(name).casefold(): i for i, name in enumerate(points.classes)}
     wanted = known.get(numerals.tidy(text).casefold())
     if wanted is None:
-        raise InputError(f"the class is {points.classes[0]} or {points.classes[1]}.")
-    return points if wanted == points.labels[index] else points.flipped(index)
+        raise InputError(f"the class is {' or '.join(points.classes)}.")
+    return points.with_target(index, wanted)

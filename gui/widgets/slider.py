@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
-from ..style import Style
+from mlchalk.gui.theme.style import Style
 
 
 class Slider(QSlider):

@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
-from engine import numerals
-from engine.tables import Row, Table
-from engine.writers import cell_text, delimited
+from mlchalk.engine.core import numerals
+from mlchalk.engine.core.tables import Row, Table
+from mlchalk.engine.output.table_formats import cell_text, delimited
+from mlchalk.gui.theme.style import Style
 
-from ..style import Style
 from .buttons import named
 
 Index = QModelIndex | QPersistentModelIndex
@@ -66,7 +66,7 @@ class _Model(QAbstractTableModel):
         if role == _ALIGN:
             return self._alignment(index.column())
         if role == _BACK and (tint := self.view.tint(index.row())):
-            return self.view.look.colour(tint, 0.2)
+            return self.view.theme.colour(tint, 0.2)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -89,7 +89,7 @@ class TableView(QTableView):
     def __init__(self, name: str, label: str, tip: str, editable: tuple[int, ...] = ()) -> None:
         super().__init__()
         named(self, name, label, tip)
-        self.editable, self.look = editable, Style()
+        self.editable, self.theme = editable, Style()
         self.tint: Callable[[int], str | None] = lambda row: None  # a colour role behind a row
         self._model = _Model(self)
         self._following = False
@@ -112,7 +112,7 @@ class TableView(QTableView):
         return self._model.table
 
     def restyle(self, style: Style) -> None:
-        self.look = style
+        self.theme = style
         self.verticalHeader().setMinimumSectionSize(style.px(20))
         self.verticalHeader().setDefaultSectionSize(style.px(24))
         self._size_columns(afresh=True)
@@ -130,15 +130,15 @@ class TableView(QTableView):
 
     def _size_columns(self, *, afresh: bool) -> None:
         """Fit the rows in sight. Between reshapings columns only widen, so that they hold still."""
-        metrics, table = QFontMetrics(self.look.font()), self.table
+        metrics, table = QFontMetrics(self.theme.font()), self.table
         first = max(0, self.rowAt(0))
         rows = [self._model.row(i) for i in range(first, min(first + 24, len(table.rows)))]
         for column, heading in enumerate(table.header):
             texts = [heading, *(numerals.show(row[column], table.digits) for row in rows)]
             longest = sorted(texts, key=len)[-3:]
             width = min(
-                max(map(metrics.horizontalAdvance, longest)), self.look.px(420)
-            ) + self.look.px(14)
+                max(map(metrics.horizontalAdvance, longest)), self.theme.px(420)
+            ) + self.theme.px(14)
             if len(table.header) == 2:  # a name and its value, which must both stay in sight
                 whole = self.viewport().width()
                 width = min(width, whole - self.columnWidth(0) if column else round(0.62 * whole))

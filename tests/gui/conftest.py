@@ -1,6 +1,6 @@
 import pytest
 
-from gui import pick
+from mlchalk.gui.files import file_dialogs
 
 
 @pytest.fixture
@@ -8,5 +8,5 @@ def picks(monkeypatch):
     """The paths that the file dialogs will return, in turn."""
     paths = []
     for name in ("existing_file", "existing_folder", "new_file"):
-        monkeypatch.setattr(pick, name, lambda *_: paths.pop(0))
+        monkeypatch.setattr(file_dialogs, name, lambda *_: paths.pop(0))
     return paths

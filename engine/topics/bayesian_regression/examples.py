@@ -1,24 +1,24 @@
 """Examples, from a prior that tames a wild fit to one small enough to check on paper."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...data import generators
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data import generators
+from mlchalk.engine.data.dataset import Dataset
 
-_WOBBLY = Points.of_values(
+_WOBBLY = Dataset.of_values(
     [0.38, -1, 0.76, -0.42, -0.03, -0.77, 0.56, -0.24, 1, -0.6, 0.22],
     [0.47, -0.49, 1, -0.47, -0.25, -0.8, 1.08, -0.66, 0.59, -1.05, 0.61],
 )
-_SLOPING = Points.of_values(
+_SLOPING = Dataset.of_values(
     [1.2, -0.6, 0.4, 1.8, -1.3, 0.9, -0.1, 1.5, -0.9, 0.2],
     [2.3, 0.6, 0.6, 2.1, -0.7, 1.1, 1.2, 2.7, -0.1, 1.3],
 )
 _YEAR = np.arange(1990, 2021, 2)
-_YEARLY = Points.of(
-    np.column_stack([_YEAR, (3 * np.sin((_YEAR - 1990) / 6) + np.cos(2.0 * _YEAR) / 2).round(1)]),
-    names=("year", "y"),
-)
+_YEARLY_Y = (3 * np.sin((_YEAR - 1990) / 6) + np.cos(2.0 * _YEAR) / 2).round(1)
+_YEARLY = replace(Dataset.of_values(_YEAR, _YEARLY_Y), feature_names=("year",))
 
 EXAMPLES = (
     Example(
@@ -40,7 +40,7 @@ EXAMPLES = (
         "Three points, to check by hand",
         "XᵀX + λI is 2 × 2. The prior pulls the intercept towards 0 as well as the slope.",
         {
-            "points": Points.of_values([0, 1, 2], [1, 3, 4]),
+            "points": Dataset.of_values([0, 1, 2], [1, 3, 4]),
             "sigma2": 0.5,
             "tau2": 0.25,
             "probe": 1.5,
@@ -68,7 +68,7 @@ EXAMPLES = (
         "Fewer points than parameters",
         "Four points cannot fix 13 coefficients, but the prior can. The band pinches at each.",
         {
-            "points": Points.of_values([-0.9, 0.2, 0.95, -0.55], [0.6, -0.6, 0.9, -0.4]),
+            "points": Dataset.of_values([-0.9, 0.2, 0.95, -0.55], [0.6, -0.6, 0.9, -0.4]),
             "degree": 12,
             "sigma2": 0.005,
             "tau2": 2,

@@ -4,15 +4,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...tables import Table
-from .model import Result, State
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+
 from .posterior import Posterior
 from .precise import floats
+from .result import Result, State
 
 
 class _UpsideDown(Result):
@@ -158,7 +159,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     y = rng.integers(-3, 6, len(x))
     sigma2, tau2 = [(2, 0.5), (4, 2), (6, 2), (0.5, 0.25), (2, 4), (9, 3)][rng.integers(6)]
     probe = int(rng.integers(-2, 5))
-    settings = {"points": Points.of_values(x, y), "sigma2": sigma2, "tau2": tau2, "probe": probe}
+    settings = {"points": Dataset.of_values(x, y), "sigma2": sigma2, "tau2": tau2, "probe": probe}
     result = Result(State().changed(settings))
     if not x.sum() or np.abs(result.theta_map).min() < 0.1:
         return None
@@ -203,3 +204,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=("ratio-upside-down", "noise-left-out", "covariance-without-noise"),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

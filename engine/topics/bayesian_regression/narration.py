@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerals import counted, lowered, show
-from ...tables import Table
-from ...topic import Focus
-from .model import Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, lowered, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
 from .precise import decimals, floats, powers
+from .result import Result
 
 CONVENTIONS = (
     "The features are 1, x, …, xⁿ in the data's own units, and θ starts with the constant term.",

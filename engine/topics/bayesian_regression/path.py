@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .precise import decimals, floats, solve_shifted
 from .sums import Sums
 

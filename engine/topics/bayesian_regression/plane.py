@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .posterior import Posterior
 from .precise import floats
 

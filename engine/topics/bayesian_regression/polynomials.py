@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .precise import Inverse, decimals, floats
 
 

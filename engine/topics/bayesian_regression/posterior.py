@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .polynomials import Polynomials
 from .precise import Inverse, decimals, exactly, floats, powers
 from .sums import Sums

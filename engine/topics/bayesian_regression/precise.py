@@ -10,8 +10,8 @@ from decimal import MAX_PREC, Context, Decimal, localcontext
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
 
 _SPARE_DIGITS = 30
 

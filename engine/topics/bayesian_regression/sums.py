@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+
 from .precise import decimals, exactly, powers
 
 _BLOCK = 64

@@ -11,7 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .targets import World, label
 
 Entropy = Callable[[Sequence[int]], Array]  # masks -> H(y | S) for each

@@ -1,6 +1,6 @@
 """Parity, on which only backward search works, and the cases that overturn that."""
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
 
 _TWELVE = {"features": 12, "relevant": (2, 3, 5, 8, 10, 11)}
 

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+
 from .entropy import outlooks_of
-from .model import Result, State
 from .narration import bits, listed, rule
+from .result import Result, State
 from .targets import members
 
 
@@ -189,3 +190,6 @@ def _information_problem(rng: np.random.Generator) -> Problem | None:
             *(("fair-label",) if chance != 0.5 else ()),
         ),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, lowered, show
-from ...tables import Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import counted, lowered, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
 from .entropy import outlooks_of
-from .model import Result
+from .result import Result
 from .search import METHODS, Step
 from .targets import World, members
 

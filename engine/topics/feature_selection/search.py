@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.proportions import wilson
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.confidence import wilson
+
 from .entropy import Entropy, exact, plug_in
 from .targets import World, mask_of, members
 

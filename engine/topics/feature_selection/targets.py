@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 TARGETS = {"parity": "Parity", "majority": "Majority", "copies": "Redundant copies"}
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 ZERO = 1e-9
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array, Pair
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
 
 def _cloud(mean: Pair, covariance: ArrayLike, count: int, seed: int) -> Array:
@@ -16,9 +16,9 @@ def _cloud(mean: Pair, covariance: ArrayLike, count: int, seed: int) -> Array:
     return np.asarray(mean + white @ np.linalg.cholesky(np.asarray(covariance)).T)
 
 
-def _classes(negative: ArrayLike, positive: ArrayLike) -> Points:
+def _classes(negative: ArrayLike, positive: ArrayLike) -> Dataset:
     first, second = np.asarray(negative), np.asarray(positive)
-    return Points.of(np.vstack([first, second]), [-1] * len(first) + [1] * len(second))
+    return Dataset.of(np.vstack([first, second]), [-1] * len(first) + [1] * len(second))
 
 
 _CROSSED = _classes(

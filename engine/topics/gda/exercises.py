@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...tables import Table
-from .model import Result, State
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+
+from .result import Result, State
 
 
 class _Unbiased(Result):
@@ -106,7 +107,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         mean + np.vstack([np.diag(arm), -np.diag(arm)])
         for mean, arm in zip(means, arms, strict=True)
     ]
-    points = Points.of(np.vstack([*crosses, means[1]]), [-1] * 4 + [1] * 5)
+    points = Dataset.of(np.vstack([*crosses, means[1]]), [-1] * 4 + [1] * 5)
     shared = bool(rng.integers(2))
     settings = {"points": points, "shared_covariance": shared, "probe": rng.integers(-2, 3, 2)}
     result = Result(State().changed(settings))
@@ -144,3 +145,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
             "unweighted-pooling" if shared else "determinant-left-out",
         ),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

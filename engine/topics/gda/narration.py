@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import without_dust
-from ...numerals import counted, show
-from ...tables import Table
-from ...topic import Focus
-from .model import Gaussian, Result
+from mlchalk.engine.core.arrays import zero_roundoff
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
+from .result import Gaussian, Result
 
 CONVENTIONS = (
     "Covariances are maximum-likelihood ones: the scatter over the count, not over one less.",
@@ -47,7 +48,7 @@ def _tidied(result: Result) -> list[Gaussian]:
     for mean, Sigma in result.gaussians:
         spread = np.sqrt(np.diag(Sigma))
         tidied.append(
-            Gaussian(without_dust(mean, spread), without_dust(Sigma, np.outer(spread, spread)))
+            Gaussian(zero_roundoff(mean, spread), zero_roundoff(Sigma, np.outer(spread, spread)))
         )
     return tidied
 
@@ -70,10 +71,10 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         equation = {"Term": terms, "Coefficient": result.conic.coefficients()}
         posteriors = {
             "Point": range(1, len(points) + 1),
-            "x₁": points.x,
-            "x₂": points.y,
-            "y": points.labels.astype(int),
-            "P(positive | x)": result.posterior(*points.xy.T),
+            "x₁": points.X[:, 0],
+            "x₂": points.X[:, 1],
+            "y": points.y.astype(int),
+            "P(positive | x)": result.posterior(*points.X.T),
         }
         made.append(Table.of_columns("The boundary's equation", equation))
         made.append(Table.of_columns("Posteriors", posteriors, digits=4, linked=True))

@@ -1,22 +1,23 @@
 """Generalised linear models (midterm 1)."""
 
-from ...topic import Topic
+from mlchalk.engine.core.topic import Topic
+
 from . import exercises, narration
 from .examples import EXAMPLES
-from .model import Result
+from .result import Result
 from .state import State
 
 TOPIC = Topic(
-    "glm",
-    State,
-    Result,
-    EXAMPLES,
-    narration.CONVENTIONS,
-    narration.sentence,
-    narration.tables,
-    narration.working,
-    exercises.QUESTIONS,
-    exercises.SLIPS,
-    exercises.practice,
-    exercises.PREDICTIONS,
+    name="glm",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    questions=exercises.QUESTIONS,
+    slips=exercises.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
 )

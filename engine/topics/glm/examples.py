@@ -1,6 +1,7 @@
 """Each family, then the ways in which "concave" and "one maximum" come apart."""
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+
 from . import samples
 
 EXAMPLES = (

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...numerics.formula_display import as_text
-from ...tables import Table
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.formula.display import as_text
+
 from .families import Family, Terms, Typed
 from .likelihood import Place
-from .model import Result
+from .result import Result
 from .state import State
 
 
@@ -140,7 +141,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     x = np.sort(rng.choice(np.arange(-1, 4), rng.integers(3, 5), replace=False))
     y = rng.integers(0, 2 if name == "bernoulli" else 5, len(x))
     start = (rng.integers(-4, 2), rng.integers(-1, 2) * (pose is not _newton_step))
-    settings = {"points": Points.of_values(x, y), "family": name, "start": start}
+    settings = {"points": Dataset.of_values(x, y), "family": name, "start": start}
     result = Result(State().changed(settings))
     if not result.has_maximum or not result.start or np.abs(result.start.eta).max() > 4:
         return None
@@ -209,3 +210,6 @@ def _log_likelihood(result: Result, place: Place) -> dict[str, Any]:
         ),
         "traps": ("base-left-out", "mean-for-sum"),
     }
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

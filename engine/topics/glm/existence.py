@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 
 class Escape(NamedTuple):

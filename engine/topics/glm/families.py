@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.formula import parse
-from ...numerics.formula_derivatives import derivatives
-from ...numerics.formula_tree import evaluate
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.formula.derivatives import derivatives
+from mlchalk.engine.formula.parser import parse
+from mlchalk.engine.formula.tree import evaluate
 
 
 class Terms(NamedTuple):

@@ -13,13 +13,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Pair, without_dust
-from ...numerics.curvature import eigenvalues
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array, Pair, zero_roundoff
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.eigenvalues import eigenvalues
+
 from .families import Terms
 
 TOLERANCE = 1e-12  # on the gradient, as a share of the terms that cancel in it
-MOST_HALVINGS = 120
+MAX_HALVINGS = 120
 
 
 class Likelihood:
@@ -35,7 +36,7 @@ class Likelihood:
     def theta_of(self, line: Array) -> Array:
         height, slope = line
         shift = slope * self.centre
-        return np.array([without_dust(height - shift, abs(shift)), slope])
+        return np.array([zero_roundoff(height - shift, abs(shift)), slope])
 
     def on_line(self, line: Array) -> "Place | None":
         """None where ℓ is undefined, or its derivatives are too large to multiply together."""
@@ -160,7 +161,7 @@ def _damped(place: Place) -> tuple[Place, float] | None:
     weights = place.terms.weight if place.curves_down else np.abs(place.terms.weight)
     if (step := place.newton_step(weights)) is None:
         return None
-    for halvings in range(MOST_HALVINGS):
+    for halvings in range(MAX_HALVINGS):
         checkpoint()
         share = 0.5**halvings
         line = place.line + share * step

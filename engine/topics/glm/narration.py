@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import without_dust
-from ...numerals import counted, show
-from ...numerics.formula_display import for_typst
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.arrays import zero_roundoff
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.formula.display import for_typst
+
 from .existence import Escape
 from .families import Typed
 from .likelihood import Ascent, Place
-from .model import ENDLESS_STEPS, MOST_STEPS, Result
-from .terrain import MOST_NODES
+from .result import ENDLESS_STEPS, MAX_STEPS, Result
+from .terrain import MAX_NODES
 
 CONVENTIONS = (
     "η = θ₀ + θ₁x and T(y) = y in every family. ℓ is a sum, and includes log b(y).",
@@ -22,11 +23,11 @@ CONVENTIONS = (
     "Whether a maximum exists is decided from the data. The fit does not depend on your θ; on a "
     "ridge it is the shortest of the best θ.",
     f"Newton's step is halved until ℓ is defined and does not fall. The path shows up to "
-    f"{MOST_STEPS} steps, or {ENDLESS_STEPS} if there is no maximum.",
+    f"{MAX_STEPS} steps, or {ENDLESS_STEPS} if there is no maximum.",
     "A typed a(η) has b(y) = 1, and its fit is the local maximum reached from your θ. Where H is "
     "not negative definite the step uses |a″|. A negative a″ is sought from −30 to 30 and on the "
     "path.",
-    f"The contours are interpolated, and with over {MOST_NODES} distinct x they use a quadrature "
+    f"The contours are interpolated, and with over {MAX_NODES} distinct x they use a quadrature "
     "rule. No number does.",
 )
 
@@ -159,7 +160,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
             "theta": place.theta,
             "value": place.value,
             "gradient": place.gradient,
-            "hessian": without_dust(place.hessian, size * (1 - np.eye(2))),
+            "hessian": zero_roundoff(place.hessian, size * (1 - np.eye(2))),
             "eigenvalues": place.eigenvalues,
             "upwards": place.eigenvalues[1] > 0,
         }

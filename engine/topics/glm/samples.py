@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Pair
-from ...data.point_kind import Shape
-from ...data.points import Points
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.dataset_kind import Shape
+
 from .families import FAMILIES
 
 Draw = Callable[[np.random.Generator, Array], Array]  # y from its mean
@@ -21,12 +22,12 @@ def origin(family: str) -> str:
 def _shape(family: str, theta: Pair, draw: Draw) -> Shape:
     """The family sets the scatter of y. The noise jitters x, and so blurs the trend."""
 
-    def generate(count: int, noise: float, seed: int) -> Points:
+    def generate(count: int, noise: float, seed: int) -> Dataset:
         rng = np.random.default_rng(seed)
         x = -2 + 4 * (np.arange(count) + rng.random(count)) / count
         y = draw(rng, FAMILIES[family].mean(theta[0] + theta[1] * x))
         x += noise * rng.standard_normal(count)
-        return replace(Points.of_values(x.round(2), y), origin=origin(family))
+        return replace(Dataset.of_values(x.round(2), y), origin=origin(family))
 
     return generate
 
@@ -43,7 +44,7 @@ SHAPES = {FAMILIES[family].title: shape for family, shape in _SHAPES.items()}
 
 
 class Sample(NamedTuple):
-    points: Points
+    points: Dataset
     start: Pair
 
 
@@ -54,11 +55,11 @@ SAMPLES = {
     "exponential": Sample(_SHAPES["exponential"](36, 0, 9), (-2.2, -0.2)),
 }
 
-SEPARABLE = Points.of_values(
+SEPARABLE = Dataset.of_values(
     [-2, -1.7, -1.3, -1, -0.6, -0.2, 0.6, 0.9, 1.2, 1.5, 2], [0] * 6 + [1] * 5
 )
-ONE_X = Points.of_values([1] * 6, [0.4, 1.1, 1.8, 2.3, 2.8, 3.6])
-NO_COUNTS = Points.of_values([-2, -1.5, -1, -0.4, 0.2, 0.7, 1.4, 2], [0] * 8)
-NEAR_ZERO = Points.of_values(
+ONE_X = Dataset.of_values([1] * 6, [0.4, 1.1, 1.8, 2.3, 2.8, 3.6])
+NO_COUNTS = Dataset.of_values([-2, -1.5, -1, -0.4, 0.2, 0.7, 1.4, 2], [0] * 8)
+NEAR_ZERO = Dataset.of_values(
     np.linspace(-1.5, 1.5, 13), [-0.2, 0.1, -0.3, 0, 0.2, -0.1, 0.1, -0.2, 0.3, 0, 0.2, 0.4, 0.1]
 )

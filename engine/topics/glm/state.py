@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ...arrays import Pair
-from ...data.point_kind import PointData
-from ...data.points import LARGEST, Points
-from ...errors import InputError
-from ...kinds import PAIR, Choice, Number, Text
-from ...numerics.formula_tokens import LONGEST
-from ...settings import Settings, setting
+from mlchalk.engine.core.arrays import Pair
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import PAIR, Choice, Number, Text
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.dataset import MAX_VALUE, Dataset
+from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.formula.tokens import MAX_LENGTH
+
 from . import samples
 from .families import FAMILIES, Typed
 from .samples import SAMPLES
@@ -26,9 +27,9 @@ _SPECIAL = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZE
 
 @dataclass(frozen=True)
 class State(Settings):
-    points: Points = setting(
+    points: Dataset = setting(
         SAMPLES["gaussian"].points,
-        PointData("values", shapes=samples.SHAPES),
+        DatasetKind("values", shapes=samples.SHAPES),
         "Points",
         "The training set",
         place="view",
@@ -38,7 +39,7 @@ class State(Settings):
     )
     a: str = setting(
         FAMILIES["gaussian"].formula,
-        Text(LONGEST, Typed),
+        Text(MAX_LENGTH, Typed),
         "a(η)",
         "The log-partition function. Type your own in η or eta, such as eta^4/12 - eta^2/2",
     )
@@ -51,7 +52,7 @@ class State(Settings):
     probe: float = setting(0.5, Number(), "Probe", "The x at which the distribution of y is drawn")
     show: str = setting("likelihood", Choice(_VIEWS), "Show", "Which plots to show")
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         """A family brings its a(η), and any other a(η) makes the family a typed one."""
         family = FAMILIES.get(self.family)
         if family is None:
@@ -80,9 +81,9 @@ class State(Settings):
         if self.family not in FAMILIES:
             return self.start
         eta = FAMILIES[self.family].eta_for(float(self.points.y.sum()) / max(len(self.points), 1))
-        return max(float(f"{eta:.2g}"), -LARGEST), 0.0
+        return max(float(f"{eta:.2g}"), -MAX_VALUE), 0.0
 
-    def adopted(self) -> Self:
+    def on_data_loaded(self) -> Self:
         """Points from a family's generator bring that family."""
         state = replace(self, probe=self.points.centre[0])
         for name, family in FAMILIES.items():

@@ -8,20 +8,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .families import Exponential, Family, Typed
 
-MOST_NODES = 64
+MAX_NODES = 64
 _TABLE = 2000
 
 
 def _quadrature(u: Array) -> tuple[Array, Array]:
     """Nodes and weights: two to a bin, which match the bin's moments up to the third."""
     nodes, counts = np.unique(u, return_counts=True)
-    if len(nodes) <= MOST_NODES:
+    if len(nodes) <= MAX_NODES:
         return nodes, counts.astype(float)
     # Bins are narrow both in width and in count, so that neither a gap nor a cluster is blurred.
-    cuts = np.linspace(0, 1, MOST_NODES // 4, endpoint=False)
+    cuts = np.linspace(0, 1, MAX_NODES // 4, endpoint=False)
     edges = np.concatenate(
         [nodes[0] + cuts * np.ptp(nodes), nodes[(cuts * len(nodes)).astype(int)]]
     )

@@ -1,21 +1,22 @@
 """The hinge loss, and the bound that it puts on mistakes (homework 4)."""
 
-from ...topic import Topic
+from mlchalk.engine.core.topic import Topic
+
 from . import exercises, narration
 from .examples import EXAMPLES
-from .model import Result, State
+from .result import Result, State
 
 TOPIC = Topic(
-    "hinge",
-    State,
-    Result,
-    EXAMPLES,
-    narration.CONVENTIONS,
-    narration.sentence,
-    narration.tables,
-    narration.working,
-    exercises.QUESTIONS,
-    exercises.SLIPS,
-    exercises.practice,
-    exercises.PREDICTIONS,
+    name="hinge",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    questions=exercises.QUESTIONS,
+    slips=exercises.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
 )

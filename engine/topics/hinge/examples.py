@@ -1,11 +1,11 @@
 """Examples of what the hinge loss charges for."""
 
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
 
-def _classes(positive: list[tuple[float, float]], negative: list[tuple[float, float]]) -> Points:
-    return Points.of(positive + negative, [1] * len(positive) + [-1] * len(negative))
+def _classes(positive: list[tuple[float, float]], negative: list[tuple[float, float]]) -> Dataset:
+    return Dataset.of(positive + negative, [1] * len(positive) + [-1] * len(negative))
 
 
 _POSITIVE = [(2, 0.6), (1.4, 1.8), (0.4, 1.4), (1.8, -0.6), (-0.4, 1.9), (0.7, -0.2), (2.2, 1.5)]

@@ -5,14 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.generators import whole_points
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...results import part
-from ...tables import Table
-from .model import MISTAKE, SAFE, Result, Scores, State
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.results import part
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import whole_points
+
+from .result import MISTAKE, SAFE, Result, Scores, State
 
 
 class _Summed(Result):
@@ -124,13 +125,13 @@ PREDICTIONS = (
 
 def practice(rng: np.random.Generator) -> Problem | None:
     """Five points, with at least one of each kind."""
-    points = Points.of(rng.permutation(whole_points(-3, 3))[:5], rng.choice([-1, 1], 5))
+    points = Dataset.of(rng.permutation(whole_points(-3, 3))[:5], rng.choice([-1, 1], 5))
     w, lam = rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], 2), rng.choice([0.1, 0.2, 0.4])
     settings = {"points": points, "w": w, "lam": lam}
     result = Result(State().changed(settings))
     if len(set(result.standings)) < 3 or (result.standings == MISTAKE).sum() > 2:
         return None
-    rows = [(i + 1, show(points.xy[i]), int(points.labels[i])) for i in range(len(points))]
+    rows = [(i + 1, show(points.X[i]), int(points.y[i])) for i in range(len(points))]
     return Problem(
         settings,
         "objective",
@@ -154,3 +155,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
             "margin-left-out",
         ),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

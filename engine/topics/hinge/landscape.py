@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
 
 # Points × rows of the grid. So many points make a smooth surface, and rows are interpolated.
-_MOST_LINES = 400_000
+_MAX_LINES = 400_000
 
 
 class Landscape:
@@ -26,7 +26,7 @@ class Landscape:
         return self._last[1]
 
     def _mean_loss(self, w1: Array, w2: Array) -> Array:
-        rows = np.linspace(w2[0], w2[-1], min(len(w2), _MOST_LINES // len(self.Z)))
+        rows = np.linspace(w2[0], w2[-1], min(len(w2), _MAX_LINES // len(self.Z)))
         z1, z2 = self.Z.T
         rising = z1 < 0
         loss = _falling(-w1[::-1], rows, -z1[rising], z2[rising])[:, ::-1]

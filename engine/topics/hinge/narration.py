@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, show
-from ...tables import Rows, Table
-from ...topic import Focus
-from .model import MARGIN_MISTAKE, MISTAKE, SAFE, STANDINGS, Result, logistic_loss
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+
+from .result import MARGIN_MISTAKE, MISTAKE, SAFE, STANDINGS, Result, logistic_loss
 
 CONVENTIONS = (
     "There is no bias, and sgn(0) = −1: on the boundary a negative point is correct.",
@@ -76,8 +77,8 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         losses = result.losses[i], int(standings[i] == MISTAKE), float(logistic_loss(margin))
         return [
             i + 1,
-            *points.xy[i],
-            int(points.labels[i]),
+            *points.X[i],
+            int(points.y[i]),
             margin,
             *losses,
             STANDINGS[standings[i]],
@@ -106,8 +107,8 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "count": result.rows_used,
         "point": {
             "number": i + 1,
-            "x": state.points.xy[i],
-            "y": int(state.points.labels[i]),
+            "x": state.points.X[i],
+            "y": int(state.points.y[i]),
             "margin": result.margins[i],
             "loss": result.losses[i],
             "kind": STANDINGS[result.standings[i]],

@@ -10,9 +10,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.as_typed import over_one_denominator
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.as_typed import over_one_denominator
 
 
 def minimiser(Z: Array, C: Fraction) -> Array:

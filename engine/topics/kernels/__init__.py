@@ -1,22 +1,23 @@
 """The kernel lab (midterm 3 and 6c)."""
 
-from ...topic import Topic
+from mlchalk.engine.core.topic import Topic
+
 from . import exercises, lesson, narration
 from .examples import EXAMPLES
-from .model import Result
+from .result import Result
 from .state import State
 
 TOPIC = Topic(
-    "kernels",
-    State,
-    Result,
-    EXAMPLES,
-    narration.CONVENTIONS,
-    narration.sentence,
-    narration.tables,
-    lesson.working,
-    exercises.QUESTIONS,
-    exercises.SLIPS,
-    exercises.practice,
-    exercises.PREDICTIONS,
+    name="kernels",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=lesson.working,
+    questions=exercises.QUESTIONS,
+    slips=exercises.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
 )

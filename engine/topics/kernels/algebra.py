@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from ...numerics.formula_display import as_text
-from ...numerics.formula_tree import Node
+from mlchalk.engine.formula.display import as_text
+from mlchalk.engine.formula.tree import Node
+
 from .language import number
 from .rounding import certain_sign
 
-_MOST_TERMS = 120
-_MOST_BITS = 900  # of a coefficient, which must still fit a float to be shown
+_MAX_TERMS = 120
+_MAX_BITS = 900  # of a coefficient, which must still fit a float to be shown
 
 
 @dataclass(frozen=True)
@@ -125,18 +126,18 @@ def scaled(terms: Polynomial, by: Fraction | int) -> Polynomial:
 
 
 def _times(first: Polynomial, second: Polynomial) -> Polynomial:
-    if len(first) * len(second) > 4 * _MOST_TERMS:
+    if len(first) * len(second) > 4 * _MAX_TERMS:
         raise _TooLongError
     product = added(
         scaled(_joined(m, n), a * b) for m, a in first.items() for n, b in second.items()
     )
-    if len(product) > _MOST_TERMS or not all(map(is_modest, product.values())):
+    if len(product) > _MAX_TERMS or not all(map(is_modest, product.values())):
         raise _TooLongError
     return product
 
 
 def is_modest(c: Fraction) -> bool:
-    return max(c.numerator.bit_length(), c.denominator.bit_length()) <= _MOST_BITS
+    return max(c.numerator.bit_length(), c.denominator.bit_length()) <= _MAX_BITS
 
 
 def _joined(first: Monomial, second: Monomial) -> Polynomial:

@@ -1,19 +1,20 @@
 """An example for each verdict, and for each construction."""
 
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
+
 from .language import LIBRARY
 
 # Listed cluster by cluster, so that the Gram matrix shows blocks.
-_CLUSTERS = Points.of(
+_CLUSTERS = Dataset.of(
     [
         *[(-1.4, 0.6), (-1.1, 1.2), (-0.9, 0.4), (-0.5, 1.0)],
         *[(0.7, 1.3), (1.3, 1.0), (0.8, 0.3), (1.4, 0.3)],
         *[(0.4, -1.0), (0.0, -1.5), (-0.3, -0.7), (-0.7, -1.3)],
     ]
 )
-_APART = Points.of([(-1.5, 1.5), (0.2, 1.4), (1.6, 0.6), (1.2, -1.2), (-0.2, -0.3), (-1.5, -1.3)])
-_AROUND = Points.of([(1.5, 0), (1, 1), (0, 1.5), (-1, 1), (0.5, -1.5)])
+_APART = Dataset.of([(-1.5, 1.5), (0.2, 1.4), (1.6, 0.6), (1.2, -1.2), (-0.2, -0.3), (-1.5, -1.3)])
+_AROUND = Dataset.of([(1.5, 0), (1, 1), (0, 1.5), (-1, 1), (0.5, -1.5)])
 
 EXAMPLES = (
     Example(

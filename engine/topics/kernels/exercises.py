@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import lowered, show
-from ...tables import Table
-from .model import Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import lowered, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+
 from .narration import point_name
+from .result import Result
 from .state import State
 
 
@@ -183,7 +184,7 @@ def _partial_sum(rng: np.random.Generator, x: Array, z: Array) -> Problem | None
         "show": "taylor",
         "formula": f"dot(x, z) / {divisor}",
         "order": order,
-        "points": Points.of([x, z]),
+        "points": Dataset.of([x, z]),
         "probe": x,
         "partner": z,
     }
@@ -227,7 +228,7 @@ def _factors(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
 def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
     formulas, c = _INVALID[rng.integers(3)], rng.integers(2, 6)
     typed, printed = (formula.format(c) for formula in formulas)
-    settings = {"formula": typed, "points": Points.of([x, z])}
+    settings = {"formula": typed, "points": Dataset.of([x, z])}
     result = Result(State().changed(settings))
     if result.gram is None or result.positive_semidefinite:
         return None
@@ -266,3 +267,6 @@ def _joining(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
         ),
         traps=("inputs-for-features",),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.formula_tree import Node
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.formula.tree import Node
+
 from .rounding import EPSILON, UNDERFLOW, is_undefined, rounded
 
 _LARGEST = 1e280  # leaves room to add the entries up

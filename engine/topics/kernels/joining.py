@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 
 class Joining(NamedTuple):

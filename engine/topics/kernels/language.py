@@ -4,9 +4,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from ...numerics.as_typed import as_typed
-from ...numerics.formula import parse
-from ...numerics.formula_tree import Node
+from mlchalk.engine.formula.parser import parse
+from mlchalk.engine.formula.tree import Node
+from mlchalk.engine.numerics.as_typed import as_typed
 
 GAUSSIAN = "exp(-norm(x - z)^2 / sigma^2)"
 LIBRARY = {

@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ...numerics.formula_display import for_typst
-from ...topic import Focus
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.formula.display import for_typst
+
 from . import taylor
 from .language import read
-from .model import Result
 from .narration import reason, row_numbers
+from .result import Result
 
-_MOST_LINES, _WIDEST_MATRIX = 40, 4
+_MAX_LINES, _WIDEST_MATRIX = 40, 4
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
@@ -39,9 +40,9 @@ def _test(result: Result) -> dict[str, Any]:
                 "reason": reason(step, lines),
                 "detail": step.detail and for_typst(step.detail),
             }
-            for step in lines[:_MOST_LINES]
+            for step in lines[:_MAX_LINES]
         ],
-        "more_lines": len(lines) > _MOST_LINES,
+        "more_lines": len(lines) > _MAX_LINES,
         "witness": _witness(result),
         "tried": found.tried if found else 0,
         "smallest": result.smallest_eigenvalue,

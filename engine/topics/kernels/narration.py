@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerals import counted, lowered, raised, show
-from ...numerics.formula_display import as_text
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, lowered, raised, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.formula.display import as_text
+
 from .gram import Gram, Witness
-from .model import MOST_IN_FULL, SAMPLE, Result
 from .proof import RULES, Step
+from .result import MAX_IN_FULL, SAMPLE, Result
 
 CONVENTIONS = (
     "x and z are points of the plane, −a^2 is −(a^2), and log is the natural logarithm.",
@@ -18,7 +19,7 @@ CONVENTIONS = (
     "An eigenvalue counts as negative only beyond a bound on the rounding in the entries and in "
     "the eigenvalues. Those of an asymmetric K are those of (K + Kᵀ)/2.",
     "A formula with no value at a pair of your points is not a kernel on them.",
-    f"Past {MOST_IN_FULL:,} points, only {SAMPLE} evenly spaced rows are examined. A result for "
+    f"Past {MAX_IN_FULL:,} points, only {SAMPLE} evenly spaced rows are examined. A result for "
     "all the points is then given only where it follows from those rows or from a proof.",
 )
 _WIDEST_TABLE = 40

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 
-from ...numerics.formula_display import as_text
-from ...numerics.formula_tree import Node
-from ...progress import checkpoint
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.formula.display import as_text
+from mlchalk.engine.formula.tree import Node
+
 from .algebra import (
     ONE,
     Monomial,

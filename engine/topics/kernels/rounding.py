@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.formula_tree import OPERATIONS, Node, evaluate
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.formula.tree import OPERATIONS, Node, evaluate
 
 EPSILON = float(np.finfo(float).eps)
 UNDERFLOW = 1e-300

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.formula_tree import Node
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.formula.tree import Node
+
 from .gram import Gram, Witness
 
 # Scales near 1 come first, so that what is found is likely to be in view and easy to check.

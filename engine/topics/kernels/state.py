@@ -5,12 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Pair
-from ...data.point_kind import PointData
-from ...data.points import Points
-from ...kinds import PAIR, SEED, Choice, Integer, ListOf, Number, Switch, Text
-from ...numerics.formula_tokens import LONGEST
-from ...settings import Settings, setting
+from mlchalk.engine.core.arrays import Pair
+from mlchalk.engine.core.kinds import PAIR, SEED, Choice, Integer, ListOf, Number, Switch, Text
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.formula.tokens import MAX_LENGTH
+
 from .language import read
 
 SHOWS = {
@@ -24,9 +25,9 @@ _THREE = ListOf(PAIR, 3, 3)
 
 @dataclass(frozen=True)
 class State(Settings):
-    points: Points = setting(
-        Points.of([]),
-        PointData("plain"),
+    points: Dataset = setting(
+        Dataset.of([]),
+        DatasetKind("plain"),
         "Points",
         "The points of the Gram matrix",
         place="view",
@@ -35,7 +36,7 @@ class State(Settings):
     show: str = setting("test", Choice(SHOWS), "Show", "The test, or one of three constructions")
     formula: str = setting(
         "dot(x, z)",
-        Text(LONGEST, read),
+        Text(MAX_LENGTH, read),
         "K(x, z)",
         "A formula in x, z, their components x1 to z2, and sigma, with + - * / ^, dot, norm, exp, "
         "log, sqrt, abs, min, max, tanh, sinh, cosh, sin and cos",
@@ -107,14 +108,14 @@ class State(Settings):
     def has_formula(self) -> bool:
         return self.show in ("test", "taylor")
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         is_unused = changed & {"formula", "points"} and not self.has_formula
         return replace(self, show="test") if is_unused and "show" not in changed else self
 
-    def adopted(self) -> Self:
+    def on_data_loaded(self) -> Self:
         # The centre alone is often the origin, where most kernels are flat.
         centre = self.points.centre
         probe, partner = (
-            Points.of([centre, *self.points.xy[rows]]).centre for rows in (np.s_[:1], np.s_[-1:])
+            Dataset.of([centre, *self.points.X[rows]]).centre for rows in (np.s_[:1], np.s_[-1:])
         )
         return replace(self, probe=probe, partner=partner)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .gram import Gram
 from .rounding import EPSILON, UNDERFLOW
 

@@ -11,8 +11,9 @@ with too little weight near it for those digits to be enough is fitted directly.
 
 import numpy as np
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+
 from .lines import Grouped, lines_at
 
 _SPACING = 0.39  # of the nodes, in τ

@@ -1,8 +1,8 @@
 """Examples: one good bandwidth, two bad ones, the experiment, and the awkward queries."""
 
-from ...data import generators
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data import generators
+from mlchalk.engine.data.dataset import Dataset
 
 _WAVE = generators.wave(60, 0.25, 5)
 _APART = _WAVE.taken([i for i, x in enumerate(_WAVE.x) if not -0.5 < x < 1.2])
@@ -51,6 +51,6 @@ EXAMPLES = (
         "by-hand",
         "Five points, to check by hand",
         "Five weights, two weighted means and a slope: follow them in the working.",
-        {"points": Points.of_values([0, 1, 2, 3, 4], [1, 3, 4, 3, 0]), "tau": 0.8, "probe": 1.5},
+        {"points": Dataset.of_values([0, 1, 2, 3, 4], [1, 3, 4, 3, 0]), "tau": 0.8, "probe": 1.5},
     ),
 )

@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...tables import Table
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+
 from .holdout import Errors
-from .model import TAU_LIMITS, Line, Result, State
+from .result import TAU_LIMITS, Line, Result, State
 
 
 class _NoTwo(Result):
@@ -130,7 +131,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     x = np.sort(rng.choice(np.arange(6), 4, replace=False))
     y = rng.integers(0, 8, 4)
     q, tau = int(rng.integers(1, 5)), float(rng.choice([0.8, 1.5, 2]))
-    settings = {"points": Points.of_values(x, y), "tau": tau, "probe": q}
+    settings = {"points": Dataset.of_values(x, y), "tau": tau, "probe": q}
     result = Result(State().changed(settings))
     line, w = result.line, result.weights
     if line is None or w.min() < 0.01 or min(abs(line.slope), line.prediction) < 0.2:
@@ -154,3 +155,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=("two-left-out", "tau-not-squared", "weights-left-out", "weighted-average"),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.generators import CURVES
-from ...data.points import Points
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import CURVES
+
 from .holdout import Split, best, candidates, in_stages, mean_squared_errors
 from .lines import Grouped
 
@@ -54,7 +55,7 @@ class Growth(NamedTuple):
         return np.asarray(shape * np.exp(np.log(self.medians / shape).mean()))
 
 
-def sample(truth: str, size: int, noise: float, seed: int, draw: int = 0) -> Points:
+def sample(truth: str, size: int, noise: float, seed: int, draw: int = 0) -> Dataset:
     own_seed = int(np.random.default_rng([seed, draw, size]).integers(2**62))
     return CURVES[truth.capitalize()](size, noise, own_seed)
 

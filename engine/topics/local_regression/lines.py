@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
 
 _NEGLIGIBLE = 120  # a weight e⁻¹²⁰ times the second largest cannot reach the last digit
 _CHUNK = 30_000  # pairs of a query and a point, few enough to stay in the processor's cache

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, show
-from ...tables import Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
 from .growth import SIZES, TAUS, Growth
-from .model import Result
+from .result import Result
 
 CONVENTIONS = (
     "A point at distance d from the query weighs exp(−d²/2τ²). Nothing is added to XᵀWX.",

@@ -11,15 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Pair
-from ...data.corpus import Corpus, Sparse
-from ...errors import InputError
-from ...progress import checkpoint
-from ...results import Results, part
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.core.results import Results, part
+from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
+
 from .state import State
 
 FLOOR = 1e-16
-MOST_RECORDED = 25_000_000  # weights, over all the steps of a run
+MAX_RECORDED = 25_000_000  # weights, over all the steps of a run
 
 
 def sigmoid(z: Array) -> Array:
@@ -38,7 +39,7 @@ class Data(NamedTuple):
     y: Array
 
 
-class Batch(NamedTuple):
+class WorksheetOptions(NamedTuple):
     """What several runs need, with one column for each in all but X."""
 
     X: Sparse
@@ -97,11 +98,11 @@ class Descent(Results[State]):
         """The λ of each entry of θ: the bias has none."""
         return np.vstack([lam[:-1], 0 * lam[-1]])
 
-    def gradient(self, batch: Batch, p: Array) -> Array:
+    def gradient(self, batch: WorksheetOptions, p: Array) -> Array:
         """Of the cross-entropy: Σᵢ (pᵢ − yᵢ) xᵢ"""
         return np.asarray(batch.XT @ (p - batch.y))
 
-    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
+    def update(self, batch: WorksheetOptions, theta: Array, p: Array) -> Array:
         eta, lam = batch.eta, batch.lam
         return np.asarray(theta - eta * (self.gradient(batch, p) + 2 * lam * theta))
 
@@ -114,11 +115,13 @@ class Descent(Results[State]):
         X = hstack([counts, csr_array(np.ones((len(y), 1)))], format="csr")
         return Data(X[:n], y[:n]), Data(X[n:], y[n:])
 
-    def batch(self, settings: Sequence[Pair]) -> Batch:
+    def batch(self, settings: Sequence[Pair]) -> WorksheetOptions:
         # Whole arrays, because numpy is slow to broadcast along rows as short as these.
         X, y = self.sets[0]
         eta, lam = (np.tile(each, (X.shape[1], 1)) for each in zip(*settings, strict=True))
-        return Batch(X, X.T, np.tile(y[:, None], len(settings)), eta, self.penalties(eta, lam))
+        return WorksheetOptions(
+            X, X.T, np.tile(y[:, None], len(settings)), eta, self.penalties(eta, lam)
+        )
 
     def descend(self, settings: Sequence[Pair], *, record: bool = False) -> list[Run]:
         """A run for each (η, λ). To `record` is to keep every θ of the first."""
@@ -166,10 +169,10 @@ class Descent(Results[State]):
 
 
 def _room_for_trace(updates: int, width: int) -> Array:
-    if updates * width > MOST_RECORDED:
+    if updates * width > MAX_RECORDED:
         raise InputError(
             f"With {width - 1:,} words in the dictionary, the limit is "
-            f"{MOST_RECORDED // width:,} updates (iterations). Ask for fewer."
+            f"{MAX_RECORDED // width:,} updates (iterations). Ask for fewer."
         )
     return np.empty((updates + 1, width))
 

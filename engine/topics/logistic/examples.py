@@ -4,7 +4,7 @@ The emails are kept from one example to the next, so each point must hold for th
 emails and for the synthetic ones.
 """
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
 
 EXAMPLES = (
     Example(

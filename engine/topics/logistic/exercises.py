@@ -4,12 +4,12 @@ from typing import cast
 
 import numpy as np
 
-from ...checking import slipped
-from ...exercises import Prediction, Problem, Question
-from ...numerals import show
-from ...tables import Table
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+
 from .descent import sigmoid
-from .model import Result
+from .result import Result
 from .slips import SLIPS
 from .state import State
 
@@ -110,7 +110,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
 
 def _hides_a_slip(result: Result) -> bool:
     """Whether a slip changes ‖w‖, but by too little for three decimals to show."""
-    results = (slipped((slip,), result.state) for slip in SLIPS)
+    results = (slip.result(result.state) for slip in SLIPS)
     norms = (cast(Result, each).norm_w for each in results)
     return any(1e-12 < abs(norm - result.norm_w) < 0.002 for norm in norms)
 
@@ -126,3 +126,6 @@ def _worked(result: Result, step: int) -> tuple[str, str]:
         f"Σ(p − y) = {show(update.gradient[-1])}, which give w = {show(update.after[:-1])} and "
         f"b = {show(update.after[-1])}.",
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

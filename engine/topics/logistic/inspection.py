@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.corpus import Corpus, count_words, tokens
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.corpus.bag_of_words import Corpus, count_words, tokens
+
 from .descent import Data, Run, sigmoid
 from .state import State
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import show
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+
 from .inspection import inspected_text
-from .model import Result
+from .result import Result
 from .sentences import word
 from .state import COURSE_ETAS, COURSE_LAMS
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...numerals import counted, show
-from ...topic import Focus
-from .model import Result
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.topic import Focus
+
+from .result import Result
 from .state import COURSE_ETAS, COURSE_LAMS
 
 _TWO_LINES = 205  # characters

@@ -4,16 +4,17 @@ import re
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.corpus import Corpus, Sparse
-from ...errors import InputError
-from ...exercises import Slip
-from .descent import Batch, Data, Run
-from .model import Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
+
+from .descent import Data, Run, WorksheetOptions
+from .result import Result
 
 
 class _MeanGradient(Result):
-    def gradient(self, batch: Batch, p: Array) -> Array:
+    def gradient(self, batch: WorksheetOptions, p: Array) -> Array:
         return super().gradient(batch, p) / len(p)
 
 
@@ -39,7 +40,7 @@ class _BiasFromZero(Result):
 
 
 class _BiasAfterWeights(Result):
-    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
+    def update(self, batch: WorksheetOptions, theta: Array, p: Array) -> Array:
         moved = super().update(batch, theta, p)
         moved[-1] = theta[-1]
         moved[-1] = super().update(batch, moved, batch.probabilities(moved))[-1]

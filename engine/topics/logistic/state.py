@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
-from ...arrays import Pair
-from ...data.corpus import Corpus, Message, tokens
-from ...data.corpus_kind import CorpusData
-from ...data.corpus_synthetic import BUILT_IN_SEED, synthetic
-from ...errors import InputError, quoted
-from ...kinds import Choice, Integer, ListOf, Number, Switch, Text
-from ...settings import Settings, setting
+from mlchalk.engine.core.arrays import Pair
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.kinds import Choice, Integer, ListOf, Number, Switch, Text
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.corpus.bag_of_words import Corpus, Message, tokens
+from mlchalk.engine.data.corpus.kind import CorpusKind
+from mlchalk.engine.data.corpus.synthetic import BUILT_IN_SEED, synthetic
 
 COURSE_ETAS = (0.001, 0.01, 0.05, 0.1, 0.5)
 COURSE_LAMS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
-MOST_PINS = 4
-LONGEST_MESSAGE = 100_000
+MAX_PINS = 4
+MAX_MESSAGE_LENGTH = 100_000
 VIEWS = {
     "training": "Training, step by step",
     "step-sizes": "The five step sizes",
@@ -56,7 +56,7 @@ def is_inspecting(state: "State") -> bool:
 class State(Settings):
     corpus: Corpus = setting(
         synthetic(BUILT_IN_SEED),
-        CorpusData(),
+        CorpusKind(),
         "Emails",
         "The labelled messages, their split and their dictionary",
         place="view",
@@ -97,7 +97,7 @@ class State(Settings):
     )
     pins: tuple[Pair, ...] = setting(
         (),
-        ListOf(ListOf(Number(0, 1e6), 2, 2), 0, MOST_PINS),
+        ListOf(ListOf(Number(0, 1e6), 2, 2), 0, MAX_PINS),
         "Pinned (η, λ)",
         "Runs that stay on the plot for comparison",
         place="view",
@@ -114,7 +114,7 @@ class State(Settings):
     message: str = setting(
         "hello, please click here for your free prize. save money online with more free software "
         "at special prices. this offer will expire before the meeting.",
-        Text(LONGEST_MESSAGE),
+        Text(MAX_MESSAGE_LENGTH),
         "Message",
         "A message of your own to inspect",
         place="view",
@@ -150,7 +150,7 @@ class State(Settings):
     def shows_lams(self) -> bool:
         return self.show in ("shrinkage", "test-loss")
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         if any(eta == 0 for eta, _ in self.pins):
             raise InputError("Pinned (η, λ) (pins): a step size η must be above 0.")
         if self.email > len(self.emails) and "email" in changed:
@@ -163,9 +163,9 @@ class State(Settings):
             return ""
         return "This was checked on synthetic emails. If you used the course's, open them first."
 
-    def adopted(self) -> Self:
+    def on_data_loaded(self) -> Self:
         return replace(self, typed_emails="", email=0)
 
     def pins_with_this_run(self) -> tuple[Pair, ...]:
         """The oldest pin makes way when there are too many."""
-        return tuple(dict.fromkeys([*self.pins, (self.eta, self.lam)]))[-MOST_PINS:]
+        return tuple(dict.fromkeys([*self.pins, (self.eta, self.lam)]))[-MAX_PINS:]

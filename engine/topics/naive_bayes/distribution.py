@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...arrays import Array, frozen
+from mlchalk.engine.core.arrays import Array, frozen
 
-MOST_FEATURES = 12
-MOST_COPIES = 20
+MAX_FEATURES = 12
+MAX_COPIES = 20
 MISSING = 2  # beside 0 and 1, in a row of data
 
 

@@ -12,8 +12,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+
 from .distribution import Distribution
 
 # Rounding moves a sum by less than this share of the sizes of its terms.

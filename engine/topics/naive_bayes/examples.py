@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+
 from .records import Records
 
 

@@ -5,19 +5,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...results import output
-from ...tables import Table
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.results import output
+from mlchalk.engine.core.tables import Table
+
 from . import worked
 from .distribution import Distribution, Joint, all_rows
 from .evidence import Evidence
-from .model import Result
 from .narration import symbol
+from .result import Result
 from .state import State
 
-_MOST_COLUMNS = 15  # past this, the model's own distribution has too many rows to list
+_MAX_COLUMNS = 15  # past this, the model's own distribution has too many rows to list
 
 
 class _Accuracy(Result):
@@ -58,8 +59,8 @@ class _IndependentCopies(Result):
     @output(Result.error_rate.label)
     def error_rate(self) -> Fraction:
         columns = [i for i, count in enumerate(self.counted()) for _ in range(1 + count)]
-        if len(columns) > _MOST_COLUMNS:
-            raise InputError(f"there are more than {_MOST_COLUMNS} features and copies.")
+        if len(columns) > _MAX_COLUMNS:
+            raise InputError(f"there are more than {_MAX_COLUMNS} features and copies.")
         believed, true = (
             Distribution(prior, *(tuple(given[i] for i in columns) for given in (one, zero)))
             for prior, one, zero in (self.believed(), self.table)
@@ -220,3 +221,6 @@ def _solution(result: Result) -> tuple[str, ...]:
         for name, one, zero, _, decision, share, _ in worked.prediction_table(result).rows
     ]
     return (*steps, f"The four shares add up to an error rate of {worked.rate(result.error_rate)}.")
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

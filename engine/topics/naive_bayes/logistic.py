@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.odds import sigmoid
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.sigmoid import sigmoid
+
 from .distribution import Distribution, Joint, all_rows
 from .evidence import log_ratio
 
-_MOST_STEPS = 60
+_MAX_STEPS = 60
 _LONGEST_STEP = 4.0  # in any row's z
 _ACCURACY = 1e-9
 
@@ -44,7 +45,7 @@ class Fit(NamedTuple):
 def newton(X: Array, ones: Array, zeros: Array) -> tuple[Array, int]:
     """Minimise L from zero. `ones` and `zeros` are each row's probability with either label."""
     theta = np.zeros(X.shape[1])
-    for steps in range(1, _MOST_STEPS + 1):
+    for steps in range(1, _MAX_STEPS + 1):
         z = X @ theta
         up, down = sigmoid(z), sigmoid(-z)
         gradient = X.T @ (zeros * up - ones * down)
@@ -55,7 +56,7 @@ def newton(X: Array, ones: Array, zeros: Array) -> tuple[Array, int]:
         theta -= step * _LONGEST_STEP / max(reach, _LONGEST_STEP)
         if reach < 1e-7:
             return theta, steps
-    return theta, _MOST_STEPS
+    return theta, _MAX_STEPS
 
 
 def fit(table: Distribution, joint: Joint) -> Fit:

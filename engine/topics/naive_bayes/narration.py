@@ -3,13 +3,14 @@
 from fractions import Fraction
 from typing import Any
 
-from ...numerals import counted, lowered, show, tidy
-from ...tables import Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import counted, lowered, show, tidy
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
 from . import worked
-from .distribution import MOST_COPIES
-from .model import Result
+from .distribution import MAX_COPIES
 from .records import Records
+from .result import Result
 from .state import State
 
 CONVENTIONS = (
@@ -70,7 +71,7 @@ def _outlook(result: Result) -> str:
     errors, name = result.sweep.errors, symbol(result.state.copied - 1)
     count = next((count for count, error in enumerate(errors) if error != errors[0]), None)
     if count is None:
-        return f" Even {MOST_COPIES} copies of {name} would not change it."
+        return f" Even {MAX_COPIES} copies of {name} would not change it."
     return (
         f" With {counted(count, 'copy', 'copies')} of {name} "
         f"it would be {worked.rate(errors[count])}."
@@ -118,7 +119,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         "Naive Bayes, each": result.naive_w,
         "Logistic, each": result.logistic_w[: len(features)],
     }
-    errors: dict[str, Any] = {"Copies": range(MOST_COPIES + 1), "Error rate": sweep.errors}
+    errors: dict[str, Any] = {"Copies": range(MAX_COPIES + 1), "Error rate": sweep.errors}
     if state.data:
         errors["On the rows"] = sweep.data_errors
     return [

@@ -9,18 +9,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.source import Columns, TableKind
-from ...errors import InputError, quoted
-from ...kinds import ListOf, Text
-from ...numerals import counted
-from ...tables import Rows, Table
-from .distribution import MISSING, MOST_FEATURES, Distribution
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.kinds import ListOf, Text
+from mlchalk.engine.core.numerals import counted
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.data.table.columns import Needs, choose
+from mlchalk.engine.data.table.kind import TableKind
+from mlchalk.engine.data.table.labels import categories, read_classes
+
+from .distribution import MAX_FEATURES, MISSING, Distribution
 
 if TYPE_CHECKING:
-    from ...data.sheet import Sheet
+    from mlchalk.engine.data.table.sheet import Sheet
 
-MOST_ROWS = 100_000
+MAX_ROWS = 100_000
 _MARKS = "01?"
 _TEXT = Text(10_000)
 
@@ -83,14 +87,13 @@ class Records:
 
 
 class RecordData(TableKind[Records | None]):
-    feature_counts = range(1, MOST_FEATURES + 1)
-    label_kind = "classes"
+    needs = Needs(range(1, MAX_FEATURES + 1), "classes")
 
     def parse(self, raw: Any) -> Records | None:
         if raw is None:
             return None
         records = raw if isinstance(raw, Records) else self._from_json(raw)
-        if len(records.rows) > MOST_ROWS:
+        if len(records.rows) > MAX_ROWS:
             raise _too_many(len(records.rows))
         for y in (0, 1):
             if not records.class_size(y):
@@ -103,7 +106,7 @@ class RecordData(TableKind[Records | None]):
     def _from_json(self, raw: Any) -> Records:
         if not isinstance(raw, dict) or not isinstance(rows := raw.get("rows"), list) or not rows:
             raise self.refuse(raw)
-        names = ListOf(_TEXT, 2, MOST_FEATURES + 1).parse(raw.get("names"))
+        names = ListOf(_TEXT, 2, MAX_FEATURES + 1).parse(raw.get("names"))
         values = ListOf(ListOf(_TEXT, 2, 2), len(names), len(names)).parse(raw.get("values"))
         is_row = re.compile(f"[01?]{{{len(names) - 1}}}[01]").fullmatch
         if not all(isinstance(row, str) and is_row(row) for row in rows):
@@ -121,7 +124,7 @@ class RecordData(TableKind[Records | None]):
         }
 
     def describe(self) -> str:
-        return f"null, or up to {MOST_ROWS:,} rows of two-valued columns, loaded with --data"
+        return f"null, or up to {MAX_ROWS:,} rows of two-valued columns, loaded with --data"
 
     def text(self, value: Records | None) -> str:
         if value is None:
@@ -143,22 +146,22 @@ class RecordData(TableKind[Records | None]):
         return Table("Data", value.names, Rows(len(value.rows), row), given=True)
 
     def from_sheet(self, sheet: "Sheet", columns: Columns) -> Records | None:
-        from ...data import selection
+        from mlchalk.engine.data.table import selection
 
-        if len(sheet.rows) > MOST_ROWS:
+        if len(sheet.rows) > MAX_ROWS:
             raise _too_many(len(sheet.rows))
-        chosen = selection.choose(sheet, columns, self)
+        chosen = choose(sheet, columns, self.needs)
         assert chosen.label is not None
         for column in chosen.features:
             _require_two_values(sheet, column)
-        read = [selection.two_classes(sheet, column) for column in chosen.features]
-        read.append(selection.two_classes(sheet, chosen.label, columns.positive))
-        signs = np.column_stack([each.labels for each in read])
-        labelled = signs[signs[:, -1] != 0]
+        read = [read_classes(sheet, column) for column in chosen.features]
+        read.append(read_classes(sheet, chosen.label, columns.positive))
+        signs = np.column_stack([each.indices for each in read])
+        labelled = signs[signs[:, -1] >= 0]
         if not len(labelled):
             raise InputError(f"{sheet.name} is empty, once rows with no label are left out.")
         records = Records(
-            tuple(map("".join, np.array(["0", "?", "1"])[labelled + 1].tolist())),
+            tuple(map("".join, np.array(["0", "1", "?"])[labelled].tolist())),
             tuple(sheet.header[column] for column in (*chosen.features, chosen.label)),
             tuple(tuple(name.replace("−", "-") for name in each.names) for each in read),
             selection.provenance(sheet, chosen, len(signs) - len(labelled)),
@@ -167,13 +170,13 @@ class RecordData(TableKind[Records | None]):
 
 
 def _too_many(rows: int) -> InputError:
-    return InputError(f"{rows:,} rows are too many: the limit is {MOST_ROWS:,}.")
+    return InputError(f"{rows:,} rows are too many: the limit is {MAX_ROWS:,}.")
 
 
 def _require_two_values(sheet: "Sheet", column: int) -> None:
-    from ...data import cells, selection
+    from mlchalk.engine.data.table import cells
 
-    found = selection.categories(sheet, column)
+    found = categories(sheet, column)
     if len(found) > 2:
         keys = [cells.category(text) for text in sheet.column(column)]
         rarest = min(found, key=Counter(keys).__getitem__)

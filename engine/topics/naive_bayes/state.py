@@ -4,21 +4,22 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
-from ...errors import InputError
-from ...kinds import Choice, Exact, Integer, ListOf, Switch
-from ...numerals import counted
-from ...settings import Settings, setting
-from .distribution import MOST_COPIES, MOST_FEATURES, Distribution
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import Choice, Exact, Integer, ListOf, Switch
+from mlchalk.engine.core.numerals import counted
+from mlchalk.engine.core.settings import Settings, setting
+
+from .distribution import MAX_COPIES, MAX_FEATURES, Distribution
 from .records import RecordData, Records
 
 PROBABILITY = Exact(0, 1, slider=(0, 1))
-COPIES = Integer(0, MOST_COPIES, slider=(0, MOST_COPIES))
+COPIES = Integer(0, MAX_COPIES, slider=(0, MAX_COPIES))
 _VIEWS = {
     "both": "Predictions and evidence",
     "predictions": "More predictions",
     "plots": "Evidence and weights",
 }
-_COLUMN = ListOf(PROBABILITY, 1, MOST_FEATURES)
+_COLUMN = ListOf(PROBABILITY, 1, MAX_FEATURES)
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,14 @@ class State(Settings):
     )
     copies: tuple[int, ...] = setting(
         (0, 0),
-        ListOf(COPIES, 1, MOST_FEATURES),
+        ListOf(COPIES, 1, MAX_FEATURES),
         "Extra copies",
         "How many exact copies of each feature the classifiers also see",
         place="view",
     )
     copied: int = setting(
         2,
-        Integer(1, MOST_FEATURES),
+        Integer(1, MAX_FEATURES),
         "Feature plotted",
         "The feature whose copies the error is plotted against, numbered from 1",
         place="view",
@@ -81,7 +82,7 @@ class State(Settings):
     def table(self) -> Distribution:
         return Distribution(self.prior, self.given_one, self.given_zero)
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         if self.data and changed & {"data", "smoothing"}:
             estimates = self.data.estimated(self.smoothing)._asdict()
             kept = {name: getattr(self, name) for name in changed - {"data", "smoothing"}}
@@ -106,5 +107,5 @@ class State(Settings):
                 f"{name} has {length}. Give each list one entry for every feature."
             )
 
-    def adopted(self) -> Self:
+    def on_data_loaded(self) -> Self:
         return replace(self, copies=(0,) * len(self.copies), copied=1, complement=False)

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerals import counted, raised, show
-from ...tables import Row, Rows, Table
-from .model import Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, raised, show
+from mlchalk.engine.core.tables import Row, Rows, Table
+
+from .result import Result
 
 HEADER = (
     "Row x",

@@ -1,22 +1,23 @@
 """Newton's method against gradient descent (midterm 6d)."""
 
-from ...topic import Topic
+from mlchalk.engine.core.topic import Topic
+
 from . import exercises, narration
 from .examples import EXAMPLES
-from .model import Result
+from .result import Result
 from .state import State
 
 TOPIC = Topic(
-    "newton",
-    State,
-    Result,
-    EXAMPLES,
-    narration.CONVENTIONS,
-    narration.sentence,
-    narration.tables,
-    narration.working,
-    exercises.QUESTIONS,
-    exercises.SLIPS,
-    exercises.practice,
-    exercises.PREDICTIONS,
+    name="newton",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    questions=exercises.QUESTIONS,
+    slips=exercises.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
 )

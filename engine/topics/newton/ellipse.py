@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array, Pair
 
 
 class Ellipse(NamedTuple):

@@ -1,6 +1,6 @@
 """Where Newton's method shines, and each way in which it fails."""
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
 
 EXAMPLES = (
     Example(

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...results import output
-from .model import Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.results import output
+
 from .objectives import Quadratic
+from .result import Result
 from .shape import determinant
 from .state import State
 
@@ -223,3 +224,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=_TRAPS,
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerals import counted, show
-from ...tables import Table
-from ...topic import Focus
-from .model import MOST_NEWTON_STEPS, Result
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+
+from .result import MAX_NEWTON_STEPS, Result
 from .shape import determinant
 
 CONVENTIONS = (
@@ -19,7 +20,7 @@ CONVENTIONS = (
     "and is never regularised.",
     "The error is ‖x − x*‖, or ‖∇f‖ if there is no single stationary point x*.",
     "On a quadratic, Newton's method is worked in exact fractions. On the other functions it has "
-    f"arrived within 10⁻¹² of x*, and is given {MOST_NEWTON_STEPS} steps.",
+    f"arrived within 10⁻¹² of x*, and is given {MAX_NEWTON_STEPS} steps.",
     "For those functions, κ and the marked step sizes hold near x* only.",
 )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array, Pair
 
 
 class Objective(ABC):

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, Pair
-from ...errors import InputError
-from ...numerics.curvature import eigenvalues
-from ...results import Results, output, part
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.results import Results, output, part
+from mlchalk.engine.numerics.eigenvalues import eigenvalues
+
 from .ellipse import Ellipse
 from .objectives import CURVED, Objective, Quadratic
 from .state import State

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
-from ...kinds import Choice, Exact, Integer, ListOf, Number, Switch
-from ...settings import Settings, setting
+from mlchalk.engine.core.kinds import Choice, Exact, Integer, ListOf, Number, Switch
+from mlchalk.engine.core.settings import Settings, setting
+
 from .objectives import CURVED
 
 Vector = tuple[Fraction, ...]
@@ -66,7 +67,7 @@ class State(Settings):
         when=_is_quadratic,
     )
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         """A function is no use from its own minimum, so there it brings a start of its own."""
         curved = CURVED.get(self.function)
         if (

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.kernels import Kernel
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.kernels import Kernel
 
 MET = 1e-6  # the dual has met the primal when it is within this share of it
 Rule = Callable[[Array, Array, Array], Array]  # Σⱼ αⱼKᵢⱼ, αᵢ, Kᵢᵢ -> the new αᵢ

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
 
-def _arc(start: float, end: float, count: int, seed: int) -> Points:
+def _arc(start: float, end: float, count: int, seed: int) -> Dataset:
     angles = np.radians(np.linspace(start, end, count))
     radii = 1.9 + np.random.default_rng(seed).uniform(-0.35, 0.35, count)
-    return Points.of((radii * [np.cos(angles), np.sin(angles)]).T.round(2))
+    return Dataset.of((radii * [np.cos(angles), np.sin(angles)]).T.round(2))
 
 
 _CRESCENT = _arc(-70, 160, 26, 3)
 _AROUND = _arc(0, 340, 22, 8)
-_CLOUD = Points.of(
+_CLOUD = Dataset.of(
     [(0.6, 1.8), (1.9, 0.4), (1.4, 1.6), (2.4, 1.1), (1.2, 2.5), (2.1, 2), (2.8, 1.8), (2, 2.7)]
 )
-_THREE = Points.of([(2, 1), (1, 0), (-0.5, 1)])
-_WINGS = Points.of(
+_THREE = Dataset.of([(2, 1), (1, 0), (-0.5, 1)])
+_WINGS = Dataset.of(
     [(1.5, 0.6), (2, 1.5), (0.8, 1.4), (2.3, 0.5), (-1.2, -1), (-2, -0.4), (-1.8, -1.6), (-1, -2)]
 )
 

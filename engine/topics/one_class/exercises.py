@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.generators import whole_points
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...numerics.kernels import Kernel
-from ...tables import Table
-from .model import Result, State
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import whole_points
+from mlchalk.engine.numerics.kernels import Kernel
+
 from .narration import written_out
+from .result import Result, State
 
 
 class _OwnTerm(Result):
@@ -104,7 +105,7 @@ PREDICTIONS = (
 def practice(rng: np.random.Generator) -> Problem | None:
     """Three points and four updates, so that the first α is revisited."""
     X = rng.permutation(whole_points(-1, 2))[:3]
-    settings = {"points": Points.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
+    settings = {"points": Dataset.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
     result = Result(State().changed(settings))
     updates = result.ascent.updates
     if len(updates) < 4 or np.count_nonzero(result.ascent_alpha) < 2 or not result.feasible:
@@ -125,3 +126,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=("own-term-in-sum", "not-divided", "not-clipped"),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

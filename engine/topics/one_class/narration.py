@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerals import counted, lowered, show
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, lowered, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+
 from .ascent import Update
-from .model import Result
+from .result import Result
 
 CONVENTIONS = (
     "The margin is hard and there is no bias: w·φ(x) ≥ 1. This is not scikit-learn's ν-SVM.",

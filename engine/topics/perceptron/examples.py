@@ -1,11 +1,11 @@
 """Sequences that meet the bound, beat it, or have none."""
 
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
 
-def _sequence(*rows: tuple[float, float, int]) -> Points:
-    return Points.of([row[:2] for row in rows], [row[2] for row in rows])
+def _sequence(*rows: tuple[float, float, int]) -> Dataset:
+    return Dataset.of([row[:2] for row in rows], [row[2] for row in rows])
 
 
 _SLANTED = _sequence(

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.generators import whole_points
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
-from ...numerics.kernels import Kernel
-from ...tables import Table
-from .model import PLAIN, Result, State
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import whole_points
+from mlchalk.engine.numerics.kernels import Kernel
+
+from .result import PLAIN, Result, State
 
 
 class _ZeroIsPositive(Result):
@@ -109,7 +110,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     """Four separable points and two passes, with a mistake in the second."""
     X = rng.permutation(whole_points(-3, 3))[:4]
     y = np.where(X @ rng.normal(size=2) > 0, 1, -1)
-    settings = {"points": Points.of(X, y), "passes": 2}
+    settings = {"points": Dataset.of(X, y), "passes": 2}
     result = Result(State().changed(settings))
     run = result.run
     if abs(y.sum()) == 4 or run.has_settled or not 3 <= result.mistakes <= 5:
@@ -131,3 +132,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         solution=(*steps, f"Every other step is correct, so w ends at {show(result.w)}."),
         traps=("one-pass", "zero-is-positive" if y[0] > 0 else "zero-is-negative"),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -12,23 +12,23 @@ from operator import mul
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError
-from ...numerics.as_typed import whole_numbers
-from ...numerics.exact_features import exact_features
-from ...numerics.kernels import Kernel
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.as_typed import whole_numbers
+from mlchalk.engine.numerics.exact_features import exact_features
+from mlchalk.engine.numerics.kernels import Kernel
 
-MOST_STEPS = 2_000_000
-MOST_KERNEL_VALUES = 8_000_000_000
+MAX_STEPS = 2_000_000
+MAX_KERNEL_VALUES = 8_000_000_000
 Judge = Callable[[int, float], bool]  # y, score -> is it a mistake?
 
 
 def mistakes_made(kernel: Kernel, X: Array, y: Array, passes: int, is_mistake: Judge) -> Array:
     """The steps at which it errs. After a pass with no mistake, all later ones are the same."""
-    most = MOST_STEPS // len(X)
+    most = MAX_STEPS // len(X)
     if not kernel.is_finite:
-        most = min(most, MOST_KERNEL_VALUES // len(X) ** 2)
+        most = min(most, MAX_KERNEL_VALUES // len(X) ** 2)
     if passes > most:
         raise InputError(
             f"With {len(X):,} points and a {kernel.name} kernel the limit is {most:,} passes: "

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, show
-from ...tables import Rows, Table
-from ...topic import Focus
-from .model import Guarantee, Result, Run
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+
+from .result import Guarantee, Result, Run
 
 CONVENTIONS = (
     "There is no bias. From w = 0 the points are met in order, and each update adds yφ(x).",
@@ -71,8 +72,8 @@ def sentence(result: Result, focus: Focus) -> str:
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     points, count = result.points, result.rows_used
-    columns = {"Point": range(1, count + 1), "x₁": points.x, "x₂": points.y}
-    columns["y"] = points.labels.astype(int)
+    columns = {"Point": range(1, count + 1), "x₁": points.X[:, 0], "x₂": points.y}
+    columns["y"] = points.y.astype(int)
     runs = [run for run, _ in result.sides]
     columns |= {name: run.counts(focus.step) for name, run in zip(_NAMES, runs, strict=True)}
 
@@ -113,8 +114,8 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     return {
         "step": step,
         "point": i + 1,
-        "x": result.points.xy[i],
-        "y": int(result.points.labels[i]),
+        "x": result.points.X[i],
+        "y": int(result.points.y[i]),
         "plain": plain,
         "kernel": kernel,
         "before": result.plain_run.w(step - 1),

@@ -4,15 +4,15 @@ import zlib
 
 import numpy as np
 
-from ...data.points import Points
+from mlchalk.engine.data.dataset import Dataset
 
 
-def shuffled(points: Points) -> Points:
+def shuffled(points: Dataset) -> Dataset:
     """Seeded by the present order, so the same clicks always give the same orders."""
-    rng = np.random.default_rng(zlib.crc32(points.raw.tobytes()))
+    rng = np.random.default_rng(zlib.crc32(points.features.tobytes()))
     order = rng.permutation(len(points))
     return points.taken(order[::-1] if (np.diff(order) > 0).all() else order)
 
 
-def moved_to(points: Points, index: int, place: int) -> Points:
+def moved_to(points: Dataset, index: int, place: int) -> Dataset:
     return points.taken(np.insert(np.delete(np.arange(len(points)), index), place, index))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.kernels import Kernel
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.kernels import Kernel
 
-MOST_DRAWN = 1000
+MAX_DRAWN = 1000
 
 
 def term_count(kernel: Kernel, p: int) -> int | None:
@@ -45,7 +45,7 @@ def costs(kernel: Kernel, support: int) -> Costs:
     def is_kernel_cheaper(p: int) -> bool:
         return through_kernel(kernel, p, support) < by_phi(p)
 
-    ps = np.unique(np.geomspace(1, MOST_DRAWN, 60).round().astype(int)).tolist()
+    ps = np.unique(np.geomspace(1, MAX_DRAWN, 60).round().astype(int)).tolist()
     one = np.array([through_kernel(kernel, p, 1) for p in ps])
     # Past p = support + 2, a φ of degree two or more is always the dearer.
     candidates = range(1, support + 4)

@@ -1,13 +1,13 @@
 """One example for each part of the homework, and for each thing that a kernel or C can do."""
 
-from ...data import generators
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data import generators
+from mlchalk.engine.data.dataset import Dataset
 
 _RINGS = generators.rings(80, 0.11, 3)
 _MOONS = generators.moons(100, 0.17, 4)
-_FIVE = Points.of([(1, 0), (0, 1), (2, 0), (-1, 2), (-2, -2)], [1, 1, -1, -1, -1])
-_OUTLIER = Points.of(
+_FIVE = Dataset.of([(1, 0), (0, 1), (2, 0), (-1, 2), (-2, -2)], [1, 1, -1, -1, -1])
+_OUTLIER = Dataset.of(
     [
         *[(1, 1), (1.5, 0), (2, 1.5), (1, -1.5), (2.5, 0.5), (2, -1), (2.5, -2), (1.5, 2.5)],
         (-1.5, 2.5),

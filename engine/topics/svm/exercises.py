@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...errors import InputError
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import lowered, show
-from ...numerics.dual import Solution
-from ...numerics.kernels import Kernel
-from ...tables import Table
-from .model import Result, State
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import lowered, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual.solver import Solution
+
+from .result import Result, State
 
 
 def _rebuilt(solution: Solution, kernel: Kernel, signs: Array) -> Solution:
@@ -180,11 +181,11 @@ PREDICTIONS = (
 
 def practice(rng: np.random.Generator) -> Problem | None:
     """Four points on a small lattice, whose α are simple fractions."""
-    points = Points.of(rng.integers(-2, 3, (4, 2)), [1, 1, -1, -1])
+    points = Dataset.of(rng.integers(-2, 3, (4, 2)), [1, 1, -1, -1])
     C = Fraction(1, int(rng.choice([1, 2, 4, 5, 10])))
     settings = {"points": points, "kernel": "quadratic", "C": C, "probe": rng.integers(-2, 3, 2)}
     state = State().changed(settings | {"show": "cost"})
-    if len(np.unique(state.chosen_kernel().features([*points.xy, state.probe]), axis=0)) < 5:
+    if len(np.unique(state.chosen_kernel().features([*points.X, state.probe]), axis=0)) < 5:
         return None
     result = Result(state)
     alpha = [Fraction(value).limit_denominator(40) for value in result.alpha]
@@ -195,7 +196,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         return None
     rows = [
         (i + 1, show(x), int(y), a)
-        for i, (x, y, a) in enumerate(zip(points.xy, points.labels, alpha, strict=True))
+        for i, (x, y, a) in enumerate(zip(points.X, points.y, alpha, strict=True))
     ]
     has_slack = result.total_slack > 0.1
     return Problem(
@@ -239,3 +240,6 @@ def _worked(result: Result, alpha: list[Fraction]) -> tuple[str, ...]:
         f"The score is {show(total + b)} = {result.probe_score:.3f}, ".replace("-", "−")
         + f"so z is labelled {'+1' if result.probe_label > 0 else '−1'}.",
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.dual import Solution
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.svm_dual.solver import Solution
 
 HEIGHT = 1.0
 _LANDMARKS = 120

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, lowered, raised, show
-from ...numerics.dual import Solution
-from ...numerics.kernels import Kernel
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import counted, lowered, raised, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual.solver import Solution
+
 from . import slack, smo
-from .model import LIFT_STEPS, Result
+from .result import LIFT_STEPS, Result
 
 CONVENTIONS = (
     "The objective is ½‖w‖² + C·Σξ: a sum of slacks, not a mean. The bias b is not penalised.",
@@ -22,7 +23,7 @@ CONVENTIONS = (
     "A fit is called exact when primal − dual is within 10⁻⁶ of the primal.",
     "Where several α give the same w, one is shown, and equal points get equal α.",
     "Costs count multiplications: one to form each term of φ, and one for its weight.",
-    f"Slack is drawn as a line to the point's margin, for up to {slack.MOST_LINES} points.",
+    f"Slack is drawn as a line to the point's margin, for up to {slack.MAX_LINES} points.",
 )
 _LISTED = 5  # support vectors that the lesson writes out
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.dual import Solution
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.svm_dual.solver import Solution
 
-MOST_LINES = 150  # more would only hatch the picture
+MAX_LINES = 150  # more would only hatch the picture
 _STEPS = 8
 
 
 def slack_lines(solution: Solution, slack: Array) -> Array:
     """Pairs of ends, by Newton's method on y·score = 1. A point far from any margin has none."""
     short = np.flatnonzero(slack)
-    if not 0 < len(short) <= MOST_LINES:
+    if not 0 < len(short) <= MAX_LINES:
         return np.empty((0, 2, 2))
     start, y = solution.X[short], solution.y[short]
     size = float(np.ptp(solution.X, axis=0).max()) or 1.0

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.dual import Solution
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.svm_dual.solver import Solution
 
 TOLERANCE = 1e-6  # on the difference of slopes
-_MOST_STEPS = 1000
-_MOST_SCORES = 2_000_000  # kept for all steps together
+_MAX_STEPS = 1000
+_MAX_SCORES = 2_000_000  # kept for all steps together
 
 
 class Step(NamedTuple):
@@ -78,7 +78,7 @@ def record(optimum: Solution) -> Trace:
         b = r[free].mean() if free.any() else r[i] - rise.max() / 2
         states.append((r, b, max(beta @ (y - r), 0), beta @ y))
         converged = bool(rise.max() <= TOLERANCE)
-        if converged or len(steps) >= min(_MOST_STEPS, _MOST_SCORES // len(y)):
+        if converged or len(steps) >= min(_MAX_STEPS, _MAX_SCORES // len(y)):
             break
         K_i = kernel.gram(X[i], X)[0]
         curvature = np.maximum(diagonal[i] + diagonal - 2 * K_i, 1e-200)

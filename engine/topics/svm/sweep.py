@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.points import Points
-from ...numerics.dual import solve
-from ...numerics.kernels import Kernel
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual.solver import solve
 
 RANGE = (0.01, 1000.0)
-MOST_GAUSSIAN_POINTS = 1000
+MAX_GAUSSIAN_POINTS = 1000
 _FITS = 51
 
 
@@ -23,8 +23,8 @@ class Path(NamedTuple):
     slack: Array
 
 
-def is_quick(kernel: Kernel, points: Points) -> bool:
-    return kernel.is_finite or len(points) <= MOST_GAUSSIAN_POINTS
+def is_quick(kernel: Kernel, points: Dataset) -> bool:
+    return kernel.is_finite or len(points) <= MAX_GAUSSIAN_POINTS
 
 
 def summary(w: Array | None, norm2: float) -> Array:
@@ -32,10 +32,10 @@ def summary(w: Array | None, norm2: float) -> Array:
     return w if w is not None and len(w) <= 3 else np.sqrt([norm2])
 
 
-def stages(kernel: Kernel, points: Points) -> Iterator[tuple[float, Path]]:
+def stages(kernel: Kernel, points: Dataset) -> Iterator[tuple[float, Path]]:
     rows, fit = [], None
     for C in np.geomspace(*RANGE, _FITS):
-        fit = solve(kernel, points.xy, points.labels, C, warm=fit)
+        fit = solve(kernel, points.X, points.y, C, warm=fit)
         slack = np.maximum(0, 1 - fit.y * fit.scores).sum()
         found = np.array([slack, *summary(fit.w, fit.norm2)])
         rows.append([C, *(found if fit.exact else found * np.nan)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
 
 
 def floor_of(n: Array, ratio: Fraction) -> Array:

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .band import Band
 
 _TOSSES_A_STAGE = 1000

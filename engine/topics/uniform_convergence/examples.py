@@ -1,6 +1,6 @@
 """From one coin to the guarantee, and what the guarantee costs."""
 
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
 
 EXAMPLES = (
     Example(

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import show
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import show
+
 from .band import Band
-from .model import MOST_TOSSES, Result, State
+from .result import MAX_TOSSES, Result, State
 
 
 class _OneSided(Result):
@@ -51,7 +52,7 @@ class _EdgeOutside(Result):
     def band(self) -> Band:
         phi, gamma = super().band()
         # Narrower by less than any mean can lie from an edge without being on it.
-        return Band(phi, gamma - Fraction(1, 2 * MOST_TOSSES * phi.denominator * gamma.denominator))
+        return Band(phi, gamma - Fraction(1, 2 * MAX_TOSSES * phi.denominator * gamma.denominator))
 
 
 SLIPS = (
@@ -155,3 +156,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=("one-sided", "union-left-out", "exponent-without-2", "gamma-not-squared"),
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, exact, plain, show
-from ...numerics.proportions import wilson
-from ...tables import Table
-from ...topic import Focus
-from .model import Result
+from mlchalk.engine.core.numerals import counted, exact, plain, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.confidence import wilson
+
+from .result import Result
 
 CONVENTIONS = (
     "Leaving the band means |φ̂ₙ − φ| strictly above γ, compared in exact fractions.",

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Array
+from mlchalk.engine.core.arrays import Array
+
 from .band import Band
 
 # Fewer coins are the first of this many, so that adding coins leaves the earlier ones alone.

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, frozen
-from ...progress import checkpoint
+from mlchalk.engine.core.arrays import Array, frozen
+from mlchalk.engine.core.progress import checkpoint
+
 from .labellings import all_rows
 
-MOST_SEARCHED = 6
-MOST_LISTED = 4
+MAX_SEARCHED = 6
+MAX_LISTED = 4
 _LARGEST_WEIGHT = {1: 1, 2: 1, 3: 2, 4: 3, 5: 5, 6: 9}
 
 
@@ -72,7 +73,7 @@ def _cuts(W: Array, values: Array) -> Array:
 
 @cache
 def threshold_functions(n: int) -> Array:
-    """All of them, as labellings of the 2ⁿ inputs, for n up to `MOST_LISTED`."""
+    """All of them, as labellings of the 2ⁿ inputs, for n up to `MAX_LISTED`."""
     weights = range(-_LARGEST_WEIGHT[n], _LARGEST_WEIGHT[n] + 1)
     return _cuts(np.array(list(product(weights, repeat=n))), 1 << np.arange(2**n)[::-1])
 

@@ -1,9 +1,9 @@
 """The midterm's question on the cube, then the shattering game."""
 
-from ...data.points import Points
-from ...topic import Example
+from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
-_SQUARE = Points.of([(-1, -0.9), (1.1, -1), (0.9, 1), (-1.1, 0.8)])
+_SQUARE = Dataset.of([(-1, -0.9), (1.1, -1), (0.9, 1), (-1.1, 0.8)])
 _DIAMOND = [(-1.3, 0.2), (0.2, 1.1), (1.3, -0.2), (-0.2, -1.1)]
 _RING = [
     *((1.5, 0), (1.2, 0.9), (0.5, 1.4), (-0.5, 1.4), (-1.2, 0.9)),
@@ -57,7 +57,7 @@ EXAMPLES = (
         "Three points in a line",
         "These three are not shattered, yet the VC dimension is 3: it asks for some set, and not "
         "for every set.",
-        {"hypotheses": "half-planes", "points": Points.of([(0.1, 0.1), (0.4, 0.3), (0.7, 0.5)])},
+        {"hypotheses": "half-planes", "points": Dataset.of([(0.1, 0.1), (0.4, 0.3), (0.7, 0.5)])},
     ),
     Example(
         "intervals",
@@ -66,7 +66,7 @@ EXAMPLES = (
         "distinct points.",
         {
             "hypotheses": "intervals",
-            "points": Points.of([(-1.5, 0), (-0.5, 0), (0.5, 0), (1.5, 0)]),
+            "points": Dataset.of([(-1.5, 0), (-0.5, 0), (0.5, 0), (1.5, 0)]),
             "labelling": "0110",
         },
     ),
@@ -74,13 +74,13 @@ EXAMPLES = (
         "rectangles",
         "Rectangles shatter a diamond",
         "Each point is the furthest out in one direction. Of five points, one never is.",
-        {"hypotheses": "rectangles", "points": Points.of(_DIAMOND), "labelling": "1010"},
+        {"hypotheses": "rectangles", "points": Dataset.of(_DIAMOND), "labelling": "1010"},
     ),
     Example(
         "ten",
         "Ten points: Sauer's bound bites",
         "Past the VC dimension the count grows like a polynomial, and 2ᵐ leaves it behind. Click "
         "the map to turn the gallery's page.",
-        {"hypotheses": "half-planes", "points": Points.of(_RING), "labelling": "0000001110"},
+        {"hypotheses": "half-planes", "points": Dataset.of(_RING), "labelling": "0000001110"},
     ),
 )

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...data.points import Points
-from ...exercises import Prediction, Problem, Question, Slip
-from ...numerals import raised, show
-from ...tables import Table
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.numerals import raised, show
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+
 from .labellings import as_text
-from .model import Result
+from .result import Result
 from .state import State
 
 
@@ -182,7 +183,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
     xy = rng.integers(0, (9, 1) if is_line else 4, (m, 2))
     if not is_line and len(np.unique(xy, axis=0)) < m:
         return None
-    settings = {"hypotheses": hypotheses, "points": Points.of(xy)}
+    settings = {"hypotheses": hypotheses, "points": Dataset.of(xy)}
     result = Result(State().changed(settings))
     realised = [as_text(labelling, m) for labelling in result.realised.tolist()]
     by_ones = ([each for each in realised if each.count("1") == k] for k in range(m + 1))
@@ -201,3 +202,6 @@ def practice(rng: np.random.Generator) -> Problem | None:
         ),
         traps=traps,
     )
+
+
+PROBLEMS = (ProblemKind("problem", "A problem", practice),)

@@ -1,6 +1,7 @@
 """Counts and hypotheses, written out."""
 
-from ...numerals import lowered, raised, show
+from mlchalk.engine.core.numerals import lowered, raised, show
+
 from .cube import Threshold
 from .labellings import as_text
 

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array, frozen
+from mlchalk.engine.core.arrays import Array, frozen
 
 
 def as_rows(labellings: ArrayLike, m: int) -> Array:

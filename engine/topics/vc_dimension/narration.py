@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ...numerals import counted, plain, show
-from ...tables import Rows, Table
-from ...topic import Focus
+from mlchalk.engine.core.numerals import counted, plain, show
+from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.topic import Focus
+
 from . import cube
 from .formulas import function_count, inequality, ones, power_of_two
 from .labellings import as_text
-from .model import Result
+from .result import Result
 
 CONVENTIONS = (
     "Half-planes and thresholds have a bias, and the two constant labellings count.",
@@ -111,7 +112,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         return [Table("Counts", header, counts), _every_labelling(result)]
     truth = [(as_text(x, state.table_bits), int(y)) for x, y in enumerate(state.truth_table)]
     made = [Table("Truth table", ("Input", "Label"), truth, given=True)]
-    if state.bits <= cube.MOST_LISTED:
+    if state.bits <= cube.MAX_LISTED:
         made.append(_every_labelling(result))
     if growth:
         by_bits = [
@@ -119,7 +120,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
                 n,
                 2**n,
                 function_count(n),
-                cube.threshold_count(n) if n <= cube.MOST_SEARCHED else None,
+                cube.threshold_count(n) if n <= cube.MAX_SEARCHED else None,
             )
             for n in growth.sizes
         ]
@@ -132,7 +133,7 @@ def _written(result: Result) -> list[str] | None:
     """With enough digits to tell the points apart, however far from 0 they lie."""
     if result.separator is None:
         return None
-    xy = result.state.points.xy
+    xy = result.state.points.X
     ratio = np.abs(xy).max() / (np.ptp(xy, axis=0).max() or 1)
     digits = min(4 + int(np.log10(max(ratio, 1))), 16)
     return [plain(float(value), digits) for value in result.separator]

@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Array
-from ...numerics.as_typed import whole_numbers
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.as_typed import whole_numbers
 
 
 def by_half_planes(xy: Array) -> Array:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ...data.point_kind import PointData
-from ...data.points import Points
-from ...errors import InputError, quoted
-from ...kinds import Choice, Integer, Text
-from ...settings import Settings, setting
-from .cube import MOST_SEARCHED
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.kinds import Choice, Integer, Text
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.dataset_kind import DatasetKind
 
-MOST_POINTS = 10
+from .cube import MAX_SEARCHED
+
+MAX_POINTS = 10
 CLASSES = {
     "boolean": "All boolean functions",
     "threshold": "Linear threshold functions",
@@ -41,7 +42,7 @@ class State(Settings):
     )
     truth_table: str = setting(
         "0110",
-        Text(2**MOST_SEARCHED, _check_labels),
+        Text(2**MAX_SEARCHED, _check_labels),
         "Truth table",
         "The label of each input, in binary order. Past six bits the function ignores the rest",
         when=_on_cube,
@@ -53,9 +54,9 @@ class State(Settings):
         "The gallery, which fits up to four bits, or how the counts grow",
         when=lambda state: state.on_cube and state.bits <= 4,
     )
-    points: Points = setting(
-        Points.of([(-1, -0.7), (1.2, -0.5), (0, 1)]),
-        PointData("plain", MOST_POINTS),
+    points: Dataset = setting(
+        Dataset.of([(-1, -0.7), (1.2, -0.5), (0, 1)]),
+        DatasetKind("plain", MAX_POINTS),
         "Points",
         "The points to be labelled. Intervals use only the first coordinate",
         place="view",
@@ -63,7 +64,7 @@ class State(Settings):
     )
     labelling: str = setting(
         "101",
-        Text(MOST_POINTS, _check_labels),
+        Text(MAX_POINTS, _check_labels),
         "Labelling",
         "The label of each point in turn, 0 or 1",
         when=_in_plane,
@@ -76,9 +77,9 @@ class State(Settings):
     @property
     def table_bits(self) -> int:
         """How many of the bits the truth table covers."""
-        return min(self.bits, MOST_SEARCHED)
+        return min(self.bits, MAX_SEARCHED)
 
-    def reconciled(self, changed: frozenset[str]) -> Self:
+    def validated(self, changed: frozenset[str]) -> Self:
         return self._with_whole_table(changed)._with_every_point_labelled(changed)
 
     def _with_whole_table(self, changed: frozenset[str]) -> Self:
@@ -105,5 +106,5 @@ class State(Settings):
             )
         return replace(self, labelling=self.labelling[:m].ljust(m, "0"))
 
-    def adopted(self) -> Self:
+    def on_data_loaded(self) -> Self:
         return replace(self, hypotheses="half-planes") if self.on_cube else self

@@ -1,0 +1,68 @@
+"""What a topic declares so that answers can be checked and problems set."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .results import Results
+from .tables import Table
+
+
+@dataclass(frozen=True)
+class Question:
+    """A course question with a numerical answer: an example's settings, and one output."""
+
+    source: str  # such as "Homework 3.4b"
+    asks: str
+    example: str
+    output: str
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A known mistake: a subclass of the topic's result that overrides one small step.
+
+    Two slips are tried together by inheriting from both, so an override calls `super()` where
+    it can. A step raises InputError if the slip cannot be tried on the state at hand.
+    """
+
+    name: str
+    result: type[Results[Any]]
+    advice: str  # what the student did, and what to look for in their code or algebra
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A practice problem, small enough to work by hand. Its answer is `output` at `settings`."""
+
+    settings: Mapping[str, Any]
+    output: str
+    text: str  # complete without the picture, and says how many digits to give
+    hint: str
+    solution: tuple[str, ...]  # the worked steps
+    traps: tuple[str, ...]  # the slips it exposes: a draw on which one goes unseen is rejected
+    given: Table | None = None
+    ruled_out: tuple[str, ...] = ()  # slips that its text makes impossible, so never blamed
+
+
+@dataclass(frozen=True)
+class ProblemKind:
+    """A named kind of practice problem. `generate` returns None to reject a dull draw."""
+
+    name: str
+    title: str  # for the Practice panel's list, up to about 28 characters
+    generate: Callable[[np.random.Generator], Problem | None]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A short question to answer, with a reason, before seeing `example` settle it."""
+
+    source: str
+    text: str
+    example: str
+    options: tuple[str, ...]  # the right one first; they are shuffled when asked
+    reasons: tuple[str, ...]  # likewise
+    explanation: str

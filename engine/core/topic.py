@@ -1,0 +1,110 @@
+"""The shape that every topic has, against which the window and the command line are written."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from .data_kind import DataKind
+from .errors import InputError, quoted
+from .exercises import Prediction, ProblemKind, Question, Slip
+from .results import Results
+from .settings import Settings
+from .tables import Table
+
+S = TypeVar("S", bound=Settings)
+R = TypeVar("R", bound=Results[Any])
+
+
+@dataclass(frozen=True)
+class Example:
+    """Settings that make one point."""
+
+    name: str
+    title: str
+    point: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    course: tuple[str, ...] = ()  # the questions it answers, such as "Midterm 6a"
+
+
+class Focus(NamedTuple):
+    """Where the user is looking: a step of the timeline, and the point or row selected.
+
+    The step is always within the timeline. The selection may be out of range for a result.
+    """
+
+    step: int = 0
+    selected: int | None = None
+
+    @classmethod
+    def on(
+        cls, result: Results[Any], step: int | None = None, selected: int | None = None
+    ) -> "Focus":
+        """The focus at `step`, or at the end if that is None or past it."""
+        last = result.timeline.last if result.timeline else 0
+        return cls(last if step is None else min(step, last), selected)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Generic[S, R]):
+    """Everything that a topic declares. docs/adding-a-topic.md shows a whole one."""
+
+    name: str
+    state: type[S]
+    result: type[R]
+    examples: tuple[Example, ...]  # the tab opens on the first
+    conventions: tuple[str, ...]
+    sentence: Callable[[R, Focus], str]  # what the picture shows now
+    tables: Callable[[R, Focus], list[Table]]
+    working: Callable[[R, Focus], Mapping[str, Any]]  # the values that the lesson fills in
+    questions: tuple[Question, ...]
+    slips: tuple[Slip, ...]
+    problems: tuple[ProblemKind, ...]
+    predictions: tuple[Prediction, ...] = ()
+
+    def example(self, name: str | None = None) -> Example:
+        for example in self.examples:
+            if name is None or name.lower() == example.name:
+                return example
+        names = ", ".join(example.name for example in self.examples)
+        raise InputError(f"{self.name} has no preset {quoted(name)}: try {names}.")
+
+    def problem_kind(self, name: str) -> ProblemKind:
+        for kind in self.problems:
+            if name.lower() == kind.name:
+                return kind
+        names = ", ".join(kind.name for kind in self.problems)
+        raise InputError(f"{self.name} has no kind of problem {quoted(name)}: try {names}.")
+
+    def start(self, example: str | None = None, current: S | None = None) -> S:
+        """An example's state, with whatever of the `current` state is declared to be kept."""
+        kept = [name for name, setting in self.state.declared().items() if current and setting.keep]
+        changes = {name: getattr(current, name) for name in kept}
+        return self.state().changed({**changes, **self.example(example).settings})
+
+    @property
+    def data(self) -> tuple[str, DataKind[Any]] | None:
+        """The name and kind of the setting that a file is loaded into."""
+        kinds = ((name, setting.kind) for name, setting in self.state.declared().items())
+        return next(((name, kind) for name, kind in kinds if isinstance(kind, DataKind)), None)
+
+    def with_data(self, state: S, data: object) -> S:
+        assert self.data is not None
+        return state.changed({self.data[0]: data}).on_data_loaded()
+
+    def all_tables(self, result: R, focus: Focus) -> list[Table]:
+        """The outputs that fit on a line, then the topic's own tables."""
+        outputs = self.result.outputs()
+        rows = [
+            (outputs[name].label, value)
+            for name, value in result.values().items()
+            if _is_short(value) and outputs[name].is_listed(result.state)
+        ]
+        return [Table("Results", ("Quantity", "Value"), rows), *self.tables(result, focus)]
+
+
+def _is_short(value: object) -> bool:
+    return value is not None and (
+        not isinstance(value, list | tuple | np.ndarray) or len(value) < 7
+    )

@@ -1,0 +1,173 @@
+"""Labelled messages as bags of words: one row of counts a message, the training ones first."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array, frozen
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.progress import checkpoint
+
+MAX_MESSAGES = 60_000
+MAX_WORDS = 100_000
+_CHUNK = 200  # messages counted at a time
+Tokeniser = Callable[[str], list[str]]
+Sparse = Any  # a scipy.sparse.csr_array
+
+
+def tokens(text: str) -> list[str]:
+    """The pieces between whitespace and the three delimiters `.,?`, as written."""
+    return text.replace(".", " ").replace(",", " ").replace("?", " ").split()
+
+
+def lower_tokens(text: str) -> list[str]:
+    return tokens(text.lower())
+
+
+class Counts(NamedTuple):
+    """A matrix of word counts without its zeros, row after row."""
+
+    lengths: Array  # how many different words each message has
+    columns: Array  # which they are, rising within a message
+    values: Array  # how often each occurs
+
+
+def count_words(texts: Sequence[str], words: Sequence[str], split: Tokeniser = tokens) -> Counts:
+    """Each text's bag of words. A token that is not one of `words` is ignored."""
+    index, width = {word: j for j, word in enumerate(words)}, max(len(words), 1)
+    chunks = []
+    for start in range(0, len(texts), _CHUNK):
+        checkpoint(start / len(texts))
+        pieces = [split(text) for text in texts[start : start + _CHUNK]]
+        j = np.fromiter(map(index.get, chain.from_iterable(pieces), repeat(-1)), np.int64)
+        i = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
+        cells, values = np.unique((i * width + j)[j >= 0], return_counts=True)
+        lengths = np.bincount(cells // width, minlength=len(pieces))
+        chunks.append([frozen(each, np.int32) for each in (lengths, cells % width, values)])
+    return Counts(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+class Message(NamedTuple):
+    text: str
+    is_spam: bool
+    is_test: bool = False
+    name: str = ""  # of its file or its row
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Two corpora are equal if they give the same numbers, whether or not they have their texts."""
+
+    name: str
+    words: tuple[str, ...]
+    counts: Counts
+    is_spam: Array
+    train_count: int
+    fingerprint: str  # of the texts, labels, split and dictionary
+    lowered: bool = False  # tokens are lower-cased before they are looked up
+    notes: tuple[str, ...] = ()  # whatever was built, or passed over, on the way in
+    columns: Columns = field(default_factory=Columns)  # as chosen from a table
+    seed: int | None = None  # of a synthetic corpus
+    messages: tuple[Message, ...] = field(default=(), repr=False)  # saved only if synthetic
+    derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # a cache
+
+    @classmethod
+    def of(
+        cls, name: str, messages: Iterable[Message], words: Sequence[str], *, lowered: bool = False
+    ) -> Self:
+        ordered = tuple(sorted(messages, key=lambda message: message.is_test))
+        training = [message.is_spam for message in ordered if not message.is_test]
+        require_both_classes(name, training)
+        digest = hashlib.sha256(" ".join(words).encode(errors="replace"))
+        for text, is_spam, is_test, _ in ordered:
+            digest.update(f"\0{is_spam:d}{is_test:d}{len(text)}:{text}".encode(errors="replace"))
+        counts = count_words([m.text for m in ordered], words, lower_tokens if lowered else tokens)
+        labels = frozen([message.is_spam for message in ordered], bool)
+        return cls(
+            name,
+            tuple(words),
+            counts,
+            labels,
+            len(training),
+            digest.hexdigest(),
+            lowered,
+            messages=ordered,
+        )
+
+    def __len__(self) -> int:
+        return len(self.is_spam)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Corpus)
+            and self._summary == other._summary
+            and all(map(np.array_equal, self._arrays, other._arrays))
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    @property
+    def _summary(self) -> tuple[object, ...]:
+        return self.fingerprint, self.train_count, self.lowered, self.words
+
+    @property
+    def _arrays(self) -> tuple[Array, ...]:
+        return self.is_spam, *self.counts
+
+    @property
+    def has_texts(self) -> bool:
+        return bool(self.messages)
+
+    @property
+    def test_count(self) -> int:
+        return len(self) - self.train_count
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        return lower_tokens if self.lowered else tokens
+
+    @cached_property
+    def starts(self) -> Array:
+        return np.concatenate([[0], np.cumsum(self.counts.lengths)]).astype(np.int32)
+
+    def bag(self, index: int) -> tuple[Array, Array]:
+        """Which words a message holds, and how often."""
+        within = slice(*self.starts[index : index + 2])
+        return self.counts.columns[within], self.counts.values[within]
+
+    def matrix(self) -> Sparse:
+        """One row a message, and one column a word."""
+        from scipy.sparse import csr_array
+
+        _, columns, values = self.counts
+        return csr_array((values.astype(float), columns, self.starts), (len(self), len(self.words)))
+
+    def recounted(self, split: Tokeniser) -> "Corpus":
+        """The same messages and dictionary, under another rule for tokens."""
+        if not self.has_texts:
+            raise InputError("it needs the messages' texts, and only their word counts are here.")
+        if split not in self.derived:
+            counts = count_words([message.text for message in self.messages], self.words, split)
+            self.derived[split] = replace(self, counts=counts)
+        made: Corpus = self.derived[split]
+        return made
+
+
+def require_both_classes(name: str, training: Sequence[bool]) -> None:
+    if not training:
+        raise InputError(f"{name} is empty: it has no messages to train on.")
+    if len(set(training)) < 2:
+        missing = "ham" if training[0] else "spam"
+        raise InputError(f"A class is missing: {name} has no {missing} to train on. Add some.")
+
+
+def require_few_enough(name: str, count: int) -> None:
+    if count > MAX_MESSAGES:
+        raise InputError(f"{name} has {count:,} messages: the limit is {MAX_MESSAGES:,}.")

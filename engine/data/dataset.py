@@ -1,0 +1,216 @@
+"""The data that a topic learns from: n examples of d features, with or without a target."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlchalk.engine.core.arrays import Array, Pair, frozen
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.numerals import lowered
+
+MAX_VALUE = 1e12
+SIGNS = ("−1", "+1")  # the names of two classes that have no names of their own
+Scaling = tuple[tuple[float, ...], tuple[float, ...]]  # each feature's mean, then its deviation
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """An immutable table. Topics read `X` and `y`; the methods that edit it return a new one.
+
+    features: (n, d), in the data's own units. A categorical feature holds the index of its
+        value in `categories`, or NaN where the value is missing.
+    target: (n,), the index of each example's class in `classes`; or its response, if there are
+        no classes; or None for unlabelled data.
+    """
+
+    features: Array
+    target: Array | None
+    feature_names: tuple[str, ...]
+    target_name: str = "y"
+    classes: tuple[str, ...] = ()  # of two, the second is the positive class
+    categories: tuple[tuple[str, ...], ...] = ()  # for each feature; empty for a number
+    scaling: Scaling | None = None  # set while the features are standardised
+    origin: str = ""  # where the data came from, and what was left out
+    test: "Dataset | None" = None  # held-out examples with the same columns
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Numeric features X (n, d) with labels y (n,) of ±1, or with none. `[]` has d = 2."""
+        features = frozen(X) if np.size(X) or np.ndim(X) == 2 else frozen(np.empty((0, 2)))
+        names = tuple(f"x{lowered(j + 1)}" for j in range(features.shape[-1]))
+        if y is None:
+            return cls(features, None, names)
+        if not np.isin(y, (-1, 1)).all():
+            raise InputError("Every label must be −1 or +1.")
+        return cls(features, frozen(np.asarray(y) > 0, int), names, classes=SIGNS)
+
+    @classmethod
+    def of_values(cls, x: ArrayLike, y: ArrayLike) -> Self:
+        """Regression data: one feature x (n,) and its response y (n,)."""
+        return cls(frozen(np.asarray(x)[:, None]), frozen(y), ("x",))
+
+    def __post_init__(self) -> None:
+        shape, target = self.features.shape, self.target
+        if len(shape) != 2 or shape[1] != len(self.feature_names):
+            raise InputError(f"The features have shape {shape}: give one row for each example.")
+        if target is not None and target.shape != shape[:1]:
+            raise InputError(f"There are {shape[0]:,} examples but {target.size:,} labels.")
+        is_categorical = [bool(values) for values in self.categories] or False
+        is_valid = (np.abs(self.features) <= MAX_VALUE) | is_categorical
+        if not is_valid.all() or (target is not None and not (np.abs(target) <= MAX_VALUE).all()):
+            raise InputError("Every coordinate must be a number between −1e12 and 1e12.")
+        if self.classes and (target is None or ((target < 0) | (target >= self.k)).any()):
+            raise InputError(f"Every label must be one of the {self.k} classes.")
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        arrays = self.features.tobytes(), None if self.target is None else self.target.tobytes()
+        names = self.feature_names, self.target_name, self.classes, self.categories
+        return *arrays, *names, self.scaling, self.origin, self.test
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @property
+    def d(self) -> int:
+        """The number of features."""
+        return len(self.feature_names)
+
+    @property
+    def k(self) -> int:
+        """The number of classes, which is 0 for regression and for unlabelled data."""
+        return len(self.classes)
+
+    @property
+    def has_response(self) -> bool:
+        return self.target is not None and not self.classes
+
+    @cached_property
+    def X(self) -> Array:
+        """The features (n, d), standardised if that is switched on."""
+        if self.scaling is None:
+            return self.features
+        means, deviations = self.scaling
+        return frozen((self.features - means) / deviations)
+
+    @property
+    def x(self) -> Array:
+        """The first feature (n,), which is the only one in regression on a line."""
+        return self.X[:, 0]
+
+    @cached_property
+    def y(self) -> Array:
+        """The target (n,): ±1 for two classes, the class index for more, or the response."""
+        if self.target is None:
+            raise InputError("This data has no labels.")
+        return frozen(2 * self.target - 1) if self.k == 2 else self.target
+
+    @cached_property
+    def xy(self) -> Array:
+        """Where each example is drawn (n, 2): its two features, or its x and its response."""
+        if self.d + self.has_response != 2:
+            raise InputError(f"Data with {self.d} features cannot be drawn in the plane.")
+        return frozen(np.column_stack([self.X, self.y])) if self.has_response else self.X
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """The names of the columns of `xy`."""
+        suffix = " (standardised)" if self.scaling else ""
+        names = tuple(name + suffix for name in self.feature_names)
+        return (*names, self.target_name) if self.has_response else names
+
+    @property
+    def centre(self) -> Pair:
+        """The mean of `xy`, rounded to suit its spread: a good place for a probe."""
+        if not len(self):
+            return 0.0, 0.0
+        spans = np.ptp(self.xy, axis=0)
+        places = 2 - np.floor(np.log10(np.where(spans, spans, 1)))
+        x, y = (round(float(m), int(p)) for m, p in zip(self.xy.mean(axis=0), places, strict=True))
+        return x, y
+
+    def require_every_class(self) -> None:
+        for index, name in enumerate(self.classes):
+            if self.target is None or index not in self.target:
+                raise InputError(f"Class {name} is missing: add a point of each class.")
+
+    def standardised(self) -> Self:
+        """With each numeric feature at mean 0 and deviation 1. A constant one becomes 0.
+
+        The scaling is fixed now, so that moving one point later does not move the others.
+        """
+        if not len(self):
+            return self
+        values = self.features
+        is_constant = np.ptp(values, axis=0) <= 1e-14 * np.abs(values).max(axis=0)
+        means = np.where(is_constant, values[0], values.mean(axis=0))
+        deviations = np.where(is_constant, 1.0, values.std(axis=0))
+        for j, categories in enumerate(self.categories):
+            if categories:
+                means[j], deviations[j] = 0.0, 1.0
+        return self.with_scaling((tuple(means.tolist()), tuple(deviations.tolist())))
+
+    def with_scaling(self, scaling: Scaling | None) -> Self:
+        """The test part is always scaled as the training part is."""
+        test = None if self.test is None else self.test.with_scaling(scaling)
+        return replace(self, scaling=scaling, test=test)
+
+    @property
+    def is_badly_scaled(self) -> bool:
+        """Whether a feature is so far from unit scale that standardising is worth offering."""
+        if len(self) < 2:
+            return False
+        spread, offset = self.features.std(axis=0), np.abs(self.features.mean(axis=0))
+        return bool(((spread > 4) | ((spread > 0) & (spread < 0.1)) | (offset > 5)).any())
+
+    def _in_own_units(self, xy: Array) -> Array:
+        """The features (m, d) of examples drawn at `xy` (m, 2)."""
+        means, deviations = self.scaling or (0, 1)
+        return np.asarray(xy[:, : self.d] * deviations + means)
+
+    def added(self, xy: ArrayLike, class_index: int = 1) -> Self:
+        """With new examples drawn at `xy` (m, 2), of this class if the data has classes."""
+        places = np.reshape(xy, (-1, 2))
+        features = frozen(np.vstack([self.features, self._in_own_units(places)]))
+        if self.target is None:
+            return replace(self, features=features)
+        new = places[:, 1] if self.has_response else np.full(len(places), class_index)
+        target = frozen(np.concatenate([self.target, new]), self.target.dtype)
+        return replace(self, features=features, target=target)
+
+    def moved(self, index: int, to: ArrayLike) -> Self:
+        """With one example drawn at the place `to`."""
+        place, features = np.reshape(to, (1, 2)), self.features.copy()
+        features[index] = self._in_own_units(place)[0]
+        data = replace(self, features=frozen(features))
+        return data.with_target(index, place[0, 1]) if self.has_response else data
+
+    def with_target(self, index: int, value: float) -> Self:
+        """With one example given another class index or response."""
+        assert self.target is not None
+        target = self.target.copy()
+        target[index] = value
+        return replace(self, target=frozen(target, target.dtype))
+
+    def flipped(self, index: int) -> Self:
+        """With one example moved to the next class."""
+        assert self.target is not None
+        return self.with_target(index, (self.target[index] + 1) % self.k)
+
+    def taken(self, indices: ArrayLike | slice) -> Self:
+        """The examples at `indices`, in that order."""
+        chosen = indices if isinstance(indices, slice) else np.asarray(indices, dtype=int)
+        target = None if self.target is None else frozen(self.target[chosen], self.target.dtype)
+        return replace(self, features=frozen(self.features[chosen]), target=target)
+
+    def without(self, indices: ArrayLike) -> Self:
+        return self.taken(np.delete(np.arange(len(self)), np.asarray(indices, dtype=int)))

@@ -1,0 +1,1 @@
+"""Reading a table: its cells (`grid`), its rows (`sheet`), then its `columns` and `labels`."""

@@ -1,0 +1,200 @@
+"""A file's cells, from delimited or aligned text, LIBSVM text, or a workbook."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.progress import checkpoint
+
+from .cells import is_number
+
+MAX_BYTES = 64 * 2**20
+MAX_ROWS = 100_000
+MAX_CELLS = 3_000_000
+_SAMPLE = 200
+_SPACES = " "
+_SEPARATORS = ("\t", ";", "|", ",", _SPACES)
+_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
+_LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[-+.\deE]+)+\s*(#.*)?")
+_WORD = re.compile(r'"([^"]*)"|(\S+)')
+csv.field_size_limit(MAX_BYTES)
+
+Line = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+@dataclass
+class Grid:
+    lines: list[Line]  # none is empty
+    separator: str = ""  # none in a workbook
+    notes: list[str] = field(default_factory=list)
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
+    return str(from_bytes(data, cp_isolation=encodings, threshold=1.0).best() or "")
+
+
+def read_grid(data: bytes) -> Grid:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook(data)
+    text = decode(data).lstrip("\ufeff").removesuffix("\x1a")
+    if "\0" in text[:1000]:
+        raise InputError("it is not a table. Use CSV, TSV, aligned text, LIBSVM or a workbook.")
+    if hint := _HINT.match(text):
+        return Grid(_split("\n" + text[hint.end() :], hint[1]), hint[1])
+    filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
+    sample = list(islice((line for line in filled if not line.startswith("#")), _SAMPLE))
+    if 2 * sum(bool(_LIBSVM.fullmatch(line)) for line in sample) > len(sample):
+        return Grid(_libsvm(text), _SPACES)
+    separator = max(_SEPARATORS, key=lambda each: _plausibility("".join(sample), each))
+    return Grid(_split(text, separator), separator)
+
+
+def _plausibility(sample: str, separator: str) -> float:
+    """Rows should be equally wide, and the pieces numbers if they can be."""
+    rows = [cells for _, cells in _split(sample, separator)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    cells = [cell for row in rows for cell in row if cell]
+    numeric = sum(is_number(cell) and not cell.endswith(",") for cell in cells) / len(cells)
+    return max(widths.values()) / len(rows) + numeric - (0.2 if separator == _SPACES else 0)
+
+
+def _split(text: str, separator: str) -> list[Line]:
+    if separator == _SPACES:
+        return _bounded(_aligned(text))
+    try:
+        lines = _bounded(_delimited(text, separator, quoted=True))
+        # A stray quote that happens to be closed further down swallows the rows between.
+        if separator != "\t" or not any("\n" in c and "\t" in c for _, row in lines for c in row):
+            return lines
+    except csv.Error:
+        pass
+    return _bounded(_delimited(text, separator, quoted=False))
+
+
+def _delimited(text: str, separator: str, *, quoted: bool) -> Iterator[Line]:
+    reader = csv.reader(
+        io.StringIO(text, None),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    for row in reader:
+        yield reader.line_num, row if quoted else [re.sub(r'^"([^"]*)"\s*$', r"\1", c) for c in row]
+
+
+def _aligned(text: str) -> Iterator[Line]:
+    """Cells are split at any space, or at runs of two or more where names or labels hold one."""
+    sample = [line.strip() for line in islice(io.StringIO(text, None), _SAMPLE) if line.strip()]
+
+    def agreement(pattern: str) -> int:
+        widths = Counter(len(re.split(pattern, line)) for line in sample)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    is_wide = agreement(r"\s{2,}") > agreement(r"\s+") and '"' not in text[:10_000]
+    for number, line in enumerate(io.StringIO(text, None), 1):
+        line = re.sub(r"^#\s+", "#", line.strip())
+        if re.fullmatch(r"\[+[-+.\de\s]+\]+", line):  # a row as numpy prints it
+            line = line.strip("[] ")
+        yield (
+            number,
+            re.split(r"\s{2,}", line) if is_wide else list(map("".join, _WORD.findall(line))),
+        )
+
+
+def _bounded(lines: Iterable[Line]) -> list[Line]:
+    """Without empty rows or ruled lines, and refusing as soon as a limit is passed."""
+    kept: list[Line] = []
+    count = 0
+    for number, row in lines:
+        count += len(row)
+        if number % 2000 == 0:
+            checkpoint()
+        if len(kept) > MAX_ROWS or count > MAX_CELLS:
+            raise InputError(f"it is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+        if "".join(row).strip(" \t\xa0-=:+"):
+            kept.append((number, [cell.strip() for cell in row]))
+    return kept
+
+
+def _libsvm(text: str) -> list[Line]:
+    """With the label last, so that column n is feature n. A feature left out is 0."""
+    lines = _bounded(
+        (n, line.partition("#")[0].split()) for n, line in enumerate(io.StringIO(text, None), 1)
+    )
+    rows = []
+    for number, (label, *pairs) in lines:
+        for pair in pairs:
+            if not re.fullmatch(r"\d{1,9}:\S+", pair, re.ASCII):
+                raise InputError(f"row {number} has “{pair[:40]}” where index:value should be.")
+        rows.append((number, label, {int(p.partition(":")[0]): p.partition(":")[2] for p in pairs}))
+    used = {index for _, _, values in rows for index in values}
+    indices = range(min(1, *used), max(used) + 1)
+    if len(indices) * len(rows) > MAX_CELLS:
+        raise InputError(
+            f"its {len(indices):,} features take it past the limit of {MAX_CELLS:,} cells."
+        )
+    header = (0, [*(f"feature {index}" for index in indices), "label"])
+    return [
+        header,
+        *((n, [*(values.get(i, "0") for i in indices), label]) for n, label, values in rows),
+    ]
+
+
+def _workbook(data: bytes) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(b"PK"):
+            _refuse_oversized(zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [
+            each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
+        ]
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
+            lines = _bounded((n, list(map(_cell_text, row))) for n, row in enumerate(rows, 1))
+            if sum(sum(map(bool, cells)) > 1 for _, cells in lines) > 1:
+                return Grid(lines, notes=[f"sheet “{name}” of {len(names)}"] * (len(names) > 1))
+    except InputError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, OSError, ValueError, RuntimeError) as error:
+        raise InputError(
+            "it is damaged, locked, or not a workbook. Unzip a zipped table first."
+        ) from error
+    return Grid([])
+
+
+def _refuse_oversized(archive: zipfile.ZipFile) -> None:
+    """The workbook reader unpacks everything, and holds every cell up to the last one used."""
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise InputError(f"unpacked, it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*[^/]>', archive.read(name))
+            letters = max((column for column, _ in filled), key=lambda c: (len(c), c), default=b"")
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+            if width * max((int(row) for _, row in filled), default=0) > MAX_CELLS:
+                raise InputError(f"a sheet reaches past the limit of {MAX_CELLS:,} cells.")
+
+
+def _cell_text(value: object) -> str:
+    # With a fourth decimal, 1.234 cannot be taken for grouped thousands.
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        return text + "0" if re.fullmatch(r".*\.\d{3}", text) else text
+    return str(value)

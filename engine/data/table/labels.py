@@ -1,0 +1,111 @@
+"""From a column of labels to classes: which values are the same, and which class is positive."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.data.dataset import SIGNS
+
+from . import cells
+from .columns import listed
+from .sheet import Sheet
+
+_NAMES_POSITIVE = re.compile(r".* \(positive: (.+)\)", re.DOTALL)
+
+
+class Classes(NamedTuple):
+    indices: Array  # (n,) the index of each row's class in `names`, or −1 where it is missing
+    names: tuple[str, ...]  # of two, the second is the positive class
+
+
+def _rank(key: float | str) -> tuple[bool, bool, float | str]:
+    """Numbers come first, rising, then words in alphabetical order, with − before +."""
+    return isinstance(key, str), key != "-", key
+
+
+def categories(sheet: Sheet, column: int) -> dict[float | str, str]:
+    """Each value in a column, in the order of the classes, with its commonest spelling."""
+    spellings: dict[float | str, str] = {}
+    for text, _ in Counter(sheet.column(column)).most_common():
+        if not cells.is_missing(text):
+            spellings.setdefault(cells.category(text), text)
+    return {key: spellings[key] for key in sorted(spellings, key=_rank)}
+
+
+def label_heading(name: str, classes: Sequence[str]) -> str:
+    """The heading of an exported label column. It names the positive class, for reading back."""
+    if len(classes) != 2 or tuple(classes) == ("-1", "+1"):
+        return name
+    return f"{name} (positive: {classes[1]})"
+
+
+def named_positive(sheet: Sheet, column: int) -> str | None:
+    """The class that a heading from `label_heading` names, as the column spells it."""
+    match = _NAMES_POSITIVE.fullmatch(sheet.header[column])
+    found = categories(sheet, column) if match else {}
+    return found.get(cells.category(match[1])) if match and len(found) <= 2 else None
+
+
+def read_classes(
+    sheet: Sheet, column: int, positive: str | None = None, max_classes: int = 2
+) -> Classes:
+    """Of two classes the later is positive, unless `positive` or the heading names another.
+
+    With `positive`, all the other values make one negative class.
+    """
+    found, texts = categories(sheet, column), sheet.column(column)
+    keys = {text: cells.category(text) for text in set(texts) if not cells.is_missing(text)}
+    if positive is None:
+        positive = named_positive(sheet, column)
+    if positive is None and len(found) > max_classes:
+        raise _too_many_classes(sheet, column, found, max_classes)
+    if positive is None and len(found) > 2:
+        index_of, names = {key: index for index, key in enumerate(found)}, tuple(found.values())
+    else:
+        wanted = _positive_class(sheet, column, found, positive)
+        index_of = {key: int(key == wanted) for key in found}
+        others, name = (
+            [name for key, name in found.items() if key != wanted],
+            found.get(wanted, "1"),
+        )
+        names = (others[0] if len(others) == 1 else f"not {name}", name)
+        if set(found) <= {-1.0, 1.0} and wanted == 1:
+            names = SIGNS
+    return Classes(np.array([index_of[keys[t]] if t in keys else -1 for t in texts]), names)
+
+
+def _positive_class(
+    sheet: Sheet, column: int, found: dict[float | str, str], positive: str | None
+) -> float | str:
+    if positive is None:
+        last = [1.0, *found][-1]
+        is_only_negative = len(found) == 1 and (
+            last == "-" or (isinstance(last, float) and last <= 0)
+        )
+        return 1.0 if is_only_negative else last
+    if (wanted := cells.category(positive.strip())) not in found:
+        raise InputError(
+            f"{sheet.name}, {quoted(sheet.header[column])} has no value {quoted(positive)}. "
+            f"It has {listed([*found.values()])}."
+        )
+    return wanted
+
+
+def _too_many_classes(
+    sheet: Sheet, column: int, found: dict[float | str, str], max_classes: int
+) -> InputError:
+    """The error points at the rarest value, which is the likeliest to be a typing mistake."""
+    keys = [cells.category(text) for text in sheet.column(column)]
+    rarest = min(found, key=Counter(keys).__getitem__)
+    allowed = "two" if max_classes == 2 else f"at most {max_classes}"
+    return sheet.fault(
+        keys.index(rarest),
+        column,
+        f"is one of {len(found)} values in a column that should have {allowed}: "
+        f"{listed([*found.values()])}. Mend it, or pick a class with --positive.",
+    )

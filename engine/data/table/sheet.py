@@ -1,0 +1,243 @@
+"""The table within a file: its header and rows, without the titles and comments around them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.numerals import counted
+
+from .cells import category, is_missing, is_number
+from .grid import MAX_BYTES, Grid, Line, read_grid
+
+_INDEX_NAMES = re.compile(
+    r"|#|index|id|row|row ?names?|no\.?|nr\.?|unnamed: \d+|\.\.\.1", re.IGNORECASE
+)
+_TOTALS = re.compile(r"((grand )?totals?|sum|summe|gesamt|ergebnis|mean|average|all):?", re.I)
+_SIZE = re.compile(r"\[\d+ rows x \d+ columns\]")  # pandas prints this under a frame
+_TOP = 30  # the header is within this many rows of the top
+_SAMPLE = 300
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: tuple[str, ...]  # "column 1" and so on, where the file names none
+    rows: list[list[str]]  # each as wide as the header
+    line_numbers: list[int]  # of the rows, in the file
+    has_header: bool
+    has_index: bool  # the first column only numbers or names the rows
+    separator: str
+    notes: tuple[str, ...]  # whatever was passed over
+
+    def column(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]
+
+    def with_header_swapped(self) -> "Sheet":
+        """For a first row that was misjudged: the header becomes data, or data the header."""
+        if self.has_header:
+            names = tuple(f"column {j + 1}" for j in range(len(self.header)))
+            rows, numbers = (
+                [list(self.header), *self.rows],
+                [self.line_numbers[0] - 1, *self.line_numbers],
+            )
+        else:
+            names, rows, numbers = tuple(self.rows[0]), self.rows[1:], self.line_numbers[1:]
+        return replace(
+            self, header=names, rows=rows, line_numbers=numbers, has_header=not self.has_header
+        )
+
+    def fault(self, row: int, column: int, problem: str) -> InputError:
+        where = f"{self.name}, row {self.line_numbers[row]}, {quoted(self.header[column])}"
+        return InputError(f"{where}: {quoted(self.rows[row][column])} {problem}")
+
+
+def read_sheet(path: Path) -> Sheet:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from error
+    return parse_sheet(data, path.name)
+
+
+def parse_sheet(data: bytes, name: str) -> Sheet:
+    try:
+        return _find_table(read_grid(data), name)
+    except InputError as error:
+        raise InputError(f"Cannot read {name}: {error}") from error
+
+
+def _find_table(grid: Grid, name: str) -> Sheet:
+    lines = [line for line in grid.lines if not _is_comment(line[1])]
+    if not lines:
+        raise InputError("it is empty.")
+    width = Counter(_used(cells) for _, cells in lines[-_SAMPLE:]).most_common()
+    usual = max(count for count, times in width if 2 * times >= width[0][1])
+    sample = [cells for _, cells in lines[-_SAMPLE:] if _filled(cells) > 1] or [lines[-1][1]]
+    numeric = [j for j in range(usual) if _is_numeric([row[j] for row in sample if j < len(row)])]
+    if not numeric:
+        # Among messages, a line that starts with # is a message.
+        lines = [
+            n
+            for n in grid.lines
+            if not _is_comment(n[1]) or (n[0] > lines[0][0] and _used(n[1]) == usual)
+        ]
+    header, start = _header(lines, numeric, sample, usual)
+    body = lines[start:]
+    notes = grid.notes + _drop_footer(body, numeric) if numeric and usual > 1 else grid.notes
+    if not body:
+        raise InputError("it is empty, but for a header.")
+    header = header or _commented_header(grid, body[0][0], usual)
+    skipped = len(grid.lines) - len(body) - bool(header) - len(notes) + len(grid.notes)
+    is_whole = all(cell.lstrip("-").isdigit() for _, cells in body for cell in cells)
+    if (grid.separator, usual, header, start, is_whole) == (",", 2, [], 1, True):
+        raise InputError("it could be one column with decimal commas, or two. Name both columns.")
+    if len(header) == usual - 1 == _used(body[0][1]) - 1:
+        header = ["", *header]  # R and pandas leave the row names without a heading
+    columns = max(usual, _used(header))
+    for number, cells in body:
+        if cells == header and numeric:
+            raise InputError(f"row {number} repeats the header. Delete that row.")
+        if _used(cells) > columns:
+            raise InputError(
+                f"row {number} has {_used(cells)} cells where the table has {columns}: "
+                f"{quoted((grid.separator or ' ').join(cells))}."
+            )
+    padded = [
+        [_unquoted(cell) for cell in cells[:columns]] + [""] * (columns - len(cells))
+        for _, cells in body
+    ]
+    names = [_unquoted(cell) for cell in header] + [""] * columns
+    kept = [j for j in range(columns) if any(row[j] for row in padded)]
+    if not kept:
+        raise InputError("it is empty, but for a header.")
+    rows = padded if len(kept) == columns else [[row[j] for j in kept] for row in padded]
+    is_index_name = bool(header and _INDEX_NAMES.fullmatch(names[kept[0]]))
+    return Sheet(
+        name,
+        tuple(
+            " ".join(names[j].split())[:200] or f"column {place}" for place, j in enumerate(kept, 1)
+        ),
+        rows,
+        [number for number, _ in body],
+        bool(header),
+        is_index_name and len({row[0] for row in rows}) == len(rows),
+        grid.separator,
+        (*notes, *[f"{counted(skipped, 'title or comment line')} skipped"] * bool(skipped)),
+    )
+
+
+def _used(cells: list[str]) -> int:
+    return (
+        len(cells)
+        if cells and cells[-1]
+        else max((j + 1 for j, cell in enumerate(cells) if cell), default=0)
+    )
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith(("#", "%", "//")) and not re.fullmatch(
+        r"#[A-Z/0]+[!?]|#N/?A", cells[0]
+    )
+
+
+def _drop_footer(body: list[Line], numeric: list[int]) -> list[str]:
+    """Remove closing remarks and rows of totals, and return a note on each of the latter."""
+    notes = []
+    while len(body) > 1:
+        number, cells = body[-1]
+        words = [cell for cell in cells if cell and not is_number(cell)]
+        is_remark = _filled(cells) == 1 and words and (cells[0] or cells.index(words[0]) in numeric)
+        is_total = len(words) == 1 and _TOTALS.fullmatch(words[0])
+        if is_total and not any(words[0] in other for _, other in body[:-1]):
+            notes.append(f"row {number}, {quoted(words[0])}, left out")
+        elif not (is_remark and re.search(r"[^\W\d_]{3}|=", words[0])) and not _SIZE.match(
+            " ".join(cells)
+        ):
+            break
+        body.pop()
+    return notes
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    present = [cell for cell in cells if not is_missing(cell)]
+    return bool(present) and 2 * sum(is_number(_unquoted(cell)) for cell in present) >= len(present)
+
+
+def _header(
+    lines: list[Line], numeric: list[int], sample: list[list[str]], width: int
+) -> tuple[list[str], int]:
+    """The header, which may be none, and the index of the first row of data."""
+    filled = Counter(map(_filled, sample)).most_common(1)[0][0]
+    header: list[str] = []
+    start = 0
+    for index, (_, cells) in enumerate(lines[:_TOP]):
+        is_full = _filled(cells) >= max(filled - 1, min(2, filled))
+        if _is_heading(cells, numeric, sample, is_first=not header) and is_full:
+            # Under a row of names, a second row is units or types; under a title, it is the names.
+            is_named = _used(header) >= width and not any(" " in cell for cell in header)
+            is_units = is_named or (
+                header and any(re.fullmatch(r"[\[(<].*[\])>]", c) for c in cells)
+            )
+            header, start = header if is_units else cells, index + 1
+        elif (
+            header
+            or (is_full and _used(cells) >= width)
+            or (is_number(cells[0]) and _filled(cells) > 1)
+        ):
+            return header, start if header else index
+    return header, start
+
+
+def _is_heading(
+    cells: list[str], numeric: list[int], sample: list[list[str]], *, is_first: bool
+) -> bool:
+    others = [row for row in sample if row is not cells]
+    if not numeric:
+        seen = [
+            Counter(category(row[j]) for row in others if j < len(row)) for j in range(len(cells))
+        ]
+        labels = [
+            (cell, counts)
+            for cell, counts in zip(cells, seen, strict=True)
+            if cell and (len(counts) <= 2 or 2 * len(counts) <= len(others))
+        ]
+        return is_first and not any(category(cell) in counts for cell, counts in labels)
+    if _is_numbered_heading(cells, others):
+        return is_first
+    above = [cells[j] for j in numeric if j < len(cells)]
+    has_number = any(
+        is_number(_unquoted(cell)) or re.fullmatch(r"[-+.,\d]+", cell) for cell in above
+    )
+    return not has_number and not all(map(is_missing, above))
+
+
+def _is_numbered_heading(cells: list[str], others: list[list[str]]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2, which could also be a row of data."""
+    names = cells[not cells[0] : _used(cells)]
+    if len(names) < 2 or names != [str(j) for j in range(len(names))]:
+        return False
+    if len(names) > 2 or not cells[0]:
+        return not cells[0] or all(names[-1] not in row[_used(cells) - 1 :] for row in others)
+    if len(others) > 5 and not any(cell.lstrip("-").isdigit() for row in others for cell in row):
+        raise InputError("its first row, 0 and 1, could be a header or a point. Name the columns.")
+    return False
+
+
+def _commented_header(grid: Grid, first: int, width: int) -> list[str]:
+    """numpy writes its header as a comment."""
+    above = [cells for number, cells in grid.lines if number < first]
+    if not above or not _is_comment(above[-1]):
+        return []
+    cells = [above[-1][0].lstrip("#%/ "), *above[-1][1:]]
+    return cells if _used(cells) == width and not any(map(is_number, cells)) else []

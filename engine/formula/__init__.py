@@ -1,0 +1,1 @@
+"""The one language of typed maths: numbers, answers, kernels and log-partition functions."""

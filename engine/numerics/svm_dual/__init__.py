@@ -1,0 +1,1 @@
+"""The soft-margin SVM's dual problem, and the methods that solve it. Start at `solver`."""

@@ -1,0 +1,1 @@
+"""What leaves the program: saved files, reports, worksheets, tables and typeset lessons."""

@@ -1,0 +1,80 @@
+"""Lessons, typeset by Typst. Values go in as JSON, so a user's text is never read as markup."""
+
+import json
+import math
+import threading
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cache, lru_cache
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from mlchalk.engine.core import numerals
+from mlchalk.engine.core.paths import ASSETS
+
+if TYPE_CHECKING:
+    import typst
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def for_lesson(value: object) -> Any:
+    """JSON for a lesson: whole numbers stay numbers; the rest become text for its `num`."""
+    match value:
+        case None | str() | bool():
+            return value
+        case np.ndarray() | np.generic():
+            return for_lesson(value.tolist())
+        case Integral():
+            return int(value) if abs(int(value)) < 2**53 else str(value)
+        case Fraction() if value.denominator < 10**7 and abs(value.numerator) < 10**12:
+            return str(value)
+        case float() | Fraction():
+            return None if math.isnan(value) else numerals.plain(float(value))
+        case Mapping():
+            return {key: for_lesson(entry) for key, entry in value.items()}
+        case Iterable():
+            return [for_lesson(entry) for entry in value]
+    raise TypeError(f"a lesson cannot show a {type(value).__name__}")
+
+
+@cache
+def _compiler() -> "typst.Compiler":
+    import typst
+
+    return typst.Compiler(root=ASSETS)
+
+
+@lru_cache(maxsize=1)
+def _make_room_for(document: tuple[str, object]) -> None:
+    """Typst keeps its work for ten compilations, which over many lessons comes to 50 MiB."""
+    for _ in range(11):
+        _compiler().compile(b"#set page(width: 1pt, height: 1pt)", format="svg")
+
+
+def typeset(
+    template: str, inputs: Mapping[str, Any], form: Literal["png", "pdf", "html"], ppi: float = 72
+) -> bytes:
+    """One document from a template in `assets/pages`, which reads `inputs` as `given`."""
+    source = Path(ASSETS, "pages", f"{template}.typ")
+    with _ONE_AT_A_TIME:
+        _make_room_for((template, inputs.get("lesson")))
+        made = _compiler().compile(
+            source,
+            format=form,
+            ppi=ppi,
+            root=ASSETS,
+            sys_inputs={"given": json.dumps(inputs)},
+            timestamp=0,
+        )
+    assert isinstance(made, bytes), "a picture is one page"
+    return made
+
+
+def lesson_inputs(
+    topic: str, values: Mapping[str, Any] | None, *, concealed: bool = False
+) -> dict[str, Any]:
+    return {"lesson": topic, "values": for_lesson(values), "concealed": concealed}

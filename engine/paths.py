@@ -1,5 +1,0 @@
-"""Where the files that ship with the program are."""
-
-from pathlib import Path
-
-ASSETS = Path(__file__).resolve().parent.parent / "assets"

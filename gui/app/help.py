@@ -1,0 +1,83 @@
+"""The Help menu's boxes."""
+
+from collections.abc import Iterable
+from importlib import metadata
+
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QLabel, QWidget
+
+from mlchalk.engine import __version__
+from mlchalk.engine.core.paths import ASSETS
+from mlchalk.engine.core.tables import Table
+from mlchalk.gui.theme.style import Style
+from mlchalk.gui.widgets.buttons import column, label, row
+from mlchalk.gui.widgets.dialog import Dialog
+from mlchalk.gui.widgets.table import TableView
+
+_ON_PLOTS = (
+    ("On a plot: choose what to move", "Space, Shift+Space"),
+    ("Move it, or else pan or turn", "Arrows, or drag"),
+    ("Move it finely", "Shift+arrows"),
+    ("Pick it", "Enter, or click"),
+    ("Zoom", "+ and −, or the wheel"),
+    ("Fit the view", "0"),
+    ("Copy or export the plot", "Menu key, or right-click"),
+    ("On the point canvas: add a point", "A, or click"),
+    ("Add a point of the other class", "Shift+A, or Shift+click"),
+    ("Flip a point's class", "F, or double-click"),
+    ("Delete a point", "Delete"),
+    ("In a field: drop what was typed", "Esc"),
+)
+_LIBRARIES = (
+    "PySide6-Essentials",
+    "pyqtgraph",
+    "numpy",
+    "scipy",
+    "typst",
+    "contourpy",
+    "pillow",
+    "python-calamine",
+    "charset-normalizer",
+)
+
+
+def show_keys(parent: QWidget, style: Style, actions: Iterable[QAction]) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    rows = [
+        (a.text().replace("&", "").rstrip("…"), a.shortcut().toString(native))
+        for a in actions
+        if a.shortcuts()
+    ]
+    view = TableView("keys", "Keys and mouse", "Every shortcut")
+    view.set_table(Table("Keys", ("To do this", "Use"), [*_ON_PLOTS, *rows]))
+    dialog = Dialog(parent, "Keys and mouse")
+    dialog.fill(view)
+    dialog.open_styled(style, 480, 600)
+
+
+def show_conventions(parent: QWidget, style: Style, title: str, conventions: Iterable[str]) -> None:
+    dialog = Dialog(parent, f"Conventions: {title}")
+    dialog.fill(*(label(f"• {line}", wrap=True) for line in conventions))
+    dialog.open_styled(style, 520)
+
+
+def show_about(parent: QWidget, style: Style) -> None:
+    icon, name = QLabel(), label(f"MLChalk {__version__}")
+    icon.setPixmap(QIcon(str(ASSETS / "icon.svg")).pixmap(style.px(72)))
+    name.setObjectName("title")
+    libraries = ", ".join(f"{each} {metadata.version(each)}" for each in _LIBRARIES)
+    paragraphs = (
+        "A first machine-learning course that you can drag, watch and check. MIT licence.",
+        "The topics follow homework 3 of Carnegie Mellon's 18-661 (2020) and the practice midterm "
+        "of Stanford's CS229 (2009). Neither course is connected with MLChalk.",
+        f"Built with {libraries}. Qt is used under the LGPL.",
+    )
+    dialog = Dialog(parent, "About MLChalk")
+    dialog.fill(
+        row(
+            column(icon, None),
+            (column(name, *(label(text, wrap=True) for text in paragraphs), gap=10), 1),
+            gap=16,
+        )
+    )
+    dialog.open_styled(style, 520)

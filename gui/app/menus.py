@@ -1,0 +1,189 @@
+"""The one table of actions, which feeds the menus, the shortcuts and the help."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mlchalk.engine.output.lectures import TITLES
+from mlchalk.gui.widgets.controls import commit_typing
+
+from .window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Action(NamedTuple):
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: tuple[Key | str, ...] = ()  # a standard key is each platform's usual one
+    checked: bool | None = None
+
+
+class Listing(NamedTuple):
+    """A submenu that is filled each time it opens."""
+
+    text: str
+    fill: Callable[[QMenu], object]
+
+
+def table(w: Window) -> dict[str, list[Action | Listing | None]]:
+    """By menu. None is a dividing line."""
+    documents, presenter, appearance = w.documents, w.presenter, w.appearance
+    panels = ("Working", "Numbers", "Check", "Practice")
+    return {
+        "&File": [
+            Action("new", "&New", documents.new, (Key.New,)),
+            Action("open", "&Open…", documents.open, (Key.Open,)),
+            Listing("Open &recent", documents.fill_recent),
+            Listing("&Earlier work", documents.fill_earlier),
+            Action("save", "&Save", documents.save, (Key.Save,)),
+            Action("save-as", "Save &as…", documents.save_as, (Key.SaveAs, "Ctrl+Shift+S")),
+            None,
+            Action("open-data", "Open &data…", lambda: w.imports.ask(), ("Ctrl+Shift+O",)),
+            None,
+            Action("quit", "&Quit", w.close, (Key.Quit, "Ctrl+Q")),
+        ],
+        "&Edit": [
+            Action("undo", "&Undo", lambda: w.page.store.undo(), (Key.Undo,)),
+            Action("redo", "&Redo", lambda: w.page.store.redo(), (Key.Redo, "Ctrl+Shift+Z")),
+            Action(
+                "reset", "Re&set the example or scene", lambda: w.page.store.reset(), ("Ctrl+R",)
+            ),
+            None,
+            Action("paste", "&Paste a table", lambda: w.imports.paste(), (Key.Paste,)),
+            Action(
+                "copy-picture",
+                "Copy the p&icture",
+                lambda: w.exports().copy_picture(),
+                ("Ctrl+Shift+C",),
+            ),
+            Action("copy-python", "Copy as P&ython", lambda: w.exports().copy_python()),
+        ],
+        "&View": [
+            Action(
+                "next-tab", "&Next tab", partial(w.workspace.walk, 1), (Key.NextChild, "Ctrl+Tab")
+            ),
+            Action(
+                "previous-tab",
+                "&Previous tab",
+                partial(w.workspace.walk, -1),
+                (Key.PreviousChild, "Ctrl+Shift+Tab"),
+            ),
+            Action("find-topic", "Find a t&opic", w.topic_list.focus_search, (Key.Find,)),
+            Action("examples", "&Examples", lambda: w.page.examples.showPopup(), ("Ctrl+L",)),
+            Action("picture", "Go to the p&lots", lambda: w.page.focus_next_plot(), ("F6",)),
+            Action("play", "Pla&y or pause", lambda: w.page.plot_area.player.toggle(), ("Ctrl+P",)),
+            Action(
+                "step-back", "Step &back", lambda: w.page.plot_area.player.step_by(-1), ("Ctrl+[",)
+            ),
+            Action(
+                "step", "Step &forward", lambda: w.page.plot_area.player.step_by(1), ("Ctrl+]",)
+            ),
+            None,
+            *(
+                Action(text.lower(), text, partial(w.show_panel, i), (f"Ctrl+{i + 1}",))
+                for i, text in enumerate(panels)
+            ),
+            Action("code", "&Code", lambda: w.page.code_button.click(), ("Ctrl+U",)),
+            Action("as-text", "Working as &text", lambda: w.page.toggle_text(), ("Ctrl+T",)),
+            None,
+            Action("larger", "La&rger", partial(appearance.zoom, 1), (Key.ZoomIn, "Ctrl+=")),
+            Action("smaller", "&Smaller", partial(appearance.zoom, -1), (Key.ZoomOut,)),
+            Action("usual-size", "&Usual size", partial(appearance.zoom, 0), ("Ctrl+0",)),
+            None,
+            *(
+                Action(
+                    theme,
+                    f"{theme.capitalize()} theme",
+                    partial(appearance.choose, theme),
+                    checked=theme == appearance.theme,
+                )
+                for theme in ("system", "light", "dark")
+            ),
+        ],
+        "E&xport": [
+            Action("export-picture", "&Picture…", lambda: w.exports().picture(), ("Ctrl+E",)),
+            Action("export-animation", "&Animation…", lambda: w.exports().animation()),
+            Action("export-table", "&Table in Numbers…", lambda: w.exports().table()),
+            Action("export-data", "&Data…", lambda: w.exports().data()),
+            Action(
+                "export-report", "PDF &report…", lambda: w.exports().report(), ("Ctrl+Shift+E",)
+            ),
+            None,
+            Action("worksheet", "&Worksheet and key…", lambda: w.exports().worksheet()),
+        ],
+        "&Lecture": [
+            Action("present", "&Present", presenter.start, ("F5",)),
+            Action("stop-presenting", "Stop presentin&g", presenter.stop, ("Esc",)),
+            Action("forward", "&Next scene, or reveal", presenter.forward, ("PgDown",)),
+            Action("back", "Pre&vious scene", presenter.back, ("PgUp",)),
+            None,
+            Action("capture", "&Capture a scene", lambda: w.show_scenes().capture(), ("Ctrl+K",)),
+            Action("scenes", "&Scenes…", w.show_scenes, ("Ctrl+Shift+K",)),
+            None,
+            *(
+                Action(name, f"Open the {title.lower()} lecture", partial(w.open_lecture, name))
+                for name, title in TITLES.items()
+            ),
+        ],
+        "&Help": [
+            Action("keys", "&Keys and mouse", w.show_help, (Key.HelpContents, "F1")),
+            Action("conventions", "This tab's &conventions", w.show_conventions),
+            Action("about", "&About MLChalk", w.show_about),
+        ],
+    }
+
+
+def install(window: Window) -> None:
+    """Fill the window's menu bar and its `commands`."""
+    made, themes = window.commands, QActionGroup(window)
+    for title, entries in table(window).items():
+        menu = window.menuBar().addMenu(title)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Listing):
+                listing = menu.addMenu(entry.text)
+                listing.aboutToShow.connect(partial(_refill, listing, entry.fill))
+            else:
+                action = made[entry.name] = _action(entry, window)
+                menu.addAction(action)
+                if entry.checked is not None:
+                    themes.addAction(action)
+
+    def enable_presenting_keys() -> None:
+        """Outside a presentation these keys belong to whichever control has the focus."""
+        for name in ("stop-presenting", "forward", "back"):
+            made[name].setEnabled(window.presenter.active)
+
+    window.presenter.toggled.connect(enable_presenting_keys)
+    enable_presenting_keys()
+
+
+def _action(entry: Action, window: Window) -> QAction:
+    action = QAction(
+        entry.text, window, checkable=entry.checked is not None, checked=bool(entry.checked)
+    )
+    action.setObjectName(entry.name)
+    keys = [
+        k
+        for key in entry.keys
+        for k in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
+    ]
+    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    if entry.name not in ("undo", "redo"):
+        action.triggered.connect(commit_typing)
+    action.triggered.connect(lambda: entry.run())
+    window.addAction(action)  # so that it works while the menus are hidden
+    return action
+
+
+def _refill(menu: QMenu, fill: Callable[[QMenu], object]) -> None:
+    menu.clear()
+    fill(menu)
+    if menu.isEmpty():
+        menu.addAction("None").setEnabled(False)

@@ -1,0 +1,200 @@
+"""The main window: it joins the list of tabs, the workspace, the menus and the files."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea
+
+from mlchalk.engine.core.paths import ASSETS
+from mlchalk.engine.output import chalk_file, lectures
+from mlchalk.engine.topics import CATALOGUE
+from mlchalk.gui.files.document_manager import DocumentManager
+from mlchalk.gui.files.import_commands import ImportCommands, local_files
+from mlchalk.gui.panels.page import Page
+from mlchalk.gui.panels.presenter import Presenter
+from mlchalk.gui.panels.workspace import Workspace
+from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.theme import stylesheet
+from mlchalk.gui.widgets.buttons import button, column, holder, label, row
+from mlchalk.gui.widgets.controls import commit_typing
+from mlchalk.gui.widgets.topic_list import TopicList
+
+from .appearance import Appearance
+
+if TYPE_CHECKING:
+    from mlchalk.gui.files.export_commands import ExportCommands
+    from mlchalk.gui.panels.scenes import Scenes
+
+_LEAST = QSize(1010, 545)
+
+
+class Window(QMainWindow):
+    """The main window. It is empty until `documents` starts or restores a session."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences, self.appearance = preferences, Appearance(preferences, self)
+        self.workspace = Workspace(self.appearance.style())
+        self.documents = DocumentManager(
+            self, self.workspace, preferences, lambda why: self.page.plot_area.refuse(why)
+        )
+        self.presenter = Presenter(self.workspace, self)
+        self._imports: dict[Page, ImportCommands] = {}
+        self._scenes: Scenes | None = None
+        self._state_before = self.windowState()
+        self._may_lose_work = False
+        self.topic_list = TopicList()
+        self.topic_list.chosen.connect(self.workspace.open_tab)
+        self._sidebar = holder(
+            column((self.topic_list, 1), self._build_lectures(), gap=0), "sidebar"
+        )
+        self._whole = holder(row(self._sidebar, (self.workspace, 1), gap=0))
+        # At a large scale on a small screen, the interface scrolls and is not crushed.
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self._whole)
+        self.setCentralWidget(scroll)
+        self.commands: dict[str, QAction] = {}  # filled by `menus.install`
+        self.workspace.page_built.connect(self._connect_page)
+        self.workspace.page_shown.connect(lambda page: self.topic_list.mark(page.topic.name))
+        self.appearance.changed.connect(self._restyle)
+        self.presenter.toggled.connect(self._present)
+        self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+        self.setAcceptDrops(True)
+        self._restyle()
+
+    def _build_lectures(self) -> QLayout:
+        ready = [
+            button(
+                f"lecture-{name}",
+                title,
+                f"Open the ready lecture on the {title.lower()}'s topics",
+                partial(self.open_lecture, name),
+            )
+            for name, title in lectures.TITLES.items()
+        ]
+        for each in ready:
+            each.setProperty("role", "quiet")
+        present = button(
+            "present",
+            "Present  (F5)",
+            "Full screen; Page Down walks the scenes, Esc leaves",
+            self.presenter.start,
+        )
+        return column(
+            label("Ready lectures", "muted"), row(*ready, gap=4), present, gap=4, margin=8
+        )
+
+    @property
+    def page(self) -> Page:
+        return self.workspace.page
+
+    @property
+    def imports(self) -> ImportCommands:
+        return self._imports[self.page]
+
+    def exports(self) -> "ExportCommands":
+        from mlchalk.gui.files.export_commands import ExportCommands
+
+        return ExportCommands(self.page, self.imports)
+
+    def _connect_page(self, page: Page) -> None:
+        self._imports[page] = ImportCommands(page, self.preferences)
+        page.numbers.save_wanted.connect(lambda table: self.exports().table(table))
+        for name, plot in page.plot_area.view.plots.items():
+            plot.menu_wanted.connect(partial(self._offer_export, name))
+
+    def _offer_export(self, plot: str, menu: QMenu) -> None:
+        menu.addAction("Copy this plot", lambda: self.exports().copy_picture(plot))
+        menu.addAction("Export this plot…", lambda: self.exports().picture(plot))
+
+    def _restyle(self) -> None:
+        screen = self.screen().size()
+        style = self.appearance.style(
+            (screen.width(), screen.height()) if self.presenter.active else None
+        )
+        stylesheet.apply(self, style)
+        self.topic_list.restyle(style)
+        self._whole.setMinimumSize(QSize(1, 1) if style.strong else _LEAST * style.scale)
+        self._sidebar.setFixedWidth(style.px(168))
+        self.workspace.set_style(style)
+
+    def _present(self) -> None:
+        active = self.presenter.active
+        if active:
+            self._state_before = self.windowState()
+            self.page.focus_picture()
+        if active and self._scenes:
+            self._scenes.hide()
+        self._sidebar.setVisible(not active)
+        self.menuBar().setVisible(not active)
+        self._restyle()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before)
+
+    def show_panel(self, index: int) -> None:
+        self.page.panels.setCurrentIndex(index)
+        self.page.panels.tabBar().setFocus()
+
+    def show_scenes(self) -> "Scenes":
+        from mlchalk.gui.panels.scenes import Scenes
+
+        self._scenes = self._scenes or Scenes(self, self.workspace, self.presenter)
+        self._scenes.open_styled(self.workspace.theme, 760, 380, once=False)
+        return self._scenes
+
+    def open_lecture(self, name: str) -> None:
+        session = self.workspace.session()
+        lecture = lectures.build(name, session)
+        if not self.documents.start(lecture, on_disk=lecture):
+            return
+        self.presenter.go_to(0)
+        self.page.announce(
+            f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes to the next."
+        )
+
+    def show_help(self) -> None:
+        from .help import show_keys
+
+        show_keys(self, self.workspace.theme, self.commands.values())
+
+    def show_conventions(self) -> None:
+        from .help import show_conventions
+
+        topic = self.page.topic
+        show_conventions(self, self.workspace.theme, CATALOGUE[topic.name].title, topic.conventions)
+
+    def show_about(self) -> None:
+        from .help import show_about
+
+        show_about(self, self.workspace.theme)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = local_files(event.mimeData())
+        if files and chalk_file.is_saved_file(files[0]):
+            self.documents.open(files[0])
+        else:
+            self.imports.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
+        if not self.documents.keep() and self.documents.is_modified and not self._may_lose_work:
+            self._may_lose_work = True
+            self.page.plot_area.refuse(
+                "No recovery copy could be kept. Save your work, or close again to lose it."
+            )
+            event.ignore()
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.workspace.shut()
+        self.documents.recovery.release()
+        self.preferences.set(
+            "size", "" if self.presenter.active else f"{self.width()} {self.height()}"
+        )

@@ -1,0 +1,240 @@
+"""Open, Save and the recovery file. Nothing asks "save changes?", because nothing is discarded:
+unsaved work that is replaced stays under File ▸ Earlier work.
+"""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu, QWidget
+
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.chalk_file import Session
+from mlchalk.engine.topics import CATALOGUE, load
+from mlchalk.gui.panels.workspace import Workspace, first_view
+from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.session.worker import Worker
+
+from . import file_dialogs
+from .recovery import RecoveryFile, digest, unclaimed
+from .writing import write_file
+
+_AUTOSAVE_MS = 400
+
+
+def same_work(first: Session, second: Session) -> bool:
+    """Looking at a tab, or zooming in on it, is not a change."""
+    states = (
+        [(session.tabs.get(name) or first_view(name)).state for session in (first, second)]
+        for name in {*first.tabs, *second.tabs}
+        if first.tabs.get(name) is not second.tabs.get(name)
+    )
+    return first.scenes == second.scenes and all(a == b for a, b in states)
+
+
+class DocumentManager(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        preferences: Preferences,
+        refuse: Callable[[str], object],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._preferences, self._refuse = (
+            window,
+            workspace,
+            preferences,
+            refuse,
+        )
+        self.recovery = RecoveryFile(preferences)
+        self._on_disk = Session("")  # what the document holds
+        self.worker = Worker(self)
+        self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
+        self._timer.timeout.connect(self._autosave)
+        workspace.changed.connect(self._changed)
+
+    @property
+    def is_modified(self) -> bool:
+        return not same_work(self._workspace.session(), self._on_disk)
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive() or bool(self.worker.running)
+
+    def start(
+        self,
+        session: Session,
+        path: Path | None = None,
+        on_disk: Session | None = None,
+        recovery: RecoveryFile | None = None,
+    ) -> bool:
+        """Put `work` in place of the present work, unless that is unsaved and cannot be kept."""
+        if self._workspace.pages and not self._leave():
+            self._refuse("No recovery copy of this work could be kept. Save it first.")
+            if recovery:
+                recovery.release()
+            return False
+        self.recovery, self._on_disk = (
+            recovery or RecoveryFile(self._preferences),
+            on_disk or Session(""),
+        )
+        self.recovery.claim()
+        if recovery is None or not recovery.is_unsaved:
+            self.recovery.note(document=path, digest=digest(path))
+        self._workspace.load(session)
+        self._update_title()
+        if path:
+            self._preferences.add_recent(path)
+        if path and any(
+            each.is_unsaved and each.document == path for each in unclaimed(self._preferences)
+        ):
+            self._workspace.page.announce(
+                "Unsaved changes to this file are under File ▸ Earlier work."
+            )
+        return True
+
+    def restore(self, recovery: RecoveryFile, current: str | None = None) -> None:
+        """Raises InputError if the recovery file cannot be read, and leaves it where it is."""
+        if not recovery.claim():
+            raise InputError("That work is open in another window.")
+        try:
+            session, on_disk = chalk_file.read(recovery.path), None
+        except InputError:
+            recovery.release()
+            raise
+        with contextlib.suppress(InputError):  # if the document has gone, all is unsaved
+            on_disk = chalk_file.read(recovery.document) if recovery.document else None
+        if recovery.document and on_disk is None:
+            recovery.note(saved=False)
+        if (
+            on_disk and not recovery.is_unsaved
+        ):  # the document may since have been changed elsewhere
+            session = on_disk
+        self.start(
+            replace(session, current=current or session.current),
+            recovery.document,
+            on_disk,
+            recovery,
+        )
+
+    def new(self) -> None:
+        """Every tab starts again, but a corpus that has been opened stays open."""
+        old = self._workspace.session()
+        tabs = {
+            name: replace(first_view(name), state=load(name).start(None, tab.state))
+            for name, tab in old.tabs.items()
+        }
+        self.start(session := Session(old.current, tabs), on_disk=session)
+
+    def open(self, path: Path | None = None) -> None:
+        def task(path: Path) -> Task[None]:
+            session = yield partial(chalk_file.read, path)
+            self.start(session, path, session)
+
+        if path := path or file_dialogs.existing_file(
+            self._window, "Open", "MLChalk files (*.chalk)"
+        ):
+            run_task(self._workspace.page.tasks, task(path.resolve()), self._refuse, "Opening")
+
+    def save(self) -> None:
+        path = self.recovery.document
+        if path and digest(path) not in ("", self.recovery.digest):
+            self._refuse(
+                f"{path.name} has been changed elsewhere, so it was not overwritten. Use Save As."
+            )
+        else:
+            self.save_as(path)
+
+    def save_as(self, path: Path | None = None) -> None:
+        name = str(self.recovery.document or "untitled.chalk")
+        if not (
+            path := path
+            or file_dialogs.new_file(self._window, "Save", name, {".chalk": "MLChalk files"})
+        ):
+            return
+        # Not on a worker: closing the window a moment later must not cancel a save.
+        session = self._workspace.session()
+        try:
+            write_file(path, chalk_file.dumps(session))
+        except InputError as error:
+            self._refuse(f"{error} Your work is still here: use Save As to put it elsewhere.")
+            return
+        self.recovery.note(document=path.resolve(), digest=digest(path))
+        self._on_disk = session
+        self._preferences.add_recent(path.resolve())
+        self._update_title()
+
+    def fill_recent(self, menu: QMenu) -> None:
+        for path in self._preferences.recent:
+            menu.addAction(path.name.replace("&", "&&"), partial(self.open, path))
+
+    def fill_earlier(self, menu: QMenu) -> None:
+        for recovery in unclaimed(self._preferences):
+            if recovery.is_unsaved:
+                menu.addAction(
+                    recovery.title.replace("&", "&&"), partial(self._restore_or_refuse, recovery)
+                )
+
+    def _restore_or_refuse(self, recovery: RecoveryFile) -> None:
+        try:
+            self.restore(recovery)
+        except InputError as error:
+            self._refuse(str(error))
+
+    def _update_title(self) -> None:
+        document = self.recovery.document
+        self._window.setWindowTitle(f"{document.name if document else 'Untitled'}[*] — MLChalk")
+        self._window.setWindowModified(is_modified := self.is_modified)
+        self.recovery.note(
+            saved=not is_modified, topic=CATALOGUE[self._workspace.page.topic.name].title
+        )
+
+    def _changed(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _autosave(self) -> None:
+        if self._workspace.page.store.in_gesture:
+            self._timer.start()
+            return
+        self._update_title()
+        write = partial(self._write, self.recovery.path, self._workspace.session())
+        self.worker.submit(
+            write,
+            lambda _: None,
+            lambda why: self._refuse(f"No recovery copy could be kept. {why}"),
+        )
+
+    @staticmethod
+    def _write(path: Path, session: Session) -> None:
+        # Tabs that are as they start are left out, so the next launch need not import them.
+        changed = {name: tab for name, tab in session.tabs.items() if tab != first_view(name)}
+        write_file(path, chalk_file.dumps(replace(session, tabs=changed)))
+
+    def keep(self) -> bool:
+        """Write the recovery file now, and say whether that worked."""
+        self._timer.stop()
+        self.worker.close()
+        self._update_title()
+        try:
+            self._write(self.recovery.path, self._workspace.session())
+        except InputError:
+            return False
+        return True
+
+    def _leave(self) -> bool:
+        if not self.is_modified:
+            self._timer.stop()
+            self.worker.close()
+            self.recovery.discard()
+        elif self.keep():
+            self.recovery.release()
+        else:
+            return False
+        return True

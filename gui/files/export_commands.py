@@ -1,0 +1,169 @@
+"""The window's export commands, for one page."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout
+
+from mlchalk.engine import topics
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import Choice, Text
+from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.grading.practice import WorksheetOptions
+from mlchalk.engine.output.chalk_file import Session
+from mlchalk.engine.output.python_script import python_script
+from mlchalk.gui.panels.page import Page
+from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.widgets.buttons import label, named
+from mlchalk.gui.widgets.dialog import FormDialog
+
+from . import export_tasks, file_dialogs
+from .import_commands import ImportCommands
+from .writing import write_file
+
+_PICTURES = {
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+    ".pdf": "PDF drawing",
+    ".gif": "GIF animation",
+}
+_TABLES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
+_ALL = "all"
+
+
+class ExportCommands:
+    def __init__(self, page: Page, imports: ImportCommands) -> None:
+        self._page, self._imports = page, imports
+
+    def _request(self, path: Path = Path()) -> export_tasks.Request:
+        plot_area = self._page.plot_area
+        session = Session(plot_area.topic.name, {plot_area.topic.name: plot_area.snapshot()})
+        return export_tasks.Request(session, path, concealed=plot_area.concealed)
+
+    def _run(self, task: Task[None], done: str) -> None:
+        def announced() -> Task[None]:
+            yield from task
+            self._page.announce(done)
+
+        run_task(self._page.tasks, announced(), self._page.plot_area.refuse, "Exporting")
+
+    def _save(self, request: export_tasks.Request, what: str, kinds: dict[str, str]) -> None:
+        if path := file_dialogs.new_file(
+            self._page, f"Export the {what}", f"{self._page.topic.name}-{what}", kinds
+        ):
+            self._run(export_tasks.export(replace(request, path=path)), f"Saved {path.name}.")
+
+    def picture(self, plot: str | None = None, suffix: str = ".png") -> None:
+        plots = {name: each.title for name, each in self._page.plot_area.view.shown_plots().items()}
+        plots[_ALL] = "All the plots together"
+        width, height = export_tasks.SIZES[suffix]
+
+        @dataclass(frozen=True)
+        class Options(Settings):
+            shown: str = setting(plot or _ALL, Choice(plots), "Plot", "Which plot to export")
+            form: str = setting(suffix, Choice(_PICTURES), "Format", "The kind of file")
+            size: str = setting(
+                f"{width}x{height}",
+                Text(20, export_tasks.parse_size),
+                "Size",
+                "Width and height in pixels",
+            )
+
+        def save() -> None:
+            options = dialog.values
+            chosen = None if options.shown == _ALL else options.shown
+            request = replace(
+                self._request(),
+                plot=chosen,
+                size=export_tasks.parse_size(options.size),
+                is_picture=True,
+            )
+            dialog.accept()
+            self._save(request, chosen or "plots", {options.form: _PICTURES[options.form]})
+
+        dialog = FormDialog(self._page, "Export a picture", Options())
+        dialog.fill_form(action=("save", "Save…", "Choose where to save it", save))
+        dialog.open_styled(self._page.theme, 400)
+
+    def animation(self) -> None:
+        self.picture(suffix=".gif")
+
+    def copy_picture(self, plot: str | None = None) -> None:
+        def task() -> Task[None]:
+            size = (1400, 1050) if plot else export_tasks.SIZES[".png"]
+            QApplication.clipboard().setImage(
+                (yield from export_tasks.picture(replace(self._request(), plot=plot), size))
+            )
+
+        self._run(task(), "The picture is on the clipboard.")
+
+    def report(self) -> None:
+        if self._page.plot_area.concealed:
+            self._page.plot_area.refuse(
+                "A report would give the answer away. Finish the question first."
+            )
+        else:
+            self._save(self._request(), "report", {".pdf": "PDF"})
+
+    def data(self) -> None:
+        if self._page.topic.data:
+            self._save(replace(self._request(), table="data"), "data", _TABLES)
+        else:
+            self._page.plot_area.refuse("This tab has no data to export.")
+
+    def table(self, table: Table | None = None) -> None:
+        def task(table: Table, path: Path) -> Task[None]:
+            yield lambda: write_file(path, export_tasks.table_file(table, path.suffix.lower()))
+
+        if path := file_dialogs.new_file(
+            self._page, "Export the table", f"{self._page.topic.name}-table", _TABLES
+        ):
+            self._run(
+                task(table or self._page.numbers.current_table(), path), f"Saved {path.name}."
+            )
+
+    def copy_python(self) -> None:
+        def task() -> Task[None]:
+            code = yield partial(
+                python_script, self._page.plot_area.snapshot(), self._imports.corpus_path
+            )
+            QApplication.clipboard().setText(code)
+
+        self._run(task(), "The Python is on the clipboard.")
+
+    def worksheet(self) -> None:
+        boxes, grid = (
+            {name: QCheckBox(entry.title) for name, entry in topics.CATALOGUE.items()},
+            QGridLayout(),
+        )
+        for index, (name, box) in enumerate(boxes.items()):
+            named(box, name, box.text(), "Set a problem on this topic")
+            box.setChecked(name == self._page.topic.name)
+            grid.addWidget(box, index % 8, index // 8)
+
+        def save() -> None:
+            names, batch = [name for name, box in boxes.items() if box.isChecked()], dialog.values
+            if not names:
+                raise InputError("Tick at least one topic.")
+            sheet = file_dialogs.new_file(
+                dialog, "Save the problem sheet", "sheet", {".pdf": "PDF"}
+            )
+            key = sheet and file_dialogs.new_file(
+                dialog, "Save its key", str(sheet.with_stem(f"{sheet.stem}-key")), {".pdf": "PDF"}
+            )
+            if sheet and key:
+                dialog.accept()
+                self._run(
+                    export_tasks.worksheet(names, batch.seed, batch.variants, sheet, key),
+                    f"Saved {sheet.name} and {key.name}.",
+                )
+
+        dialog = FormDialog(self._page, "Make a worksheet", WorksheetOptions())
+        dialog.fill_form(
+            label("One problem for each topic", "heading"),
+            grid,
+            action=("save", "Save…", "Write the sheet and its key", save),
+        )
+        dialog.open_styled(self._page.theme, 480)

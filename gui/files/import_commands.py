@@ -1,0 +1,143 @@
+"""Data into a tab: opened, dropped or pasted; and corpora found again by their fingerprints."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QMenu
+
+from mlchalk.engine.core.data_kind import Columns, DataKind, Linked
+from mlchalk.engine.data.table.kind import TableKind
+from mlchalk.gui.panels.page import Page
+from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.session.tasks import Task, run_task
+
+from . import file_dialogs
+
+_TABLES = "Tables (*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.libsvm *.svm)"
+
+
+class ImportCommands(QObject):
+    """One for each page."""
+
+    def __init__(self, page: Page, preferences: Preferences) -> None:
+        super().__init__(page)
+        self._page, self._preferences = page, preferences
+        self._sought: object = None
+        page.plot_area.view.open_wanted.connect(self.ask)
+        page.store.changed.connect(self._find_again, Qt.ConnectionType.QueuedConnection)
+        self._find_again()
+
+    @property
+    def _kind(self) -> DataKind[Any] | None:
+        data = self._page.topic.data
+        if data is None:
+            self._page.plot_area.refuse(
+                "This tab takes no data: its examples are made from its settings."
+            )
+        return data[1] if data else None
+
+    @property
+    def _linked(self) -> Linked | None:
+        data = self._page.topic.data
+        value = data and getattr(self._page.store.state, data[0])
+        return value if isinstance(value, Linked) else None
+
+    @property
+    def corpus_path(self) -> str | None:
+        return (
+            self._linked and self._preferences.get(f"corpora/{self._linked.fingerprint}")
+        ) or None
+
+    def ask(self) -> None:
+        page, kind = self._page, self._kind
+        if isinstance(kind, TableKind):
+            self.open(file_dialogs.existing_file(page, "Open a table", _TABLES))
+        elif kind:
+            menu = QMenu(page)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            files = "Corpora (*.zip *.csv *.tsv *.txt *.xlsx)"
+            menu.addAction(
+                "A zip or a table…",
+                lambda: self.open(file_dialogs.existing_file(page, "Open a corpus", files)),
+            )
+            menu.addAction(
+                "A folder…", lambda: self.open(file_dialogs.existing_folder(page, "Open a corpus"))
+            )
+            menu.popup(QCursor.pos())
+
+    def open(self, path: Path | None) -> None:
+        from mlchalk.engine.data.table.sheet import read_sheet
+
+        if path is None or (kind := self._kind) is None:
+            return
+        if isinstance(kind, TableKind):
+            self._run(self._preview(partial(read_sheet, path), kind))
+        else:
+            self._run(self._load_corpus(path.resolve(), kind))
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, content: QMimeData) -> None:
+        """A dropped or copied file, or cells as text."""
+        from mlchalk.engine.data.table.sheet import parse_sheet
+
+        if files := local_files(content):
+            self.open(files[0])
+        elif isinstance(kind := self._kind, TableKind):
+            text = content.text().encode(errors="replace")
+            self._run(self._preview(partial(parse_sheet, text, "the pasted table"), kind))
+        elif kind:
+            self._page.plot_area.refuse(
+                "A corpus is opened from a file or a folder, and cannot be pasted."
+            )
+
+    def _run(self, task: Task[None]) -> None:
+        run_task(self._page.tasks, task, self._page.plot_area.refuse, "Reading")
+
+    def _preview(self, read: Callable[[], object], kind: TableKind[Any]) -> Task[None]:
+        from mlchalk.gui.panels.table_preview import TablePreview
+
+        preview = TablePreview(self._page, (yield read), kind)
+        preview.chosen.connect(self._page.plot_area.adopt)
+        preview.reread.connect(lambda sheet: self._run(self._preview(lambda: sheet, kind)))
+        preview.open_styled(self._page.theme, 620, 520)
+
+    def _load_corpus(self, path: Path, kind: DataKind[Any]) -> Task[None]:
+        corpus = yield partial(kind.load, path, Columns())
+        self._preferences.set(f"corpora/{corpus.fingerprint}", path)
+        if self._linked and self._linked.fingerprint == corpus.fingerprint:
+            self._restore(corpus)
+        else:
+            self._page.plot_area.adopt(corpus)
+
+    def _find_again(self) -> None:
+        linked, path, page = self._linked, self.corpus_path, self._page
+        if (
+            linked is None
+            or linked.has_texts
+            or path is None
+            or linked is self._sought
+            or page.tasks.running
+        ):
+            return
+        assert page.topic.data
+        self._sought, relink = linked, page.topic.data[1].relinked
+        # If it has moved or changed, the tab goes on offering to locate it.
+        page.tasks.submit(
+            partial(relink, linked, Path(path)), self._restore, lambda _: None, "Finding the corpus"
+        )
+
+    def _restore(self, corpus: Linked) -> None:
+        page = self._page
+        if page.topic.data and self._linked and self._linked.fingerprint == corpus.fingerprint:
+            page.plot_area.refresh(replace(page.store.state, **{page.topic.data[0]: corpus}))
+
+
+def local_files(content: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]

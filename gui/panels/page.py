@@ -1,0 +1,240 @@
+"""One tab: the stage, with its heading, controls and panels around it."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
+
+from mlchalk.engine import topics
+from mlchalk.engine.core.tables import Table
+from mlchalk.engine.output.chalk_file import Scene, Snapshot
+from mlchalk.engine.output.typeset import lesson_inputs
+from mlchalk.gui.session.store import Store
+from mlchalk.gui.session.worker import Worker
+from mlchalk.gui.theme.style import Style
+from mlchalk.gui.widgets.banner import Banner
+from mlchalk.gui.widgets.buttons import (
+    ToolButton,
+    button,
+    column,
+    holder,
+    label,
+    named,
+    restyle_children,
+    row,
+)
+from mlchalk.gui.widgets.controls import combo_box
+from mlchalk.gui.widgets.form import Form
+from mlchalk.gui.widgets.lazy_panel import LazyPanel
+from mlchalk.gui.widgets.numbers import NumbersPanel
+
+from .activity import Activity
+from .plot_area import PlotArea
+from .presenter_bar import PresenterBar
+from .working import WorkingPanel
+
+
+class Page(QSplitter):
+    def __init__(self, start: Snapshot, style: Style) -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self.topic = topics.load(start.topic)
+        self.store = Store(self.topic, start, self)
+        self.plot_area = PlotArea(self.store)
+        self._news = ""
+        self.tasks = Worker(self)  # loading, checking, exporting
+        self.addWidget(self._build_middle())
+        self.addWidget(self._build_side())
+        self.setStretchFactor(0, 5)
+        self.setStretchFactor(1, 1)
+        self.setSizes([style.px(760), style.px(356)])
+        self.store.changed.connect(self._show_state)
+        self.plot_area.drawn.connect(self._show_result)
+        self.set_style(style)
+        self._show_state(True)
+
+    def _build_middle(self) -> QWidget:
+        title = label(topics.CATALOGUE[self.topic.name].title)
+        title.setObjectName("title")
+        self.examples = combo_box()
+        named(self.examples, "example", "Example", "Each example makes one point")
+        self.examples.setPlaceholderText("Custom")
+        for index, example in enumerate(self.topic.examples):
+            self.examples.addItem(example.title, example.name)
+            self.examples.setItemData(index, example.point, Qt.ItemDataRole.ToolTipRole)
+        self.examples.activated.connect(lambda: self.store.choose(self.examples.currentData()))
+        reset = button("reset", "Reset", "Go back to how this picture started", self.store.reset)
+        self._undo = ToolButton("undo", "Undo", "Undo the last change", "undo")
+        self._redo = ToolButton("redo", "Redo", "Redo the change that was undone", "redo")
+        self._undo.clicked.connect(self.store.undo)
+        self._redo.clicked.connect(self.store.redo)
+        self.code_button = button(
+            "code", "Code", "Show the algorithm in Python, beside the Working", self._update_code
+        )
+        self.code_button.setCheckable(True)
+        self.heading = holder(
+            row(title, None, (self.examples, 9), reset, self.code_button, self._undo, self._redo)
+        )
+        self.code = LazyPanel(self._build_code)
+        self.code.hide()
+        self.point = Banner("point", 12.5, 32, boxed=False)
+        solver = self.plot_area.solver
+        self.activity = Activity([self.tasks, solver.quick, solver.slow], self._cancel)
+        self._resume = ToolButton("resume", "Resume", "Carry on with the work that was cancelled")
+        self._resume.clicked.connect(solver.solve)
+        self._resume.hide()
+        self.foot = holder(row((self.point, 1), self.activity, self._resume))
+        self.presenter_bar = PresenterBar(self.plot_area)
+        middle = self._middle = column(
+            self.heading,
+            self.presenter_bar.heading,
+            (self.plot_area, 1),
+            (self.code, 1),
+            self.presenter_bar,
+            self.foot,
+        )
+        middle.setContentsMargins(14, 10, 12, 4)
+        return holder(middle, "middle")
+
+    def _build_side(self) -> QWidget:
+        declared = self.topic.state.declared()
+        main, more = (
+            [name for name in declared if declared[name].place == place]
+            for place in ("main", "more")
+        )
+        self.form = Form(self.topic.state, main, more)
+        self.form.edited.connect(self.plot_area.edit)
+        self.form.gesture.connect(self.plot_area.set_gesture)
+        self.working, self.numbers = WorkingPanel(), NumbersPanel()
+        self.working.failed.connect(self.plot_area.refuse)
+        self.numbers.selected.connect(self.plot_area.select)
+        self.panels = QTabWidget(usesScrollButtons=False)
+        self.panels.tabBar().setAccessibleName("Panels")
+        self.panels.addTab(self.working, "Working")
+        self.panels.addTab(self.numbers, "Numbers")
+        self.check, self.practice = LazyPanel(self._build_check), LazyPanel(self._build_practice)
+        self.panels.addTab(self.check, "Check")
+        self.panels.addTab(self.practice, "Practice")
+        controls = column(self.form)
+        controls.setContentsMargins(12, 12, 12, 2)
+        self.side = holder(column(controls, (self.panels, 1), gap=0), "side")
+        # Its width is the same on every tab, whatever its controls would like.
+        self.side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        return self.side
+
+    def _build_code(self) -> QWidget:
+        from mlchalk.gui.widgets.code_view import CodeView
+
+        return holder(column(CodeView(topics.algorithm_source(self.topic.name))))
+
+    def _update_code(self) -> None:
+        """The code takes the picture's place. The plot area stays, so that the Working is live."""
+        is_on = self.code_button.isChecked()
+        self.code.setVisible(is_on)
+        self.plot_area.show_picture(not is_on)
+        self._middle.setStretchFactor(self.plot_area, int(not is_on))
+        if is_on:
+            self.panels.setCurrentWidget(self.working)
+
+    def close_code(self) -> None:
+        if self.code_button.isChecked():
+            self.code_button.click()
+
+    def _build_check(self) -> QWidget:
+        from .check import CheckPanel
+
+        return CheckPanel(self.plot_area, self.tasks)
+
+    def _build_practice(self) -> QWidget:
+        from .practice import PracticePanel
+
+        return PracticePanel(self.plot_area, self.tasks)
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything on show is still to be brought up to date."""
+        return self.plot_area.solver.busy or self.working.busy or bool(self.tasks.running)
+
+    def announce(self, news: str) -> None:
+        """Say something under the picture, until the next change."""
+        self._news = news
+        self.point.say(news)
+
+    def toggle_text(self) -> None:
+        self.panels.setCurrentWidget(self.working)
+        self.working.toggle_text()
+
+    def focus_next_plot(self) -> None:
+        self.close_code()
+        plots = list(self.plot_area.view.shown_plots().values())
+        now = next((index for index, plot in enumerate(plots) if plot.hasFocus()), -1)
+        plots[(now + 1) % len(plots)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def focus_picture(self) -> None:
+        """Give the keyboard to the first plot, without drawing a focus ring round it."""
+        self.close_code()
+        next(iter(self.plot_area.view.shown_plots().values())).setFocus()
+
+    def present(self, scene: Scene | None, place: str = "") -> None:
+        """Put the panels away and show a scene's words and controls, or with none, go back."""
+        if scene:
+            self.focus_picture()
+        for part in (self.heading, self.foot, self.side):
+            part.setVisible(scene is None)
+        self.presenter_bar.show_scene(scene, place, self.theme)
+
+    def set_style(self, style: Style) -> None:
+        self.theme = style
+        restyle_children(self, style)
+        self.plot_area.view.set_style(style)
+        self.side.setMinimumWidth(style.px(340))
+        self.examples.setMaximumWidth(style.px(340))
+
+    def _cancel(self) -> None:
+        if self.tasks.running:
+            self.tasks.cancel()
+        else:
+            self.plot_area.solver.stop()
+            self._resume.show()
+
+    def _show_state(self, afresh: bool) -> None:
+        self._news = ""
+        self._undo.setEnabled(self.store.history.can_undo)
+        self._redo.setEnabled(self.store.history.can_redo)
+        self.form.show_state(self.store.state, afresh=afresh)
+        self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
+
+    def _caption(self) -> str:
+        now, data = self.store.now, self.topic.data
+        if self.store.set_aside:
+            return "Your own work on this tab is kept. End, in the Practice panel, brings it back."
+        if now.example is None:
+            return data[1].text(getattr(now.state, data[0])) if data else ""
+        example = self.topic.example(now.example)
+        source = f"  ({', '.join(example.course)})" if example.course else ""
+        return example.point + source
+
+    def _show_result(self) -> None:
+        topic, plot_area = self.topic, self.plot_area
+        result, focus, concealed = plot_area.result, plot_area.focus, plot_area.concealed
+        self.point.say(self._news or self._caption())
+        self._resume.setVisible(plot_area.solver.stopped)
+        self.form.show_marks(plot_area.marks)
+        if concealed:  # the code would give the method away
+            self.close_code()
+        self.code_button.setEnabled(not concealed)
+
+        def tables() -> list[Table]:
+            made = topic.all_tables(result, focus) if result else []
+            return [table for table in made if table.given or not concealed]
+
+        def lesson() -> dict[str, Any]:
+            values = topic.working(result, focus) if result else None
+            return lesson_inputs(topic.name, values, concealed=concealed)
+
+        self.numbers.show_tables(tables, focus.selected)
+        self.working.show_lesson(lesson)
+
+    def shut(self) -> None:
+        self.plot_area.shut()
+        self.working.shut()
+        self.tasks.close()

@@ -1,0 +1,95 @@
+"""All the work in one window: each tab's page, built when it is first opened, and the scenes."""
+
+from functools import cache
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from mlchalk.engine import topics
+from mlchalk.engine.output.chalk_file import Scene, Session, Snapshot
+from mlchalk.gui.theme.style import Style
+
+from .page import Page
+
+
+@cache
+def first_view(name: str) -> Snapshot:
+    topic = topics.load(name)
+    return Snapshot(name, topic.start(), topic.example().name)
+
+
+class Workspace(QStackedWidget):
+    changed = Signal()
+    page_built = Signal(object)
+    page_shown = Signal(object)
+    scenes_changed = Signal()
+    replacing = Signal()  # other work is about to be loaded
+
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.theme = style
+        self.pages: dict[str, Page] = {}
+        self.scenes: tuple[Scene, ...] = ()
+        self._unopened: dict[str, Snapshot] = {}
+
+    @property
+    def page(self) -> Page:
+        page = self.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def page_for(self, name: str) -> Page:
+        if name not in self.pages:
+            page = self.pages[name] = Page(self.snapshot(name), self.theme)
+            self._unopened.pop(name, None)
+            page.store.changed.connect(self.changed)
+            self.addWidget(page)
+            self.page_built.emit(page)
+        return self.pages[name]
+
+    def open_tab(self, name: str) -> Page:
+        page = self.page_for(name)
+        if page.theme != self.theme:
+            page.set_style(self.theme)
+        self.setCurrentWidget(page)
+        self.page_shown.emit(page)
+        self.changed.emit()
+        return page
+
+    def walk(self, by: int) -> None:
+        names = list(topics.CATALOGUE)
+        self.open_tab(names[(names.index(self.page.topic.name) + by) % len(names)]).focus_picture()
+
+    def set_style(self, style: Style) -> None:
+        """Other pages take it when they are next opened."""
+        self.theme = style
+        if self.pages:
+            self.page.set_style(style)
+
+    def set_scenes(self, scenes: tuple[Scene, ...]) -> None:
+        self.scenes = scenes
+        self.scenes_changed.emit()
+        self.changed.emit()
+
+    def snapshot(self, name: str) -> Snapshot:
+        """The user's own work on a tab, and not an exercise or scene that has borrowed it."""
+        if name in self.pages:
+            return self.pages[name].store.set_aside or self.pages[name].plot_area.snapshot()
+        return self._unopened.get(name) or first_view(name)
+
+    def session(self) -> Session:
+        opened = {name: self.snapshot(name) for name in self.pages}
+        return Session(self.page.topic.name, self._unopened | opened, self.scenes)
+
+    def load(self, session: Session) -> None:
+        """On each open tab this is one step to undo."""
+        self.replacing.emit()
+        self._unopened = {name: tab for name, tab in session.tabs.items() if name not in self.pages}
+        for name, page in self.pages.items():
+            page.store.load(session.tabs.get(name) or first_view(name))
+        self.open_tab(session.current)
+        self.set_scenes(session.scenes)
+
+    def shut(self) -> None:
+        for page in self.pages.values():
+            page.shut()

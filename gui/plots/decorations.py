@@ -1,0 +1,243 @@
+"""What surrounds a plot's data: title, legend, grid, ticks and axis labels.
+
+The legend has its own rows under the title, so it never covers data. All of it is drawn into a
+cached pixmap, which a drag leaves alone.
+"""
+
+from typing import Any
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtWidgets import QGraphicsItem
+
+from .coordinates import CoordinateView, Drawable
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def write(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, font: QFont) -> None:
+    """One line of text, in smaller type if the box calls for it, and shortened as a last resort."""
+    font, smallest = QFont(font), 0.75 * font.pixelSize()
+    while QFontMetricsF(font).horizontalAdvance(text) > box.width() and font.pixelSize() > smallest:
+        font.setPixelSize(font.pixelSize() - 1)
+    painter.setFont(font)
+    fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitted)
+
+
+class Part(QGraphicsItem):
+    def __init__(self, plot: CoordinateView) -> None:
+        super().__init__()
+        self.plot, self._box = plot, QRectF()
+        self._content: object = None
+        self.setZValue(-1000)
+        self._picture: QPixmap | None = None
+
+    def boundingRect(self) -> QRectF:
+        return self._box
+
+    def refresh(self, box: QRectF, content: object) -> None:
+        if box != self._box:
+            self.prepareGeometryChange()
+        if (box, content, self.plot.theme) != self._content:
+            self._box, self._content = box, (box, content, self.plot.theme)
+            self._picture = None
+            self.update()
+
+    def forget(self) -> None:
+        self._picture = None
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.plot.as_vectors or self._box.isEmpty():
+            self.draw(painter)
+            return
+        # Qt's own item cache keeps stale parts of the old picture when an item grows.
+        ratio = self.plot.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture = QPixmap((self._box.size() * ratio).toSize())
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(self.plot.theme.colour("paper"))
+            with QPainter(self._picture) as cached:
+                cached.translate(-self._box.topLeft())
+                self.draw(cached)
+        painter.drawPixmap(self._box.topLeft(), self._picture)
+
+
+class Heading(Part):
+    """The title, and after it a note on the current result."""
+
+    def arrange(self, width: float) -> float:
+        height = self.plot.theme.px(24) if self.plot.title else 0
+        self.refresh(QRectF(0, 0, width, height), (self.plot.title, self.plot.shown_note))
+        return height
+
+    def draw(self, painter: QPainter) -> None:
+        theme, box = self.plot.theme, self._box.adjusted(4, 0, -4, 0)
+        font = theme.font(13.5, bold=True)
+        painter.setPen(theme.colour("ink"))
+        write(painter, box, _LEFT, self.plot.title, font)
+        box.setLeft(
+            box.left() + QFontMetricsF(font).horizontalAdvance(self.plot.title) + theme.px(10)
+        )
+        painter.setPen(theme.colour("muted"))
+        write(painter, box, _LEFT, self.plot.shown_note, theme.font(12.5))
+
+
+class Legend(Part):
+    def __init__(self, plot: CoordinateView) -> None:
+        super().__init__(plot)
+        self._entries: list[tuple[Drawable, QRectF]] = []
+        self.rows = 0  # never shrinks while the picture is the same one, so the plot holds still
+
+    def arrange(self, top: float, width: float) -> float:
+        theme = self.plot.theme
+        metrics, height, x, row = QFontMetricsF(theme.font(12)), theme.px(17), 4.0, 0
+        self._entries = []
+        for layer in self.plot.named_layers():
+            needs = min(
+                theme.px(layer.sample_width + 5) + metrics.horizontalAdvance(layer.name), width - 8
+            )
+            if x + needs > width - 4:
+                x, row = 4.0, row + 1
+            self._entries.append((layer, QRectF(x, top + row * height, needs, height)))
+            x += needs + theme.px(11)
+        self.rows = max(self.rows, row + 1 if self._entries else 0)
+        box = QRectF(0, top, width, self.rows * height)
+        self.refresh(box, [(layer, layer.name, layer.style, at) for layer, at in self._entries])
+        return box.bottom()
+
+    def draw(self, painter: QPainter) -> None:
+        theme = self.plot.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for layer, box in self._entries:
+            width = theme.px(layer.sample_width)
+            painter.save()
+            layer.sample(
+                painter, QRectF(box.left(), box.center().y() - theme.px(5), width, theme.px(10))
+            )
+            painter.restore()
+            painter.setPen(theme.colour("ink"))
+            write(
+                painter,
+                box.adjusted(width + theme.px(4), 0, 0, 0),
+                _LEFT,
+                layer.name,
+                theme.font(12),
+            )
+
+
+class Axes(Part):
+    def __init__(self, plot: CoordinateView) -> None:
+        super().__init__(plot)
+        self._area = QRectF()
+        self.tick_width = 0.0  # like the legend's rows, it only grows
+
+    def margins(self) -> tuple[float, float, float]:
+        """The room needed to the left, to the right and below."""
+        px = self.plot.theme.px
+        if not self.plot.has_axes:
+            return 4, 4, 4
+        return px(27) + max(self.tick_width, px(16)), px(10), px(39)
+
+    def ticks(self, axis: int, area: QRectF) -> list[tuple[float, str]]:
+        """As (pixel, text)."""
+        low, high = self.plot.extent[axis]
+        length = area.height() if axis else area.width()
+        marks = self.plot.axes[axis].marks(
+            low, high, min(10, int(length / self.plot.theme.px(28 if axis else 46)))
+        )
+        start, scale = (area.bottom(), -length) if axis else (area.left(), length)
+        return [(start + scale * (place - low) / (high - low), text) for place, text in marks]
+
+    def widen(self, area: QRectF) -> bool:
+        """Make room for the y ticks, and say whether that took more."""
+        metrics = QFontMetricsF(self.plot.theme.font(11.5))
+        widest = max(
+            (metrics.horizontalAdvance(text) for _, text in self.ticks(1, area)), default=0
+        )
+        before, self.tick_width = (
+            self.tick_width,
+            max(self.tick_width, min(widest, self.plot.theme.px(110))),
+        )
+        return self.tick_width > before
+
+    def arrange(self, area: QRectF, whole: QRectF) -> None:
+        self._area = area
+        self.refresh(
+            whole,
+            (
+                area,
+                self.plot.extent,
+                self.plot.axes,
+                self.plot.has_axes,
+                self.tick_width,
+                self.plot.is_blank,
+            ),
+        )
+
+    def draw(self, painter: QPainter) -> None:
+        theme, area, is_blank = self.plot.theme, self._area, self.plot.is_blank
+        if is_blank:
+            painter.fillRect(area, theme.colour("panel"))
+            painter.setPen(theme.colour("muted"))
+            write(painter, area, _CENTRE, "?", theme.font(40))
+        if not self.plot.has_axes:
+            return
+        across, up = ([] if is_blank else self.ticks(axis, area) for axis in (0, 1))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(theme.pen("grid"))
+        if self.plot.axes[0].ticks is None:
+            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x, _ in across])
+        if self.plot.axes[1].ticks is None:
+            painter.drawLines([QLineF(area.left(), y, area.right(), y) for y, _ in up])
+        painter.setPen(theme.pen("line"))
+        painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
+        painter.drawLines(
+            [QLineF(x, area.bottom(), x, area.bottom() + theme.px(3)) for x, _ in across]
+        )
+        painter.drawLines([QLineF(area.left() - theme.px(4), y, area.left(), y) for y, _ in up])
+        painter.setPen(theme.colour("muted"))
+        self._write_ticks(painter, across, up)
+        painter.setPen(theme.colour("ink"))
+        line, font = theme.px(18), theme.font(12.5)
+        below = QRectF(area.left(), area.bottom() + theme.px(20), area.width(), line)
+        write(painter, below, _CENTRE, self.plot.axes[0].label, font)
+        painter.translate(QPointF(theme.px(2), area.center().y()))
+        painter.rotate(-90)
+        length = area.height() + theme.px(30)
+        write(painter, QRectF(-length / 2, 0, length, line), _CENTRE, self.plot.axes[1].label, font)
+
+    def _write_ticks(
+        self, painter: QPainter, across: list[tuple[float, str]], up: list[tuple[float, str]]
+    ) -> None:
+        theme, area = self.plot.theme, self._area
+        font, line = theme.font(11.5), theme.px(15)
+        metrics, taken = QFontMetricsF(font), -1e9
+        for x, text in sorted(across):
+            width = metrics.horizontalAdvance(text)
+            left = min(x - width / 2, self._box.right() - width - 1)
+            if left > taken:
+                write(
+                    painter,
+                    QRectF(left, area.bottom() + theme.px(4), width, line),
+                    _CENTRE,
+                    text,
+                    font,
+                )
+                taken = left + width + 3
+        taken, right = -1e9, area.left() - theme.px(6)
+        for y, text in sorted(up):
+            if y > taken:
+                write(
+                    painter,
+                    QRectF(right - self.tick_width, y - line / 2, self.tick_width, line),
+                    _RIGHT,
+                    text,
+                    font,
+                )
+                taken = y + theme.px(10)

@@ -1,0 +1,70 @@
+"""A marker that the user drags with the mouse or moves with the keyboard."""
+
+from collections.abc import Callable
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from mlchalk.engine.core.arrays import Pair
+
+from .layer import Layer
+from .layer_style import LayerStyle, LayerStyleOptions
+from .plot import Along, DragHandles, Plot
+
+
+class Handle(Layer):
+    """One marker that is dragged, such as a probe. It is part of the question, so always shown."""
+
+    depth = 45
+    sample_width = 12
+    default_style = LayerStyle(role="probe", size=15)
+
+    def __init__(
+        self,
+        plot: Plot,
+        name: str,
+        move: Callable[[Pair], object],
+        *,
+        along: Along = "both",
+        **style: Unpack[LayerStyleOptions],
+    ) -> None:
+        super().__init__(plot, name, given=True, **style)
+        self.handles = DragHandles(
+            plot, move=lambda _, to: move(to), along=along, reach=12 if along == "both" else 7
+        )
+
+    def set(self, at: ArrayLike) -> None:
+        """Put it at a pair or, if it moves along one axis, at a number: it is then a whole line."""
+        pair = np.broadcast_to(np.asarray(at, dtype=float), 2)
+        self.handles.set(pair)
+        self.store(pair)
+
+    def hide(self) -> None:
+        self.handles.set([])
+        super().hide()
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
+        area, theme = self.plot.area, self.plot.theme
+        x, y = self.plot.pixels(*data[0])[0].tolist()
+        painter.setPen(theme.pen(self.style.role, 1.4, "dash"))
+        if self.handles.along == "x":
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+            y = area.bottom() - theme.px(11)
+        elif self.handles.along == "y":
+            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+            x = area.left() + theme.px(11)
+        self._mark(painter, QPointF(x, y), theme.px(self.style.size) / 2)
+
+    def sample(self, painter: QPainter, box: QRectF) -> None:
+        self._mark(painter, box.center(), box.height() / 2)
+
+    def _mark(self, painter: QPainter, centre: QPointF, radius: float) -> None:
+        painter.setPen(self.plot.theme.pen(self.style.role, 2.2))
+        painter.setBrush(self.plot.theme.colour("paper", 0.0 if self.style.hollow else 0.85))
+        painter.drawEllipse(centre, radius, radius)
+        if not self.style.hollow:
+            painter.setBrush(self.colour)
+            painter.drawEllipse(centre, radius / 5, radius / 5)

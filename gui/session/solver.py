@@ -1,0 +1,100 @@
+"""Keeps a result up to date with a store: quick parts on one lane, experiments on another."""
+
+import time
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.core.results import Results
+
+from .store import Store
+from .worker import Worker
+
+_STAGE_SECONDS = 0.12  # how often a running experiment is redrawn
+_QUIET_MS = 100  # experiments wait for this long a pause in the changes
+
+
+class Solver(QObject):
+    updated = Signal()
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self.store = store
+        self.result: Results[Any] | None = None  # may trail the state during a drag
+        self.problem = ""  # why there is no result
+        self.quick, self.slow = Worker(self), Worker(self)
+        self.stopped = False
+        self._latest: Results[Any] | None = None
+        self._epoch = -1
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._advance)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.quick.running or self.slow.running or self._quiet.isActive())
+
+    def solve(self) -> None:
+        state, self.stopped = self.store.state, False
+        if self._epoch != self.store.epoch:
+            self._epoch = self.store.epoch
+            self.quick.cancel()
+        self.slow.cancel()
+        self._quiet.stop()
+        self.quick.submit(lambda: self._compute(state), self._solved, self._failed, "Computing")
+
+    def _compute(self, state: Any) -> Results[Any]:
+        result: Results[Any] = self.store.topic.result(state, self._latest).compute_fast()
+        self._latest = result
+        return result
+
+    def _solved(self, result: Results[Any]) -> None:
+        self.result, self.problem = result, ""
+        if result.unfinished() and not self.quick.running:
+            self._quiet.start()
+        self.updated.emit()
+
+    def _failed(self, message: str) -> None:
+        self.result, self.problem = None, message
+        self.updated.emit()
+
+    def _advance(self) -> None:
+        pending = self.result.unfinished() if self.result else []
+        if not pending:
+            return
+        experiment = min(pending, key=lambda each: each.fraction)
+
+        def run() -> None:
+            until = time.perf_counter() + _STAGE_SECONDS
+            while not experiment.done and time.perf_counter() < until:
+                checkpoint(experiment.fraction)
+                experiment.advance()
+
+        self.slow.submit(run, self._advanced, self._failed, experiment.title)
+
+    def _advanced(self, _: None) -> None:
+        self._advance()
+        self.updated.emit()
+
+    def forget(self) -> None:
+        """Carry no part over to the next result."""
+        self.quick.close()
+        self._latest = None
+
+    def pause(self) -> None:
+        """Leave experiments where they are, until the next `solve`."""
+        self.slow.cancel()
+        self._quiet.stop()
+
+    def stop(self) -> None:
+        """The user's Cancel."""
+        self.pause()
+        self.stopped = True
+        if self.quick.running:
+            self.quick.cancel()
+            self._failed("Cancelled. Change a setting, undo, or press Resume.")
+
+    def close(self) -> None:
+        self.pause()
+        self.quick.close()
+        self.slow.close()

@@ -1,0 +1,188 @@
+"""The GLM's log-likelihood over θ, and its log-partition function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.topics.glm.families import Exponential, Family
+from mlchalk.engine.topics.glm.result import Result
+from mlchalk.gui.plots.coordinates import GridFunction
+from mlchalk.gui.plots.fields import Contours
+from mlchalk.gui.plots.handles import Handle
+from mlchalk.gui.plots.landscape import Landscape
+from mlchalk.gui.plots.lines import Curve, Graph, Line
+from mlchalk.gui.plots.notes import Arrows, Labels
+from mlchalk.gui.plots.plot import Plot
+from mlchalk.gui.plots.shapes import Band, Dots, Polygon
+
+_REMARKS = {"gaussian": "a″ = 1 everywhere", "poisson": "all three are exp(η)"}
+
+
+class _Zone(Polygon):
+    """Where a function on the grid is above zero."""
+
+    def above_zero(self, function: GridFunction) -> None:
+        self.store(function)
+
+    def place(self, *data: Any) -> None:
+        values = self.plot.grid(data[0])
+        xs, ys = (np.linspace(*self.plot.extent[axis], values.shape[1 - axis]) for axis in (0, 1))
+        tracer = contourpy.contour_generator(xs, ys, values, fill_type="ChunkCombinedOffset")
+        traced: Any = tracer.filled(0, np.inf)
+        (corners,), (starts,) = traced
+        rings = [] if corners is None else np.split(corners, starts[1:-1])
+        padded = np.full((len(rings), max(map(len, rings), default=0), 2), np.nan)
+        for row, ring in zip(padded, rings, strict=True):
+            row[: len(ring)] = ring
+        self.fill(padded[..., 0], padded[..., 1], smooth=False)
+
+
+class _Wedge(Polygon):
+    """Where θ₀ + θ₁x ≥ 0 at either end of the data, across whatever range is on show."""
+
+    def beyond(self, ends: Array) -> None:
+        self.store(ends)
+
+    def place(self, *data: Any) -> None:
+        (_, right), (bottom, top) = self.plot.extent
+        slopes = np.sort([*np.linspace(bottom, top, 9), np.clip(0, bottom, top)])
+        edge = -np.multiply.outer(slopes, data[0]).max(axis=1)
+        self.fill([right, *edge, right], [bottom, *slopes, top])
+
+
+class LikelihoodPlot(Landscape):
+    def __init__(self, move: Callable[[Pair], object]) -> None:
+        super().__init__("Log-likelihood ℓ(θ)", "intercept θ₀", "slope θ₁")
+        self.upwards = _Zone(self, "not concave", role="bad", opacity=0.15)
+        self.upwards_edge = Contours(self, role="bad", width=1.2)
+        self.forbidden = _Wedge(self, "some η ≥ 0", role="muted", opacity=0.35)
+        self.ridge = Line(self, "ridge of maxima", role="good", width=2.4, dash="dash")
+        self.path = Arrows(self, "Newton", width=2.2)
+        self.top = Dots(self, role="good", symbol="star", size=12)
+        self.top.set_depth(Arrows.depth + 1)
+        self.curvature = Labels(self, size=13)
+        self.advice = Labels(self, role="muted")
+        self.start = Handle(self, "your θ", move)
+        self.start.set_depth(Labels.depth + 1)
+        self._family = ""
+
+    def draw(self, result: Result, step: int) -> None:
+        terrain, fit = result.terrain, result.fit
+        self.set_heights(terrain.relief)
+        if result.concave is False:
+            self.upwards.above_zero(terrain.upward_bend)
+            self.upwards_edge.set(terrain.upward_bend)
+        else:
+            self.upwards.hide()
+            self.upwards_edge.hide()
+        if isinstance(result.family, Exponential):
+            self.forbidden.beyond(terrain.ends)
+        else:
+            self.forbidden.hide()
+        if fit and result.likelihood.is_ridge:
+            self.ridge.set(1, terrain.centre, -fit.line[0])
+        else:
+            self.ridge.hide()
+        self.top.change("local maximum" if result.is_typed else "maximum")
+        self.top.at(fit.theta if fit and not result.likelihood.is_ridge else [])
+        thetas = np.reshape([place.theta for place in result.places[: step + 1]], (-1, 2))
+        self.path.set(thetas[:-1], thetas[1:])
+        self._draw_curvature(result, step)
+        points = result.state.points
+        is_thin = result.is_thin and points.scaling is None and points.is_badly_scaled
+        self.advice.pin(
+            1, 1, "x is far from 0, so the hill is thin:\nStandardise widens it." * is_thin
+        )
+        self.keep_in_view(result.landmarks)
+        if result.state.family != self._family:
+            self._family = result.state.family
+            self.reframe()
+
+    def _draw_curvature(self, result: Result, step: int) -> None:
+        if not result.places:
+            self.curvature.set(*result.state.start, "ℓ has no value", "below")
+            self.set_note("")
+            return
+        k = result.examined(step)
+        place = result.places[k]
+        low, high = place.eigenvalues
+        onward = result.places[k : k + 2][-1].theta[1] - place.theta[1]
+        self.curvature.change(role="bad" if high > 0 else "ink")
+        self.curvature.set(
+            place.theta[0],
+            place.theta[1],
+            f"eigenvalues {show(low, 3)}, {show(high, 3)}",
+            "below" if onward >= 0 else "above",
+        )
+        highest = "" if result.fit is None else f" here, {show(result.log_likelihood)} at the top"
+        self.set_note(f"{show(place.value)}{highest}")
+
+
+def _quietly(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    return np.errstate(all="ignore")(function)
+
+
+class PartitionPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Log-partition function", "η", "value")
+        Line(self, role="line", width=1.2).horizontal(0)
+        self.graphs = (
+            Graph(self, "a", given=True, role="muted", width=1.6),
+            Graph(self, "a′, mean", given=True, role="model", width=2, dash="dash"),
+            Graph(self, "a″, variance", given=True, role="negative", width=2.4),
+        )
+        self.graphs[1].set_depth(Graph.depth + 1)
+        self.used = Curve(self, "η of the data", role="probe", width=8, opacity=0.3)
+        self.used_ends = Dots(self, role="probe", size=7)
+        self.chosen = Dots(self, role="gold", hollow=True, size=15, width=2.5)
+        self.negative = Band(self, role="bad", opacity=0.16)
+        self._drawn: object = None
+
+    def clear(self) -> None:
+        """The graphs are given, so without this they would outlast their family."""
+        self._drawn = None
+        for graph in self.graphs:
+            graph.hide()
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        family = result.family
+        if (family, result.eta_range) != self._drawn:
+            self._drawn = (family, result.eta_range)
+            self._draw_family(family, result.eta_range)
+        self.graphs[1].change("a′" if result.is_typed else "a′, mean")
+        self.graphs[2].change("a″" if result.is_typed else "a″, variance")
+        self.negative.change("a″ < 0" if result.concave is False else "")
+        self.set_note(_REMARKS.get(result.state.family, ""))
+        if not result.places:
+            for layer in (self.used, self.used_ends, self.chosen):
+                layer.hide()
+            return
+        place = result.places[result.examined(focus.step)]
+        eta = np.linspace(place.eta.min(), place.eta.max(), 40)
+        second = _quietly(family.variance)(eta)
+        self.used.set(eta, second)
+        self.used_ends.set(eta[[0, -1]], second[[0, -1]])
+        chosen = slice(0) if focus.selected is None else slice(focus.selected, focus.selected + 1)
+        self.chosen.set(place.eta[chosen], place.terms.weight[chosen])
+
+    def _draw_family(self, family: Family, ends: Pair) -> None:
+        functions = [_quietly(each) for each in (family.a, family.mean, family.variance)]
+        for graph, function in zip(self.graphs, functions, strict=True):
+            graph.set(function)
+
+        def strip(eta: Array) -> tuple[Array, Array]:
+            bottom, top = self.extent[1]
+            return np.full(len(eta), bottom), np.where(functions[2](eta) < 0, top, bottom)
+
+        self.negative.follow(strip)
+        values = np.array([function(np.linspace(*ends, 60)) for function in functions])
+        values = values[np.isfinite(values)]
+        # The extremes are left out, since a pole would flatten the rest.
+        heights = np.quantile(values, [0.02, 0.96]) if len(values) else values
+        edge = [0] * isinstance(family, Exponential)
+        self.fit([*ends, *edge], [0, *heights], padding=(0.04, 0.1))

@@ -1,0 +1,163 @@
+"""The hinge loss: w in the plane, each point on the loss curve, and the objective over w."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.topics.hinge.result import STANDINGS, Result, State, hinge_loss, logistic_loss
+from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.fields import Contours, Shading
+from mlchalk.gui.plots.handles import Handle
+from mlchalk.gui.plots.landscape import Landscape
+from mlchalk.gui.plots.lines import Curve, Graph, Line
+from mlchalk.gui.plots.notes import Arrows, Labels
+from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.scale import Axis
+from mlchalk.gui.plots.shapes import Dots, Polygon
+from mlchalk.gui.tabs.view import View
+from mlchalk.gui.widgets.buttons import button, column, row
+
+_STANDING_INKS: tuple[dict[str, Any], ...] = (
+    {"role": "good", "symbol": "o"},
+    {"role": "gold", "symbol": "s"},
+    {"role": "bad", "symbol": "d"},
+)
+_BEST: dict[str, Any] = {"role": "model", "symbol": "star", "size": 11}
+_ANGLE = Axis("direction of w", ticks={a: f"{show(a)}°" for a in range(-180, 181, 90)})
+_FAR = 1e30
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        self._result: Result | None = None
+        self.take = button("take-best", "Move w to the optimum", "Set w to the best w", self._take)
+        left = column((self._build_plane(), 1), row(self.take, None))
+        plots = self._build_losses(), self._build_surface(), self._build_bound()
+        right = column(*((plot, 1) for plot in plots))
+        return row((left, 6), (right, 5))
+
+    def _build_plane(self) -> Plot:
+        self.plane = plane = self.add_canvas("plane", "The points and w", probe="w", origin=True)
+        self.shading = Shading(plane, opacity=0.2)
+        self.halos = [
+            Dots(plane, name, hollow=True, **style)
+            for name, style in zip(STANDINGS, _STANDING_INKS, strict=True)
+        ]
+        self.boundary = Line(plane, "wᵀx = 0", role="ink", width=2.2)
+        self.margins = [
+            Line(plane, name, role="ink", width=1.2, dash="dash") for name in ("wᵀx = ±1", "")
+        ]
+        self.best_boundary = Line(plane, role="model", dash="dashdot")
+        self.best_margins = [Line(plane, role="model", width=1.2, dash="dot") for _ in range(2)]
+        self.best_arrow = Arrows(plane, "optimum", role="model")
+        self.arrow = Arrows(plane, given=True, role="probe", width=2.4)
+        return plane
+
+    def _build_losses(self) -> Plot:
+        self.losses = plot = self.add("losses", Plot("Each point's loss", "y·wᵀx", "loss"))
+        Polygon(plot, role="good", opacity=0.13).set([0, _FAR, _FAR, 0], [0, 0, 1, 1])
+        self.range = Labels(plot, role="good", hollow=True)
+        Graph(plot, "hinge", given=True, role="ink", width=2.2).set(hinge_loss)
+        self.zero_one = Curve(plot, "0-1", given=True, role="bad", width=1.6, dash="dash")
+        Graph(plot, "logistic", given=True, role="muted", width=1.6, dash="dot").set(logistic_loss)
+        self.places = [Dots(plot, **style) for style in _STANDING_INKS]
+        self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
+        self.picks = DragHandles(plot, pick=self.selected.emit)
+        return plot
+
+    def _build_surface(self) -> Plot:
+        self.surface = plot = self.add("objective", Landscape("Objective", "w₁", "w₂", square=True))
+        self.level = Contours(plot, "as good as w", role="probe", width=1.8, dash="dash")
+        self.best = Dots(plot, "optimum", **_BEST)
+        self.handle = Handle(plot, "w", lambda to: self.edit(w=to))
+        return plot
+
+    def _build_bound(self) -> Plot:
+        self.bound = plot = self.add("bound", Plot("As w turns", _ANGLE, "total"))
+        self.summed = Curve(plot, "summed hinge loss", role="ink", width=2.2)
+        self.counted = Curve(plot, "mistakes", role="bad", width=1.6)
+        self.at_angle = Dots(plot, role="probe", size=8)
+        self.angle = Handle(plot, "w", self._turn, along="x", size=12)
+        return plot
+
+    def _turn(self, to: tuple[float, float]) -> None:
+        if self._result:
+            self.edit(w=self._result.turned_to(to[0]))
+
+    def _take(self) -> None:
+        if self._result:
+            exact = self._result.optimum
+            self.edit(w=exact if len(str(list(exact))) < 200 else self._result.best_w)
+
+    def show_state(self, state: State) -> None:
+        w = np.array(state.w, dtype=float)
+        self.arrow.set((0, 0), w)
+        self.handle.set(w)
+        lift_over_crowd((self.boundary, *self.margins, self.best_boundary), len(state.points))
+        self.surface.setVisible(state.show == "objective")
+        self.bound.setVisible(state.show == "bound")
+
+    def reveal(self, revealed: bool) -> None:
+        self.take.setVisible(revealed and self.state.show_best and not self.theme.strong)
+        if not revealed:
+            self.picks.set([])
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        self._result = result
+        self._draw_plane(result)
+        self._draw_losses(result, focus)
+        self._draw_best(result)
+        if result.turn is None:
+            self._draw_surface(result)
+            return
+        degrees, summed, mistakes = result.turn
+        self.summed.set(degrees, summed)
+        self.counted.set(degrees, mistakes)
+        self.angle.set(result.degrees)
+        self.at_angle.set([result.degrees] * 2, [result.mistakes, result.summed_loss])
+        self.bound.set_note(f"{show(result.mistakes)} ≤ {show(result.summed_loss)}")
+        self.bound.fit(degrees, [0, summed.max()], padding=(0.03, 0.06))
+
+    def _draw_plane(self, result: Result) -> None:
+        xy = result.state.points.xy
+        self.shading.set(result.score_grid, -2, 2)
+        for standing, halos in enumerate(self.halos):
+            halos.change(
+                size=self.plane.dots[1].style.size * 1.9, width=1.6 if len(xy) < 200 else 0.7
+            )
+            halos.at(xy[result.standings == standing])
+        for line, score in zip((self.boundary, *self.margins), (0, 1, -1), strict=True):
+            line.set(*result.w, -score)
+
+    def _draw_losses(self, result: Result, focus: Focus) -> None:
+        places = np.column_stack([result.margins, result.losses])
+        for standing, dots in enumerate(self.places):
+            dots.at(places[result.standings == standing])
+        self.picks.set(places)
+        self.ring.at([] if focus.selected is None else places[focus.selected : focus.selected + 1])
+        low, high = min(-1.5, result.margins.min()), max(3, result.margins.max())
+        self.zero_one.set([4 * low, 0, 0, 4 * high], [1, 1, 0, 0])
+        self.range.set(high, 1, "correct: 0 to 1")
+        self.losses.fit([low, high], [0, 1 - low], padding=(0.04, 0.08))
+
+    def _draw_best(self, result: Result) -> None:
+        lines = (self.best_boundary, *self.best_margins)
+        if not result.state.show_best:
+            for layer in (self.best, self.best_arrow, *lines):
+                layer.hide()
+            return
+        self.best.at(result.best_w)
+        self.best_arrow.set((0, 0), result.best_w)
+        for line, score in zip(lines, (0, 1, -1), strict=True):
+            line.set(*result.best_w, -score)
+
+    def _draw_surface(self, result: Result) -> None:
+        self.surface.set_heights(result.landscape)
+        # Just above J(w), since a flat floor of optima has no contour at its own height.
+        self.level.set(result.landscape, [result.objective * (1 + 1e-9) + 1e-9])
+        self.surface.set_note(f"J(w) = {show(result.objective)}")
+        shown = [result.w, result.best_w] if result.state.show_best else [result.w]
+        self.surface.keep_in_view([*shown, *result.likely_w])

@@ -1,0 +1,90 @@
+"""What the logistic tab's pictures share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.topics.logistic.result import Result
+from mlchalk.engine.topics.logistic.state import State
+from mlchalk.gui.plots.lines import Line
+from mlchalk.gui.plots.plot import Plot
+from mlchalk.gui.plots.scale import Axis
+from mlchalk.gui.plots.shapes import Bars
+from mlchalk.gui.tabs.view import View
+
+STEPS = Axis("updates made", whole=True)
+Host = View[State, Result]
+
+
+class Panel(QWidget):
+    """One choice of Show. Its methods are those of a `View`."""
+
+    def __init__(self, view: Host) -> None:
+        super().__init__()
+        self.view = view
+        self.ranked: list[Plot] = []  # those whose order of words is itself an answer
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def shows(self, plot: Plot) -> bool:
+        return self.isAncestorOf(plot)
+
+    def show_state(self, state: State) -> None:
+        pass
+
+    def draw(self, result: Result, step: int) -> None:
+        raise NotImplementedError
+
+    def reveal(self, revealed: bool) -> None:
+        if not revealed:
+            for plot in self.ranked:
+                name_rows(plot, ())
+
+
+def source_note(result: Result) -> str:
+    """An exported or projected plot must still say which emails it is of."""
+    emails = result.state.emails
+    return "synthetic emails" if emails.seed is not None else emails.name
+
+
+def figures(values: ArrayLike, digits: int = 5) -> list[str]:
+    return [show(value, digits) for value in np.atleast_1d(values)]
+
+
+def name_rows(plot: Plot, names: Sequence[str]) -> Array:
+    """Name the rows of a plot of sideways bars, from the top down, and give their places."""
+    rows = -np.arange(len(names))
+    plot.set_axes(y=Axis(plot.axes[1].label, ticks=dict(zip(rows.tolist(), names, strict=True))))
+    return rows
+
+
+def fit_rows(plot: Plot, values: ArrayLike, count: int, padding: float = 0.06) -> None:
+    plot.fit(np.append(values, 0), [0.6, 0.4 - max(count, 1)], padding=(padding, 0))
+
+
+def fit_both_ways(plot: Plot, values: ArrayLike, count: int) -> None:
+    """Evenly about zero, with a number on each side however narrow the plot is."""
+    reach = float(np.abs(values).max()) or 1.0
+    unit = 10.0 ** np.floor(np.log10(reach))
+    tick = float(np.floor(reach / unit) * unit)
+    ticks = {place: show(place) for place in (-tick, 0.0, tick)}
+    plot.set_axes(x=Axis(plot.axes[0].label, ticks=ticks))
+    fit_rows(plot, [-reach, reach], count)
+
+
+class SignedBars:
+    """A bar for each word: rightwards and blue for spam, leftwards and orange for ham."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.plot = plot
+        Line(plot, role="muted", width=1).vertical(0)
+        self.ham = Bars(plot, "towards ham", role="negative")
+        self.spam = Bars(plot, "towards spam", role="positive")
+
+    def set(self, names: Sequence[str], values: Array) -> None:
+        rows = name_rows(self.plot, names)
+        self.ham.set(rows, np.minimum(values, 0), sideways=True)
+        self.spam.set(rows, np.maximum(values, 0), sideways=True)

@@ -1,0 +1,100 @@
+"""Naive Bayes: the probabilities, the predictions that follow, and what copies do to them."""
+
+import math
+
+from PySide6.QtWidgets import QLayout, QSizePolicy
+
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.topics.naive_bayes.distribution import MAX_COPIES
+from mlchalk.engine.topics.naive_bayes.result import Result
+from mlchalk.engine.topics.naive_bayes.state import State
+from mlchalk.engine.topics.naive_bayes.worked import prediction_table
+from mlchalk.gui.tabs.view import View
+from mlchalk.gui.widgets.buttons import column, holder, row
+
+from .editor import Editor
+from .plots import ErrorPlot, EvidencePlot, WeightPlot
+from .printed import PrintedTable
+from .rows import PredictionTable, blank
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        self.editor = Editor()
+        self.editor.edited.connect(self.edited)
+        self.editor.gesture.connect(self.gesture)
+        self.editor.open_wanted.connect(self.open_wanted)
+        self.tools.append(self.editor.tools)
+        self.predictions = PredictionTable()
+        self.predictions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.predictions.row_chosen.connect(self.selected.emit)
+        self.printed = self.add("table", PrintedTable())
+        self.evidence = self.add("evidence", EvidencePlot(self.selected.emit))
+        self.weights = self.add("weights", WeightPlot(lambda i: self.edit(copied=i + 1)))
+        self.error = self.add("error", ErrorPlot(self._set_copies))
+        self._plots = holder(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
+        self._drawn: tuple[Result, int] | None = None
+        self._concealed = False
+        return column(self.editor, self.predictions, self.printed, (self._plots, 1))
+
+    def _set_copies(self, count: int) -> None:
+        copies = list(self.state.copies)
+        copies[self.state.copied - 1] = count
+        self.edit(copies=copies)
+
+    def show_state(self, state: State) -> None:
+        self.editor.show_state(state, 4 if state.show == "both" else 2)
+        self.error.show_state(state)
+        self.predictions.setVisible(state.show != "plots")
+        self.printed.setVisible(state.show != "plots" and self.printed.as_vectors)
+        self.evidence.setVisible(state.show != "predictions")
+        self.weights.setVisible(state.show == "plots")
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        # The row that is chosen by default is one that flips, which is part of the answer.
+        chosen = result.chosen_row((focus.selected or 0) if self._concealed else focus.selected)
+        self._drawn = result, chosen
+        self.evidence.show_row(result, chosen)
+        if result.state.show == "plots":
+            self.weights.show_weights(result)
+        self.error.show_errors(result)
+        if self._concealed:
+            self.error.fit([0, MAX_COPIES], [0, 1])
+            self.weights.fit(self.weights.ends, [-5, 5], padding=0)
+            self.evidence.fit([-5, 5], self.evidence.ends, padding=0)
+
+    def reveal(self, revealed: bool) -> None:
+        """The probabilities are the question, so they stay. The predictions are left to fill in."""
+        drawn, lines = self._drawn if revealed else None, _lines(self.state)
+        table = prediction_table(drawn[0]) if drawn else blank(len(self.state.copies))
+        room = 14 if self.state.show == "predictions" else 6  # in lines
+        self.predictions.show_rows(table, room // lines, lines)
+        if self.printed.as_vectors:
+            self.printed.show_rows(table, drawn[1] if drawn else 0)
+        # The tables' heights decide the plots', which must be known before they are drawn.
+        for widget in (self.editor, self, self._plots):
+            if layout := widget.layout():
+                layout.activate()
+        self.predictions.follow(drawn[1] if drawn else None)
+
+    def present(
+        self,
+        state: State,
+        result: Result | None,
+        focus: Focus,
+        *,
+        concealed: bool = False,
+        afresh: bool = False,
+    ) -> None:
+        self._concealed = concealed
+        if afresh:
+            self.editor.drop_refused_text()
+        super().present(state, result, focus, concealed=concealed, afresh=afresh)
+
+
+def _lines(state: State) -> int:
+    """How many lines of text a prediction gets. An estimate from data is a long fraction."""
+    factors = 1 + len(state.copies)
+    if factors <= 3 and state.data is None:
+        return 1
+    return 1 + math.ceil(factors / (3 if state.data else 5)) if state.show == "predictions" else 2

@@ -1,0 +1,110 @@
+"""The kernel SVM: the plane, and beside it feature space or a chart."""
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from mlchalk.engine.core.numerals import lowered
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.svm_dual.solver import Solution
+from mlchalk.engine.topics.svm.result import LIFT_STEPS, Result, State
+from mlchalk.engine.topics.svm.smo import Trace
+from mlchalk.gui.plots.fields import Contours, Shading
+from mlchalk.gui.plots.lines import Segments
+from mlchalk.gui.plots.notes import Labels
+from mlchalk.gui.plots.shapes import Dots
+from mlchalk.gui.tabs.view import View
+from mlchalk.gui.widgets.buttons import column, row
+
+from .charts import CostChart, SmoCharts, SweepCharts
+from .space import FeatureSpace, Scene
+
+_MAX_NUMBERED = 10
+
+
+class Tab(View[State, Result]):
+    def build(self) -> QLayout:
+        self.plane = plane = self.add_canvas("plane", "Input space", probe="probe")
+        self.shading = Shading(plane)
+        self.margins = Contours(plane, "margins", width=1.2, dash="dash")
+        self.boundary = Contours(plane, "boundary", width=2.4)
+        self.hard = Contours(plane, "no slack", role="model", width=2, dash="dot")
+        self.slack = Segments(plane, "slack", role="bad", width=1.6)
+        self.free = Dots(plane, "free", role="ink", hollow=True, width=1.7)
+        self.bound = Dots(plane, "bound", role="muted", symbol="s", hollow=True, width=1.1)
+        self.pair = Dots(plane, role="good", hollow=True, size=30, width=3)
+        self.pair_names = Labels(plane, role="good", size=16, hollow=True)
+        self.numbers = Labels(plane, given=True, role="muted", size=13, hollow=True)
+
+        self.space = FeatureSpace(self.selected.emit)
+        self.sweep = SweepCharts(lambda C: self.edit(C=C))
+        self.cost = CostChart(lambda p: self.edit(dimensions=p))
+        self.smo = SmoCharts()
+        self.beside = {
+            "lift": [self.add("feature-space", self.space.plot)],
+            "sweep": [self.add("weights", self.sweep.weights), self.add("slack", self.sweep.slack)],
+            "cost": [self.add("cost", self.cost.plot)],
+            "smo": [self.add("climb", self.smo.climb), self.add("alpha", self.smo.multipliers)],
+        }
+        others = [plot for plots in self.beside.values() for plot in plots]
+        return row((plane, 11), (column(*others), 10))
+
+    def show_state(self, state: State) -> None:
+        for view, plots in self.beside.items():
+            for plot in plots:
+                plot.setVisible(view == state.show)
+        numbered = state.points.xy if len(state.points) <= _MAX_NUMBERED else np.empty((0, 2))
+        self.numbers.set(
+            numbered[:, 0], numbered[:, 1], [f"  {i + 1}" for i in range(len(numbered))], "right"
+        )
+        self.space.set_given(False)
+        self.sweep.place_handles(state.C)
+        self.cost.handle.set(state.dimensions)
+
+    def draw(self, result: Result, focus: Focus) -> None:
+        solution = result.solution
+        if result.trace:
+            solution = self._draw_step(result.trace, focus.step)
+        else:
+            is_crowded = len(result.slack_lines) > 25
+            self.slack.change(width=1 if is_crowded else 1.6, opacity=0.5 if is_crowded else 1)
+            self.slack.join(result.slack_lines[:, 0], result.slack_lines[:, 1])
+            self.plane.set_note("marker size shows α" if solution.exact else "not exact")
+            self.pair.hide()
+            self.pair_names.hide()
+        self._draw_fit(solution)
+        if result.hard_margin:
+            self.hard.set(result.hard_margin.score_grid)
+        else:
+            self.hard.hide()
+        if result.lift and result.lifted_probe is not None:
+            share = focus.step / LIFT_STEPS if result.timeline else 1.0
+            probe = result.state.probe
+            self.space.show(Scene(result.lift, share, probe, result.lifted_probe, focus.selected))
+        if result.costs:
+            self.cost.draw(result, result.costs)
+        if result.state.show == "sweep":
+            self.sweep.draw(result)
+
+    def _draw_fit(self, solution: Solution) -> None:
+        self.shading.set(solution.score_grid, -1.5, 1.5)
+        self.boundary.set(solution.score_grid)
+        self.margins.set(solution.score_grid, (-1, 1))
+        # Markers shrink as they multiply, so that the points stay in sight.
+        dot, count = self.plane.dots[1].style.size, np.count_nonzero(solution.alpha)
+        growth = 12 if count <= 20 else 8 if count <= 60 else 4
+        sizes = dot + 4 + growth * np.sqrt(solution.alpha / (solution.alpha.max() or 1))
+        self.free.at(solution.X[solution.free], sizes[solution.free])
+        self.bound.change(size=dot + 2 + growth)
+        self.bound.at(solution.X[solution.bound])
+
+    def _draw_step(self, trace: Trace, t: int) -> Solution:
+        solution = trace.at(t)
+        pair = [trace.steps[t - 1].i, trace.steps[t - 1].j] if t else []
+        self.slack.hide()
+        self.plane.set_note(f"after {t:,} of SMO's steps")
+        self.pair.at(solution.X[pair])
+        self.pair_names.set(
+            solution.X[pair, 0], solution.X[pair, 1], [f"α{lowered(i + 1)}\n" for i in pair]
+        )
+        self.smo.draw(trace, t, solution.alpha, pair)
+        return solution

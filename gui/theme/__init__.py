@@ -1,0 +1,1 @@
+"""Colours, pens and fonts, and Qt's style sheet."""

@@ -1,0 +1,38 @@
+"""Dresses Qt's own widgets in a `Style`."""
+
+import re
+from string import Template
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mlchalk.engine.core.paths import ASSETS
+
+from .style import Style
+
+_PALETTE = {
+    "panel": ("Window", "AlternateBase"),
+    "paper": ("Base", "Button", "ToolTipBase", "HighlightedText"),
+    "ink": ("WindowText", "Text", "ButtonText", "ToolTipText"),
+    "accent": ("Highlight", "Link", "Accent"),
+    "muted": ("PlaceholderText",),
+}
+
+
+def apply(window: QWidget, style: Style) -> None:
+    palette = QPalette(style.colour("panel"))
+    for role, names in _PALETTE.items():
+        for name in names:
+            palette.setColor(QPalette.ColorRole[name], style.colour(role))
+    QApplication.setPalette(palette)
+    window.setStyleSheet(_sheet(style))
+
+
+def _sheet(style: Style) -> str:
+    sheet = Template((ASSETS / "widgets.qss").read_text("utf-8")).substitute(
+        style.palette,
+        families=", ".join(f'"{family}"' for family in style.font().families()),
+        assets=ASSETS.as_posix(),
+        tick="tick-dark" if style.dark else "tick-light",
+    )
+    return re.sub(r"(?<= )(\d+)dp", lambda length: f"{style.px(int(length[1]))}px", sheet)

@@ -1,0 +1,170 @@
+import json
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import types
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from main import main
+from mlchalk import engine
+from mlchalk.engine import topics
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.grading import practice
+from mlchalk.engine.output.table_formats import plain_json
+from mlchalk.gui.app import system_libraries
+
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="reads PDFs with poppler")
+
+
+@pytest.fixture
+def run(capsys, qapp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def ran(*words, code=0):
+        status, said = main(words), capsys.readouterr()
+        assert status == code, said.err
+        return said.err if code else json.loads(said.out) if "--json" in words else said.out
+
+    return ran
+
+
+def text_of(pdf):
+    return " ".join(subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split())
+
+
+def test_topics_lists_what_is_declared(run):
+    assert all(name in run("topics") for name in topics.CATALOGUE)
+    assert all(word in run("topics", "gda") for word in ("shared_covariance", "ellipse", "means"))
+
+
+def test_solve_and_check_import_no_qt():
+    code = "import sys, main; main.main(['solve', 'svm']); sys.exit('PySide6' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[3]) == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("solve nothing", "nothing"),
+        ("solve gda --set nothing=1", "nothing"),
+        ("solve gda --set probe", "NAME=VALUE"),
+        ("solve gda --set probe=[1,NaN]", "probe"),
+        ("solve gda --preset nothing", "nothing"),
+        ("solve gda --data absent.csv", "absent.csv"),
+        ("solve absent.chalk", "absent.chalk"),
+        ("solve newton --data absent.csv", "no data"),
+        ("solve gda --bogus", "--bogus"),
+        ("check gda --answer nothing=1", "nothing"),
+        ("export gda --out a.docx", "a.docx"),
+        ("export gda --out a.png --size 9x9", "size"),
+        ("export gda --out a.png --plot nothing", "plane"),
+        ("export gda --out a.gif", "nothing to play"),
+        ("export gda --out absent/a.csv", "a.csv"),
+        ("worksheet gda --seed 1 --out a.pdf --key a.pdf", "different"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line_that_names_it(run, words, cause):
+    (line,) = run(*words.split(), code=2).splitlines()
+    assert cause in line
+
+
+def test_a_missing_system_library_gives_the_install_command(monkeypatch):
+    def missing(_):
+        raise OSError("libxcb-cursor.so.0: cannot open shared object file")
+
+    monkeypatch.setattr(system_libraries.ctypes, "CDLL", missing)
+    message = system_libraries.obstacle(headless=True)
+    assert sys.platform != "linux" or ("libxcb-cursor.so.0" in message and "sudo " in message)
+
+
+def test_a_saved_file_needs_its_data_no_more(run):
+    Path("t.csv").write_text("=a,b,c\n0,0,x\n1,0,x\n0,1,x\n3,3,y\n4,3,y\n3,5,y\n")
+    first = run("solve", "gda", "--data", "t.csv", "--json")
+    run("export", "gda", "--data", "t.csv", "--out", "w.chalk")
+    Path("t.csv").unlink()
+    assert run("solve", "w.chalk", "--json") == first
+    run("export", "w.chalk", "--table", "data", "--out", "back.csv")
+    assert Path("back.csv").read_text().startswith("'=a,b,class\n0,0,x\n")
+
+
+def test_pictures_have_their_size_their_words_and_a_white_ground(run):
+    run("export", "gda", "--plot", "log-odds", "--size", "900x600", "--out", "a.png")
+    with Image.open("a.png") as image:
+        pixels = np.asarray(image.convert("RGB")).astype(int)
+    assert pixels.shape == (600, 900, 3) and (pixels[[0, -1]] == 255).all()
+    assert (np.abs(pixels - (0x6B, 0x3F, 0xC4)).sum(axis=2) < 20).sum() > 1000
+    run("export", "gda", "--out", "a.svg")
+    words = "".join(ElementTree.parse("a.svg").getroot().itertext())
+    assert all(
+        word in words for word in ("Posterior and boundary", "distance from the probe", "y = +1")
+    )
+
+
+def test_an_animation_has_a_frame_for_each_step(run):
+    run("export", "logistic", "--set", "iterations=6", "--size", "480x300", "--out", "a.gif")
+    with Image.open("a.gif") as image:
+        assert image.n_frames == 7
+
+
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_copied_python_gives_the_same_numbers(run, monkeypatch, name):
+    monkeypatch.setitem(sys.modules, "mlchalk", types.ModuleType("mlchalk"))
+    monkeypatch.setitem(sys.modules, "mlchalk.engine", engine)
+    state = practice.draw(topics.load(name), 1).state
+    settings = [
+        word
+        for key, value in state.dumped().items()
+        for word in ("--set", f"{key}={json.dumps(value)}")
+    ]
+    wanted = run("solve", name, *settings, "--json")
+    run("export", name, *settings, "--out", "a.py")
+    values = plain_json(runpy.run_path("a.py")["result"].values())
+    assert values == {key: wanted[key] for key in values}
+
+
+@needs_poppler
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_a_report_holds_the_conventions_figures_and_working(run, name):
+    run("export", name, "--out", "a.pdf")
+    assert all(word in text_of("a.pdf") for word in ("Conventions", "Results", "Working"))
+
+
+@needs_poppler
+def test_a_users_text_stays_text_in_a_report(run):
+    Path("t.csv").write_text(
+        'x#panic("a"),$b_*,c\n0,0,@x\n1,0,@x\n0,1,@x\n3,3,<y>\n4,3,<y>\n3,5,<y>\n'
+    )
+    run("export", "gda", "--data", "t.csv", "--out", "a.pdf")
+    assert all(word in text_of("a.pdf") for word in ('#panic("a")', "@x", "<y>"))
+
+
+@needs_poppler
+def test_a_sheet_is_repeatable_and_holds_nothing_of_its_key(run):
+    for name in ("a", "b"):
+        run(
+            "worksheet",
+            "gda",
+            "svm",
+            "--seed",
+            "7",
+            "--variants",
+            "2",
+            "--out",
+            f"{name}.pdf",
+            "--key",
+            "key.pdf",
+        )
+    assert Path("a.pdf").read_bytes() == Path("b.pdf").read_bytes()
+    sheet, key = text_of("a.pdf"), text_of("key.pdf")
+    assert re.findall(r"Variant \d", sheet) == ["Variant 1", "Variant 2"]
+    for variant in (0, 1):
+        answer = show(practice.draw(topics.load("gda"), 7, variant).answer, 5)
+        assert answer in key and answer not in sheet
+    assert "seed" not in sheet.lower()

@@ -1,0 +1,175 @@
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.table.sheet import parse_sheet
+
+XY = [[1.593, 3750.5], [-0.124, 1200], [0.21, 980.25], [12.471, 15000], [1.5, -2300], [0.667, 41]]
+LABELS = [1, 1, -1, -1, 1, -1]
+FRAME = pd.DataFrame(XY, columns=["größe", "body mass"]).assign(
+    kind=["spam" if y > 0 else "ham" for y in LABELS]
+)
+CLEAN = FRAME.to_csv(index=False)
+
+
+def read(data, mode="classes", **columns):
+    sheet = parse_sheet(data.encode() if isinstance(data, str) else data, "t.csv")
+    return DatasetKind(mode).from_sheet(sheet, Columns(**columns))
+
+
+def by_numpy(**options):
+    out = io.StringIO()
+    np.savetxt(out, np.column_stack([XY, LABELS]), **options)
+    return out.getvalue()
+
+
+def workbook(rows):
+    """The least that counts as an xlsx file, with the table starting in column B."""
+
+    def cell(place, value):
+        if isinstance(value, str):
+            return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
+        return f'<c r="{place}"><v>{value}</v></c>'
+
+    def link(kind, target):
+        attributes = f'Id="s" Type="{space}/{kind}" Target="{target}"'
+        return f"<Relationships><Relationship {attributes}/></Relationships>"
+
+    space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    cells = ""
+    for i, row in rows:
+        places = [f"{column}{i}" for column in "BCD"]
+        cells += f'<row r="{i}">{"".join(map(cell, places, row))}</row>'
+    sheets = '<sheets><sheet name="Data" r:id="s"/></sheets>'
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
+        archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{space}">{sheets}</workbook>')
+        archive.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/s.xml"))
+        archive.writestr(
+            "xl/worksheets/s.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+        )
+    return out.getvalue()
+
+
+SAVED_AS = {
+    "pandas, with its index": FRAME.to_csv(),
+    "pandas, with no names": FRAME.set_axis(range(3), axis=1).to_csv(index=False),
+    "pandas, printed": FRAME.to_string(),
+    "Markdown": "| a | b | c |\n|---|---|---|\n"
+    + "".join(f"| {x} | {y} | {c} |\n" for (x, y), c in zip(XY, LABELS, strict=True)),
+    "Excel in Germany": FRAME.to_csv(
+        index=False, sep=";", decimal=",", lineterminator="\r\n"
+    ).encode("cp1252"),
+    "Excel's Unicode text": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
+    "Excel, with a title": ("Lab 3,,\n,,\n" + CLEAN + ",,\nMeasured in May,,\n").encode(
+        "utf-8-sig"
+    ),
+    "a hint line": "sep=|\n" + FRAME.to_csv(index=False, sep="|"),
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "grouped thousands": CLEAN.replace("3750.5", '"3,750.5"').replace("1200.0", '"1,200"'),
+    "R's write.table": FRAME.set_axis(list("abcdef")).to_csv(sep=" ", quoting=2, index_label=False),
+    "numpy": by_numpy(),
+    "numpy, with a header": by_numpy(delimiter=",", header="made by a script\na,b,c"),
+    "no header": CLEAN.partition("\n")[2],
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "empty columns": "".join(f",{line.replace(',', ',,', 1)},\n" for line in CLEAN.splitlines()),
+    "a row of totals": CLEAN + "16.3,18571.75,Total\n",
+    "a row of units": CLEAN.replace("body mass", "mass").replace("\n", "\ncm,g,\n", 1),
+    "a year for a title": "2024\n" + CLEAN + "n = 6\n",
+    "numpy, printed": np.array2string(np.column_stack([XY, LABELS]), precision=6),
+    "mixed case": CLEAN.replace("spam", " SPAM ", 1),
+    "LIBSVM": "".join(f"{c:+d} 1:{x} 2:{y}\n" for (x, y), c in zip(XY, LABELS, strict=True)),
+    "a workbook": workbook(
+        [(1, ["Lab 3"]), *enumerate([list(FRAME), *FRAME.to_numpy().tolist()], 3)]
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_as_people_save_it_gives_the_clean_result(form):
+    points = read(SAVED_AS[form])
+    assert (points.xy.tolist(), points.y.tolist()) == (XY, LABELS)
+
+
+@given(
+    st.lists(
+        st.tuples(*[st.integers(-(10**7), 10**7).map(lambda n: n / 1000)] * 2),
+        min_size=3,
+        max_size=12,
+    ),
+    st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", "."), (" ", "."), ("|", ".")]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_whatever_pandas_writes_is_read_back_exactly(rows, marks, encoding, index, header):
+    frame = pd.DataFrame(rows, columns=["é", "b"]).assign(c=np.resize(["no", "yes"], len(rows)))
+    text = frame.to_csv(sep=marks[0], decimal=marks[1], index=index, header=header)
+    points = read(text.encode(encoding))
+    assert points.xy.tolist() == [list(row) for row in rows]
+    assert points.classes == ("no", "yes")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLEAN.replace("0.21", "0.2.1"), ["row 4", "0.2.1"]),
+        (CLEAN.replace("1.593", "1.5.93").partition("\n")[2], ["row 1", "1.5.93"]),
+        (CLEAN.replace("0.21", "0,21"), ["row 4", "4 cells"]),
+        (CLEAN.replace("-2300.0,spam", "-2300.0,spma"), ["row 6", "spma"]),
+        ("a\tb\tc\n1,250\t2\t0\n3,500\t4\t1\n", ["1,250", "ambiguous"]),
+        ("a;b;c\n0,25;2;0\n1.593;4;1\n", ["1.593", "ambiguous"]),
+        (CLEAN.replace("0.21", "1e300"), ["1e300", "limit"]),
+        ("x;y;c\n1;1.200;0\n2;950;1\n", ["1.200", "ambiguous"]),
+        ("x\n1,5\n2,5\n3,7\n", ["decimal commas"]),
+        (CLEAN + CLEAN, ["row 8", "header"]),
+        ("a,b,c\n", ["empty"]),
+        ("a,b\n'',''\n", ["empty"]),
+        ("\n \n", ["empty"]),
+        ("a,b,c\n" + "1,2,0\n" * 20_001, ["20,000"]),
+        ("a,b,c\n" + "1,2,0\n" * 200_000, ["100,000"]),
+        (b"PK\x03\x04 broken", ["damaged"]),
+        (workbook([(1, [1, 2, 3]), (1_048_576, [1, 2, 3])]), ["limit"]),
+        ("1 999999999:1\n-1 1:2\n", ["limit"]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_slip_or_an_ambiguity_is_named(text, words):
+    with pytest.raises(InputError) as refusal:
+        read(text)
+    assert all(word in str(refusal.value) for word in words), refusal.value
+
+
+def test_missing_values_are_left_out_and_counted():
+    points = read(CLEAN.replace("0.21", "NA").replace("41.0", "?").replace("1200.0", ""))
+    assert len(points) == 3
+    assert "3 rows left out" in points.origin
+
+
+def test_columns_go_by_name_or_number_and_one_class_stands_against_the_rest():
+    points = read(
+        "k,a,b,c\nx,1,2,3\ny,4,5,6\nz,7,8,9\n", features=("C", "2"), label="k", positive="Y"
+    )
+    assert (points.xy.tolist(), points.y.tolist()) == ([[3, 1], [6, 4], [9, 7]], [-1, 1, -1])
+
+
+def test_the_larger_number_is_the_positive_class():
+    assert read("1,2,10\n3,4,9\n5,6,10.0\n").y.tolist() == [1, -1, 1]
+
+
+def test_a_short_table_of_words_keeps_its_first_row():
+    assert len(parse_sheet(b"yes,no,spam\nno,no,ham\nyes,yes,spam\n", "t").rows) == 3
+
+
+def test_stray_quotes_in_messages_swallow_nothing():
+    text = 'ham\t"Wait, he said\nspam\tWin "now"\nham\tSo long"\nham\t#1 fan\nspam\tOk\n'
+    assert parse_sheet(text.encode(), "sms").column(0) == ["ham", "spam", "ham", "ham", "spam"]

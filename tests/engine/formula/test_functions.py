@@ -1,0 +1,153 @@
+"""The formula language: against Python's own arithmetic, and differences for the derivatives."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from mlchalk.engine.formula.derivatives import derivatives
+from mlchalk.engine.formula.display import as_text, for_typst
+from mlchalk.engine.formula.parser import parse
+from mlchalk.engine.formula.tokens import FormulaError
+from mlchalk.engine.formula.tree import FUNCTIONS, evaluate
+
+seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+AT = {"eta": 3.0, "x": [1.0, 2.0], "z": [4.0, 6.0]}
+
+
+def read(text):
+    return parse(text, scalars=["eta"], vectors=["x", "z"])
+
+
+def _joined(parts):
+    sign, f, g = parts
+    rule = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}[sign]
+    return f"({f[0]} {sign} {g[0]})", lambda t: rule(f[1](t), g[1](t))
+
+
+def _applied(parts):
+    name, (text, f) = parts
+    return f"{name}({text})", lambda t: getattr(np, name)(f(t))
+
+
+def _raised(parts):
+    n, (text, f) = parts
+    return f"(-{text}^{n})", lambda t: -np.power(f(t), float(n))
+
+
+# Each is a formula's text with a function that computes it without the parser.
+formulas = st.recursive(
+    st.sampled_from([("η", lambda t: t), ("eta", lambda t: t), ("1.5", lambda t: 1.5)]),
+    lambda inner: (
+        st.tuples(st.sampled_from("+-*/"), inner, inner).map(_joined)
+        | st.tuples(st.sampled_from(sorted(set(FUNCTIONS) - {"abs"})), inner).map(_applied)
+        | st.tuples(st.integers(-2, 3), inner).map(_raised)
+    ),
+    max_leaves=6,
+)
+
+
+def read_if_defined(text):
+    try:
+        return read(text)
+    except FormulaError as error:
+        assert "undefined" in str(error) or "zero" in str(error)
+        return assume(False)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("-eta^2", -9),
+        ("2^3^2", 512),
+        ("2^-1", 0.5),
+        ("8/4/2 - 1 - 1", -1),
+        ("2η² + η**2", 27),
+        ("e^η", math.exp(3)),
+        ("1e-1 + ln(e)", 1.1),
+        ("dot(x,z) + x'z + x^T z + <x, z> + x·z + xᵀz", 96),
+        ("||x - z||^2 + ‖x − z‖ + |x1 - z_2|", 35),
+        ("||x|| ||x||", 5),
+        ("x[2] z₁ + min(x1, z1) + max(x1, z1)", 13),
+        ("norm(2x/norm(x/norm(z)) + 0*z)", 2 * math.sqrt(52)),
+    ],
+)
+def test_notation(text, value):
+    assert evaluate(read(text), AT) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "words"),
+    [
+        ("", 0, "stops"),
+        ("exp(eta", 7, "closing )"),
+        ("1 + * 2", 4, "“*”"),
+        ("len('abc')", 0, "not known"),
+        ("eta.real", 3, "“.”"),
+        ("x*z", 1, "dot"),
+        ("x - z", 0, "vector"),
+        ("x[0]", 0, "x1 to x2"),
+        ("1/2eta", 3, "two ways"),
+        ("eta/(1-1)", 3, "zero"),
+        ("9^9^9^9", 3, "too large"),
+        ("eta^1001", 3, "too large"),
+        ("1e999999999", 0, "1e100"),
+        ("(" * 40 + "1" + ")" * 40, 30, "nested"),
+        ("1+" * 200 + "1", 300, "300 characters"),
+    ],
+)
+def test_a_mistake_is_pointed_to(text, start, words):
+    with pytest.raises(FormulaError) as raised:
+        read(text)
+    assert raised.value.start == start
+    assert words in str(raised.value)
+
+
+@seeded
+@given(formulas, st.floats(-3, 3))
+def test_values_agree_with_numpy_and_text_reads_back(formula, t):
+    tree = read_if_defined(formula[0])
+    with np.errstate(all="ignore"):
+        expected = formula[1](np.float64(t))
+    np.testing.assert_allclose(evaluate(tree, {"eta": t}), expected, rtol=1e-9, atol=1e-12)
+    assert read(as_text(tree)) == tree
+
+
+@seeded
+@given(formulas, st.floats(0.3, 1.3))
+def test_derivatives_agree_with_complex_steps(formula, t):
+    f, first, second = derivatives(read_if_defined(formula[0]), "eta", t)
+    assume(np.all(np.abs([f, first, second]) < 1e3))
+    with np.errstate(all="ignore"):
+        slopes = [np.imag(formula[1](np.complex128(t + h, 1e-30))) * 1e30 for h in (-1e-6, 0, 1e-6)]
+    assert first == pytest.approx(slopes[1], rel=1e-6, abs=1e-8)
+    assert second == pytest.approx((slopes[2] - slopes[0]) / 2e-6, rel=1e-3, abs=1e-4)
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from([*"xz12e.+-*/^(),|<>'²η #$\\\"", "dot", "exp", "norm"])) | st.text()
+)
+def test_any_text_is_a_tree_or_a_pointed_mistake(pieces):
+    text = "".join(pieces)
+    try:
+        tree = read(text)
+    except FormulaError as error:
+        assert 0 <= error.start <= error.end <= len(text)
+    else:
+        assert evaluate(tree, AT).shape == ()
+        assert not set("#$\\") & set(json.dumps(for_typst(tree), ensure_ascii=False))
+
+
+def test_derivatives_keep_their_precision_and_their_domain():
+    f, first, second = derivatives(read("log(1 + exp(η))"), "eta", [-50, 50, 1000])
+    np.testing.assert_allclose(f, [math.exp(-50), 50, 1000])
+    np.testing.assert_allclose(first, [math.exp(-50), 1, 1])
+    np.testing.assert_allclose(second, [math.exp(-50), math.exp(-50), 0])
+    assert np.isnan(derivatives(read("-log(-η)"), "eta", 1)).all()
+    assert derivatives(read("η^1 + max(η^2, -1) + abs(η - 1) + 2^η"), "eta", 0) == pytest.approx(
+        (2, math.log(2), 2 + math.log(2) ** 2)
+    )

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import multivariate_normal
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from mlchalk.engine import solve
+from mlchalk.engine.data.dataset import Dataset
+
+
+def random_points(seed):
+    rng = np.random.default_rng(seed)
+    labels = np.repeat([-1, 1], rng.integers(4, 30, 2))
+    xy = rng.normal(size=(len(labels), 2))
+    xy[labels > 0] = xy[labels > 0] @ (np.eye(2) + rng.normal(0, 0.3, (2, 2))) + rng.normal(size=2)
+    return Dataset.of(xy, labels)
+
+
+@given(st.integers(0, 10**6))
+def test_one_covariance_agrees_with_scikit_learn(seed):
+    points = random_points(seed)
+    reference = LinearDiscriminantAnalysis(solver="lsqr").fit(points.xy, points.y)
+    result = solve("gda", points=points, shared_covariance=True, probe=(0.3, -0.2))
+    assert result.probe_probability == pytest.approx(reference.predict_proba([[0.3, -0.2]])[0, 1])
+    assert result.conic.b == pytest.approx(reference.coef_[0])
+    assert result.boundary == "line"
+
+
+@given(st.integers(0, 10**6))
+def test_two_covariances_agree_with_scipy_densities(seed):
+    points, x = random_points(seed), np.array([0.3, -0.2])
+    classes = [points.xy[points.y == label] for label in (-1, 1)]
+    joint = [
+        np.log(len(X)) + multivariate_normal(X.mean(0), np.cov(X.T, bias=True)).logpdf(x)
+        for X in classes
+    ]
+    result = solve("gda", points=points, probe=x)
+    A, b, c = result.conic
+    assert result.probe_log_odds == pytest.approx(joint[1] - joint[0])
+    assert x @ A @ x + b @ x + c == pytest.approx(joint[1] - joint[0])
+
+
+@pytest.mark.parametrize("shape", ["line", "ellipse", "parabola", "hyperbola"])
+@pytest.mark.parametrize("units", [(1, 1), (1e4, 1e-3)])
+def test_the_conic_is_named_in_any_units(shape, units):
+    points = solve("gda", shape).state.points
+    moved = Dataset.of((points.xy + 7) * units, points.y)
+    assert solve("gda", shape, points=moved).boundary == shape
+
+
+def test_a_singular_covariance_is_reported_and_not_regularised():
+    result = solve("gda", "singular")
+    assert (result.singular, result.probe_probability) == (True, None)
+    assert solve("gda", "singular", shared_covariance=True).boundary == "line"

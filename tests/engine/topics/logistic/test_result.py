@@ -1,0 +1,274 @@
+"""Logistic regression against a student's plain program, scikit-learn and SciPy."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, log_loss
+
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.grading import checking
+from mlchalk.engine.grading.practice import draw
+from mlchalk.engine.output import chalk_file
+from mlchalk.engine.topics.logistic import TOPIC
+from mlchalk.engine.topics.logistic.result import Result
+from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS, State
+
+EMAILS = State().corpus
+SLIPS = {slip.name: slip for slip in TOPIC.slips}
+
+
+def solved(example=None, **settings):
+    return Result(TOPIC.start(example).changed(settings)).compute_fast()
+
+
+def counted(split):
+    index = {word: j for j, word in enumerate(EMAILS.words)}
+    X = np.zeros((len(EMAILS), len(index)))
+    for i, message in enumerate(EMAILS.messages):
+        for token in split(message.text):
+            if token in index:
+                X[i, index[token]] += 1
+    return X
+
+
+ALL = counted(lambda text: re.split(r"[\s.,?]+", text))
+N = EMAILS.train_count
+X, Y, X_TEST, Y_TEST = ALL[:N], 1.0 * EMAILS.is_spam[:N], ALL[N:], 1.0 * EMAILS.is_spam[N:]
+
+
+def loss(X, y, w, b):
+    p = expit(X @ w + b)
+    return -(y @ np.log(np.maximum(p, 1e-16)) + (1 - y) @ np.log(np.maximum(1 - p, 1e-16)))
+
+
+def student(eta, lam, steps=50, slips=()):
+    """The homework as a student writes it, with each slip as the line that makes it."""
+    data = X
+    if "word-tokens" in slips:
+        data = counted(lambda text: re.findall("[a-z0-9]+", text.lower()))[:N]
+    data = 1.0 * (data > 0) if "presence-features" in slips else data
+    y = 1 - Y if "ham-positive" in slips else Y
+    w, b = np.zeros(X.shape[1]), 0 if "bias-starts-at-zero" in slips else 0.1
+    n = N if "mean-gradient" in slips else 1
+    decay = lam * (1 if "half-penalty" in slips else 2)
+    decay *= 1 if "penalty-without-step" in slips else eta
+    curve = [loss(data, y, w, b)]
+    for _ in range(steps - ("one-step-short" in slips) + ("one-step-extra" in slips)):
+        errors = expit(data @ w + b) - y
+        w = w - eta * data.T @ errors / n - decay * w
+        errors = expit(data @ w + b) - y if "bias-after-weights" in slips else errors
+        b = b - eta * errors.sum() / n - decay * b * ("bias-penalised" in slips)
+        curve.append(loss(data, y, w, b) + lam * w @ w)
+    return w, b, curve
+
+
+@pytest.mark.parametrize(("eta", "lam"), [(0.001, 0), (0.01, 0.3), (0.05, 0.1), (0.5, 0)])
+def test_a_run_matches_the_plain_program(eta, lam):
+    result, (w, b, curve) = solved(eta=eta, lam=lam), student(eta, lam)
+    assert result.run.theta == pytest.approx([*w, b], abs=1e-7)
+    assert result.objective == pytest.approx(curve, rel=1e-6)
+    assert (result.norm_w, result.b) == pytest.approx((np.linalg.norm(w), b))
+    assert result.test_cross_entropy == pytest.approx(loss(X_TEST, Y_TEST, w, b), rel=1e-6)
+    assert result.test_curve[-1] == pytest.approx(result.test_cross_entropy)
+    expected = confusion_matrix(Y_TEST, X_TEST @ w + b > 0)
+    assert result.confusions(50)[1] == tuple(expected.ravel())
+    assert result.test_errors == expected[0, 1] + expected[1, 0]
+
+
+def test_the_tables_match_runs_made_one_at_a_time():
+    result = solved(eta=0.02, lam=0.05, iterations=8)
+    by_lam = [student(0.02, lam, 8) for lam in COURSE_LAMS]
+    norms = np.array([np.linalg.norm(w) for w, _, _ in by_lam])
+    tests = [log_loss(Y_TEST, expit(X_TEST @ w + b), normalize=False) for w, b, _ in by_lam]
+    assert result.norm_by_lam == pytest.approx(norms)
+    assert result.test_cross_entropy_by_lam == pytest.approx(tests)
+    assert result.test_objective_by_lam == pytest.approx(tests + np.array(COURSE_LAMS) * norms**2)
+    by_eta = [np.linalg.norm(student(eta, 0.05, 8)[0]) for eta in COURSE_ETAS]
+    assert result.norm_by_eta == pytest.approx(by_eta)
+
+
+def test_a_long_run_reaches_the_minimiser():
+    result = solved("by-hand", lam=0.5, iterations=400)
+    data, y = result.sets[0]
+    fit = LogisticRegression(C=1 / (2 * 0.5), tol=1e-12).fit(data.toarray()[:, :-1], y)
+    assert result.run.theta == pytest.approx([*fit.coef_[0], *fit.intercept_], abs=1e-6)
+
+
+def test_a_run_is_the_same_to_the_last_bit_alone_or_in_a_batch():
+    state = State(eta=0.5, lam=0.1)
+    assert np.array_equal(Result(state).run.theta, Result(state).runs_by_eta[-1].theta)
+
+
+def test_moving_a_slider_descends_once_and_only_for_what_moved():
+    batches = []
+
+    class Watched(Result):
+        def descend(self, settings, *, record=False):
+            batches.append(list(settings))
+            return super().descend(settings, record=record)
+
+    first = Watched(State(eta=0.02)).compute_all()
+    moved = Watched(State(eta=0.02, lam=0.25), first).compute_fast()
+    Watched(State(eta=0.02, lam=0.25, show="inspector", message="free"), moved).compute_fast()
+    assert batches[1:] == [[(eta, 0.25) for eta in (0.02, *COURSE_ETAS)]]
+    assert len(moved.finished) == 12
+
+
+def test_the_guaranteed_step_is_two_over_the_largest_curvature():
+    norm = np.linalg.norm(np.column_stack([X, np.ones(N)]), 2)
+    assert solved(lam=0.3).safe_eta == pytest.approx(2 / (norm**2 / 4 + 0.6), rel=1e-10)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=9), min_size=2, max_size=6),
+    st.floats(0, 5),
+    st.floats(0.01, 0.999),
+)
+def test_a_guaranteed_step_never_overshoots(bags, lam, share):
+    typed = ";".join(f"{('ham', 'spam')[i % 2]}: {' '.join(bag)}" for i, bag in enumerate(bags))
+    state = State().changed({"typed_emails": typed, "lam": lam, "iterations": 15})
+    result = Result(state.changed({"eta": share * Result(state).safe_eta}))
+    assert result.overshoot_step is None
+    assert result.objective[-1] < result.objective[0]
+
+
+def test_the_commonest_words_are_counted_in_the_training_set():
+    totals = X.sum(axis=0)
+    assert solved().top_words == [(EMAILS.words[j], totals[j]) for j in np.argsort(-totals)[:3]]
+
+
+def test_the_homeworks_bag_of_words():
+    result = solved(
+        message="hey, i have a better offer for you, offer. better than all other spam filters. "
+        "Do you like accepting offer?",
+        own_words="[add, better, email, filters, hey, offer,like, spam,special]",
+    )
+    assert result.message_vector == [0, 2, 0, 1, 1, 3, 1, 1, 0]
+
+
+def test_an_emails_shares_add_up_to_its_score():
+    result, (w, b, _) = solved(email=N + 7), student(0.01, 0)
+    scored = result.scored(50)
+    assert scored.shares.sum() + scored.bias == pytest.approx(ALL[N + 6] @ w + b)
+    assert result.spam_probability == pytest.approx(expit(ALL[N + 6] @ w + b))
+    typed = solved(message=EMAILS.messages[N + 6].text)
+    assert typed.spam_probability == result.spam_probability
+
+
+def test_the_worked_update_is_the_one_that_was_made():
+    update = solved("one-update").update_into(2)
+    assert update.after == pytest.approx(update.before - 0.001 * (update.gradient + update.penalty))
+    assert update.penalty[:-1].any() and not update.penalty[-1]
+
+
+def test_overshoot_and_overflow_are_said_with_their_steps():
+    def said(result):
+        return TOPIC.sentence(result, Focus.on(result))
+
+    curve = student(0.05, 0)[2]
+    first = next(t for t in range(1, 51) if curve[t] > curve[t - 1])
+    assert f"overshoots at step {first}" in said(solved(eta=0.05))
+    assert "has not settled" in said(solved(eta=0.5, lam=0.1))
+    for show in ("training", "shrinkage", "test-loss", "update", "inspector"):
+        wild = solved(eta=10, lam=10, iterations=500, show=show)
+        lost = wild.overflow_step
+        assert np.isfinite(wild.objective[lost - 1]) and not np.isfinite(wild.objective[lost])
+        assert "diverges" in said(wild) and f"overflows at step {lost}" in said(wild)
+        assert wild.test_errors is None
+    assert Result(TOPIC.start(), wild).compute_fast().norm_w == solved().norm_w
+
+
+def test_a_table_out_of_sight_waits_until_everything_is_asked_for():
+    result = Result(TOPIC.start()).compute_fast()
+    assert "norm_by_lam" not in result.values()
+    assert {lam for _, lam in result.finished} == {0}
+    assert result.compute_all().values()["norm_by_lam"] == solved("shrinkage").norm_by_lam
+
+
+def test_the_synthetic_emails_make_the_examples_points():
+    assert 0 < np.argmin(solved("best-penalty").test_cross_entropy_by_lam) < 5
+    assert np.all(np.diff(solved("shrinkage").norm_by_lam) < 0)
+    norms = solved("step-sizes").norm_by_eta
+    assert np.all(np.diff(norms) > 0) and 8 < norms[4] / norms[2] < 12
+    assert solved("penalised").runs_by_eta[-1].is_unsettled(50)
+    safe = solved("guaranteed")
+    assert safe.state.eta < safe.safe_eta
+    assert len(safe.pinned_runs[0].rises(50))
+    assert safe.pinned_runs[0].objective[-1] < safe.final_objective
+    overfitted = solved("overfitting")
+    assert overfitted.best_step(80) < 40 and overfitted.run.rises(80).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "slips",
+    [(name,) for name in list(SLIPS)[:12]]
+    + [
+        ("bias-after-weights", "mean-gradient"),
+        ("bias-after-weights", "bias-penalised"),
+        ("half-penalty", "penalty-without-step"),
+        ("bias-penalised", "penalty-without-step"),
+        ("half-penalty", "bias-penalised"),
+        ("presence-features", "word-tokens"),
+    ],
+    ids="+".join,
+)
+def test_a_slip_gives_what_the_slipped_program_gives(slips):
+    w, b, _ = student(0.01, 0.3, 10, slips)
+    state = State(eta=0.01, lam=0.3, iterations=10)
+    result = checking.slipped(tuple(SLIPS[name] for name in slips), state)
+    norm = np.linalg.norm([*w, b * ("bias-in-norm" in slips)])
+    assert (result.norm_w, result.b) == pytest.approx((norm, b), rel=1e-10)
+    assert result.norm_w != Result(state).norm_w
+
+
+def test_a_table_made_with_two_slips_is_traced_to_both():
+    slips = ("half-penalty", "ham-positive")
+    table = " ".join(f"{np.linalg.norm(student(0.01, k, 50, slips)[0]):.4f}" for k in COURSE_LAMS)
+    found = checking.check(TOPIC, TOPIC.start("shrinkage"), "norm_by_lam", table)
+    assert found.candidates == (slips,)
+    assert "fair reading" in found.message
+
+
+def test_without_texts_the_tokenising_slip_is_named_as_untried():
+    counts_only = State().dumped()["corpus"] | {"seed": None}
+    del counts_only["texts"]
+    state = State().changed({"corpus": counts_only, "iterations": 3})
+    assert checking.check(TOPIC, state, "norm_w", "77").untried == ("word-tokens",)
+
+
+def test_typed_emails_and_pins_are_saved_and_leave_the_corpus_alone():
+    other = State().changed({"corpus": 5})
+    state = TOPIC.start("by-hand", other).changed({"pins": "0.1 0; 0.2 0.3"})
+    session = chalk_file.Session("logistic", {"logistic": chalk_file.Snapshot("logistic", state)})
+    assert chalk_file.loads(chalk_file.dumps(session)) == session
+    assert len(state.emails) == 4
+    assert TOPIC.start(None, state).emails == other.corpus != EMAILS
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"eta": 0}, "eta"),
+        ({"email": 941}, "0 to 940"),
+        ({"pins": [[0, 1]]}, "above 0"),
+        ({"typed_emails": "free offer"}, "not a labelled message"),
+        ({"typed_emails": "spam: free"}, "no ham"),
+        ({"corpus": "emails.zip"}, "--data"),
+    ],
+)
+def test_bad_settings_name_their_cause(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        State().changed(changes)
+
+
+def test_three_decimals_decide_a_practice_problem():
+    for seed in range(15, 23):
+        drawn = draw(TOPIC, seed)
+        found = checking.check(TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}")
+        assert found.verdict == "correct"

@@ -1,0 +1,101 @@
+"""The Check and Practice panels."""
+
+import pytest
+
+from mlchalk.engine import topics
+from mlchalk.engine.core.arrays import flatten
+from mlchalk.engine.grading import checking
+
+
+def typed(value):
+    return " ".join(
+        f"{leaf:.7g}" if isinstance(leaf, float) else str(leaf) for leaf in flatten(value)
+    )
+
+
+def test_a_course_question_uses_its_own_settings_and_hides_its_answer(open_tab):
+    tab = open_tab("gda")
+    right = tab.result.probe_probability
+    tab.type("probe", "2, 2")
+    panel = tab.panel("Check")
+    assert "own settings" in panel.settings.text() and "-0.1, 0.3" in panel.settings.text()
+    tab.answer("answer", f"{100 * (1 - right):.2f}%")
+    assert "negative class" in panel.verdict.text.text()
+    assert not panel.answer.isVisible() and f"{right:.3f}" not in panel.verdict.text.text()
+    tab.answer("answer", f"{right:.4f}")
+    assert panel.verdict.text.text().startswith("Correct")
+    tab.press("reveal")
+    assert f"{right:.6g}" in panel.answer.text()
+    tab.choose("question", "current")
+    tab.choose("quantity", "probe_probability")
+    assert "current settings" in panel.settings.text() and "2, 2" in panel.settings.text()
+    tab.answer("answer", f"{right:.4f}")
+    assert not panel.verdict.text.text().startswith("Correct")
+
+
+def test_a_pasted_curve_is_overlaid_with_the_step_where_it_parts(open_tab):
+    tab = open_tab("logistic")
+    curve = list(tab.result.objective)
+    curve[7:] = [1.5 * value for value in curve[7:]]
+    panel = tab.panel("Check")
+    tab.choose("question", "current")
+    tab.choose("quantity", "objective")
+    tab.answer("answer", "\n".join(f"{value:.4f}" for value in curve))
+    assert "step 7" in panel.verdict.text.text()
+    assert panel.curves.isVisible()
+
+
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_a_problem_goes_from_question_to_diagnosis_to_hint_to_solution(open_tab, name):
+    tab = open_tab(name)
+    panel = tab.panel("Practice")
+    tab.type("problem-seed", "3")
+    problem, plot_area = panel.exercise, tab.page.plot_area
+    drawn = problem.drawn
+    assert plot_area.concealed and tab.state == drawn.state
+    assert all(table.given for table in [tab.panel("Numbers").view.table] if len(table.rows))
+    assert not tab.panel("Check").isEnabled()
+    tab.panel("Practice")
+    slip = next(slip for slip in plot_area.topic.slips if slip.name == drawn.problem.traps[0])
+    tab.answer(
+        "practice-answer",
+        typed(getattr(checking.slipped((slip,), drawn.state), drawn.problem.output)),
+    )
+    assert slip.advice in problem.verdict.text.text()
+    tab.press("hint")
+    assert problem.hint.isVisible() and plot_area.concealed and not problem.solution.isVisible()
+    tab.answer("practice-answer", typed(drawn.answer))
+    assert problem.solution.isVisible() and not plot_area.concealed
+
+
+def test_a_prediction_needs_a_reason_and_then_shows_the_picture(open_tab):
+    tab = open_tab("gda")
+    panel = tab.panel("Practice")
+    tab.choose("exercise", 0)
+    tab.press("option-0")
+    tab.press("see")
+    assert tab.page.plot_area.concealed
+    tab.press("reason-1")
+    tab.press("see")
+    assert "but the reason" in panel.exercise.outcome.text()
+    assert "hyperbola" in tab.sentence
+
+
+def test_an_open_problem_stays_hidden_and_leaves_the_users_work_alone(open_tab):
+    tab = open_tab("gda")
+    tab.type("probe", "2, 2")
+    own = tab.state
+    panel = tab.panel("Practice")
+    tab.press("new-problem")
+    problem = tab.state
+    tab.type("probe", "9, 9")
+    for name in ("reset", "undo", "undo", "undo", "redo", "present", "stop-presenting", "reset"):
+        tab.command(name)
+        assert tab.page.plot_area.concealed, name
+    assert tab.state == problem
+    assert tab.window.workspace.session().tabs["gda"].state == own
+    tab.press("end-practice")
+    assert tab.state == own and not tab.page.plot_area.concealed
+    assert "by hand" in panel.exercise.text()
+    tab.command("undo")
+    assert tab.state.probe == (-0.1, 0.3)

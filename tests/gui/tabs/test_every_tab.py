@@ -1,0 +1,103 @@
+"""One set of checks that every tab must pass. Select a topic with `-k`."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QScrollBar,
+    QWidget,
+)
+
+from mlchalk.engine import topics
+from mlchalk.engine.grading import practice
+from mlchalk.engine.output.chalk_file import Snapshot
+from scripts.driver import wait_until
+from tests.states import awkward_states
+
+
+@pytest.fixture(params=topics.CATALOGUE)
+def tab(request, open_tab):
+    return open_tab(request.param)
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return (
+        np.frombuffer(image.constBits(), np.uint8)
+        .reshape(image.height(), -1, 4)[..., :3]
+        .astype(int)
+    )
+
+
+def test_every_example_draws_and_fits_a_small_screen(tab):
+    for example in tab.page.topic.examples:
+        tab.choose("example", example.name)
+        assert not tab.page.plot_area.banner.is_problem, example.name
+        assert (tab.window.width(), tab.window.height()) == (1280, 720), example.name
+        assert tab.page.plot_area.banner.fitted()[1].pixelSize() >= 12, example.name
+        assert tab.page.panels.height() >= 300, example.name
+        assert tab.view.shown_plots()
+        for name, plot in tab.view.shown_plots().items():
+            assert plot.title
+            assert not plot.has_axes or all(axis.label or axis.ticks for axis in plot.axes), name
+            assert min(plot.area.width(), plot.area.height()) >= 90, (example.name, name)
+            assert any(layer.visible for layer in plot.layers), (example.name, name)
+        colourful = np.ptp(pixels(tab.view), axis=2) > 40
+        assert colourful.sum() > 300, example.name
+
+
+def test_awkward_states_draw_and_undo_returns_to_the_start(tab):
+    store, start, first = tab.page.store, tab.state, tab.sentence
+    tab.page.panels.setCurrentWidget(tab.page.numbers)
+    for name, state in awkward_states(tab.page.topic):
+        print(name)
+        store.load(Snapshot(store.topic.name, state))
+        wait_until(lambda: not tab.page.plot_area.solver.quick.running)
+        tab.window.repaint()
+        assert "fault in MLChalk" not in tab.sentence
+    while store.history.can_undo:
+        store.undo()
+    tab.wait_until_idle()
+    assert (tab.state, tab.sentence) == (start, first)
+
+
+def test_the_player_walks_the_whole_process(tab):
+    for example in tab.page.topic.examples:
+        tab.choose("example", example.name)
+        timeline = tab.result.timeline
+        assert tab.page.plot_area.player.isVisible() == (timeline is not None)
+        if timeline:
+            tab.page.panels.setCurrentWidget(tab.page.numbers)
+            for button, step in (
+                ("first", 0),
+                ("next", min(1, timeline.last)),
+                ("last", timeline.last),
+            ):
+                tab.press(button)
+                assert tab.page.plot_area.focus.step == step
+
+
+def test_concealing_leaves_only_what_is_given(tab):
+    drawn = practice.draw(tab.page.topic, 0)
+    tab.page.store.load(Snapshot(drawn.topic, drawn.state))
+    tab.wait_until_idle()
+    sentence, before = tab.sentence, pixels(tab.view)
+    tab.page.plot_area.conceal(True)
+    tab.wait_until_idle()
+    assert tab.sentence != sentence
+    assert not np.array_equal(pixels(tab.view), before)
+    assert all(
+        layer.given for plot in tab.view.plots.values() for layer in plot.layers if layer.visible
+    )
+
+
+def test_every_control_has_a_name_and_a_tooltip(tab):
+    for widget in tab.page.findChildren(QWidget):
+        is_control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
+        if is_control and widget.isVisible() and not isinstance(widget, QScrollBar):
+            assert widget.accessibleName() and widget.toolTip(), widget
+    assert all(tab.sentence in plot.accessibleDescription() for plot in tab.view.plots.values())
