@@ -8,7 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import contests, drags, jobs
+from benchmarks import contests, diagnoses, drags, jobs
 from scripts.environment import compile_sources
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "drags": drags.run,
     "launch": jobs.launch,
     "jobs": jobs.in_the_window,
+    "diagnoses": diagnoses.run,
     "commands": jobs.commands,
 }
 
@@ -26,7 +27,7 @@ def main() -> None:
     parser.add_argument(
         "--emails", type=Path, help="the course's corpus (default: the synthetic one)"
     )
-    parser.add_argument("--topic", action="append", help="for drags: only this tab")
+    parser.add_argument("--topic", action="append", help="for drags and diagnoses: only this topic")
     parser.add_argument(
         "--size", action="append", help="for drags: only this size, such as examples"
     )

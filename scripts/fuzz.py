@@ -19,13 +19,14 @@ from pathlib import Path
 from typing import Any
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import PAIR, Exact, Integer, ListOf, Number
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.data.table.columns import suggest
 from mlchalk.engine.data.table.sheet import parse_sheet
-from mlchalk.engine.grading import answers
+from mlchalk.engine.grading.reading import read_answer
 from mlchalk.engine.output import chalk_file
 
 MAX_SECONDS, MAX_BYTES = 2, 2 * 2**30
@@ -88,7 +89,8 @@ def _number(rng: random.Random) -> None:
 def _answer(rng: random.Random) -> None:
     right = rng.choice([0.235, [2.5, 7.9, 28.4], 3, True, [("free", 7)], "line", float("inf")])
     text = _mutated(rng, rng.choice(["47/200", "2.5 7.9 28.4", "η=0.1 & 23.5%", "free: 7"]))
-    answers.agree(answers.read_answer(text, right), right)
+    for entry, true in zip(read_answer(text, right), flatten(right), strict=False):
+        entry.is_close(true), entry.shown()
 
 
 def _formula(rng: random.Random) -> None:

@@ -25,7 +25,7 @@ from shiboken6 import isValid
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.grading.checking import differ
+from mlchalk.engine.grading.slips import differ
 from mlchalk.gui.files import file_dialogs
 from mlchalk.gui.tabs import make_view
 from mlchalk.gui.widgets.slider import Slider

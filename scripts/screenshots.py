@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.numerals import show
-from mlchalk.engine.grading import checking
+from mlchalk.engine.grading.slips import slipped
 from mlchalk.gui.files.export_tasks import gif, gif_frame
 from scripts.driver import Driver, imagine_screen
 from scripts.environment import ROOT
@@ -60,7 +60,7 @@ def _check(driver: Driver) -> None:
     slips = tuple(slip for slip in topic.slips if slip.name == "bias-in-norm")
     driver.answer(
         "answer",
-        show(getattr(checking.slipped(slips, driver.state), question.output), 5).strip("()"),
+        show(getattr(slipped(slips, driver.state), question.output), 5).strip("()"),
     )
     _save(driver.window.grab().toImage(), "check")
 

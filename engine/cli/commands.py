@@ -76,10 +76,19 @@ def check(args: Namespace) -> str:
     found = checking.check(topic, state, name.strip(), typed)
     right = {"answer": getattr(topic.result(state), name.strip())} if args.reveal else {}
     if args.json:
-        fields = ("verdict", "causes", "candidates", "untried", "parts_at", "message")
+        fields = (
+            "verdict",
+            "causes",
+            "candidates",
+            "untried",
+            "wrong_entries",
+            "parts_at",
+            "read_as",
+            "message",
+        )
         return _json({field: getattr(found, field) for field in fields} | right)
     settings = "; ".join(f"{label}: {value}" for label, value in state.described().items())
-    lines = [f"Checked at {settings}", found.message]
+    lines = [f"Checked at {settings}", f"Read as {', '.join(found.read_as[:24])}", found.message]
     return "\n".join(lines + [f"The answer is {show(value, 6)}." for value in right.values()])
 
 

@@ -18,6 +18,8 @@ Typed = Sequence[float | str]  # the entries of an answer: numbers, and words in
 class Comparison:
     """The default: the same entries in the same order."""
 
+    has_free_length = False  # whether the number of entries is itself part of the answer
+
     def nearest(self, result: Any, right: Any, typed: Typed) -> list[Any]:
         """The entries of the right answer that is nearest to `typed`, which has as many."""
         return flatten(right)
@@ -55,6 +57,8 @@ class AnyOrder(Comparison):
 
 class AsSet(AnyOrder):
     """Like `AnyOrder`, and an entry that is typed twice counts once."""
+
+    has_free_length = True
 
     def canonical(self, typed: Typed) -> Typed:
         return list(dict.fromkeys(typed))

@@ -20,6 +20,7 @@ from .tracking import Reads, tracked
 S = TypeVar("S", bound=Settings)
 T = TypeVar("T")
 Condition = Callable[[Any], bool]  # of a state
+Pattern = Callable[[Any, tuple[int, ...]], str]
 
 
 class _Computed(NamedTuple):
@@ -61,9 +62,11 @@ class Output(part[T]):
         when: Condition,
         needed: Condition,
         compare: Comparison,
+        pattern: Pattern | None,
     ) -> None:
         super().__init__(compute, needed)
         self.label, self.slow, self.is_listed, self.compare = label, slow, when, compare
+        self.pattern = pattern
 
 
 def output(
@@ -73,6 +76,7 @@ def output(
     when: Condition = always,
     needed: Condition = always,
     compare: Comparison = IN_ORDER,
+    pattern: Pattern | None = None,
 ) -> Callable[[Callable[[Any], T]], Output[T]]:
     """Declare a part that users see by name: in Numbers, in `solve`, and when checking answers.
 
@@ -82,8 +86,10 @@ def output(
     when: the states in which Numbers lists it, which lets a student try by hand first.
     needed: the states in which the window computes it. `compute_all` always does.
     compare: which other answers are equally right. See `comparison`.
+    pattern: from the result and the wrong entries of a typed list, numbered from 1, a sentence
+        on what they have in common, or "".
     """
-    return lambda compute: Output(compute, label, slow, when, needed, compare)
+    return lambda compute: Output(compute, label, slow, when, needed, compare, pattern)
 
 
 @dataclass(frozen=True)

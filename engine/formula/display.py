@@ -4,10 +4,10 @@ from typing import Any
 
 from mlchalk.engine.core import numerals
 
-from .tokens import GREEK
+from .spelling import GREEK
 from .tree import Node
 
-_LETTERS = {name: letter for letter, name in GREEK.items()}
+_LETTERS = {name: letter for letter, name in GREEK.items() if name != "l"}
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 2, "^": 4}
 _TYPESET_BINDING = {**_BINDING, "/": 3, "dot": 3}
 _TIGHTEST = 5

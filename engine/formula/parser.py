@@ -1,211 +1,462 @@
-"""Typed formulas, read as arithmetic and never run as code. See `formula_tree` for their use.
+"""The grammar of typed maths. It builds a tree of `Node`s, and nothing is ever run as code.
 
     sum      product (+ or − product)…
-    product  signed (* or / signed, or a power alongside, as in 2x1)…
-    signed   − signed, or power                 so −a^2 is −(a^2)
-    power    atom ^ signed                      so a^b^c is a^(b^c)
-    atom     number, name, function(sum, …), (sum), |sum|, <sum, sum>
+    product  signed (*, /, · or @ signed, or a power alongside, as in 2 x y)…    from left to right
+    signed   − signed, or power                                    so −a^2 is −(a^2)
+    power    atom, then any subscripts, powers and transposes      so a^b^c is a^(b^c)
+    atom     number, name, function(…), Σ product, (sum, …), |sum|, ‖sum‖, <sum, sum>, fraction
 
-Vectors may be added, subtracted and scaled. `dot(x, z)` may be written x'z, x^T z, x·z or <x, z>;
-`norm(x)` as ||x||; and a component as x1, x_1 or x[1]. `log` is the natural logarithm.
+A node's `op` is `number`, `name`, one of the signs above, `beside` for factors side by side, `neg`,
+`transpose`, `percent`, `abs`, `norm`, `list`, `call` and `index` (with the function or the indices
+in `name`), `step` for an iteration mark such as the t of wᵗ, or `sum`.
+
+Three modules give the tree a meaning: `arithmetic` for numbers, `functions` for kernels and
+log-partition functions, and `evaluation` for the formulas that answer the course's questions.
 """
 
-import math
+import re
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mlchalk.engine.core.errors import quoted
 
-from .tokens import FormulaError, Token, tokens
-from .tree import CONSTANTS, FUNCTIONS, Node, evaluate
+from .spelling import BOUNDARY, FRACTION, GREEK, FormulaError, Source
+from .tree import Node
 
-MAX_DEPTH = 30
-MAX_POWER = 1000
-_CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖", "<": ">"}
-_ARGUMENTS = {**dict.fromkeys(FUNCTIONS, 1), "min": 2, "max": 2}
-_VECTOR_ARGUMENTS = {"dot": 2, "norm": 1}
+MAX_NESTING = 30
+MAX_DEPTH = 160  # of the tree, which grows by one with each term of a sum or product
+
+_SPACE = re.compile(rf"[\s{BOUNDARY}]*")
+_NUMBER = re.compile(
+    r"([0-9]+\.[0-9]+|[0-9]+(?:\.(?![*A-Za-df-z]))?|\.[0-9]+)"
+    r"(?:(?:[eE]| [eE](?=[-+]))([-+]?[0-9]+))?"
+)
+_WORD = re.compile(rf"[A-Za-z]+|[{''.join(GREEK)}√∑∞]")
+_MARKS = re.compile(r"\*|T|'|\(?t(?: ?[-+] ?1)?\)?(?![a-z])|\(([a-z])\)|old|new")
+_LABELS = ("MAP", "map", "opt", "old", "new")  # subscripts that only decorate a name
+_CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖", "<": ">", "⟨": "⟩", "⌈": "⌉"}
+_SPELLINGS = {"ln": "log", "√": "sqrt", "∑": "sum", "∞": "inf", "Inf": "inf", "infinity": "inf"}
+_SPELLINGS |= {"maximum": "max", "minimum": "min", "lam": "lambda", "NaN": "nan"}
+_UNBRACKETED = {"log", "exp", "sqrt", "sin", "cos", "tanh", "sinh", "cosh", "log2", "log10"}
+_RELATIONS = "=≠<>≤≥∈"
 
 
-def parse(
-    text: str, scalars: Collection[str] = (), vectors: Collection[str] = (), components: int = 2
-) -> Node:
-    """The tree of a formula whose value is a number, or a FormulaError that points to the mistake.
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a formula may use, in Latin letters: `eta` may be typed as η too."""
 
-    Name the variables in Latin letters: `eta` may then be typed as η too. Each of the `vectors`
-    has this many `components`.
+    symbols: Collection[str] = ()
+    functions: Collection[str] = ()
+    matrices: Collection[str] = ()  # symbols that may take two indices, as in K_ij
+
+
+def parse(source: Source, vocabulary: Vocabulary, *, denominator_factors: int = 0) -> Node:
+    """The tree of one expression, or a FormulaError that points to the mistake.
+
+    `a/b c` is (a/b)c, unless the denominator may take up to `denominator_factors` further factors.
     """
-    return _Parser(text, scalars, vectors, components).formula()
+    parser = _Parser(source, vocabulary, denominator_factors=denominator_factors)
+    tree = parser.sum()
+    if parser.peek():
+        raise parser.unexpected("one of + − * / ^")
+    return tree
+
+
+def parse_list(
+    source: Source, vocabulary: Vocabulary, *, spaces_separate: bool, denominator_factors: int = 0
+) -> list[Node]:
+    """Expressions between commas, semicolons and spaces.
+
+    A space before a number always starts a new entry. If `spaces_separate`, so does a space before
+    any factor, or before a sign that touches its number: `2 -4` has two entries, as in MATLAB.
+    """
+    parser = _Parser(source, vocabulary, True, spaces_separate, denominator_factors)
+    return parser.entries("")
 
 
 class _Parser:
     def __init__(
-        self, text: str, scalars: Collection[str], vectors: Collection[str], components: int
+        self,
+        source: Source,
+        vocabulary: Vocabulary,
+        is_list: bool = False,
+        spaces_separate: bool = False,
+        denominator_factors: int = 0,
     ) -> None:
-        self.text, self.scalars, self.vectors, self.components = text, scalars, vectors, components
-        self.functions = {**(_VECTOR_ARGUMENTS if vectors else {}), **_ARGUMENTS}
-        self.ahead = tokens(text)[::-1]
+        self.source, self.text, self.vocabulary = source, source.text, vocabulary
+        self.is_list, self.spaces_separate = is_list, spaces_separate
+        self.denominator_factors = denominator_factors
+        self.at = 0  # the position just after what has been read
         self.closing: list[str] = []
-        self.depth = 0
+        self.nesting = 0
+
+    # Reading characters.
 
     @property
-    def next(self) -> Token:
-        return self.ahead[-1]
+    def next_at(self) -> int:
+        space = _SPACE.match(self.text, self.at)
+        return space.end() if space else self.at
 
-    def take(self, *signs: str) -> Token | None:
-        return self.ahead.pop() if self.next.kind == "sign" and self.next.text in signs else None
+    @property
+    def is_after_space(self) -> bool:
+        return bool(self.text[self.at : self.next_at].strip(BOUNDARY))
 
-    def mistake(self, problem: str, token: Token) -> FormulaError:
-        return FormulaError(problem, self.text, token.start, token.end)
+    def peek(self) -> str:
+        return self.text[self.next_at : self.next_at + 1]
+
+    def take(self, *signs: str) -> str:
+        start = self.next_at
+        for sign in signs:
+            if self.text.startswith(sign, start):
+                self.at = start + len(sign)
+                return sign
+        return ""
+
+    def take_match(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        match = re.compile(pattern).match(self.text, self.next_at)
+        if match:
+            self.at = match.end()
+        return match
+
+    def expect(self, sign: str) -> None:
+        if not self.take(sign):
+            raise self.unexpected(f"a closing {sign}")
 
     def unexpected(self, wanted: str) -> FormulaError:
-        token = self.next
-        if token.kind == "end":
-            return self.mistake(f"The formula stops where {wanted} should come.", token)
-        typed = quoted(self.text[token.start : token.end])
-        return self.mistake(f"The formula has {typed} where {wanted} should come.", token)
+        start = self.next_at
+        if start == len(self.text):
+            return self.source.error(f"The formula stops where {wanted} should come.", start, start)
+        found = re.compile(r"\\?[A-Za-z]+|[0-9.]+|.", re.DOTALL).match(self.text, start)
+        end = found.end() if found else start
+        typed = quoted(self.source.typed(start, end))
+        return self.source.error(f"The formula has {typed} where {wanted} should come.", start, end)
 
-    def formula(self) -> Node:
-        first, tree = self.next, self.sum()
-        if self.next.kind != "end":
-            raise self.unexpected("one of + − * / ^")
-        if tree.is_vector:
-            raise self.mistake("This is a vector: make a number of it with dot or norm.", first)
-        return tree
+    def node(self, op: str, start: int, *args: Node, name: str = "") -> Node:
+        depth = 1 + max((arg.depth for arg in args), default=0)
+        if depth > MAX_DEPTH:
+            raise self.source.error(f"A formula may have {MAX_DEPTH} terms in a row.", start, start)
+        return Node(op, args, name, span=(start, max(start, self.at)), depth=depth)
+
+    # The grammar.
+
+    def entries(self, closing: str) -> list[Node]:
+        found = [self.sum()]
+        while True:
+            is_separated = bool(self.take_match("[,;]+"))
+            if self.peek() == closing or not self.peek():
+                return found
+            is_adjacent = self.is_after_space or self.text[self.at - 1] in ")]}"
+            if not (is_separated or (self.is_list and is_adjacent)):
+                raise self.unexpected(f"a closing {closing}" if closing else "one of + − * / ^")
+            found.append(self.sum())
 
     def sum(self) -> Node:
         tree = self.product()
-        while sign := self.take("+", "-"):
-            tree = self.joined(sign.text, sign, tree, self.product())
+        while self.peek() in ("+", "-"):
+            start = self.next_at
+            touches_number = not self.text[start + 1 : start + 2].isspace()
+            if self.spaces_separate and self.is_after_space and touches_number:
+                break
+            tree = self.node(self.take("+", "-"), start, tree, self.product())
         return tree
 
     def product(self) -> Node:
-        tree, divided = self.signed(), False
+        tree = self.signed()
         while True:
-            if sign := self.take("*", "/", "·", "@"):
-                right, divided = self.signed(), sign.text == "/"
-                is_dot = sign.text in "·@" and tree.is_vector and right.is_vector
-                tree = self.joined("dot" if is_dot else "/" if divided else "*", sign, tree, right)
-            elif not self.factor_follows():
-                return tree
-            elif divided:
-                raise self.mistake("a/b c can be read two ways: add brackets or a *.", self.next)
+            start = self.next_at
+            if sign := self.take(".*", "*", "·", "@"):
+                tree = self.node(sign, start, tree, self.signed())
+            elif self.take("/"):
+                tree = self.node("/", start, tree, self.denominator(), name="slash")
+            elif self.symbol_follows("."):
+                tree = self.node("·", start, tree, self.signed())
+            elif self.symbol_follows("\\"):  # MATLAB's A\b
+                inverse = self.node("call", start, tree, name="inv")
+                tree = self.node("beside", start, inverse, self.signed())
+            elif self.factor_follows():
+                follows_slash = tree.op == "/" and tree.name == "slash"
+                name = "after a slash" if follows_slash else ""
+                tree = self.node("beside", start, tree, self.power(), name=name)
             else:
-                tree = self.joined("*", self.next, tree, self.signed())
+                return tree
+
+    def denominator(self) -> Node:
+        tree = self.signed()
+        for _ in range(self.denominator_factors):
+            if self.factor_follows():
+                tree = self.node("beside", self.next_at, tree, self.power())
+        return tree
+
+    def symbol_follows(self, sign: str) -> bool:
+        """Take `sign`, but only if a known name or a bracket comes straight after it."""
+        match = re.compile(rf"{re.escape(sign)}\s*(\(|{_WORD.pattern})").match(
+            self.text, self.next_at
+        )
+        if match is None or not self.vocabulary.symbols:
+            return False
+        return (match[1] == "(" or self.is_known(match[1])) and bool(self.take(sign))
 
     def factor_follows(self) -> bool:
-        token = self.next
-        opens = token.kind == "sign" and token.text in _CLOSING
-        return token.kind == "name" or (opens and [token.text] != self.closing[-1:])
+        character, is_spaced = self.peek(), self.is_after_space
+        if not character or (is_spaced and self.spaces_separate):
+            return False
+        if _NUMBER.match(self.text, self.next_at):
+            return not self.is_list and self.text[self.at - 1] not in "0123456789."
+        if self.is_list and character in "([{" and self.text[self.at - 1] in ")]}":
+            return not self.spaces_separate
+        opens = character in _CLOSING and [character] != self.closing[-1:]
+        return opens or character == FRACTION or bool(_WORD.match(character))
 
     def signed(self) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise self.mistake(f"A formula may be nested {MAX_DEPTH} deep.", self.next)
-        sign = self.take("-", "+")
-        tree = self.signed() if sign else self.power()
-        self.depth -= 1
-        return self.joined("neg", sign, tree) if sign and sign.text == "-" else tree
+        start = self.next_at
+        if sign := self.take("-", "+"):
+            self.enter()
+            tree = self.signed()
+            self.nesting -= 1
+            return self.node("neg", start, tree) if sign == "-" else tree
+        return self.power()
+
+    def enter(self) -> None:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            at = self.next_at
+            raise self.source.error(f"A formula may be nested {MAX_NESTING} deep.", at, at)
 
     def power(self) -> Node:
+        self.enter()
         tree = self.atom()
-        if sign := self.take("'"):
-            self.take("*", "@")
-            tree = self.joined("dot", sign, tree, self.atom())
-        if self.next.kind == "raised":
-            sign = self.ahead.pop()
-            size = self.number(sign, sign.text.removeprefix("-"))
-            return self.joined("^", sign, tree, Node("neg", (size,)) if "-" in sign.text else size)
-        if sign := self.take("^"):
-            return self.joined("^", sign, tree, self.signed())
+        while (longer := self.suffixed(tree)) is not None:
+            tree = longer
+        self.nesting -= 1
+        return tree
+
+    def suffixed(self, tree: Node) -> Node | None:
+        """`tree` with the subscript, superscript or method that follows it, if one does."""
+        start = self.next_at
+        if self.take("_"):
+            return self.subscripted(tree, start)
+        if self.take("^"):
+            return self.superscripted(tree, start)
+        if self.take("%"):
+            return self.node("percent", start, tree)
+        if self.take("'", ".'") or self.take_match(r"\.T\b"):
+            return self.node("transpose", start, tree)
+        if tree.op == "name" and self.take_match(r"\*(?=[_^)]|\s*$)"):  # a star for "optimal"
+            return tree
+        if self.take_match(r"\.sum\(\)"):
+            return self.node("call", start, tree, name="sum")
+        if self.take_match(r"\.dot\("):
+            return self.node("@", start, tree, self.enclosed("(", start))
+        if tree.op == "name" and not self.is_after_space:
+            brackets = r"\[\s*([a-z]|\d+)\s*(?:(?:,|\]\[)\s*([a-z:]|\d+)\s*)?\]"
+            if match := self.take_match(brackets) or self.take_match(r"(\d+)()(?![.\d])"):
+                indices = [index for index in match.groups() if index and index != ":"]
+                return self.indexed(tree, indices)
+        return None
+
+    def indexed(self, tree: Node, indices: list[str]) -> Node:
+        """The subscript belongs to the name, so x^T_i is (x_i)^T."""
+        if tree.op in ("^", "transpose", "step"):
+            return replace(tree, args=(self.indexed(tree.args[0], indices), *tree.args[1:]))
+        return self.node("index", tree.span[0], tree, name=",".join(indices))
+
+    def subscripted(self, tree: Node, start: int) -> Node:
+        script = self.script_text(2 if tree.name in self.vocabulary.matrices else 1)
+        if tree.op in ("norm", "abs") and script in ("1", "2"):
+            inner = tree.args[0] if tree.args[0].op == "abs" else tree
+            return replace(tree, op="norm", args=inner.args, name=script.strip("2"))
+        is_sized = tree.name == "I" or (tree.op == "number" and tree.literal == "0")
+        if is_sized or script in _LABELS:
+            return tree
+        if re.fullmatch(r"t ?[-+] ?1", script):
+            return self.node("step", start, tree)
+        indices = re.findall(r"[a-z]|\d+", script)
+        if not indices or not re.fullmatch(r"[a-z\d,\s]+", script):
+            problem = f"The subscript {quoted(script)} is not an index such as i or j."
+            raise self.source.error(problem, start, self.at)
+        return self.indexed(tree, indices)
+
+    def script_text(self, most_letters: int) -> str:
+        """A subscript: all that is in braces, or else a number or up to `most_letters` letters."""
+        if match := self.take_match(
+            rf"\{{((?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|\(([^()]*)\)|({'|'.join(_LABELS)}|\d+)"
+        ):
+            return re.sub(f"[{{}}{BOUNDARY}]", "", match[1] or match[2] or match[3] or "").strip()
+        # A letter that has a script of its own is the next symbol, as in y_ix_i.
+        letters = rf"[a-z](?:[a-z](?![_(]|\^\{{?\()){{0,{most_letters - 1}}}|[A-Z{''.join(GREEK)}]"
+        if not (match := self.take_match(letters)):
+            raise self.unexpected("a subscript")
+        return match[0]
+
+    def superscripted(self, tree: Node, start: int) -> Node:
+        if tree.op != "number" and tree.name != "e":
+            script = self.take_match(rf"\{{(?:{_MARKS.pattern}|[\s{BOUNDARY}^]|\{{T\}})+\}}")
+            script = script or self.take_match(r"\*|T|t(?![a-z])|\([a-zT]\)|\(t ?[-+] ?1\)")
+            if script:
+                return self.marked(tree, script[0], start)
+            if self.take_match(r"\{\s*-\s*T\s*\}|-T"):
+                return self.node("transpose", start, self.node("call", start, tree, name="inv"))
+        return self.node("^", start, tree, self.exponent())
+
+    def marked(self, tree: Node, script: str, start: int) -> Node:
+        """`tree` under superscripts that are not powers: (i), a star, a transpose or a step t."""
+        for mark in _MARKS.finditer(script):
+            if mark[1]:
+                tree = self.indexed(tree, [mark[1]])
+            elif mark[0] in ("T", "'"):
+                tree = self.node("transpose", start, tree)
+            elif mark[0] != "*":
+                tree = self.node("step", start, tree, name="t" if mark[0] == "t" else "")
+        return tree
+
+    def exponent(self) -> Node:
+        self.enter()
+        start = self.next_at
+        if sign := self.take("-", "+"):
+            tree = self.exponent()
+            tree = self.node("neg", start, tree) if sign == "-" else tree
+        else:
+            is_braced = self.peek() == "{"
+            tree = self.atom()
+            if tree.op == "name" and not is_braced and self.take("_"):
+                tree = self.subscripted(tree, start)
+            if not is_braced and not re.compile(r"\^\{?T").match(self.text, self.next_at):
+                start = self.next_at
+                tree = self.node("^", start, tree, self.exponent()) if self.take("^") else tree
+        self.nesting -= 1
         return tree
 
     def atom(self) -> Node:
-        if self.next.kind == "number":
-            token = self.ahead.pop()
-            return self.number(token, token.text)
-        if self.next.kind == "name":
-            return self.named(self.ahead.pop())
-        if not (sign := self.take(*_CLOSING)):
-            raise self.unexpected("a number, a name or a bracket")
-        inside = self.enclosed(sign, 2 if sign.text == "<" else 1)
-        if sign.text == "<":
-            return self.joined("dot", sign, *inside)
-        if sign.text in "|‖" and inside[0].op not in ("norm", "abs"):
-            return self.joined("norm" if inside[0].is_vector else "abs", sign, *inside)
-        return inside[0]
+        start = self.next_at
+        if match := self.take_match(_NUMBER):
+            return self.number(match)
+        if self.take(FRACTION):
+            self.enter()
+            top, bottom = self.latex_argument(), self.latex_argument()
+            self.nesting -= 1
+            return self.node("/", start, top, bottom)
+        if opening := self.take(*_CLOSING):
+            return self.enclosed(opening, start)
+        name = self.name()
+        if name == "sum":
+            return self.summation(start)
+        is_call = re.compile(r"'*\s*[(\[{]|\^\{?'").match(self.text, self.next_at)
+        if name in self.vocabulary.functions and (is_call or name not in self.vocabulary.symbols):
+            return self.call(name, start)
+        return self.node("name", start, name=name)
 
-    def enclosed(self, opening: Token, count: int) -> list[Node]:
-        self.closing.append(_CLOSING[opening.text])
-        inside = [self.sum()]
-        while len(inside) < count:
-            if not self.take(","):
-                raise self.unexpected("a comma and a second argument")
-            inside.append(self.sum())
-        if not self.take(self.closing[-1]):
-            raise self.unexpected(f"a closing {self.closing[-1]}")
+    def latex_argument(self) -> Node:
+        digit = self.take_match("[0-9]")
+        return self.number(digit) if digit else self.atom()
+
+    def number(self, match: re.Match[str]) -> Node:
+        literal = match[0].replace(" ", "")
+        mantissa, _, power = literal.lower().partition("e")
+        if len(literal) > 400 or len(power.lstrip("+-0")) > 3 or abs(int(power or 0)) > 400:
+            raise self.source.error("This number is too large, small or long.", *match.span())
+        value = Fraction(mantissa) * Fraction(10) ** int(power or 0)
+        return replace(self.node("number", match.start()), number=value, literal=literal)
+
+    def enclosed(self, opening: str, start: int) -> Node:
+        closing = _CLOSING[opening]
+        self.closing.append(closing)
+        inside = self.entries(closing)
+        self.expect(closing)
         self.closing.pop()
-        return inside
+        if opening in "<⟨":
+            if len(inside) != 2:
+                raise self.source.error("An inner product <a, b> has two parts.", start, self.at)
+            return self.node("·", start, *inside)
+        tree = inside[0] if len(inside) == 1 else self.node("list", start, *inside)
+        if opening == "⌈":
+            return self.node("call", start, tree, name="ceil")
+        if opening in "|‖":
+            return self.node("abs" if opening == "|" else "norm", start, tree)
+        return replace(tree, name="") if tree.op == "/" else tree
 
-    def number(self, token: Token, digits: str) -> Node:
-        mantissa = Fraction(digits.lower().partition("e")[0])
-        if mantissa and not 1e-100 <= float(digits) <= 1e100:
-            raise self.mistake("Keep numbers between 1e-100 and 1e100.", token)
-        return Node("number", number=Fraction(digits) if mantissa else mantissa)
+    def is_known(self, word: str) -> bool:
+        name = _SPELLINGS.get(word) or GREEK.get(word, word)
+        return name in self.vocabulary.symbols or name in self.vocabulary.functions
 
-    def named(self, token: Token) -> Node:
-        name = token.text
-        if name in self.vectors and token.index:
-            if not 1 <= int(token.index) <= self.components:
-                raise self.mistake(
-                    f"Components run from {name}1 to {name}{self.components}.", token
-                )
-            return Node("component", name=name, number=Fraction(token.index))
-        if not token.index:
-            leaves = {"vector": self.vectors, "scalar": self.scalars, "constant": CONSTANTS}
-            for op, names in leaves.items():
-                if name in names:
-                    return Node(op, name=name)
-            if name in self.functions:
-                if not (opening := self.take("(", "[", "{")):
-                    raise self.unexpected(f"the bracket of {name}(…)")
-                return self.joined(name, token, *self.enclosed(opening, self.functions[name]))
-        known = ", ".join([*self.vectors, *self.scalars, *self.functions, *CONSTANTS])
-        typed = quoted(self.text[token.start : token.end], 20)
-        raise self.mistake(f"{typed} is not known. A formula is arithmetic on {known}.", token)
+    def name(self) -> str:
+        """The next name. A run of letters such as `Xw` is split only if every piece is known."""
+        start = self.next_at
+        if not (match := _WORD.match(self.text, start)):
+            raise self.unexpected("a number, a name or a bracket")
+        word = match[0]
+        numbered = re.compile(r"[A-Za-z]+\d+").match(self.text, start)
+        if numbered and self.is_known(numbered[0]):
+            word = numbered[0]
+        elif not self.is_known(word):
+            word = self.first_piece(word)
+        if not word:
+            names = ", ".join(dict.fromkeys([*self.vocabulary.symbols, *self.vocabulary.functions]))
+            typed = quoted(self.source.typed(start, match.end()), 20)
+            problem = f"{typed} is not known here. The known names are {names}."
+            raise self.source.error(problem, start, match.end())
+        self.at = start + len(word)
+        return _SPELLINGS.get(word) or GREEK.get(word, word)
 
-    def joined(self, op: str, token: Token, *args: Node) -> Node:
-        """The node for `op`, once its arguments are seen to suit it."""
-        if op == "^" and args[0] == Node("constant", name="e"):
-            op, args = "exp", args[1:]
-        tree = Node(op, args)
-        if problem := _shape_problem(tree) or _size_problem(tree):
-            raise self.mistake(problem, token)
+    def first_piece(self, word: str) -> str:
+        """The first of the known names that `word` is made of, or "" if it is not made of them."""
+        if word in GREEK.values() or len(word) > 24:
+            return ""
+        can_finish = [False] * len(word) + [True]
+        pieces = [""] * len(word)
+        for start in reversed(range(len(word))):
+            for end in range(start + 1, len(word) + 1):
+                piece = word[start:end]
+                if can_finish[end] and piece != "e" and self.is_known(piece):
+                    can_finish[start], pieces[start] = True, piece
+        return pieces[0]
+
+    def call(self, name: str, start: int) -> Node:
+        base = self.exponent() if name == "log" and self.take("_") else None
+        marks = self.take_match(r"'+|\^\{?'+\}|\^'")
+        primes = marks[0].count("'") if marks else 0
+        if opening := self.take("(", "[", "{"):
+            self.closing.append(_CLOSING[opening])
+            args = self.entries(_CLOSING[opening])
+            self.expect(self.closing.pop())
+            is_braced_bracket = opening == "{" and len(args) == 1 and args[0].op == "list"
+            args = list(args[0].args) if is_braced_bracket else args
+        elif name in _UNBRACKETED:
+            args = [self.signed()]
+            while name != "sqrt" and not self.is_after_space and self.factor_follows():
+                args = [self.node("beside", self.next_at, args[0], self.power())]
+        else:
+            raise self.unexpected(f"the bracket of {name}(…)")
+        tree = self.node("call", start, *args, name=name + "'" * primes)
+        if base is not None:
+            return self.node("/", start, tree, self.node("call", start, base, name="log"))
         return tree
 
+    def summation(self, start: int) -> Node:
+        """A `sum` node holds its term, then a node for each part of its limits."""
+        limits: list[Node] = []
+        for _ in range(2):
+            if self.take("_"):
+                limits += self.lower_limits()
+            elif self.take("^"):
+                limits.append(self.node("up to", start, self.latex_argument()))
+        if not limits and not self.is_after_space and self.peek() == "(":
+            return self.call("sum", start)
+        term = self.product()
+        return self.node("sum", start, term, *limits)
 
-def _shape_problem(tree: Node) -> str:
-    vectors = [arg.is_vector for arg in tree.args]
-    if tree.op in _VECTOR_ARGUMENTS:
-        return "" if all(vectors) else f"{tree.op} needs vectors, and this is a number."
-    if not any(vectors) or tree.op == "neg":
-        return ""
-    if tree.op in ("+", "-"):
-        return "" if all(vectors) else "A vector and a number cannot be added or subtracted."
-    if tree.op == "*":
-        return "Multiply two vectors with dot." if all(vectors) else ""
-    if tree.op == "/" and not vectors[1]:
-        return ""
-    return f"{tree.op} needs a number, and this is a vector: use dot, norm or a component."
-
-
-def _size_problem(tree: Node) -> str:
-    last = tree.args[-1]
-    if tree.op in ("^", "/") and not last.variables:
-        size = abs(float(evaluate(last, {})))
-        if tree.op == "^" and size > MAX_POWER:
-            return f"This power is too large: keep it within ±{MAX_POWER}."
-        if tree.op == "/" and size == 0:
-            return "This divides by zero."
-    if not tree.variables and not math.isfinite(evaluate(tree, {})):
-        return "This part is undefined, or too large to compute."
-    return ""
+    def lower_limits(self) -> list[Node]:
+        """Such as `i`, `ij`, `{m,n}`, `{i=1}` or `{j=1, j≠i}`."""
+        start = self.next_at
+        simple = self.take_match(rf"[a-z][{_RELATIONS}](?:\d+|[a-z])")
+        script = simple[0] if simple else self.script_text(2)
+        limits = []
+        for item in re.split(r"[,\n;]", re.sub(rf"\s*([{_RELATIONS}])\s*", r"\1", script)):
+            match = re.fullmatch(rf"\s*([a-z][a-z\s]*)(?:([{_RELATIONS}])(\w+))?\s*", item)
+            if match is None:
+                problem = f"The limit {quoted(item)} is not one like i, i = 1 or j ≠ i."
+                raise self.source.error(problem, start, self.at)
+            relation, other = match[2] or "", match[3] or ""
+            for letter in "".join(match[1].split()):
+                limits.append(self.node("limit", start, name=letter + relation + other))
+        return limits

@@ -1,17 +1,16 @@
-"""The tree that a typed formula becomes, and its value on arrays.
+"""The tree that typed maths becomes, and the value of a typed function on arrays.
 
-    from engine.numerics.formula import parse
-    tree = parse("log(1 + exp(η))", scalars=["eta"])
-    evaluate(tree, {"eta": grid})                  # here
-    derivatives(tree, "eta", grid)                 # formula_derivatives
-    for_typst(tree), as_text(tree)                 # formula_display
+    tree = parse_function("log(1 + exp(η))", scalars=["eta"])   # in `functions`
+    evaluate(tree, {"eta": grid})                               # here
+    derivatives(tree, "eta", grid)                              # in `derivatives`
+    for_typst(tree), as_text(tree)                              # in `display`
 
 Arithmetic is in floating point, so no power can take long. Outside its domain a formula gives
 nan, and on overflow ±inf, without a warning: the caller decides what that means.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -47,7 +46,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class Node:
-    """One step of a formula. `op` is a key of OPERATIONS, `dot`, `norm`, or a leaf:
+    """One step of a formula. `parser` lists the forms that a tree has as it was written.
+
+    In a function, `op` is a key of OPERATIONS, `dot`, `norm`, or a leaf:
 
     a `number`, kept exactly as typed; a `constant`, `scalar` or `vector`, with its `name`; or a
     `component`, with the vector's `name` and a `number` that counts from 1.
@@ -57,6 +58,9 @@ class Node:
     args: tuple["Node", ...] = ()
     name: str = ""
     number: Fraction = Fraction(0)
+    literal: str = field(default="", compare=False)  # a number, as it was typed
+    span: tuple[int, int] = field(default=(0, 0), compare=False)  # where it is in the source
+    depth: int = field(default=1, compare=False)  # the parser counts it, to keep within a limit
 
     def walk(self) -> Iterator["Node"]:
         yield self

@@ -1,139 +1,139 @@
-"""A typed answer, and whether it agrees with a computed value to the digits typed."""
+"""One entry of a typed answer, and how it compares with a computed value."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
-from mlchalk.engine.core import numerals
-from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.formula.arithmetic import Quantity
 
-MAX_LENGTH = 200_000
+CURVE_LENGTH = 20  # a list this long is a curve over steps
+TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 # Two programs that are both right can differ by this share, through the order of their sums.
-NOISE = 1e-9
-_SINGLE_PRECISION = 5e-7  # and by this, if one works in 32-bit floats and prints all it has
-CURVE = 20  # a list this long is a curve over steps
-_TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+NOISE = Fraction(1, 10**9)
+_SINGLE_PRECISION = Fraction(5, 10**7)  # and by this, if one works in 32-bit floats
+_ZERO = 1e-13  # a computed value this small is rounding error on zero
+_CLOSE = Fraction(1, 100)
+
+
+def is_finite(value: Any) -> bool:
+    """Whether it is a finite number, and not a word or a truth value."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return False
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One typed number or word."""
+    """A typed word, or a number with its `quantity`."""
 
     text: str
-    value: Fraction | None = None
-    unit: Fraction = Fraction(0)  # the place of its last digit; 0 for a fraction, which is exact
-    digits: int = 99  # significant ones
+    quantity: Quantity | None = None
 
-    @classmethod
-    def of(cls, text: str) -> "Entry":
-        if not re.match(r"[+-]?[.,]?\d", text):
-            return cls(text)
-        value = numerals.parse(text)
-        if "/" in text:
-            return cls(text, value)
-        mantissa, _, power = text.lower().rstrip("%").replace(",", ".").partition("e")
-        places = len(mantissa.partition(".")[2]) - int(power or 0) + 2 * text.endswith("%")
-        return cls(
-            text, value, Fraction(10) ** -places, len(re.sub(r"\D", "", mantissa).lstrip("0"))
-        )
+    @property
+    def exact(self) -> Fraction | None:
+        """Its value, if it is a finite number."""
+        value = self.quantity.value if self.quantity else None
+        return Fraction(value) if value is not None and is_finite(value) else None
+
+    @property
+    def unit(self) -> Fraction:
+        """The place of its last digit, or 0 if it is exact."""
+        return self.quantity.unit if self.quantity else Fraction(0)
+
+    @property
+    def digits(self) -> int:
+        return self.quantity.digits if self.quantity else 0
+
+    @property
+    def plain(self) -> float | str:
+        """A float, or else a word in lower case."""
+        if self.quantity is None:
+            return self.text.casefold()
+        value = self.quantity.value
+        return float(value) if -(10**308) < value < 10**308 or not is_finite(value) else math.inf
+
+    def shown(self) -> str:
+        """As it was understood, with the digits that were typed."""
+        if self.quantity is None:
+            return self.text
+        if self.exact is not None and self.exact.denominator == 1 and self.unit in (0, 1):
+            return show(int(self.exact)) if abs(self.exact) < 10**24 else show(self.plain, 8)
+        if 1e-9 < self.unit < 1 and self.exact is not None and abs(self.exact) < 1e9:
+            return f"{self.plain:.{round(-math.log10(self.unit))}f}".replace("-", "−")
+        return show(self.plain, min(17, max(self.digits, 8)))
 
     def equals(self, true: Any) -> bool:
         """Whether it is `true` itself, and not a rounding of it."""
-        word = self.text.casefold()
         if isinstance(true, str | None):
-            return word == str(true).casefold()
+            return self.text.casefold() == str(true).casefold()
         if isinstance(true, bool):
-            return _TRUTH.get(word) is true
-        if isinstance(true, Integral):
-            return self.value == true
-        if not math.isfinite(true):
-            return word.replace("∞", "inf").removesuffix("inity") == str(float(true))
-        if not self.value:
-            return self.value is not None and abs(float(true)) < 1e-13
-        share = _SINGLE_PRECISION if self.unit and self.digits >= 7 else NOISE
-        return abs(self.value - Fraction(true)) <= share * abs(float(true))
+            return TRUTH.get(self.text.casefold()) is true
+        if self.exact is None or not is_finite(true):
+            return not is_finite(true) and str(self.plain) == str(float(true))
+        if isinstance(true, Integral) and not isinstance(
+            self.quantity and self.quantity.value, float
+        ):
+            return self.exact == true
+        if not self.exact:
+            return bool(abs(true) < _ZERO)
+        share = _SINGLE_PRECISION if self.digits >= 7 else NOISE
+        return abs(self.exact - Fraction(true)) <= share * abs(Fraction(true))
 
     def agrees(self, true: Any) -> bool:
-        """Whether it is `true`, rounded or cut off."""
+        """Whether it is `true`, rounded or cut off. A count may be rounded only as in 6.6e4."""
         if self.equals(true):
             return True
-        if self.value is None or not isinstance(true, float | Fraction) or not math.isfinite(true):
+        if self.exact is None or not is_finite(true):
             return False
         exact = Fraction(true)
         noise = NOISE * abs(exact)
-        beyond = abs(exact) - abs(self.value)
-        is_cut_off = exact * self.value >= 0 and 0 <= beyond < self.unit - noise
-        return is_cut_off or abs(exact - self.value) <= self.unit / 2 + noise
+        beyond = abs(exact) - abs(self.exact)
+        is_cut_off = exact * self.exact >= 0 and 0 <= beyond < self.unit - noise
+        if isinstance(true, Integral) and self.unit <= 1:
+            return False
+        return is_cut_off or abs(exact - self.exact) <= self.unit / 2 + noise
+
+    def relative_error(self, true: Any) -> Fraction | None:
+        """How far it is from `true`, as a share of `true`. None if that has no meaning."""
+        if self.exact is None or not is_finite(true) or not true:
+            return None
+        return abs(self.exact / Fraction(true) - 1)
+
+    def is_close(self, true: Any) -> bool:
+        """Whether it agrees with `true`, or is within 1% of it."""
+        error = self.relative_error(true)
+        return self.agrees(true) or (error is not None and error <= _CLOSE)
+
+    def is_rounding_of(self, working: "Entry") -> bool:
+        """Whether it can be the value of `working`, whose own numbers may have been rounded."""
+        return working.quantity is not None and (
+            self.is_close(working.quantity.value)
+            or (self.quantity is not None and working.agrees(self.quantity.value))
+        )
 
 
 def aligned(values: Sequence[Any], count: int) -> Sequence[Any] | None:
     """`values` as they line up with `count` typed ones. A curve may be given without its start."""
-    if len(values) == count + 1 and count >= CURVE:
+    if len(values) == count + 1 and count >= CURVE_LENGTH:
         return values[1:]
     return values if len(values) == count else None
 
 
-def agree(entries: Sequence[Entry], value: Any) -> bool:
-    values = aligned(flatten(value), len(entries))
-    return values is not None and all(map(Entry.agrees, entries, values))
+def too_rough(entries: Sequence[Entry], values: Sequence[Any]) -> list[int]:
+    """The entries, numbered from 1, that agree with `values` but have too few digits to show it.
 
+    One digit is too few, unless it is exact or reaches as fine a place as the rest of the answer.
+    """
+    finest = min((entry.unit for entry in entries if entry.digits >= 2), default=None)
 
-def read_answer(text: str, like: Any) -> list[Entry]:
-    """The entries of a typed or pasted answer to a question whose value is shaped `like` this."""
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"The answer is too long: the limit is {MAX_LENGTH:,} characters.")
-    if isinstance(like, str):
-        return [Entry(" ".join(text.split()))]
-    wanted = flatten(like)
-    has_words = any(isinstance(leaf, str | bool | None) for leaf in wanted)
-    rows = [_entries(line, len(wanted) == 1, has_words) for line in _bare(text).splitlines()]
-    rows = [row for row in rows if row]
-    if not rows:
-        raise InputError(
-            f"{quoted(text)} holds no number." if text.strip() else "Type an answer first."
-        )
-    whole = [entry for row in rows for entry in row]
-    if len(wanted) == 1 and "=" in text:  # as in 47/200 = 0.235
-        return whole[-1:]
-    # A table may bring its headings: above the answer, beside it, or in pairs with it.
-    full = [row for row in rows if len(row) == len(rows[-1])]
-    candidates = [(whole, whole[:0]), (whole[len(rows[0]) :] * has_words, whole[:0])]
-    if len(wanted) > 1:
-        candidates += [(rows[-1], rows[0] * (len(rows) > 1))]
-        candidates += [([row[-1] for row in full], [row[0] for row in full] * (len(full[0]) > 1))]
-        candidates += [(whole[1::2], whole[::2])] * (":" in text)
-    for entries, headings in candidates:
-        if aligned(wanted, len(entries)) is not None:
-            return _in_order(entries, headings)
-    return [row[-1] for row in full] if len(full) >= CURVE else whole
+    def is_rough(entry: Entry, true: Any) -> bool:
+        if entry.digits >= 2 or entry.equals(true) or entry.exact is None:
+            return False
+        return finest is None or abs(entry.exact - Fraction(true)) > finest
 
-
-def _bare(text: str) -> str:
-    """Without what a notebook, LaTeX or a sentence wraps numbers in."""
-    text = re.sub(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", text)
-    text = re.sub(r"\s*\*\s*10(\^|\*\*)", "e", text)
-    text = re.sub(r"(\d\.\d+)\.\s*$", r"\1", text)
-    return re.sub(r"np\.\w+|array|tensor|dtype=[\w.]+|\\\\|\\hline|[&$:'\"*]", " ", text)
-
-
-def _in_order(entries: list[Entry], headings: list[Entry]) -> list[Entry]:
-    """Rising by heading, as every table of results is, where the headings are numbers."""
-    keys = [heading.value for heading in headings if heading.value is not None]
-    if len(keys) != len(entries):
-        return entries
-    return [entries[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]
-
-
-def _entries(line: str, one: bool, has_words: bool) -> list[Entry]:
-    line = re.sub(r"(?<!\S)[^\W\d][^\s=]*\s*[=≈]", " ", line)
-    line = re.sub("[=≈~]", " ", line)
-    entries = [Entry.of(piece) for piece in numerals.split(line, one=one)]
-    is_number = re.compile(r"[+-]?(inf(inity)?|∞|nan)", re.IGNORECASE).fullmatch
-    return [
-        entry for entry in entries if has_words or entry.value is not None or is_number(entry.text)
-    ]
+    pairs = enumerate(zip(entries, values, strict=True), 1)
+    return [number for number, (entry, true) in pairs if is_rough(entry, true)]

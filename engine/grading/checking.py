@@ -1,199 +1,244 @@
-"""Judging an answer, and finding the smallest set of known slips that reproduces a wrong one."""
+"""Judging an answer in numbers or words, and tracing a wrong one to the slips that reproduce it."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError, quoted
-from mlchalk.engine.core.exercises import Slip
-from mlchalk.engine.core.numerals import counted
-from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.core.results import Results
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.results import Output, Results
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Topic
 
-from .answers import CURVE, Entry, agree, aligned, read_answer
+from .answers import CURVE_LENGTH, Entry, aligned, too_rough
+from .chance import MAX_CHANCE, chance_of_match
+from .patterns import curve_remark, curves, entry_remarks
+from .reading import read_answer
+from .slips import Slips, Trials, differ
+from .verdict import Diagnosis
 
-# With fewer digits than this, one of the many pairs of slips is likely to fit by chance.
-_DIGITS_FOR_PAIRS = 3
-Slips = tuple[Slip, ...]
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    verdict: Literal["correct", "explained", "unexplained", "undecided"]
-    message: str
-    candidates: tuple[tuple[str, ...], ...] = ()  # every smallest set of slips that fits
-    untried: tuple[str, ...] = ()
-    typed: tuple[float, ...] = ()
-    ours: tuple[float, ...] = ()  # lined up with `typed`, where the answer is a curve
-    first_step: int = 0  # the step of the first entry of both
-    parts_at: int | None = None
-
-    @property
-    def causes(self) -> list[str]:
-        return list(self.candidates[0]) if self.candidates else []
+BRACKETS_WANTED = (
+    "This can be read two ways, and only one is right. Put brackets round the whole denominator."
+)
 
 
-def slipped(slips: Slips, state: Settings) -> Results[Any]:
-    """The result of making all of `slips`."""
-    bases = tuple(slip.result for slip in slips)
-    made: Results[Any] = (bases[0] if len(bases) == 1 else type("Slipped", bases, {}))(state)
-    return made
+class _Search(NamedTuple):
+    """The outcome of trying some sets of slips."""
+
+    fits: list[Slips]
+    chance: float  # that any of those tried would fit a wrong answer that has another cause
 
 
-def differ(first: Any, second: Any, share: float = 1e-6) -> bool:
-    def same(a: Any, b: Any) -> bool:
-        if not (isinstance(a, float | Fraction) and isinstance(b, float | Fraction)):
-            return bool(a == b)
-        return math.isclose(a, b, rel_tol=share, abs_tol=1e-13) or (math.isnan(a) and math.isnan(b))
-
-    ours, theirs = flatten(first), flatten(second)
-    return len(ours) != len(theirs) or not all(map(same, ours, theirs))
-
-
-def output_name(topic: Topic[Any, Any], name: str) -> str:
-    outputs = topic.result.outputs()
+def find_output(topic: Topic[Any, Any], name: str) -> Output[Any]:
+    outputs: dict[str, Output[Any]] = topic.result.outputs()
     if name not in outputs:
         raise InputError(
             f"{topic.name} has no result called {quoted(name)}: try {', '.join(outputs)}."
         )
-    return name
+    return outputs[name]
 
 
-class Trials:
-    """One output, under whichever slips are asked for."""
+def check(
+    topic: Topic[Any, Any], state: Settings, output: str, text: str, ruled_out: Collection[str] = ()
+) -> Diagnosis:
+    """Judge `text` as the value of `output`. The slips that are `ruled_out` are never blamed."""
+    found = _Checker(topic, state, output, text, ruled_out).diagnose()
+    if found.verdict in ("unexplained", "close") and state.caveat():
+        return replace(found, message=f"{found.message}\n{state.caveat()}")
+    return found
 
-    def __init__(self, state: Settings, output: str) -> None:
-        self.state, self.output = state, output
-        self.untried: dict[str, str] = {}
 
-    def value(self, slips: Slips, output: str | None = None) -> Any:
-        checkpoint()
-        try:
-            with np.errstate(all="ignore"):
-                return getattr(slipped(slips, self.state), output or self.output)
-        except (InputError, ArithmeticError, np.linalg.LinAlgError) as error:
-            if len(slips) == 1 and output is None:
-                self.untried[slips[0].name] = str(error).rstrip(".")
-            return None
+class _Checker:
+    def __init__(
+        self,
+        topic: Topic[Any, Any],
+        state: Settings,
+        name: str,
+        text: str,
+        ruled_out: Collection[str],
+    ) -> None:
+        self.topic, self.text, self.output = topic, text, find_output(topic, name)
+        self.result = topic.result(state)
+        self.right = getattr(self.result, name)
+        if self.right is None:
+            raise InputError(f"“{self.output.label}” has no value at these settings.")
+        self.slips = [slip for slip in topic.slips if slip.name not in ruled_out]
+        self.trials = Trials(state, name)
+        self.entries = self.read()
+        self.values = self.lined_up(self.result, self.right, self.entries)
 
-    def fitting(self, sets: Sequence[Slips], entries: Sequence[Entry], right: Any) -> list[Slips]:
-        values = ((slips, self.value(slips)) for slips in sets)
-        return [
-            s
-            for s, value in values
-            if value is not None and differ(value, right) and agree(entries, value)
+    def read(self, denominator_factors: int = 0) -> list[Entry]:
+        entries = read_answer(self.text, self.right, denominator_factors=denominator_factors)
+        typed = [entry.plain for entry in entries]
+        kept = self.output.compare.canonical(typed)
+        return entries if len(kept) == len(typed) else [entries[typed.index(v)] for v in kept]
+
+    def lined_up(
+        self, result: Results[Any], value: Any, entries: list[Entry]
+    ) -> Sequence[Any] | None:
+        """The entries of `value`, or of the equally good value nearest to `entries`."""
+        if len(flatten(value)) != len(entries):
+            return aligned(flatten(value), len(entries))
+        return self.output.compare.nearest(result, value, [entry.plain for entry in entries])
+
+    def diagnose(self) -> Diagnosis:
+        entries, values = self.entries, self.values
+        if self.output.compare.accepts(self.result, [entry.plain for entry in entries]):
+            found = Diagnosis("correct", "Correct.")
+        elif values is not None and all(map(Entry.agrees, entries, values)):
+            found = self.judge_agreeing(values)
+        else:
+            found = self.judge_wrong()
+        found = replace(
+            found,
+            untried=tuple(self.trials.untried),
+            read_as=tuple(entry.shown() for entry in entries),
+        )
+        if not self.is_curve:
+            return found
+        both = curves(entries, flatten(self.right))
+        remark = "" if found.verdict == "correct" else "\n" + curve_remark(both)
+        return replace(found, message=found.message + remark, curves=both)
+
+    @property
+    def is_curve(self) -> bool:
+        right = flatten(self.right)
+        is_long = min(len(right), 2 * len(self.entries)) >= CURVE_LENGTH
+        return is_long and all(isinstance(value, float) for value in right)
+
+    def judge_agreeing(self, values: Sequence[Any]) -> Diagnosis:
+        """The answer is right to the digits typed, but those may be too few to tell."""
+        if all(map(Entry.equals, self.entries, values)):
+            return Diagnosis("correct", "Correct.")
+        if rough := too_rough(self.entries, values):
+            where = f" in {_entries(rough)}" if len(values) > 1 else ""
+            return Diagnosis("undecided", f"Too few digits to decide{where}. Give more.")
+        if self.search([(slip,) for slip in self.slips]).fits:
+            message = "Too few digits to decide: a known slip fits as well as the right answer."
+            return Diagnosis("undecided", f"{message} Give more.")
+        return Diagnosis("correct", "Correct, to the digits you gave.")
+
+    def search(self, sets: Sequence[Slips]) -> _Search:
+        fits: list[Slips] = []
+        chances: dict[str, float] = {}
+        for slips in sets:
+            result, value = self.trials.attempt(slips)
+            if value is None or not differ(value, self.right):
+                continue
+            values = self.lined_up(result, value, self.entries)
+            if values is None or (self.values is not None and not differ(values, self.values)):
+                continue
+            right = self.values or [None] * len(values)
+            chance = chance_of_match(self.entries, values, right)
+            if all(map(Entry.agrees, self.entries, values)) and not too_rough(self.entries, values):
+                fits.append(slips)
+                chances["fits"] = max(chance, chances.get("fits", 0))
+            elif chance < 1:
+                chances[show(values, 8)] = chance
+        # A cause that is likelier to be hit than the one that fits would not have been believed.
+        fitted = chances.get("fits", 1.0)
+        return _Search(fits, sum(min(chance, fitted) for chance in chances.values()))
+
+    def find_slips(self) -> _Search:
+        """One slip if one fits, or else a pair, if there are digits enough to test so many."""
+        singles = self.search([(slip,) for slip in self.slips])
+        if singles.fits:
+            return singles
+        possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
+        if sum(entry.digits or 3 for entry in self.entries) < 3:
+            return singles
+        pairs = self.search(list(combinations(possible, 2)))
+        return pairs if pairs.chance <= MAX_CHANCE / 4 else singles
+
+    def judge_wrong(self) -> Diagnosis:
+        entries, values = self.entries, self.values
+        self.refuse_if_only_the_grouping_is_wrong()
+        search = self.find_slips()
+        if values is None and not search.fits and not self.is_curve:
+            return self.judge_wrong_count()
+        pairs = enumerate(zip(entries, values or (), strict=False), 1)
+        wrong = tuple(number for number, (entry, true) in pairs if not entry.agrees(true))
+        names = tuple(tuple(sorted(slip.name for slip in slips)) for slips in search.fits)
+        remarks = [] if values is None or self.is_curve else self.remarks(values, wrong)
+        if search.fits and search.chance <= MAX_CHANCE:
+            lines = ["Not right.", *remarks[:1], *self.explanation(search.fits)]
+            return Diagnosis("explained", "\n".join(lines), names, wrong_entries=wrong)
+        guesses = [f"• {' Also: '.join(slip.advice for slip in slips)}" for slips in search.fits]
+        if guesses:
+            guesses.insert(
+                0, "With so few digits this may be chance, but here is one way to get it:"
+            )
+        if values is not None and all(map(Entry.is_close, entries, values)):
+            lines = [_closeness(entries, values, wrong), *remarks[:1], *guesses]
+            return Diagnosis("close", "\n".join(lines), names, wrong_entries=wrong)
+        untried = [
+            f"The slip {n} could not be tried: {why}." for n, why in self.trials.untried.items()
         ]
+        lines = ["Not right.", *remarks, *(guesses or ["No known slip gives this."]), *untried]
+        return Diagnosis("unexplained", "\n".join(lines), names, wrong_entries=wrong)
 
-
-def check(topic: Topic[Any, Any], state: Settings, output: str, text: str) -> Diagnosis:
-    right = getattr(topic.result(state), output_name(topic, output))
-    if right is None:
+    def judge_wrong_count(self) -> Diagnosis:
+        """A set of the wrong size is a wrong answer. Any other list was probably misread."""
+        if self.output.compare.has_free_length:
+            return Diagnosis("unexplained", "Not right.\nNo known slip gives this.")
+        wanted, shown = counted(len(flatten(self.right)), "value"), self.entries[:8]
         raise InputError(
-            f"“{topic.result.outputs()[output].label}” has no value at these settings."
+            f"The answer should have {wanted}, and this has {len(self.entries):,}: "
+            f"{', '.join(entry.shown() for entry in shown)}{', …' if self.entries[8:] else ''}."
         )
-    entries, trials = read_answer(text, right), Trials(state, output)
-    values = aligned(flatten(right), len(entries))
-    singles = [(slip,) for slip in topic.slips]
-    if values is not None and all(map(Entry.equals, entries, values)):
-        found = Diagnosis("correct", "Correct.")
-    elif agree(entries, right):
-        found = _right_so_far(entries, trials.fitting(singles, entries, right))
-    else:
-        fits = trials.fitting(singles, entries, right)
-        if sum(entry.digits for entry in entries) < 2:  # so rough that only an exact fit counts
-            fits = [s for s in fits if all(map(Entry.equals, entries, flatten(trials.value(s))))]
-        if not fits and sum(entry.digits for entry in entries) >= _DIGITS_FOR_PAIRS:
-            possible = [slip for slip in topic.slips if slip.name not in trials.untried]
-            fits = trials.fitting(list(combinations(possible, 2)), entries, right)
-        if not fits and values is None and not _is_curve(entries, right):
-            wanted = counted(len(flatten(right)), "value")
-            raise InputError(f"The answer should have {wanted}, and this has {len(entries):,}.")
-        found = _explained(topic, trials, fits) if fits else _unexplained(trials)
-    if found.verdict == "unexplained" and state.caveat():
-        found = replace(found, message=f"{state.caveat()}\n{found.message}")
-    found = replace(found, untried=tuple(trials.untried))
-    return _with_curves(found, entries, right) if _is_curve(entries, right) else found
 
+    def refuse_if_only_the_grouping_is_wrong(self) -> None:
+        for factors in (1, 2) if "/" in self.text else ():
+            try:
+                entries = self.read(factors)
+            except InputError:
+                continue
+            values = self.lined_up(self.result, self.right, entries)
+            if values is not None and all(map(Entry.agrees, entries, values)):
+                raise InputError(BRACKETS_WANTED)
 
-def _right_so_far(entries: Sequence[Entry], rivals: list[Slips]) -> Diagnosis:
-    if rivals or max(entry.digits for entry in entries) < 2:
-        also = ", but so does a known slip" if rivals else ""
-        return Diagnosis(
-            "undecided", f"Too few digits to decide: this fits the right answer{also}. Give more."
+    def remarks(self, values: Sequence[Any], wrong: tuple[int, ...]) -> list[str]:
+        """Which entries are wrong, and then what their pattern shows."""
+        if len(values) == 1:
+            return []
+        if len(wrong) == len(values):
+            which = "Every entry is wrong."
+        else:
+            which = f"{_entries(wrong).capitalize()} {'is' if len(wrong) == 1 else 'are'} wrong."
+        own = self.output.pattern(self.result, wrong) if self.output.pattern else ""
+        return [which, *filter(None, [own, *entry_remarks(self.entries, values)])]
+
+    def explanation(self, fits: list[Slips]) -> list[str]:
+        advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
+        if len(fits) == 1:
+            cause = "Two slips together give" if len(fits[0]) == 2 else "This slip gives"
+            return [f"{cause} your answer:", advice[0]]
+        further = self.trials.telling_apart(self.topic.result, fits)
+        closing = (
+            f"To tell them apart, check “{further}”."
+            if further
+            else "No other number here tells them apart."
         )
-    return Diagnosis("correct", "Correct, to the digits you gave.")
+        return ["Each of these gives your answer:", *(f"• {line}" for line in advice), closing]
 
 
-def _unexplained(trials: Trials) -> Diagnosis:
-    lines = ["Not right, and no known slip gives this, alone or with one other."]
-    lines += [f"The slip {name} could not be tried: {why}." for name, why in trials.untried.items()]
-    return Diagnosis("unexplained", "\n".join(lines))
+def _entries(numbers: Sequence[int]) -> str:
+    """`entry 3`, or `entries 1, 2 and 4`."""
+    if len(numbers) == 1:
+        return f"entry {numbers[0]}"
+    if len(numbers) > 8:
+        return f"{len(numbers):,} entries, from entry {numbers[0]} on,"
+    return f"entries {', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"
 
 
-def _explained(topic: Topic[Any, Any], trials: Trials, fits: list[Slips]) -> Diagnosis:
-    names = tuple(tuple(sorted(slip.name for slip in slips)) for slips in fits)
-    advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
-    if len(fits) == 1:
-        opening = (
-            "Two things together give your answer."
-            if len(fits[0]) == 2
-            else "Here is what gives your answer."
-        )
-        return Diagnosis("explained", f"{opening}\n{advice[0]}", names)
-    further = _telling_apart(topic, trials, fits)
-    closing = (
-        f"To tell them apart, check “{further}”."
-        if further
-        else "No other number here tells them apart."
-    )
-    lines = ["Each of these gives your answer:", *(f"• {line}" for line in advice), closing]
-    return Diagnosis("explained", "\n".join(lines), names)
-
-
-def _telling_apart(topic: Topic[Any, Any], trials: Trials, fits: list[Slips]) -> str | None:
-    """The output that separates the most candidates, by a margin that four digits will show."""
-    best, most = None, 0
-    pairs = list(combinations(range(len(fits)), 2))
-    for name, output in topic.result.outputs().items():
-        if not output.slow and most < len(pairs):
-            values = [trials.value(slips, name) for slips in fits]
-            separated = sum(differ(values[i], values[j], 1e-3) for i, j in pairs)
-            if separated > most:
-                best, most = output.label + " with more digits" * (name == trials.output), separated
-    return best
-
-
-def _is_curve(entries: Sequence[Entry], right: Any) -> bool:
-    ours = flatten(right)
-    return min(len(ours), 2 * len(entries)) >= CURVE and all(isinstance(v, float) for v in ours)
-
-
-def _with_curves(found: Diagnosis, entries: Sequence[Entry], right: Any) -> Diagnosis:
-    ours = flatten(right)
-    is_shifted = len(entries) == len(ours) - 1 or entries[0].agrees(ours[1])
-    first = int(is_shifted and not entries[0].agrees(ours[0]))
-    pairs = enumerate(zip(entries, ours[first:], strict=False), first)
-    step = next((step for step, (entry, value) in pairs if not entry.agrees(value)), None)
-    if step is not None:
-        remark = f"\nYour values first part from ours at step {step}, counting from 0."
-    else:
-        last = min(first + len(entries), len(ours)) - 1
-        remark = f"\nEvery value from step {first} to step {last} is right." * (
-            found.verdict != "correct"
-        )
-    return replace(
-        found,
-        message=found.message + remark,
-        typed=tuple(np.nan if entry.value is None else float(entry.value) for entry in entries),
-        ours=tuple(ours[first:]),
-        first_step=first,
-        parts_at=step,
+def _closeness(entries: Sequence[Entry], values: Sequence[Any], wrong: Sequence[int]) -> str:
+    errors = [float(entries[n - 1].relative_error(values[n - 1]) or 0) for n in wrong]
+    most = "up to " if len(wrong) > 1 else ""
+    return (
+        f"Close, but not right: it is off by {most}{show(100 * np.max(errors), 2)}%. Rounding on "
+        "the way, a solver's tolerance or a small bug can each do that."
     )

@@ -14,7 +14,7 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.topic import Topic
 
-from .checking import Trials, differ, slipped
+from .slips import Trials, differ, slipped
 
 MAX_DRAWS = 2000
 # Answers closer than this share could be confused when they are given to three digits.

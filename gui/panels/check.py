@@ -1,5 +1,7 @@
 """The Check panel: type an answer, and learn whether it is right, or which slip made it wrong."""
 
+import html
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -9,7 +11,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.settings import Settings
-from mlchalk.engine.grading.checking import Diagnosis, check
+from mlchalk.engine.grading.checking import check
+from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.gui.plots.lines import Curve, Line
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.scale import Axis
@@ -21,7 +24,8 @@ from mlchalk.gui.widgets.controls import combo_box
 
 from .plot_area import PlotArea
 
-_ROLES = {"correct": "good", "undecided": "", "explained": "", "unexplained": "bad"}
+_MAX_ENTRIES_SHOWN = 12
+_ROLES = {"correct": "good", "close": "gold", "undecided": "gold"}  # the others are "bad"
 
 
 class AnswerField(QPlainTextEdit):
@@ -44,7 +48,7 @@ class AnswerField(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-class Verdict(QWidget):
+class VerdictBox(QWidget):
     """Judges an answer on a worker, and shows the diagnosis."""
 
     judged = Signal(object)
@@ -55,13 +59,41 @@ class Verdict(QWidget):
         self._asked = 0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(column(self.text))
+        self.read_as, self.details = label(wrap=True), label(wrap=True)
+        self.read_as.setTextFormat(Qt.TextFormat.RichText)
+        self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._style = Style()
+        self.setLayout(column(self.read_as, self.text, self.details))
 
-    def judge(self, state: Settings, output: str, typed: str) -> None:
+    def restyle(self, style: Style) -> None:
+        self._style = style
+
+    @property
+    def message(self) -> str:
+        return f"{self.text.text()}\n{self.details.text()}".strip()
+
+    def show_diagnosis(self, found: Diagnosis) -> None:
+        """Show the answer as it was read, with wrong entries marked, and then the verdict."""
+        headline, _, details = found.message.partition("\n")
+        self.say(headline, _ROLES.get(found.verdict, "bad"))
+        entries = [html.escape(entry) for entry in found.read_as[:_MAX_ENTRIES_SHOWN]]
+        for number in found.wrong_entries if len(entries) > 1 else ():
+            if number <= len(entries):
+                colour = self._style.palette["bad"]
+                entries[number - 1] = f'<b style="color:{colour}">✗&nbsp;{entries[number - 1]}</b>'
+        more = ", …" if found.read_as[_MAX_ENTRIES_SHOWN:] else ""
+        self.read_as.setText(f"Read as {', '.join(entries)}{more}")
+        self.read_as.setVisible(bool(entries))
+        self.details.setText(details)
+        self.details.setVisible(bool(details))
+
+    def judge(
+        self, state: Settings, output: str, typed: str, ruled_out: Collection[str] = ()
+    ) -> None:
         def task(asked: int) -> Task[None]:
-            found = yield partial(check, self._topic, state, output, typed)
+            found = yield partial(check, self._topic, state, output, typed, ruled_out)
             if asked == self._asked:
-                self.say(found.message, _ROLES[found.verdict])
+                self.show_diagnosis(found)
                 self.judged.emit(found)
 
         self.say("Checking…", "muted")
@@ -70,6 +102,9 @@ class Verdict(QWidget):
     def say(self, text: str = "", role: str = "") -> None:
         self._asked += 1
         self.text.setText(text)
+        self.details.clear()
+        self.details.hide()
+        self.read_as.hide()
         self.setVisible(bool(text))
         set_property(self.text, "role", role)
 
@@ -92,9 +127,9 @@ class CheckPanel(QWidget):
             box.activated.connect(self._show_question)
             box.view().setMinimumWidth(480)
         self.settings, self.answer = label(role="muted", wrap=True), label(wrap=True)
-        self._field = AnswerField("answer", "A number, fraction, percentage, list or table")
+        self._field = AnswerField("answer", "A number, arithmetic, a list or a table")
         self._field.submitted.connect(self._check)
-        self.verdict = Verdict(plot_area, worker)
+        self.verdict = VerdictBox(plot_area, worker)
         self.verdict.judged.connect(self._overlay)
         self.curves = Plot("Your curve and ours", Axis("step", whole=True), "value")
         self.curves.setFixedHeight(230)
@@ -178,13 +213,17 @@ class CheckPanel(QWidget):
         )
 
     def _overlay(self, found: Diagnosis) -> None:
-        if found.parts_at is None or found.verdict == "correct":
+        if (
+            (curves := found.curves) is None
+            or curves.parts_at is None
+            or found.verdict == "correct"
+        ):
             return
-        both = np.array([*found.ours, *found.typed])
+        both = np.array([*curves.right, *curves.typed])
         self.curves.set_axes(y=Axis("value", log=bool((both > 0).all())))
-        for curve, values in ((self._ours, found.ours), (self._yours, found.typed)):
-            curve.set(found.first_step + np.arange(len(values)), values)
-        self._parting.vertical(found.parts_at)
-        self.curves.fit([0, len(found.ours)], both)
+        for curve, values in ((self._ours, curves.right), (self._yours, curves.typed)):
+            curve.set(curves.first_step + np.arange(len(values)), values)
+        self._parting.vertical(curves.parts_at)
+        self.curves.fit([0, len(curves.right)], both)
         self.curves.reframe()
         self.curves.show()

@@ -11,7 +11,7 @@ from mlchalk.engine.core.exercises import Prediction
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading import practice
-from mlchalk.engine.grading.checking import Diagnosis
+from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.chalk_file import Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
@@ -19,7 +19,7 @@ from mlchalk.gui.widgets.buttons import Item, button, column, label, named, rest
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.table import TableView
 
-from .check import AnswerField, Verdict
+from .check import AnswerField, VerdictBox
 from .plot_area import PlotArea
 
 _WELCOME = (
@@ -35,7 +35,7 @@ class _Problem(QWidget):
         self._plot_area, self.drawn, problem = plot_area, drawn, drawn.problem
         self._field = AnswerField("practice-answer", "Your answer")
         self._field.submitted.connect(self._check)
-        self.verdict = Verdict(plot_area, worker)
+        self.verdict = VerdictBox(plot_area, worker)
         self.verdict.say()
         self.verdict.judged.connect(self._judged)
         steps = [f"{number}. {step}" for number, step in enumerate(problem.solution, 1)]
@@ -68,7 +68,8 @@ class _Problem(QWidget):
         return view
 
     def _check(self) -> None:
-        self.verdict.judge(self.drawn.state, self.drawn.problem.output, self._field.toPlainText())
+        problem, typed = self.drawn.problem, self._field.toPlainText()
+        self.verdict.judge(self.drawn.state, problem.output, typed, problem.ruled_out)
 
     def _judged(self, found: Diagnosis) -> None:
         if found.verdict == "correct":
@@ -146,7 +147,10 @@ class PracticePanel(QWidget):
         self._plot_area, self._worker = plot_area, worker
         self._kind = combo_box()
         named(self._kind, "exercise", "Exercise", "A problem to work, or a prediction to make")
-        self._kind.addItem("A problem", None)
+        kinds = plot_area.topic.problems
+        self._kind.addItem("A problem of any kind" if kinds[1:] else "A problem", None)
+        for kind in kinds if kinds[1:] else ():
+            self._kind.addItem(kind.title, kind.name)
         for index, prediction in enumerate(plot_area.topic.predictions):
             self._kind.addItem(f"Predict: {prediction.source}", index)
         self._kind.activated.connect(self._start)
@@ -181,8 +185,8 @@ class PracticePanel(QWidget):
 
     def _start(self) -> None:
         plot_area, index = self._plot_area, self._kind.currentData()
-        if index is None:
-            run_task(self._worker, self._set_problem(), plot_area.refuse, "Setting a problem")
+        if not isinstance(index, int):
+            run_task(self._worker, self._set_problem(index), plot_area.refuse, "Setting a problem")
             return
         prediction = plot_area.topic.predictions[index]
         state = plot_area.topic.start(
@@ -190,9 +194,9 @@ class PracticePanel(QWidget):
         )
         self._show(_Predict(prediction, plot_area), Snapshot(plot_area.topic.name, state))
 
-    def _set_problem(self) -> Task[None]:
+    def _set_problem(self, kind: str | None) -> Task[None]:
         seed = practice.WorksheetOptions().changed({"seed": self._seed.text()}).seed
-        drawn = yield partial(practice.draw, self._plot_area.topic, seed)
+        drawn = yield partial(practice.draw, self._plot_area.topic, seed, kind=kind)
         self._show(
             _Problem(drawn, self._plot_area, self._worker), Snapshot(drawn.topic, drawn.state)
         )

@@ -12,7 +12,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.formula.derivatives import derivatives
-from mlchalk.engine.formula.parser import parse
+from mlchalk.engine.formula.functions import parse_function
 from mlchalk.engine.formula.tree import evaluate
 
 
@@ -194,7 +194,7 @@ class Typed(Family):
     title = "Your own a(η)"
 
     def __init__(self, formula: str) -> None:
-        self.formula, self.tree = formula, parse(formula, scalars=["eta"])
+        self.formula, self.tree = formula, parse_function(formula, scalars=["eta"])
 
     def a(self, eta: Array) -> Array:
         return evaluate(self.tree, {"eta": eta}) + np.zeros(np.shape(eta))

@@ -9,7 +9,7 @@ from mlchalk.engine.core.kinds import PAIR, Choice, Number, Text
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.data.dataset import MAX_VALUE, Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.formula.tokens import MAX_LENGTH
+from mlchalk.engine.formula.functions import MAX_LENGTH
 
 from . import samples
 from .families import FAMILIES, Typed

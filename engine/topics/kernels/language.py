@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from mlchalk.engine.formula.parser import parse
+from mlchalk.engine.formula.functions import parse_function
 from mlchalk.engine.formula.tree import Node
 from mlchalk.engine.numerics.as_typed import as_typed
 
@@ -29,7 +29,7 @@ LIBRARY = {
 
 @lru_cache(maxsize=32)
 def read(formula: str) -> Node:
-    return parse(formula, scalars=["sigma"], vectors=["x", "z"])
+    return parse_function(formula, scalars=["sigma"], vectors=["x", "z"])
 
 
 def number(value: Fraction | int) -> Node:

@@ -10,7 +10,7 @@ from mlchalk.engine.core.kinds import PAIR, SEED, Choice, Integer, ListOf, Numbe
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.formula.tokens import MAX_LENGTH
+from mlchalk.engine.formula.functions import MAX_LENGTH
 
 from .language import read
 

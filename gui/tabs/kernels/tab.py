@@ -7,7 +7,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.formula.display import as_text
-from mlchalk.engine.formula.tokens import FormulaError
+from mlchalk.engine.formula.spelling import FormulaError
 from mlchalk.engine.topics.kernels.gram import Gram, Witness
 from mlchalk.engine.topics.kernels.language import LIBRARY, read
 from mlchalk.engine.topics.kernels.result import Result

@@ -91,7 +91,7 @@ def test_a_saved_file_needs_its_data_no_more(run):
     Path("t.csv").unlink()
     assert run("solve", "w.chalk", "--json") == first
     run("export", "w.chalk", "--table", "data", "--out", "back.csv")
-    assert Path("back.csv").read_text().startswith("'=a,b,class\n0,0,x\n")
+    assert Path("back.csv").read_text().startswith("'=a,b,class (positive: y)\n0,0,x\n")
 
 
 def test_pictures_have_their_size_their_words_and_a_white_ground(run):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from mlchalk.engine.formula.derivatives import derivatives
 from mlchalk.engine.formula.display import as_text, for_typst
-from mlchalk.engine.formula.parser import parse
-from mlchalk.engine.formula.tokens import FormulaError
+from mlchalk.engine.formula.functions import parse_function
+from mlchalk.engine.formula.spelling import FormulaError
 from mlchalk.engine.formula.tree import FUNCTIONS, evaluate
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -19,7 +19,7 @@ AT = {"eta": 3.0, "x": [1.0, 2.0], "z": [4.0, 6.0]}
 
 
 def read(text):
-    return parse(text, scalars=["eta"], vectors=["x", "z"])
+    return parse_function(text, scalars=["eta"], vectors=["x", "z"])
 
 
 def _joined(parts):
@@ -94,7 +94,8 @@ def test_notation(text, value):
         ("eta/(1-1)", 3, "zero"),
         ("9^9^9^9", 3, "too large"),
         ("eta^1001", 3, "too large"),
-        ("1e999999999", 0, "1e100"),
+        ("1e999999999", 0, "too large"),
+        ("1e101", 0, "1e100"),
         ("(" * 40 + "1" + ")" * 40, 30, "nested"),
         ("1+" * 200 + "1", 300, "300 characters"),
     ],

@@ -1,13 +1,25 @@
-from dataclasses import replace
-from fractions import Fraction
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pytest
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.comparison import (
+    ANY_ORDER,
+    AS_SET,
+    IN_ORDER,
+    UP_TO_SIGN,
+    ByPredicate,
+    UpToScale,
+    UpToShift,
+)
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.results import output
+from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.kinds import ListOf, Number
+from mlchalk.engine.core.results import Results, output
+from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.grading import checking
-from mlchalk.engine.grading.answers import agree, read_answer
+from mlchalk.engine.grading.slips import slipped as slips_slipped
 
 GDA = topics.load("gda")
 STATE = GDA.start("ellipse")
@@ -19,63 +31,7 @@ def check(text, state=STATE):
 
 
 def slipped(*names):
-    return checking.slipped(tuple(SLIPS[name] for name in names), STATE).probe_probability
-
-
-@pytest.mark.parametrize(
-    ("text", "fits"),
-    [
-        ("0.2368", True),
-        ("0.237", True),
-        ("0.236", True),
-        ("0,237", True),
-        ("23.7 %", True),
-        ("2.37e-1", True),
-        ("p = 0.237", True),
-        ("≈0.237.", True),
-        ("2.37*10^-1", True),
-        ("0.23679002", True),
-        ("9/38 = 0.237", True),
-        ("0.238", False),
-        ("0.2370", False),
-        ("-0.237", False),
-        ("237/1000", False),
-    ],
-)
-def test_an_answer_is_judged_to_its_digits_rounded_or_cut_off(text, fits):
-    assert agree(read_answer(text, 0.23679), 0.23679) is fits
-
-
-def test_a_digit_short_of_an_exact_value_is_wrong():
-    assert not agree(read_answer("0.29", 0.3), 0.3)
-    assert agree(read_answer("47/200", 0.2), Fraction(47, 200))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2.59 7.97 28.5",
-        "[2.59, 7.97, 28.5]",
-        "2,59; 7,97; 28,5",
-        "array([ 2.59,  7.97, 28.5 ])",
-        "eta\t0.001\t0.01\t0.05\nnorm\t2.59\t7.97\t28.5",
-        "η norm\n0.001 2.59\n0.01 7.97\n0.05 28.5",
-        "0.05 28.5\n0.01 7.97\n0.001 2.59",
-        "{0.001: 2.59, 0.01: 7.97, 0.05: 28.5}",
-        "| L2 norm | 2.59 | 7.97 | 28.5 |",
-        r"$\|w\|$ & 2.59 & 7.97 & 28.5 \\",
-        "[np.float64(2.59), np.float64(7.97), np.float64(28.5)]",
-    ],
-)
-def test_a_table_is_read_however_it_is_pasted(text):
-    right = [2.5933, 7.9696, 28.4815]
-    assert agree(read_answer(text, right), right)
-
-
-def test_words_and_counts_are_compared_exactly():
-    right = [("offer", 12), ("free", 7)]
-    assert agree(read_answer("{(Offer: 12), (free: 7)}", right), right)
-    assert not agree(read_answer("offer 12 free 8", right), right)
+    return slips_slipped(tuple(SLIPS[name] for name in names), STATE).probe_probability
 
 
 def test_one_rough_digit_is_not_traced_to_a_slip():
@@ -106,7 +62,7 @@ def test_several_fits_are_listed_with_a_number_that_separates_them():
         def phi(self):
             return 0.5
 
-    topic = replace(GDA, slips=(*GDA.slips, checking.Slip("twin", EvenPrior, "You took φ = ½.")))
+    topic = replace(GDA, slips=(*GDA.slips, Slip("twin", EvenPrior, "You took φ = ½.")))
     found = checking.check(topic, STATE, "probe_probability", f"{slipped('prior-left-out'):.5f}")
     assert found.candidates == (("prior-left-out",), ("twin",))
     assert "check “Prior φ" in found.message
@@ -123,8 +79,93 @@ def test_nothing_is_guessed_and_untried_slips_are_named():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("", "Type"), ("abc", "no number"), ("1 2", "1 value"), ("1.2.3", "1.2.3")]
+    ("text", "cause"), [("", "Type"), ("abc", "abc"), ("1 2", "1 value"), ("1.2.3", "“.3”")]
 )
 def test_an_unreadable_answer_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
         check(text)
+
+
+@dataclass(frozen=True)
+class Given(Settings):
+    values: tuple[float, ...] = setting((0.0,), ListOf(Number(), 1, 9), "Values", "The answer")
+
+
+def judged(text, values, compare=IN_ORDER, slip=None, ruled_out=()):
+    """The diagnosis of `text`, where the answer is `values` and the one slip gives `slip`."""
+
+    class Result(Results[Given]):
+        def step(self):
+            return self.state.values
+
+        @output("Answer", compare=compare)
+        def answer(self):
+            return self.step()
+
+    class Slipped(Result):
+        def step(self):
+            return slip
+
+    slips = (Slip("slip", Slipped, "You slipped."),) if slip else ()
+    topic = replace(GDA, state=Given, result=Result, slips=slips)
+    return checking.check(topic, Given(tuple(values)), "answer", text, ruled_out)
+
+
+@pytest.mark.parametrize(
+    ("compare", "values", "right", "wrong"),
+    [
+        (ANY_ORDER, (3.14159, -1.0, 3.5), "3.5 3.142 -1", "3.5 3.5 -1"),
+        (AS_SET, (2, 3, 5), "{5, 2, 3, 2}", "{2, 3}"),
+        (UP_TO_SIGN, (0.6, -0.8), "-0.6 0.8", "0.6 0.8"),
+        (UpToScale(), (1.0, -2.0), "-1.5 3", "0 0"),
+        (UpToScale(positive=True), (1.0, -2.0), "1.5 -3", "-1.5 3"),
+        (UpToShift(lambda _: np.array([[0, 1, -1]])), (1.0, 1.5, 1.5), "1 3 0", "1 3 3"),
+        (ByPredicate(lambda _, c: c.sum() < 0), (-1.0, 0.0), "5 -7", "5 7"),
+    ],
+)
+def test_an_equally_right_answer_is_right(compare, values, right, wrong):
+    assert judged(right, values, compare).verdict == "correct"
+    assert judged(wrong, values, compare).verdict == "unexplained"
+
+
+@pytest.mark.parametrize("text", ["0 0 0 0.93", "0.1 0.5 0.5 0.93", "0.14 0.59 1 0.93"])
+def test_one_precise_entry_does_not_vouch_for_rough_ones(text):
+    assert judged(text, (0.137, 0.588, 0.597, 0.930)).verdict == "undecided"
+
+
+def test_a_small_entry_is_precise_enough_at_the_place_of_the_others():
+    assert judged("2.2341 0.0003 0", (2.23412, 0.00031, 0.00002)).verdict == "correct"
+
+
+def test_rounded_steps_are_close_and_the_wrong_entries_are_marked():
+    found = judged("1.234 5.70", (1.2341, 5.6789))
+    assert (found.verdict, found.wrong_entries) == ("close", (2,))
+    assert "0.37%" in found.message and "Entry 2 is wrong" in found.message
+    assert judged("1.234 5.75", (1.2341, 5.6789)).verdict == "unexplained"
+
+
+def test_a_slip_is_stated_as_fact_only_when_chance_cannot_account_for_it():
+    sure, unsure = judged("3.217", (2.5,), slip=(3.2171,)), judged("3", (2.0,), slip=(3.0,))
+    assert (sure.verdict, sure.causes) == ("explained", ["slip"])
+    assert (unsure.verdict, unsure.causes, unsure.candidates) == ("unexplained", [], (("slip",),))
+    assert "may be chance" in unsure.message and "You slipped." in unsure.message
+    assert sure.message.startswith("Not right.") and unsure.message.startswith("Not right.")
+    assert judged("3.000", (2.0,), slip=(3.0,)).verdict == "unexplained"
+
+
+def test_a_slip_that_the_problem_rules_out_is_never_blamed():
+    assert not judged("3.217", (2.5,), slip=(3.2171,), ruled_out=("slip",)).candidates
+
+
+def test_brackets_are_asked_for_when_only_the_other_grouping_is_right():
+    assert judged("1/2 sqrt(3)", (3**0.5 / 2,)).verdict == "correct"
+    with pytest.raises(InputError, match="brackets"):
+        judged("1/2 sqrt(3)", (1 / (2 * 3**0.5),))
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [("3.3 1.1 2.2", "another order"), ("-1.1 -2.2 -3.3", "sign"), ("2.2 4.4 6.6", "2 times")],
+)
+def test_the_pattern_of_wrong_entries_is_pointed_out(text, remark):
+    assert remark in judged(text, (1.1, 2.2, 3.3)).message

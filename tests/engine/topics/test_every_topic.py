@@ -16,6 +16,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Ranged, Switch
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking, practice
+from mlchalk.engine.grading.slips import differ, slipped
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.lesson_text import lesson_text
 from mlchalk.engine.output.table_formats import WRITERS, plain_json
@@ -183,7 +184,7 @@ def test_problems_are_judged_right_and_their_traps_are_traced(topic):
             == "correct"
         )
         for trap in problem.traps:
-            wrong = getattr(checking.slipped((slips[trap],), drawn.state), problem.output)
+            wrong = getattr(slipped((slips[trap],), drawn.state), problem.output)
             found = checking.check(topic, drawn.state, problem.output, typed(wrong, 6))
             assert (trap,) in found.candidates, (seed, trap)
     narrate(topic, topic.result(drawn.state).compute_fast())
@@ -201,12 +202,10 @@ def test_every_slip_changes_some_answer_and_is_traced(topic):
         for state, output in reversed(asked):
             try:
                 with np.errstate(all="ignore"):
-                    wrong = getattr(checking.slipped((slip,), state), output)
+                    wrong = getattr(slipped((slip,), state), output)
             except InputError:
                 continue
-            if wrong is not None and checking.differ(
-                wrong, getattr(topic.result(state), output), 1e-4
-            ):
+            if wrong is not None and differ(wrong, getattr(topic.result(state), output), 1e-4):
                 assert (slip.name,) in checking.check(
                     topic, state, output, typed(wrong, 8)
                 ).candidates

@@ -245,7 +245,7 @@ def test_a_first_row_of_years_can_be_made_the_header(open_tab):
     tab.press("has-header")
     preview_of(tab)
     tab.press("use")
-    assert (tab.state.points.feature_names, len(tab.state.points)) == (("2019", "2020"), 2)
+    assert (tab.state.points.axes, len(tab.state.points)) == (("2019", "2020"), 2)
 
 
 def test_a_document_changed_elsewhere_is_never_overwritten(start, picks, tmp_path):

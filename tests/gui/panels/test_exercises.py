@@ -4,7 +4,7 @@ import pytest
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.grading import checking
+from mlchalk.engine.grading.slips import slipped
 
 
 def typed(value):
@@ -20,17 +20,17 @@ def test_a_course_question_uses_its_own_settings_and_hides_its_answer(open_tab):
     panel = tab.panel("Check")
     assert "own settings" in panel.settings.text() and "-0.1, 0.3" in panel.settings.text()
     tab.answer("answer", f"{100 * (1 - right):.2f}%")
-    assert "negative class" in panel.verdict.text.text()
-    assert not panel.answer.isVisible() and f"{right:.3f}" not in panel.verdict.text.text()
+    assert "negative class" in panel.verdict.message
+    assert not panel.answer.isVisible() and f"{right:.3f}" not in panel.verdict.message
     tab.answer("answer", f"{right:.4f}")
-    assert panel.verdict.text.text().startswith("Correct")
+    assert panel.verdict.message.startswith("Correct")
     tab.press("reveal")
     assert f"{right:.6g}" in panel.answer.text()
     tab.choose("question", "current")
     tab.choose("quantity", "probe_probability")
     assert "current settings" in panel.settings.text() and "2, 2" in panel.settings.text()
     tab.answer("answer", f"{right:.4f}")
-    assert not panel.verdict.text.text().startswith("Correct")
+    assert not panel.verdict.message.startswith("Correct")
 
 
 def test_a_pasted_curve_is_overlaid_with_the_step_where_it_parts(open_tab):
@@ -41,7 +41,7 @@ def test_a_pasted_curve_is_overlaid_with_the_step_where_it_parts(open_tab):
     tab.choose("question", "current")
     tab.choose("quantity", "objective")
     tab.answer("answer", "\n".join(f"{value:.4f}" for value in curve))
-    assert "step 7" in panel.verdict.text.text()
+    assert "step 7" in panel.verdict.message
     assert panel.curves.isVisible()
 
 
@@ -59,9 +59,9 @@ def test_a_problem_goes_from_question_to_diagnosis_to_hint_to_solution(open_tab,
     slip = next(slip for slip in plot_area.topic.slips if slip.name == drawn.problem.traps[0])
     tab.answer(
         "practice-answer",
-        typed(getattr(checking.slipped((slip,), drawn.state), drawn.problem.output)),
+        typed(getattr(slipped((slip,), drawn.state), drawn.problem.output)),
     )
-    assert slip.advice in problem.verdict.text.text()
+    assert slip.advice in problem.verdict.message
     tab.press("hint")
     assert problem.hint.isVisible() and plot_area.concealed and not problem.solution.isVisible()
     tab.answer("practice-answer", typed(drawn.answer))

@@ -165,7 +165,7 @@ at = tab.pixel("plane", tab.state.points.xy[index])
 drawn = tab.view.plots["plane"].grab().toImage().pixelColor(at * ratio)
 assert drawn == tab.view.theme.colour("negative"), drawn
 tab.click("plane", tab.state.points.xy[index])
-assert tab.page.stage.focus.selected == index
+assert tab.page.plot_area.focus.selected == index
 tab.window.close()
 """
 

@@ -14,6 +14,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking
 from mlchalk.engine.grading.practice import draw
+from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.topics.logistic import TOPIC
 from mlchalk.engine.topics.logistic.result import Result
@@ -221,7 +222,7 @@ def test_the_synthetic_emails_make_the_examples_points():
 def test_a_slip_gives_what_the_slipped_program_gives(slips):
     w, b, _ = student(0.01, 0.3, 10, slips)
     state = State(eta=0.01, lam=0.3, iterations=10)
-    result = checking.slipped(tuple(SLIPS[name] for name in slips), state)
+    result = slipped(tuple(SLIPS[name] for name in slips), state)
     norm = np.linalg.norm([*w, b * ("bias-in-norm" in slips)])
     assert (result.norm_w, result.b) == pytest.approx((norm, b), rel=1e-10)
     assert result.norm_w != Result(state).norm_w

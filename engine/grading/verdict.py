@@ -1,0 +1,36 @@
+"""What a check finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["correct", "close", "explained", "unexplained", "undecided"]
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A typed curve beside the right one. Both start at `first_step`."""
+
+    typed: tuple[float, ...]
+    right: tuple[float, ...]
+    first_step: int
+    parts_at: int | None  # the first step at which they differ
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    verdict: Verdict
+    message: str
+    candidates: tuple[tuple[str, ...], ...] = ()  # every smallest set of slips that fits
+    untried: tuple[str, ...] = ()
+    read_as: tuple[str, ...] = ()  # the entries, as they were understood
+    wrong_entries: tuple[int, ...] = ()  # numbered from 1
+    curves: Curves | None = None
+
+    @property
+    def causes(self) -> list[str]:
+        """The slips that explain the answer. A candidate that may fit by chance is not one."""
+        return list(self.candidates[0]) if self.verdict == "explained" and self.candidates else []
+
+    @property
+    def parts_at(self) -> int | None:
+        return self.curves.parts_at if self.curves else None
