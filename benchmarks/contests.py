@@ -13,7 +13,7 @@ from mlchalk.engine.data.generators import moons
 from mlchalk.engine.data.loading import prepare
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual import solver
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import Driver
 

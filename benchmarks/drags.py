@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import frozen
 from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import LEFT, PLAIN, Driver, wait_until
 

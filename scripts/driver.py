@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlchalk.engine.core.arrays import Pair
-from mlchalk.engine.output.chalk_file import Session
+from mlchalk.engine.output.session import Session
 from mlchalk.gui.app.startup import make_window
 from mlchalk.gui.app.window import Window
 from mlchalk.gui.panels.page import Page

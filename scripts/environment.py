@@ -17,11 +17,12 @@ def prepare(*, tools: bool = False) -> None:
         sys.exit("MLChalk needs Python 3.11 or newer.")
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamps = [FOLDER / f"ready-{name}" for name in ("app", "tools")[: 1 + tools]]
-    if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
+    works = _has_working_python()
+    if works and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Setting up {FOLDER}. This takes a minute or two, once.", flush=True)
     _run(
-        [sys.executable, "-m", "venv", str(FOLDER)],
+        [sys.executable, "-m", "venv", *([] if works else ["--clear"]), str(FOLDER)],
         "No environment could be made. On Debian or Ubuntu: sudo apt-get install python3-venv",
     )
     _run(
@@ -31,6 +32,14 @@ def prepare(*, tools: bool = False) -> None:
     compile_sources()
     for stamp in stamps:
         stamp.write_text(wanted)
+
+
+def _has_working_python() -> bool:
+    """An environment stops working when the Python that made it is upgraded or removed."""
+    try:
+        return subprocess.run([PYTHON, "-c", ""], capture_output=True).returncode == 0
+    except OSError:
+        return False
 
 
 def compile_sources() -> None:

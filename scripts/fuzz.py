@@ -28,6 +28,7 @@ from mlchalk.engine.data.table.columns import suggest
 from mlchalk.engine.data.table.sheet import parse_sheet
 from mlchalk.engine.grading.reading import read_answer
 from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.session import Scene, Session, Snapshot, ViewState
 
 MAX_SECONDS, MAX_BYTES = 2, 2 * 2**30
 _SPLICES = [
@@ -133,14 +134,10 @@ def _corpus(rng: random.Random) -> None:
 
 @cache
 def _good_file(name: str) -> Any:
-    snapshot = chalk_file.Snapshot(
-        name, topics.load(name).start(), view_state=chalk_file.ViewState(1, 0, {"a": (0, 1, 0, 1)})
+    snapshot = Snapshot(
+        name, topics.load(name).start(), view_state=ViewState(1, 0, {"a": (0, 1, 0, 1)})
     )
-    return json.loads(
-        chalk_file.dumps(
-            chalk_file.Session(name, {name: snapshot}, (chalk_file.Scene(snapshot, "t"),))
-        )
-    )
+    return json.loads(chalk_file.dumps(Session(name, {name: snapshot}, (Scene(snapshot, "t"),))))
 
 
 def _saved_file(rng: random.Random) -> None:

@@ -1,8 +1,11 @@
 import gc
 import os
+import sys
 import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # Qt's offscreen platform does not look for the system's fonts
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ.get("WINDIR", "C:/Windows") + "/Fonts")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
@@ -19,6 +22,11 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session")
 def qapp():
     return application()
+
+
+@pytest.fixture(autouse=True)
+def _own_app_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLCHALK_HOME", str(tmp_path / "home"))
 
 
 @pytest.fixture(autouse=True)

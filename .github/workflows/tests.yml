@@ -19,8 +19,6 @@ jobs:
         run: bash .ci/run
       - if: runner.os != 'Linux'
         run: python scripts/test.py
-        env:
-          QT_QPA_FONTDIR: ${{ runner.os == 'Windows' && 'C:\Windows\Fonts' || '' }}
   lowest-versions:
     runs-on: ubuntu-latest
     steps:

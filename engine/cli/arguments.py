@@ -59,6 +59,11 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             help="one plot, by name; without it a picture has them all, and a PDF is the report",
         )
         add("--table", help="a table, by title or number, or 'data' (default: the results)")
+        add(
+            "--include-corpus",
+            action="store_true",
+            help="put an opened corpus in a .chalk file, which reveals each message's words",
+        )
         add("--size", metavar="WxH", help="of a picture, in pixels")
     if verb == "worksheet":
         add("topics", nargs="+", metavar="TOPIC", help="or 'all'")

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.data_kind import Columns, Private
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.kinds import Text
 from mlchalk.engine.core.topic import Topic
 from mlchalk.engine.data.loading import prepare
 from mlchalk.engine.output import chalk_file
-from mlchalk.engine.output.chalk_file import Session, Snapshot
+from mlchalk.engine.output.session import Session, Snapshot
 
 
 def requested(args: Namespace, opened: Session | None = None) -> Session:
@@ -28,16 +28,41 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
     else:
         session = Session(source or next(iter(topics.CATALOGUE)))
     topic = topics.load(args.topic or session.current)
+    columns = Columns.of(args.features, args.label, args.positive)
+    session, data = _located(session, topic, args.data, columns)
     start = session.tabs.get(topic.name)
     if start is None or args.preset:
         example = topic.example(args.preset).name
         start = Snapshot(topic.name, topic.start(example, start.state if start else None), example)
-    features = tuple(name.strip() for name in args.features.split(",")) if args.features else ()
-    columns = Columns(features, args.label, args.positive)
-    state = prepare(topic, start.state, args.data, columns, standardise=args.standardise)
+    columns = columns if data == args.data else Columns()
+    state = prepare(topic, start.state, data, columns, standardise=args.standardise)
     state = state.changed(dict(_assignment(topic, text) for text in args.set))
-    snapshot = Snapshot(topic.name, state) if args.data else replace(start, state=state)
+    snapshot = Snapshot(topic.name, state) if data else replace(start, state=state)
     return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
+
+
+def _located(
+    session: Session, topic: Topic[Any, Any], path: Path | None, columns: Columns
+) -> tuple[Session, Path | None]:
+    """If `path` holds the corpus that the session lacks, fill it in, and there is no new data."""
+    tab = session.tabs.get(topic.name)
+    wanted = tab and topic.data and getattr(tab.state, topic.data[0])
+    if not (path and topic.data and isinstance(wanted, Private) and wanted.is_missing):
+        return session, path
+    kind = topic.data[1]
+    try:
+        found = kind.relinked(wanted, path) if columns == Columns() else kind.load(path, columns)
+    except InputError:  # it is other data, whose own faults are reported when it is loaded
+        return session, path
+    return (session.with_found(found), None) if found == wanted else (session, path)
+
+
+def input_paths(args: Namespace) -> list[Path]:
+    """The files and folders that a command reads."""
+    from mlchalk.engine.data.corpus.reader import corpus_root
+
+    document = [Path(args.source)] if chalk_file.is_saved_file(args.source or "") else []
+    return [*document, corpus_root(args.data)] if args.data else document
 
 
 def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:

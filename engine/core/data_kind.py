@@ -3,8 +3,9 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
+from .errors import InputError
 from .kinds import Kind
 from .tables import Table
 
@@ -19,15 +20,38 @@ class Columns:
     label: str | None = None
     positive: str | None = None
 
+    @classmethod
+    def of(
+        cls, features: Any = None, label: Any = None, positive: Any = None, **others: Any
+    ) -> Self:
+        """From names or numbers. The features are a list, or one text with commas."""
+        if others:
+            raise InputError(
+                f"Columns are chosen by features, label and positive, not {', '.join(others)}."
+            )
+        names = features.split(",") if features and isinstance(features, str) else features or ()
+        label, positive = (None if each is None else str(each) for each in (label, positive))
+        return cls(tuple(str(name).strip() for name in names), label, positive)
+
 
 @runtime_checkable
-class Linked(Protocol):
-    """Data whose texts stay out of saved files, and are found again by a fingerprint."""
+class Private(Protocol):
+    """Data that stays out of saved files, which hold only its fingerprint: an opened corpus."""
 
     @property
     def fingerprint(self) -> str: ...
     @property
+    def is_private(self) -> bool: ...
+    @property
+    def is_missing(self) -> bool: ...
+    @property
     def has_texts(self) -> bool: ...
+
+    def withheld(self) -> Self:
+        """A stand-in that identifies the data and holds none of it."""
+
+    def require_present(self) -> None:
+        """Raise InputError, asking for the data, if this is only a stand-in."""
 
 
 class DataKind(Kind[T]):
@@ -37,6 +61,10 @@ class DataKind(Kind[T]):
     @abstractmethod
     def table(self, value: T) -> Table:
         """The data, for export."""
+
+    def is_same_source(self, first: T, second: T) -> bool:
+        """Whether replacing one by the other loses nothing."""
+        return first == second
 
     def relinked(self, value: T, path: Path) -> T:
         """`value` as saved, with whatever a saved file leaves out restored from `path`."""

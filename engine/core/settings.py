@@ -79,6 +79,10 @@ class Settings:
         """Why a right answer to the course's question might be judged wrong on this state."""
         return ""
 
+    def private_settings(self) -> tuple[str, ...]:
+        """The settings that now quote an opened corpus, and so stay out of saved files too."""
+        return ()
+
     def dumped(self) -> dict[str, Any]:
         return {name: s.kind.dump(getattr(self, name)) for name, s in self.declared().items()}
 

@@ -144,5 +144,8 @@ class DatasetKind(TableKind[Dataset]):
             rows = [[*row[:-1], names[index]] for row, index in named]
         return Table("Data", header, rows, digits=12, given=True)
 
+    def is_same_source(self, first: Dataset, second: Dataset) -> bool:
+        return first.with_scaling(None) == second.with_scaling(None)
+
     def from_sheet(self, sheet: Sheet, columns: Columns) -> Dataset:
         return self.parse(select_dataset(sheet, columns, self.needs))

@@ -1,5 +1,6 @@
 """Fresh problems from a seed, with the unfair draws thrown out."""
 
+import secrets
 import zlib
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,7 +10,7 @@ import numpy as np
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Problem, Slip
-from mlchalk.engine.core.kinds import SEED, Integer
+from mlchalk.engine.core.kinds import Integer
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.topic import Topic
@@ -17,13 +18,14 @@ from mlchalk.engine.core.topic import Topic
 from .slips import Trials, differ, slipped
 
 MAX_DRAWS = 2000
+MAX_SEED = 10**15 - 1
 # Answers closer than this share could be confused when they are given to three digits.
 _APART = 0.02
 
 
 @dataclass(frozen=True)
 class WorksheetOptions(Settings):
-    seed: int = setting(1, SEED, "Seed", "The same seed gives the same problems")
+    seed: int = setting(1, Integer(0, MAX_SEED), "Seed", "The same seed gives the same problems")
     variants: int = setting(1, Integer(1, 300), "Variants", "How many numbered sheets to make")
 
 
@@ -33,6 +35,11 @@ class PracticeProblem:
     problem: Problem
     state: Settings
     answer: Any
+
+
+def unguessable_seed() -> int:
+    """Anyone who has a worksheet's seed can print its key, so there must be too many to try."""
+    return 10**14 + secrets.randbelow(MAX_SEED - 10**14)
 
 
 def draw(

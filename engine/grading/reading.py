@@ -35,7 +35,8 @@ _CLOSING = rf"(?i)(?:(?<=[\d)])\s+(?:{_UNITS}))?(?:(?<!\d)\.|(?<=\.\d)\.|(?<=\d\
 _NAME = (
     r"[^\W\d](?:[^\W_]|_?\{[^{}]*\}|[_'^*]|\([^()]*\)|\[\d+\]|" + BOUNDARY + r"| (?=[^\W\d]{2}))*+"
 )
-_LABEL = rf"(?<![^\s,;(\[{{{BOUNDARY}])(?:{_NAME}|[‖|]+[\s{BOUNDARY}]*{_NAME}\s*[‖|]+(?:[_^]\{{?\d\}}?)*)\s*[=≈:]"
+_NORM = rf"[‖|]+[\s{BOUNDARY}]*{_NAME}\s*[‖|]+(?:[_^]\{{?\d\}}?)*"
+_LABEL = rf"(?<![^\s,;(\[{{{BOUNDARY}])(?:{_NAME}|{_NORM})\s*[=≈:]"
 _NOT_LABELS = re.compile(
     r"(?i)(not|no|minus|negative|sqrt|ln|log|exp|e|pi|π)\b(?!-| odds| loss| like)"
 )
@@ -214,7 +215,7 @@ class _Reader:
             return self.entries(rest, spaces_separate)
 
     def equal_sides(self, line: Source, spaces_separate: bool) -> list[Entry]:
-        """One number, perhaps with its working, as in `p = 47/200 = 0.235`. The last side counts."""
+        """One number, perhaps with working, as in `p = 47/200 = 0.235`. The last side counts."""
         line = _without_labels(line)
         ends = [match.start() for match in re.finditer("[=≈]|$", line.text)]
         starts = [0, *(end + 1 for end in ends)]

@@ -1,106 +1,158 @@
-"""The `.chalk` file: versioned JSON holding the tabs and the scenes. See docs/files.md."""
+"""The `.chalk` file: a session as versioned JSON. docs/files.md describes the format."""
 
+import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.data_kind import DataKind, Private
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.kinds import Integer, ListOf, Number
 from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.core.topic import Topic
 
-VERSION = 1
+from .private_store import PrivateStore
+from .session import Scene, Session, Snapshot, ViewState
+
+VERSION = 2
 MAX_BYTES = 200 * 2**20
+REVEALS = (
+    "A file that includes the corpus reveals every message's dictionary words and how often each "
+    "occurs, which can include names and phone numbers."
+)
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class ViewState:
-    """How a picture is being looked at. None of it is a step to undo."""
-
-    step: int | None = None  # None is the end
-    selected: int | None = None
-    cameras: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # by plot
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    topic: str
-    state: Settings
-    example: str | None = None  # the one it started from
-    view_state: ViewState = field(default_factory=ViewState)
-
-
-@dataclass(frozen=True)
-class Scene:
-    snapshot: Snapshot
-    title: str
-    question: str = ""
-    hold_back: bool = False  # the result waits for the next press
-    controls: tuple[str, ...] = ()  # the settings on show while presenting
-
-
-@dataclass(frozen=True)
-class Session:
-    current: str
-    tabs: Mapping[str, Snapshot] = field(default_factory=dict)
-    scenes: tuple[Scene, ...] = ()
-
-
-def dumps(session: Session) -> bytes:
-    saved = {
-        "format": "mlchalk",
-        "version": VERSION,
-        "current": session.current,
-        "tabs": [_dump(snapshot) for snapshot in session.tabs.values()],
-        "scenes": [vars(scene) | {"snapshot": _dump(scene.snapshot)} for scene in session.scenes],
-    }
-    return json.dumps(saved, allow_nan=False, separators=(",", ":")).encode()
-
-
-def _dump(snapshot: Snapshot) -> dict[str, Any]:
-    return {
-        "topic": snapshot.topic,
-        "example": snapshot.example,
-        "settings": snapshot.state.dumped(),
-        "look": asdict(snapshot.view_state),
-    }
 
 
 def is_saved_file(name: str | Path) -> bool:
     return str(name).lower().endswith(".chalk")
 
 
-def read(path: Path) -> Session:
+def dumps(
+    session: Session, store: PrivateStore | None = None, *, include_corpus: bool = False
+) -> bytes:
+    """The file's bytes. An opened corpus goes into `store` and not the file, unless included.
+
+    Raises InputError if the file would be too large to open again.
+    """
+    writer = _Writer(store or PrivateStore(), include_corpus)
+    saved = {
+        "format": "mlchalk",
+        "version": VERSION,
+        "current": session.current,
+        "tabs": [writer.snapshot(snapshot) for snapshot in session.tabs.values()],
+        "scenes": [vars(s) | {"snapshot": writer.snapshot(s.snapshot)} for s in session.scenes],
+        "data": writer.data,
+    }
+    data = json.dumps(saved, allow_nan=False, separators=(",", ":")).encode()
+    if len(data) > MAX_BYTES:
+        raise InputError(
+            f"This work takes {len(data) >> 20:,} MiB, and a file over {MAX_BYTES >> 20} MiB could "
+            "not be opened again. Delete some scenes that have large data of their own."
+        )
+    return data
+
+
+class _Writer:
+    """Writes each data set once, however many tabs and scenes use it."""
+
+    def __init__(self, store: PrivateStore, include_corpus: bool) -> None:
+        self.store, self.include_corpus = store, include_corpus
+        self.data: list[Any] = []
+        self._places: dict[object, int] = {}
+
+    def snapshot(self, snapshot: Snapshot) -> dict[str, Any]:
+        saved = {
+            "topic": snapshot.topic,
+            "example": snapshot.example,
+            "settings": self.settings(snapshot.state),
+            "view": asdict(snapshot.view_state),
+        }
+        if snapshot.as_loaded not in (None, snapshot.state):
+            saved["as_loaded"] = self.settings(snapshot.as_loaded or snapshot.state)
+        return saved
+
+    def settings(self, state: Settings) -> dict[str, Any]:
+        saved: dict[str, Any] = {}
+        for name, setting in state.declared().items():
+            value = getattr(state, name)
+            if isinstance(setting.kind, DataKind) and value is not None:
+                saved[name] = {"data": self.place_of(setting.kind, value)}
+            elif name in state.private_settings() and not self.include_corpus:
+                dumped = setting.kind.dump(value)
+                fingerprint = hashlib.sha256(json.dumps(dumped).encode()).hexdigest()
+                self.store.keep(fingerprint, dumped)
+                saved[name] = {"withheld": fingerprint}
+            else:
+                saved[name] = setting.kind.dump(value)
+        return saved
+
+    def place_of(self, kind: DataKind[Any], value: Any) -> int:
+        if (key := (type(kind), value)) not in self._places:
+            self._places[key] = len(self.data)
+            self.data.append(self.dumped(kind, value))
+        return self._places[key]
+
+    def dumped(self, kind: DataKind[Any], value: Any) -> Any:
+        if not (isinstance(value, Private) and value.is_private):
+            return kind.dump(value)
+        if self.include_corpus:
+            value.require_present()
+            return kind.dump(value)
+        if not value.is_missing:
+            self.store.keep(value.fingerprint, kind.dump(value))
+        return kind.dump(value.withheld())
+
+
+def read(path: Path, store: PrivateStore | None = None) -> Session:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
-        return loads(path.read_bytes())
+        return loads(path.read_bytes(), store)
     except OSError as error:
         raise InputError(f"Cannot open {path.name}: {error.strerror}.") from error
     except InputError as error:
         raise InputError(f"Cannot open {path.name}: {error}") from error
 
 
-def loads(data: bytes) -> Session:
-    """All of a saved file, or InputError: never a part of it."""
+def loads(data: bytes, store: PrivateStore | None = None) -> Session:
+    """All of a saved file, or InputError: never a part of it.
+
+    A corpus that is neither in the file nor in `store` is marked as missing.
+    """
     try:
         saved = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            "it is empty." if not data else "it is damaged, or not a .chalk file."
-        ) from error
+        problem = "it is damaged, or not a .chalk file." if data else "it is empty."
+        raise InputError(problem) from error
     if not isinstance(saved, dict) or saved.get("format") != "mlchalk":
         raise InputError("it is not a .chalk file.")
     version = _entry(saved, "version", int)
     if version > VERSION:
         raise InputError(f"a newer MLChalk saved it (format version {version}). Update MLChalk.")
-    tabs = [_snapshot(tab) for tab in _entry(saved, "tabs", list)]
-    scenes = tuple(_scene(scene) for scene in _entry(saved, "scenes", list))
+    if version < 2:
+        saved = _from_version_1(saved)
+    reader = _Reader(_entry(saved, "data", list), store or PrivateStore())
+    tabs = [reader.snapshot(tab) for tab in _entry(saved, "tabs", list)]
+    scenes = tuple(reader.scene(scene) for scene in _entry(saved, "scenes", list))
     current = topics.load(_entry(saved, "current", str)).name
     return Session(current, {tab.topic: tab for tab in tabs}, scenes)
+
+
+def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 has each snapshot's data among its settings, and `look` in place of `view`."""
+    data: list[Any] = []
+    scenes = [_entry(scene, "snapshot", dict) for scene in _entry(saved, "scenes", list)]
+    for snapshot in (*_entry(saved, "tabs", list), *scenes):
+        snapshot["view"] = _entry(snapshot, "look", dict)
+        settings = _entry(snapshot, "settings", dict)
+        name, _ = topics.load(_entry(snapshot, "topic", str)).data or (None, None)
+        if (value := settings.get(name)) is not None:
+            if value not in data:
+                data.append(value)
+            settings[name] = {"data": data.index(value)}
+    return saved | {"data": data}
 
 
 def _entry(saved: object, key: str, kind: type[T]) -> T:
@@ -110,26 +162,60 @@ def _entry(saved: object, key: str, kind: type[T]) -> T:
     return value
 
 
-def _snapshot(saved: Any) -> Snapshot:
-    topic = topics.load(_entry(saved, "topic", str))
-    state = topic.state().changed(_entry(saved, "settings", dict))
-    example = next((e.name for e in topic.examples if e.name == saved.get("example")), None)
-    view_state = _entry(saved, "look", dict)
-    step, selected = (
-        None if view_state.get(key) is None else Integer(0, 10**9).parse(view_state[key])
-        for key in ("step", "selected")
-    )
-    camera = ListOf(Number(-1e305, 1e305), 0, 16)
-    cameras = {
-        plot: camera.parse(numbers) for plot, numbers in _entry(view_state, "cameras", dict).items()
-    }
-    return Snapshot(topic.name, state, example, ViewState(step, selected, cameras))
+class _Reader:
+    def __init__(self, data: list[Any], store: PrivateStore) -> None:
+        self.data, self.store = data, store
+        self._parsed: dict[tuple[str, int], Any] = {}
 
+    def scene(self, saved: Any) -> Scene:
+        snapshot = self.snapshot(_entry(saved, "snapshot", dict))
+        controls = _entry(saved, "controls", list)
+        if any(name not in list(snapshot.state.declared()) for name in controls):
+            raise InputError("it is damaged: a scene shows a control that its topic does not have.")
+        title, question = _entry(saved, "title", str), _entry(saved, "question", str)
+        return Scene(snapshot, title, question, _entry(saved, "hold_back", bool), tuple(controls))
 
-def _scene(saved: Any) -> Scene:
-    snapshot = _snapshot(_entry(saved, "snapshot", dict))
-    controls = _entry(saved, "controls", list)
-    if any(name not in list(snapshot.state.declared()) for name in controls):
-        raise InputError("it is damaged: a scene shows a control that its topic does not have.")
-    title, question = _entry(saved, "title", str), _entry(saved, "question", str)
-    return Scene(snapshot, title, question, _entry(saved, "hold_back", bool), tuple(controls))
+    def snapshot(self, saved: Any) -> Snapshot:
+        topic = topics.load(_entry(saved, "topic", str))
+        state = self.state(topic, _entry(saved, "settings", dict))
+        example = next((e.name for e in topic.examples if e.name == saved.get("example")), None)
+        view = _entry(saved, "view", dict)
+        step, selected = (
+            None if view.get(key) is None else Integer(0, 10**9).parse(view[key])
+            for key in ("step", "selected")
+        )
+        camera = ListOf(Number(-1e305, 1e305), 0, 16)
+        cameras = {plot: camera.parse(c) for plot, c in _entry(view, "cameras", dict).items()}
+        as_loaded = (
+            self.state(topic, _entry(saved, "as_loaded", dict)) if "as_loaded" in saved else None
+        )
+        return Snapshot(topic.name, state, example, ViewState(step, selected, cameras), as_loaded)
+
+    def state(self, topic: Topic[Any, Any], saved: dict[str, Any]) -> Settings:
+        settings = {}
+        for name, value in saved.items():
+            if topic.data and name == topic.data[0] and value is not None:
+                settings[name] = self.data_at(topic.name, topic.data[1], _entry(value, "data", int))
+            elif not (isinstance(value, dict) and "withheld" in value):
+                settings[name] = value
+            elif (found := self.store.find(_entry(value, "withheld", str))) is not None:
+                settings[name] = found
+        state: Settings = topic.state().changed(settings)
+        return state
+
+    def data_at(self, topic: str, kind: DataKind[Any], place: int) -> Any:
+        if not 0 <= place < len(self.data):
+            raise InputError("it is damaged: a tab refers to data that is not there.")
+        if (topic, place) not in self._parsed:
+            value = kind.parse(self.data[place])
+            if isinstance(value, Private) and value.is_missing:
+                value = self.restored(kind, value)
+            self._parsed[topic, place] = value
+        return self._parsed[topic, place]
+
+    def restored(self, kind: DataKind[Any], missing: Private) -> Any:
+        """If this computer's copy is absent or damaged, the data stays missing and is asked for."""
+        try:
+            return kind.parse(self.store.find(missing.fingerprint))
+        except InputError:
+            return missing

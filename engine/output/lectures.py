@@ -5,7 +5,7 @@ import tomllib
 from mlchalk.engine import topics
 from mlchalk.engine.core.paths import ASSETS
 
-from .chalk_file import Scene, Session, Snapshot, ViewState
+from .session import Scene, Session, Snapshot, ViewState
 
 TITLES = {"homework": "Homework", "midterm": "Midterm"}
 

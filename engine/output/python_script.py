@@ -1,28 +1,28 @@
 """A few lines of Python that reproduce a tab's numbers in a notebook."""
 
+from dataclasses import asdict
 from pprint import pformat
 from textwrap import indent
 
 from mlchalk.engine import topics
+from mlchalk.engine.data.corpus.bag_of_words import Corpus
 
-from .chalk_file import Snapshot
+from .session import Snapshot
 
 
-def python_script(snapshot: Snapshot, data: str | None = None) -> str:
-    """`data` is a path to load in place of spelling the data out, for a corpus."""
-    topic = topics.load(snapshot.topic)
-    start = topic.start(snapshot.example)
+def python_script(snapshot: Snapshot, corpus_path: str | None = None) -> str:
+    """An opened corpus is never spelt out: the script loads it from `corpus_path`, or by name."""
+    topic, state = topics.load(snapshot.topic), snapshot.state
+    start, dumped = topic.start(snapshot.example), state.dumped()
     arguments: dict[str, object] = {"preset": topic.example(snapshot.example).name}
-    differing = {
-        name: dumped
-        for name, dumped in snapshot.state.dumped().items()
-        if getattr(snapshot.state, name) != getattr(start, name)
-    }
-    if data and topic.data:
-        arguments["data"] = data
-        differing = {
-            name: v for name, v in snapshot.state.dumped().items() if name != topic.data[0]
-        }
+    names = [name for name in dumped if getattr(state, name) != getattr(start, name)]
+    corpus = topic.data and getattr(state, topic.data[0])
+    if topic.data and isinstance(corpus, Corpus) and corpus.is_private:
+        arguments["data"] = corpus_path or corpus.name
+        if columns := {key: value for key, value in asdict(corpus.columns).items() if value}:
+            arguments["columns"] = columns
+        names = [name for name in dumped if name != topic.data[0]]  # loading data resets some
+    differing = {name: dumped[name] for name in names if name not in state.private_settings()}
     # Every value is written as a literal, so a user's text stays text.
     lines = [
         f"{name}={pformat(v, compact=True, sort_dicts=False)},"

@@ -12,7 +12,7 @@ from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus, Topic
 from mlchalk.engine.grading.practice import PracticeProblem, draw
 
-from .chalk_file import Snapshot
+from .session import Snapshot
 from .table_formats import shown_rows
 from .typeset import lesson_inputs
 

@@ -4,14 +4,17 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from mlchalk.engine.core import numerals
 from mlchalk.engine.core.tables import Table
+from mlchalk.engine.formula.spelling import GREEK
 
 
 def cell_text(value: Any) -> str:
@@ -68,13 +71,15 @@ def markdown(table: Table) -> str:
     return "".join([header, "|" + "---:|" * len(table.header) + "\n", *rows])
 
 
-_GREEK = (
-    "αalpha βbeta γgamma δdelta εvarepsilon ηeta θtheta κkappa λlambda μmu ξxi πpi ρrho σsigma "
-    "τtau φphi ΔDelta ΣSigma ΦPhi ℓell ∞infty ×times ·cdot ≤le ≥ge ≠ne ≈approx ±pm →to √surd "
-    "∇nabla ∂partial ∈in ⊕oplus ∧wedge ∨vee ¬neg ∑sum ✓surd ✗times ∅emptyset"
+_SYMBOLS = (
+    "εvarepsilon ℓell ∞infty ×times ·cdot ≤le ≥ge ≠ne ≈approx ±pm →to ←gets ⇒Rightarrow √surd "
+    "∇nabla ∂partial ∈in ∉notin ⊕oplus ∧wedge ∨vee ¬neg ∑sum ∏prod ✓surd ✗times ∅emptyset ∝propto "
+    "∪cup ∩cap ⊂subset ⊆subseteq ⟨langle ⟩rangle ⌈lceil ⌉rceil ⌊lfloor ⌋rfloor ⊤top ∘circ ≡equiv "
+    "●bullet ○circ ▲triangle ΣSigma ΠPi ΨPsi"
 )
 _LATEX = {
-    **{entry[0]: f"$\\{entry[1:]}$" for entry in _GREEK.split()},
+    **{letter: f"$\\{name}$" for letter, name in GREEK.items()},
+    **{entry[0]: f"$\\{entry[1:]}$" for entry in _SYMBOLS.split()},
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: f"${character}$" for character in "<>|"},
     "\\": r"\textbackslash{}",
@@ -86,23 +91,33 @@ _LATEX = {
     "‖": r"$\|$",
     "′": "$'$",
     "″": "$''$",
-    "ŷ": r"$\hat y$",
 }
-_SCRIPTS = {
-    "^": ("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀⁿⁱ", "0123456789-+Tni"),
-    "_": ("₀₁₂₃₄₅₆₇₈₉₋₊ᵢⱼₙₜₖ", "0123456789-+ijntk"),
-}
+_ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "hat", "\N{COMBINING MACRON}": "bar"}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
 def _latex_text(text: str) -> str:
-    text = "".join(_LATEX.get(character, character) for character in text)
-    text = re.sub(r"\$(\\\w+)\$\u0302", r"$\\hat\1$", text)
-    for mark, (small, plain) in _SCRIPTS.items():
-        for run in sorted(set(re.findall(f"[{small}]+", text)), key=len, reverse=True):
-            text = text.replace(
-                run, f"${{}}{mark}{{{run.translate(str.maketrans(small, plain))}}}$"
+    """Plain pdfLaTeX knows accented Latin letters, and needs commands for everything else."""
+    pieces: list[str] = []
+    for script, run in groupby(text.replace("ŷ", "y\N{COMBINING CIRCUMFLEX ACCENT}"), _script_of):
+        if script:
+            plain = unicodedata.normalize("NFKC", "".join(run))
+            inside = "".join(
+                _LATEX.get(character, character).strip("$") + " " for character in plain
             )
-    return text
+            pieces.append(f"${{}}{script}{{{inside.strip()}}}$")
+            continue
+        for character in run:
+            if character in _ACCENTS and pieces:
+                pieces[-1] = f"$\\{_ACCENTS[character]}{{{pieces[-1].strip('$')}}}$"
+            else:
+                pieces.append(_LATEX.get(character, character))
+    return "".join(pieces)
+
+
+def _script_of(character: str) -> str:
+    """^ for a superscript character, _ for a subscript, and otherwise nothing."""
+    return _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0], "")
 
 
 def latex(table: Table) -> str:

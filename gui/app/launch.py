@@ -1,6 +1,7 @@
 """The commands that need Qt: the window, `export` and `worksheet`."""
 
 import gc
+import sys
 from argparse import Namespace
 
 from mlchalk.engine.core.errors import InputError
@@ -29,24 +30,24 @@ def _window(args: Namespace) -> int:
 
 
 def _export(args: Namespace) -> int:
-    from mlchalk.engine import topics
-    from mlchalk.engine.cli.request import requested
-    from mlchalk.engine.data.table.kind import TableKind
+    from mlchalk.engine.cli.request import input_paths, requested
+    from mlchalk.engine.output import chalk_file
+    from mlchalk.engine.output.writing import refuse_to_overwrite
     from mlchalk.gui.files.export_tasks import Request, export, parse_size
     from mlchalk.gui.session.application import application
     from mlchalk.gui.session.tasks import run_task_now
 
-    session = requested(args)
-    data = topics.load(session.current).data
-    is_plain_corpus = (
-        data
-        and not isinstance(data[1], TableKind)
-        and not (args.features or args.label or args.positive)
-    )
-    corpus = str(args.data) if args.data and is_plain_corpus else None
+    refuse_to_overwrite(args.out, input_paths(args))
+    if args.include_corpus and not chalk_file.is_saved_file(args.out):
+        raise InputError("--include-corpus applies only to a .chalk file.")
+    session, size = requested(args), parse_size(args.size) if args.size else None
     application(headless=True)
-    size = parse_size(args.size) if args.size else None
-    run_task_now(export(Request(session, args.out, args.plot, args.table, size, corpus)))
+    corpus = str(args.data) if args.data else None
+    request = Request(session, args.out, args.plot, args.table, size, corpus, args.include_corpus)
+    run_task_now(export(request))
+    if chalk_file.is_saved_file(args.out) and session.has_private_data:
+        left_out = "The file holds only the corpus's fingerprint. --include-corpus puts it in."
+        print(chalk_file.REVEALS if args.include_corpus else left_out, file=sys.stderr)
     return 0
 
 

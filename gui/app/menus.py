@@ -42,6 +42,9 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             Listing("&Earlier work", documents.fill_earlier),
             Action("save", "&Save", documents.save, (Key.Save,)),
             Action("save-as", "Save &as…", documents.save_as, (Key.SaveAs, "Ctrl+Shift+S")),
+            Action(
+                "save-with-corpus", "Save a copy with the &corpus…", documents.save_copy_with_corpus
+            ),
             None,
             Action("open-data", "Open &data…", lambda: w.imports.ask(), ("Ctrl+Shift+O",)),
             None,
@@ -126,7 +129,9 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             Action("scenes", "&Scenes…", w.show_scenes, ("Ctrl+Shift+K",)),
             None,
             *(
-                Action(name, f"Open the {title.lower()} lecture", partial(w.open_lecture, name))
+                Action(
+                    name, f"Open the {title.lower()} lecture", partial(documents.open_lecture, name)
+                )
                 for name, title in TITLES.items()
             ),
         ],

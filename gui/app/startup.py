@@ -1,13 +1,14 @@
 """Opening the window on what the command line asks for, or else on the work that was left."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 
 from mlchalk.engine import topics
-from mlchalk.engine.cli.request import requested
-from mlchalk.engine.core.data_kind import Linked
+from mlchalk.engine.cli.request import input_paths, requested
+from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.output import chalk_file
 from mlchalk.gui.files.recovery import RecoveryFile, digest, unclaimed
@@ -41,8 +42,8 @@ def open_window(args: Namespace, preferences: Preferences | None = None) -> Wind
             problem = f"The last work is kept in {recovery.path.parent}, but not restored. {error}"
     if not window.workspace.pages:
         _start(window, args, document)
-    size = [int(side) for side in preferences.get("size").split() if side.isdecimal()]
-    wanted = QSize(*size) if len(size) == 2 else _USUAL_SIZE
+    size = re.fullmatch(r"([1-9][0-9]{2,4}) ([1-9][0-9]{2,4})", preferences.get("size"))
+    wanted = QSize(int(size[1]), int(size[2])) if size else _USUAL_SIZE
     window.resize(wanted.boundedTo(window.screen().availableSize() - _FRAME))
     error_log.watch(window)
     if window.size() == wanted:
@@ -76,9 +77,11 @@ def _left_behind(
 
 
 def _start(window: Window, args: Namespace, document: Path | None) -> None:
-    on_disk = chalk_file.read(document) if document else None
+    on_disk = chalk_file.read(document, window.preferences.private_store) if document else None
     session = requested(args, on_disk)
     for value in vars(session.tabs[session.current].state).values():
-        if args.data and isinstance(value, Linked):
+        if args.data and isinstance(value, Private):
             window.preferences.set(f"corpora/{value.fingerprint}", args.data.resolve())
+    if args.data:
+        window.preferences.add_input(input_paths(args)[-1])
     window.documents.start(session, document, on_disk)

@@ -45,6 +45,7 @@ class Window(QMainWindow):
         self._scenes: Scenes | None = None
         self._state_before = self.windowState()
         self._may_lose_work = False
+        self._closes_after: Page | None = None  # the page whose export is holding the window open
         self.topic_list = TopicList()
         self.topic_list.chosen.connect(self.workspace.open_tab)
         self._sidebar = holder(
@@ -60,6 +61,7 @@ class Window(QMainWindow):
         self.workspace.page_built.connect(self._connect_page)
         self.workspace.page_shown.connect(lambda page: self.topic_list.mark(page.topic.name))
         self.appearance.changed.connect(self._restyle)
+        self.documents.lecture_opened.connect(lambda: self.presenter.go_to(0))
         self.presenter.toggled.connect(self._present)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
@@ -71,7 +73,7 @@ class Window(QMainWindow):
                 f"lecture-{name}",
                 title,
                 f"Open the ready lecture on the {title.lower()}'s topics",
-                partial(self.open_lecture, name),
+                partial(self.documents.open_lecture, name),
             )
             for name, title in lectures.TITLES.items()
         ]
@@ -98,10 +100,12 @@ class Window(QMainWindow):
     def exports(self) -> "ExportCommands":
         from mlchalk.gui.files.export_commands import ExportCommands
 
-        return ExportCommands(self.page, self.imports)
+        return ExportCommands(self.page, self.imports, self.preferences)
 
     def _connect_page(self, page: Page) -> None:
         self._imports[page] = ImportCommands(page, self.preferences)
+        self._imports[page].corpus_found.connect(self.workspace.supply)
+        page.tasks.busy_changed.connect(partial(self._close_if_waiting, page))
         page.numbers.save_wanted.connect(lambda table: self.exports().table(table))
         for name, plot in page.plot_area.view.plots.items():
             plot.menu_wanted.connect(partial(self._offer_export, name))
@@ -144,16 +148,6 @@ class Window(QMainWindow):
         self._scenes.open_styled(self.workspace.theme, 760, 380, once=False)
         return self._scenes
 
-    def open_lecture(self, name: str) -> None:
-        session = self.workspace.session()
-        lecture = lectures.build(name, session)
-        if not self.documents.start(lecture, on_disk=lecture):
-            return
-        self.presenter.go_to(0)
-        self.page.announce(
-            f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes to the next."
-        )
-
     def show_help(self) -> None:
         from .help import show_keys
 
@@ -182,8 +176,20 @@ class Window(QMainWindow):
         else:
             self.imports.take(event.mimeData())
 
+    def _close_if_waiting(self, page: Page) -> None:
+        """An export that failed leaves the window open, to show why."""
+        if page is self._closes_after and not page.tasks.running:
+            self._closes_after = None
+            if not page.plot_area.banner.is_problem:
+                self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
+        if page := next((p for p in self.workspace.pages.values() if p.is_exporting), None):
+            self._closes_after = self.workspace.open_tab(page.topic.name)
+            page.announce("MLChalk will close when this export is done. Cancel closes it at once.")
+            event.ignore()
+            return
         if not self.documents.keep() and self.documents.is_modified and not self._may_lose_work:
             self._may_lose_work = True
             self.page.plot_area.refuse(

@@ -3,26 +3,30 @@ unsaved work that is replaced stays under File ▸ Earlier work.
 """
 
 import contextlib
+import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.output import chalk_file
-from mlchalk.engine.output.chalk_file import Session
+from mlchalk.engine.output import chalk_file, lectures
+from mlchalk.engine.output.session import Session, Snapshot
+from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.engine.topics import CATALOGUE, load
 from mlchalk.gui.panels.workspace import Workspace, first_view
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
+from mlchalk.gui.widgets.buttons import button, label
+from mlchalk.gui.widgets.dialog import Dialog
 
 from . import file_dialogs
+from .archive import Archive, Archived
 from .recovery import RecoveryFile, digest, unclaimed
-from .writing import write_file
 
 _AUTOSAVE_MS = 400
 
@@ -38,6 +42,8 @@ def same_work(first: Session, second: Session) -> bool:
 
 
 class DocumentManager(QObject):
+    lecture_opened = Signal()
+
     def __init__(
         self,
         window: QWidget,
@@ -52,12 +58,14 @@ class DocumentManager(QObject):
             preferences,
             refuse,
         )
+        self._store, self._archive = preferences.private_store, Archive(preferences.folder)
         self.recovery = RecoveryFile(preferences)
         self._on_disk = Session("")  # what the document holds
         self.worker = Worker(self)
         self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
         self._timer.timeout.connect(self._autosave)
         workspace.changed.connect(self._changed)
+        workspace.displaced.connect(self._keep_displaced)
 
     @property
     def is_modified(self) -> bool:
@@ -104,12 +112,12 @@ class DocumentManager(QObject):
         if not recovery.claim():
             raise InputError("That work is open in another window.")
         try:
-            session, on_disk = chalk_file.read(recovery.path), None
+            session, on_disk = chalk_file.read(recovery.path, self._store), None
         except InputError:
             recovery.release()
             raise
         with contextlib.suppress(InputError):  # if the document has gone, all is unsaved
-            on_disk = chalk_file.read(recovery.document) if recovery.document else None
+            on_disk = chalk_file.read(recovery.document, self._store) if recovery.document else None
         if recovery.document and on_disk is None:
             recovery.note(saved=False)
         if (
@@ -123,6 +131,21 @@ class DocumentManager(QObject):
             recovery,
         )
 
+    def open_lecture(self, name: str) -> None:
+        """Replace the scenes by a ready lecture's. Every tab keeps its own data."""
+        old = self._workspace.session()
+        lecture = lectures.build(name, old)
+        is_unsaved = self.is_modified
+        own = {name: tab for name, tab in old.tabs.items() if tab.example is None}
+        kept = replace(lecture, tabs={**old.tabs, **lecture.tabs, **own})
+        if self.start(kept, on_disk=kept):
+            self.lecture_opened.emit()
+            earlier = " Your earlier work is under File ▸ Earlier work." if is_unsaved else ""
+            self._workspace.page.announce(
+                f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes on."
+                f"{earlier}"
+            )
+
     def new(self) -> None:
         """Every tab starts again, but a corpus that has been opened stays open."""
         old = self._workspace.session()
@@ -134,7 +157,7 @@ class DocumentManager(QObject):
 
     def open(self, path: Path | None = None) -> None:
         def task(path: Path) -> Task[None]:
-            session = yield partial(chalk_file.read, path)
+            session = yield partial(chalk_file.read, path, self._store)
             self.start(session, path, session)
 
         if path := path or file_dialogs.existing_file(
@@ -161,7 +184,7 @@ class DocumentManager(QObject):
         # Not on a worker: closing the window a moment later must not cancel a save.
         session = self._workspace.session()
         try:
-            write_file(path, chalk_file.dumps(session))
+            self._write_document(path, session)
         except InputError as error:
             self._refuse(f"{error} Your work is still here: use Save As to put it elsewhere.")
             return
@@ -169,6 +192,47 @@ class DocumentManager(QObject):
         self._on_disk = session
         self._preferences.add_recent(path.resolve())
         self._update_title()
+        if session.has_private_data:
+            self._workspace.page.announce(
+                f"Saved {path.name}, with only the corpus's fingerprint. "
+                "Its word counts are kept on this computer."
+            )
+
+    def save_copy_with_corpus(self) -> None:
+        """Say what such a file reveals, and write it only if the user then goes on."""
+
+        def save() -> None:
+            dialog.accept()
+            kinds = {".chalk": "MLChalk files"}
+            if path := file_dialogs.new_file(
+                self._window, "Save a copy", "with-corpus.chalk", kinds
+            ):
+                try:
+                    self._write_document(path, self._workspace.session(), include_corpus=True)
+                except InputError as error:
+                    self._refuse(str(error))
+                    return
+                if path.resolve() == self.recovery.document:
+                    self.recovery.note(digest=digest(path))
+                self._workspace.page.announce(f"Saved {path.name}, with the corpus's word counts.")
+
+        if not self._workspace.session().has_private_data:
+            self._refuse("No corpus of your own is open, so an ordinary save holds everything.")
+            return
+        dialog = Dialog(self._window, "Save a copy with the corpus")
+        warning = label(f"{chalk_file.REVEALS} Share it only where the messages may go.", wrap=True)
+        go_on = button("include-corpus", "Include the corpus…", "Choose where to save", save)
+        dialog.fill(warning, buttons=(go_on,), close="Cancel")
+        dialog.open_styled(self._workspace.theme, 440)
+
+    def _write_document(
+        self, path: Path, session: Session, *, include_corpus: bool = False
+    ) -> None:
+        refuse_to_overwrite(path, self._preferences.inputs)
+        data = chalk_file.dumps(session, self._store, include_corpus=include_corpus)
+        if path.resolve() != self.recovery.document:
+            self._archive.keep_file(path)
+        write_file(path, data)
 
     def fill_recent(self, menu: QMenu) -> None:
         for path in self._preferences.recent:
@@ -180,6 +244,43 @@ class DocumentManager(QObject):
                 menu.addAction(
                     recovery.title.replace("&", "&&"), partial(self._restore_or_refuse, recovery)
                 )
+        for entry in self._archive.entries():
+            menu.addAction(entry.label.replace("&", "&&"), partial(self._bring_back, entry))
+
+    def _keep_displaced(self, snapshot: Snapshot) -> None:
+        """Archive a tab's work, unless a scene holds the very same."""
+        if any(scene.snapshot.state == snapshot.state for scene in self._workspace.scenes):
+            return
+        topic, page = load(snapshot.topic), self._workspace.page_for(snapshot.topic)
+        if snapshot.example is None and topic.data:
+            kind, what = "data", topic.data[1].text(getattr(snapshot.state, topic.data[0]))
+        else:
+            kind, what = "example", f"“{topic.example(snapshot.example).title}” as you changed it"
+        session = Session(topic.name, {topic.name: snapshot})
+        title = f"{CATALOGUE[topic.name].title}: {textwrap.shorten(what, 80, placeholder='…')}"
+        try:
+            self._archive.add(chalk_file.dumps(session, self._store), kind, title)
+        except InputError as error:
+            self._refuse(
+                f"No copy of what was on this tab could be kept: Undo brings it back. {error}"
+            )
+        else:
+            if kind == "data":
+                page.announce("Your own data is kept under File ▸ Earlier work.")
+
+    def _bring_back(self, entry: Archived) -> None:
+        """A whole file replaces the session. One tab's work goes back into its tab."""
+        try:
+            session = chalk_file.read(entry.path, self._store)
+        except InputError as error:
+            self._refuse(f"{error} It is kept in {entry.path.parent}.")
+            return
+        if entry.kind == "file":
+            self.start(session)
+        else:
+            self._workspace.open_tab(session.current).store.replace_work(
+                session.tabs[session.current]
+            )
 
     def _restore_or_refuse(self, recovery: RecoveryFile) -> None:
         try:
@@ -211,11 +312,10 @@ class DocumentManager(QObject):
             lambda why: self._refuse(f"No recovery copy could be kept. {why}"),
         )
 
-    @staticmethod
-    def _write(path: Path, session: Session) -> None:
+    def _write(self, path: Path, session: Session) -> None:
         # Tabs that are as they start are left out, so the next launch need not import them.
         changed = {name: tab for name, tab in session.tabs.items() if tab != first_view(name)}
-        write_file(path, chalk_file.dumps(replace(session, tabs=changed)))
+        write_file(path, chalk_file.dumps(replace(session, tabs=changed), self._store))
 
     def keep(self) -> bool:
         """Write the recovery file now, and say whether that worked."""

@@ -1,27 +1,31 @@
 """The window's export commands, for one page."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QPlainTextEdit, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Text
+from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.grading.practice import WorksheetOptions
-from mlchalk.engine.output.chalk_file import Session
+from mlchalk.engine.grading.practice import WorksheetOptions, unguessable_seed
+from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.python_script import python_script
-from mlchalk.gui.panels.page import Page
+from mlchalk.engine.output.session import Session
+from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
+from mlchalk.gui.panels.page import EXPORTING, Page
+from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.widgets.buttons import label, named
 from mlchalk.gui.widgets.dialog import FormDialog
 
 from . import export_tasks, file_dialogs
 from .import_commands import ImportCommands
-from .writing import write_file
 
 _PICTURES = {
     ".png": "PNG picture",
@@ -31,28 +35,43 @@ _PICTURES = {
 }
 _TABLES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
 _ALL = "all"
+_REMEMBERED_WORKSHEETS = 200
 
 
 class ExportCommands:
-    def __init__(self, page: Page, imports: ImportCommands) -> None:
-        self._page, self._imports = page, imports
+    def __init__(self, page: Page, imports: ImportCommands, preferences: Preferences) -> None:
+        self._page, self._imports, self._preferences = page, imports, preferences
 
     def _request(self, path: Path = Path()) -> export_tasks.Request:
         plot_area = self._page.plot_area
         session = Session(plot_area.topic.name, {plot_area.topic.name: plot_area.snapshot()})
-        return export_tasks.Request(session, path, concealed=plot_area.concealed)
+        corpus = self._imports.corpus_path
+        return export_tasks.Request(session, path, corpus=corpus, concealed=plot_area.concealed)
 
     def _run(self, task: Task[None], done: str) -> None:
         def announced() -> Task[None]:
             yield from task
             self._page.announce(done)
 
-        run_task(self._page.tasks, announced(), self._page.plot_area.refuse, "Exporting")
+        run_task(self._page.tasks, announced(), self._page.plot_area.refuse, EXPORTING)
+
+    def _ask_path(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        """Where to write. A file that data was opened from, or a saved document, is refused."""
+        path = file_dialogs.new_file(self._page, title, name, kinds)
+        try:
+            if path and chalk_file.is_saved_file(path):
+                raise InputError(
+                    f"{path.name} is the name of a document. Use File ▸ Save for that."
+                )
+            if path:
+                refuse_to_overwrite(path, self._preferences.inputs)
+        except InputError as error:
+            self._page.plot_area.refuse(str(error))
+            return None
+        return path
 
     def _save(self, request: export_tasks.Request, what: str, kinds: dict[str, str]) -> None:
-        if path := file_dialogs.new_file(
-            self._page, f"Export the {what}", f"{self._page.topic.name}-{what}", kinds
-        ):
+        if path := self._ask_path(f"Export the {what}", f"{self._page.topic.name}-{what}", kinds):
             self._run(export_tasks.export(replace(request, path=path)), f"Saved {path.name}.")
 
     def picture(self, plot: str | None = None, suffix: str = ".png") -> None:
@@ -117,9 +136,7 @@ class ExportCommands:
         def task(table: Table, path: Path) -> Task[None]:
             yield lambda: write_file(path, export_tasks.table_file(table, path.suffix.lower()))
 
-        if path := file_dialogs.new_file(
-            self._page, "Export the table", f"{self._page.topic.name}-table", _TABLES
-        ):
+        if path := self._ask_path("Export the table", f"{self._page.topic.name}-table", _TABLES):
             self._run(
                 task(table or self._page.numbers.current_table(), path), f"Saved {path.name}."
             )
@@ -147,23 +164,43 @@ class ExportCommands:
             names, batch = [name for name, box in boxes.items() if box.isChecked()], dialog.values
             if not names:
                 raise InputError("Tick at least one topic.")
-            sheet = file_dialogs.new_file(
-                dialog, "Save the problem sheet", "sheet", {".pdf": "PDF"}
-            )
-            key = sheet and file_dialogs.new_file(
-                dialog, "Save its key", str(sheet.with_stem(f"{sheet.stem}-key")), {".pdf": "PDF"}
+            sheet = self._ask_path("Save the problem sheet", "sheet", {".pdf": "PDF"})
+            key = sheet and self._ask_path(
+                "Save its key", str(sheet.with_stem(f"{sheet.stem}-key")), {".pdf": "PDF"}
             )
             if sheet and key:
                 dialog.accept()
+                self._remember(sheet, names, batch)
                 self._run(
                     export_tasks.worksheet(names, batch.seed, batch.variants, sheet, key),
                     f"Saved {sheet.name} and {key.name}.",
                 )
 
-        dialog = FormDialog(self._page, "Make a worksheet", WorksheetOptions())
+        dialog = FormDialog(
+            self._page, "Make a worksheet", WorksheetOptions(seed=unguessable_seed())
+        )
         dialog.fill_form(
             label("One problem for each topic", "heading"),
             grid,
+            *self._earlier_worksheets(),
             action=("save", "Save…", "Write the sheet and its key", save),
         )
         dialog.open_styled(self._page.theme, 480)
+
+    def _remember(self, sheet: Path, names: list[str], options: WorksheetOptions) -> None:
+        line = (
+            f"{date.today():%d %b %Y}, {sheet.name}: seed {options.seed}; "
+            f"{counted(options.variants, 'variant')} of {', '.join(names)}"
+        )
+        lines = [line, *self._preferences.get("worksheets").splitlines()]
+        self._preferences.set("worksheets", "\n".join(lines[:_REMEMBERED_WORKSHEETS]))
+
+    def _earlier_worksheets(self) -> list[QWidget]:
+        note = "Keep the seed secret: it reproduces the key. The key and this box both record it."
+        widgets: list[QWidget] = [label(note, "muted", wrap=True)]
+        if earlier := self._preferences.get("worksheets"):
+            listing = QPlainTextEdit(earlier, readOnly=True)
+            named(listing, "earlier-worksheets", "Earlier worksheets", "Select a seed to copy it")
+            listing.setFixedHeight(self._page.theme.px(70))
+            widgets.append(listing)
+        return widgets

@@ -17,16 +17,18 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.output import chalk_file, reports
-from mlchalk.engine.output.chalk_file import Session, Snapshot
+from mlchalk.engine.output.private_store import app_folder
 from mlchalk.engine.output.python_script import python_script
+from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.output.table_formats import WRITERS
 from mlchalk.engine.output.typeset import typeset
+from mlchalk.engine.output.writing import write_file, write_files
 from mlchalk.gui.session.tasks import Task, progress
 from mlchalk.gui.theme.style import LIGHT
 from mlchalk.gui.widgets.banner import Banner
 
+from .archive import Archive
 from .figures import Size, figure_of, png
-from .writing import write_file
 
 SIZES: dict[str, Size] = {
     ".png": (1600, 1000),
@@ -47,6 +49,7 @@ class Request:
     table: str | None = None
     size: Size | None = None
     corpus: str | None = None  # where the corpus is, for a script to load
+    include_corpus: bool = False  # in a .chalk file
     concealed: bool = False
     is_picture: bool = False  # a PDF of all the plots, and not the report
 
@@ -79,7 +82,10 @@ def export(request: Request) -> Task[None]:
         )
     size = request.size or SIZES.get(suffix, (0, 0))
     if suffix == ".chalk":
-        data = yield partial(chalk_file.dumps, request.session)
+        data = yield partial(
+            chalk_file.dumps, request.session, include_corpus=request.include_corpus
+        )
+        yield partial(Archive(app_folder()).keep_file, request.path)
     elif suffix == ".py":
         data = yield lambda: python_script(snapshot, request.corpus).encode()
     elif suffix in WRITERS:
@@ -208,5 +214,4 @@ def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: 
         _pdf("worksheet", reports.sheet(sets)),
         _pdf("worksheet", reports.key(sets, figures, seed)),
     )
-    yield partial(write_file, key, made[1])
-    yield partial(write_file, sheet, made[0])
+    yield partial(write_files, {sheet: made[0], key: made[1]})

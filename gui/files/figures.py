@@ -14,7 +14,7 @@ from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.tabs import make_view
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.banner import Banner

@@ -1,16 +1,17 @@
 """Data into a tab: opened, dropped or pasted; and corpora found again by their fingerprints."""
 
+import contextlib
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu
 
-from mlchalk.engine.core.data_kind import Columns, DataKind, Linked
+from mlchalk.engine.core.data_kind import Columns, DataKind, Private
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.table.kind import TableKind
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.session.preferences import Preferences
@@ -22,7 +23,9 @@ _TABLES = "Tables (*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods *.libsvm *.
 
 
 class ImportCommands(QObject):
-    """One for each page."""
+    """The commands that bring data into one page."""
+
+    corpus_found = Signal(object)  # one that the session had only the fingerprint or counts of
 
     def __init__(self, page: Page, preferences: Preferences) -> None:
         super().__init__(page)
@@ -42,16 +45,19 @@ class ImportCommands(QObject):
         return data[1] if data else None
 
     @property
-    def _linked(self) -> Linked | None:
+    def _linked(self) -> Private | None:
         data = self._page.topic.data
         value = data and getattr(self._page.store.state, data[0])
-        return value if isinstance(value, Linked) else None
+        return value if isinstance(value, Private) else None
 
     @property
     def corpus_path(self) -> str | None:
+        linked = self._linked
         return (
-            self._linked and self._preferences.get(f"corpora/{self._linked.fingerprint}")
-        ) or None
+            None
+            if linked is None
+            else self._preferences.get(f"corpora/{linked.fingerprint}") or None
+        )
 
     def ask(self) -> None:
         page, kind = self._page, self._kind
@@ -71,10 +77,12 @@ class ImportCommands(QObject):
             menu.popup(QCursor.pos())
 
     def open(self, path: Path | None) -> None:
+        from mlchalk.engine.data.corpus.reader import corpus_root
         from mlchalk.engine.data.table.sheet import read_sheet
 
         if path is None or (kind := self._kind) is None:
             return
+        self._preferences.add_input(corpus_root(path))
         if isinstance(kind, TableKind):
             self._run(self._preview(partial(read_sheet, path), kind))
         else:
@@ -109,9 +117,18 @@ class ImportCommands(QObject):
         preview.open_styled(self._page.theme, 620, 520)
 
     def _load_corpus(self, path: Path, kind: DataKind[Any]) -> Task[None]:
-        corpus = yield partial(kind.load, path, Columns())
+        linked = self._linked
+
+        def load() -> Any:
+            """A corpus that is being located is read with the columns that it was saved with."""
+            if linked is not None and not linked.has_texts:
+                with contextlib.suppress(InputError):
+                    return kind.relinked(linked, path)
+            return kind.load(path, Columns())
+
+        corpus = yield load
         self._preferences.set(f"corpora/{corpus.fingerprint}", path)
-        if self._linked and self._linked.fingerprint == corpus.fingerprint:
+        if self._linked == corpus:
             self._restore(corpus)
         else:
             self._page.plot_area.adopt(corpus)
@@ -133,10 +150,11 @@ class ImportCommands(QObject):
             partial(relink, linked, Path(path)), self._restore, lambda _: None, "Finding the corpus"
         )
 
-    def _restore(self, corpus: Linked) -> None:
+    def _restore(self, corpus: Private) -> None:
         page = self._page
-        if page.topic.data and self._linked and self._linked.fingerprint == corpus.fingerprint:
-            page.plot_area.refresh(replace(page.store.state, **{page.topic.data[0]: corpus}))
+        if page.topic.data and self._linked == corpus:
+            page.plot_area.refresh(page.store.now.with_found(corpus))
+        self.corpus_found.emit(corpus)
 
 
 def local_files(content: QMimeData) -> list[Path]:

@@ -6,7 +6,7 @@ import uuid
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QLockFile, QSysInfo
 
 from mlchalk.gui.session.preferences import Preferences
 
@@ -24,6 +24,22 @@ class RecoveryFile:
         with contextlib.suppress(OSError):  # the first write reports a folder that cannot be made
             self.path.parent.mkdir(parents=True, exist_ok=True)
         return self._lock.tryLock(0)
+
+    @property
+    def is_open_here(self) -> bool:
+        """Whether the lock names a process on this computer. It may be empty, or another's."""
+        process, host, _ = self._lock.getLockInfo()
+        return bool(process) and host == QSysInfo.machineHostName()
+
+    def moved(self) -> "RecoveryFile":
+        """The same work under a new name, free of this one's lock.
+
+        If a window on another computer does hold the lock, it just writes its own file again.
+        """
+        new = RecoveryFile(self._preferences)
+        self.path.rename(new.path)
+        new.note(**{key: self._get(key) for key in ("document", "digest", "saved", "topic")})
+        return new
 
     def release(self) -> None:
         self._lock.unlock()
@@ -72,10 +88,14 @@ def digest(path: Path | None) -> str:
 def unclaimed(preferences: Preferences) -> list[RecoveryFile]:
     """Work that no open window holds, the latest first."""
     found = []
-    for path in (preferences.folder / "recovery").glob("*.chalk"):
+    for path in list((preferences.folder / "recovery").glob("*.chalk")):
         recovery = RecoveryFile(preferences, path.stem)
+        if not recovery.claim() and not recovery.is_open_here:
+            with contextlib.suppress(OSError):
+                recovery = recovery.moved()
+        recovery.release()
         if recovery.claim():
             with contextlib.suppress(OSError):
-                found.append((path.stat().st_mtime, recovery))
+                found.append((recovery.path.stat().st_mtime, recovery))
             recovery.release()
     return [recovery for _, recovery in sorted(found, key=lambda pair: -pair[0])]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.output.chalk_file import Scene, Snapshot
+from mlchalk.engine.output.session import Scene, Snapshot
 from mlchalk.engine.output.typeset import lesson_inputs
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.session.worker import Worker
@@ -32,6 +32,8 @@ from .activity import Activity
 from .plot_area import PlotArea
 from .presenter_bar import PresenterBar
 from .working import WorkingPanel
+
+EXPORTING = "Exporting"  # the title of a task that the window finishes before it closes
 
 
 class Page(QSplitter):
@@ -153,6 +155,11 @@ class Page(QSplitter):
     def busy(self) -> bool:
         """Whether anything on show is still to be brought up to date."""
         return self.plot_area.solver.busy or self.working.busy or bool(self.tasks.running)
+
+    @property
+    def is_exporting(self) -> bool:
+        job = self.tasks.running
+        return job is not None and job.title == EXPORTING and not job.monitor.cancelled
 
     def announce(self, news: str) -> None:
         """Say something under the picture, until the next change."""

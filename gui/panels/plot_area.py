@@ -8,9 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.solver import Solver
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.tabs import make_view
@@ -97,10 +96,10 @@ class PlotArea(QWidget):
         except InputError as error:
             self.refuse(str(error))
 
-    def refresh(self, state: Settings) -> None:
-        """Swap in an equal state that holds more, such as a corpus with its texts."""
+    def refresh(self, snapshot: Snapshot) -> None:
+        """Swap in an equal snapshot that holds more, such as a corpus with its texts."""
         self.solver.forget()
-        self.store.swap(replace(self.store.now, state=state))
+        self.store.swap(snapshot)
 
     def borrow(self, snapshot: Snapshot, *, concealed: bool) -> None:
         """Show an exercise or a scene, keeping the user's zoom and selection with their work."""
@@ -153,7 +152,9 @@ class PlotArea(QWidget):
             self._is_new = result is None and (
                 bool(self.solver.quick.running) or not self.isVisible()
             )
-        problem = self._refusal or (self.solver.problem if not self._is_new else "")
+        problem = self._refusal or (
+            self.solver.problem if self.solver.stopped or not self._is_new else ""
+        )
         if problem:
             self.banner.say(problem, problem=True)
         elif result is None:

@@ -12,7 +12,7 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading import practice
 from mlchalk.engine.grading.verdict import Diagnosis
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.widgets.buttons import Item, button, column, label, named, restyle_children, row
@@ -180,7 +180,7 @@ class PracticePanel(QWidget):
 
     def _next(self) -> None:
         if isinstance(self.exercise, _Problem) and self._seed.text().isdecimal():
-            self._seed.setText(str(int(self._seed.text()[:9]) + 1))
+            self._seed.setText(str(int(self._seed.text()[:15]) + 1))
         self._start()
 
     def _start(self) -> None:

@@ -1,8 +1,10 @@
 """Presenting: the picture on the full screen, and a walk through the scenes with a clicker."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
-from mlchalk.engine.output.chalk_file import Scene
+from mlchalk.engine.output.session import Scene
 from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.session.store import Store
 
@@ -22,7 +24,7 @@ def capture(workspace: Workspace) -> Scene:
         for name, s in topic.state.declared().items()
         if s.place == "main" and s.when(snapshot.state)
     ]
-    return Scene(snapshot, title, controls=tuple(usual[:3]))
+    return Scene(replace(snapshot, as_loaded=None), title, controls=tuple(usual[:3]))
 
 
 class Presenter(QObject):
@@ -77,7 +79,7 @@ class Presenter(QObject):
             page.plot_area.borrow(scene.snapshot, concealed=scene.hold_back and hold_back)
             self._borrowed.add(page.store)
         else:
-            page.store.load(scene.snapshot)
+            page.store.replace_work(scene.snapshot)
         self._workspace.open_tab(scene.snapshot.topic)
         self.moved.emit()
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from mlchalk.engine.output.chalk_file import Scene
+from mlchalk.engine.output.session import Scene
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import column, holder, label, restyle_children, row

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlchalk.engine.output.chalk_file import Scene
+from mlchalk.engine.output.session import Scene
 from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.widgets.buttons import button, column, holder, named, row
 from mlchalk.gui.widgets.dialog import Dialog

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from mlchalk.engine import topics
-from mlchalk.engine.output.chalk_file import Scene, Session, Snapshot
+from mlchalk.engine.core.data_kind import Private
+from mlchalk.engine.output.session import Scene, Session, Snapshot
 from mlchalk.gui.theme.style import Style
 
 from .page import Page
@@ -23,6 +24,7 @@ class Workspace(QStackedWidget):
     page_built = Signal(object)
     page_shown = Signal(object)
     scenes_changed = Signal()
+    displaced = Signal(object)  # a tab's work, which something else has just replaced
     replacing = Signal()  # other work is about to be loaded
 
     def __init__(self, style: Style) -> None:
@@ -43,6 +45,7 @@ class Workspace(QStackedWidget):
             page = self.pages[name] = Page(self.snapshot(name), self.theme)
             self._unopened.pop(name, None)
             page.store.changed.connect(self.changed)
+            page.store.displaced.connect(self.displaced)
             self.addWidget(page)
             self.page_built.emit(page)
         return self.pages[name]
@@ -70,6 +73,10 @@ class Workspace(QStackedWidget):
         self.scenes = scenes
         self.scenes_changed.emit()
         self.changed.emit()
+
+    def supply(self, found: Private) -> None:
+        """Give a corpus that has been found again to every scene that uses it."""
+        self.scenes = Session("", scenes=self.scenes).with_found(found).scenes
 
     def snapshot(self, name: str) -> Snapshot:
         """The user's own work on a tab, and not an exercise or scene that has borrowed it."""

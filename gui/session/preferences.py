@@ -1,17 +1,19 @@
 """What the app keeps on this computer: preferences, recent files, and where corpora were found."""
 
-import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
+
+from mlchalk.engine.output.private_store import PrivateStore, app_folder
 
 _RECENT = 8
+_INPUTS = 50
 
 
 class Preferences:
     def __init__(self, folder: Path | None = None) -> None:
-        standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        self.folder = folder or Path(os.environ.get("MLCHALK_HOME") or standard)
+        self.folder = folder or app_folder()
+        self.private_store = PrivateStore(self.folder)
         self._settings = QSettings(str(self.folder / "preferences.ini"), QSettings.Format.IniFormat)
 
     def get(self, key: str, default: str = "") -> str:
@@ -32,3 +34,12 @@ class Preferences:
     def add_recent(self, path: Path) -> None:
         paths = [path, *(other for other in self.recent if other != path)]
         self.set("recent", "\n".join(map(str, paths[:_RECENT])))
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that data was last opened from. No command may write over one."""
+        return [Path(line) for line in self.get("inputs").splitlines()]
+
+    def add_input(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *self.inputs])
+        self.set("inputs", "\n".join(map(str, list(paths)[:_INPUTS])))

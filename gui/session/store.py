@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from mlchalk.engine.core.topic import Topic
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 
 _MAX_STEPS = 500
 
 
 class Step(NamedTuple):
     snapshot: Snapshot
-    afresh: bool  # a new picture, and not an adjustment of the last
+    afresh: bool  # it is a new picture, and not an adjustment of the last
     epoch: int = -1
 
 
@@ -22,6 +22,7 @@ class History:
     """Not a QUndoStack, which under PySide keeps every command it was ever given alive."""
 
     def __init__(self, start: Snapshot) -> None:
+        self.start = start
         self.steps, self.index = [Step(start, True)], 0
 
     @property
@@ -31,12 +32,6 @@ class History:
     @property
     def can_redo(self) -> bool:
         return self.index + 1 < len(self.steps)
-
-    @property
-    def origin(self) -> Snapshot:
-        """How the picture on show began."""
-        done = self.steps[self.index :: -1]
-        return next((step for step in done if step.afresh), done[-1]).snapshot
 
     def push(self, step: Step) -> None:
         """Steps of one epoch become one."""
@@ -57,11 +52,12 @@ class Store(QObject):
 
     changed = Signal(bool)  # whether it is a new picture
     given_back = Signal()
+    displaced = Signal(object)  # the user's work, as an example, a scene or new data replaces it
 
     def __init__(self, topic: Topic[Any, Any], start: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
         self.topic = topic
-        self.history = self._own = History(start)
+        self.history = self._own = History(_with_origin(start))
         self.epoch = 0  # changes within one gesture share an epoch
         self.in_gesture = False
 
@@ -95,23 +91,52 @@ class Store(QObject):
 
     def choose(self, example: str | None) -> None:
         self.give_back()
-        name = self.topic.example(example).name
-        self.load(Snapshot(self.topic.name, self.topic.start(name, self.state), name))
+        self.replace_work(self._example(example))
 
     def adopt(self, data: object) -> None:
+        """Start again on new data."""
         self.give_back()
-        self.load(Snapshot(self.topic.name, self.topic.with_data(self.state, data)))
+        assert self.topic.data
+        (name, kind), now = self.topic.data, self.now
+        new, old = (
+            Snapshot(now.topic, self.topic.with_data(now.state, data)),
+            getattr(now.state, name),
+        )
+        # Generated points that were never edited can be generated again.
+        is_generated = now.state == now.as_loaded and getattr(old, "origin", None) == ""
+        if is_generated or (
+            old is not None and data is not None and kind.is_same_source(old, data)
+        ):
+            self.load(new)
+        else:
+            self.replace_work(new)
+
+    def replace_work(self, snapshot: Snapshot) -> None:
+        """Load `snapshot`, and first offer up whatever the user had changed, to be kept."""
+        self.give_back()
+        now = self.now
+        is_changed = now.example is None or now.state != self._example(now.example).state
+        self.load(snapshot)
+        if is_changed and now.state != snapshot.state:
+            self.displaced.emit(now)
 
     def load(self, snapshot: Snapshot) -> None:
         self.give_back()
-        self._push(snapshot, afresh=True)
+        self._push(_with_origin(snapshot), afresh=True)
 
     def reset(self) -> None:
         """Back to the example, or else to the data, exercise or scene as it was loaded."""
-        if self.now.example and not self.set_aside:
-            self.choose(self.now.example)
+        now = self.now
+        if self.set_aside:
+            self._push(self.history.start, afresh=True)
+        elif now.example:
+            self.load(self._example(now.example))
         else:
-            self._push(self.history.origin, afresh=True)
+            self.load(Snapshot(now.topic, now.as_loaded or now.state))
+
+    def _example(self, example: str | None) -> Snapshot:
+        name = self.topic.example(example).name
+        return Snapshot(self.topic.name, self.topic.start(name, self.state), name)
 
     def borrow(self, snapshot: Snapshot) -> None:
         self._switch(History(snapshot))
@@ -147,3 +172,10 @@ class Store(QObject):
             self.epoch += not self.in_gesture
             self.history.push(Step(snapshot, afresh, self.epoch))
         self.changed.emit(afresh)
+
+
+def _with_origin(snapshot: Snapshot) -> Snapshot:
+    """Own data remembers the state that it was loaded in."""
+    if snapshot.example or snapshot.as_loaded:
+        return snapshot
+    return replace(snapshot, as_loaded=snapshot.state)

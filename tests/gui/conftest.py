@@ -1,6 +1,12 @@
+import sys
+
 import pytest
 
+from mlchalk.engine.cli import arguments
+from mlchalk.gui.app.startup import open_window
 from mlchalk.gui.files import file_dialogs
+from mlchalk.gui.session.preferences import Preferences
+from scripts.driver import Driver
 
 
 @pytest.fixture
@@ -10,3 +16,21 @@ def picks(monkeypatch):
     for name in ("existing_file", "existing_folder", "new_file"):
         monkeypatch.setattr(file_dialogs, name, lambda *_: paths.pop(0))
     return paths
+
+
+@pytest.fixture
+def start(qapp, tmp_path, monkeypatch):
+    """Starts the app as the command does."""
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    windows = []
+
+    def started(*words, home=tmp_path / "home"):
+        windows.append(open_window(arguments.parse(words), Preferences(home)))
+        driver = Driver(windows[-1])
+        driver.wait_until_idle()
+        return driver
+
+    yield started
+    for window in windows:
+        window.close()
+        window.deleteLater()

@@ -4,19 +4,19 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.core.data_kind import Columns
-from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
 
 MAX_MESSAGES = 60_000
 MAX_WORDS = 100_000
-_CHUNK = 200  # messages counted at a time
+_CHUNK_LENGTH = 200_000  # characters whose tokens are held in memory at a time
 Tokeniser = Callable[[str], list[str]]
 Sparse = Any  # a scipy.sparse.csr_array
 
@@ -42,9 +42,11 @@ def count_words(texts: Sequence[str], words: Sequence[str], split: Tokeniser = t
     """Each text's bag of words. A token that is not one of `words` is ignored."""
     index, width = {word: j for j, word in enumerate(words)}, max(len(words), 1)
     chunks = []
-    for start in range(0, len(texts), _CHUNK):
-        checkpoint(start / len(texts))
-        pieces = [split(text) for text in texts[start : start + _CHUNK]]
+    ends = np.cumsum([len(text) + 1 for text in texts]) // _CHUNK_LENGTH
+    starts = [0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]
+    for start, end in pairwise(starts):
+        checkpoint(start / max(len(texts), 1))
+        pieces = [split(text) for text in texts[start:end]]
         j = np.fromiter(map(index.get, chain.from_iterable(pieces), repeat(-1)), np.int64)
         i = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
         cells, values = np.unique((i * width + j)[j >= 0], return_counts=True)
@@ -62,7 +64,11 @@ class Message(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Two corpora are equal if they give the same numbers, whether or not they have their texts."""
+    """Two corpora are equal if they give the same numbers, whether or not they have their texts.
+
+    One that was withheld from a saved file, and is not on this computer, has no messages at all.
+    It is equal to the corpus that it stands for.
+    """
 
     name: str
     words: tuple[str, ...]
@@ -100,14 +106,42 @@ class Corpus:
             messages=ordered,
         )
 
+    @classmethod
+    def missing(cls, name: str, fingerprint: str, columns: Columns) -> Self:
+        """A stand-in for a corpus of which only the fingerprint is known."""
+        nothing = frozen([], np.int32)
+        counts, is_spam = Counts(nothing, nothing, nothing), frozen([], bool)
+        return cls(name, (), counts, is_spam, 0, fingerprint, columns=columns)
+
+    def withheld(self) -> Self:
+        return self.missing(self.name, self.fingerprint, self.columns)
+
+    @property
+    def is_missing(self) -> bool:
+        return not len(self)
+
+    @property
+    def is_private(self) -> bool:
+        """Every corpus is private but a synthetic one."""
+        return self.seed is None
+
+    def require_present(self) -> None:
+        if self.is_missing:
+            raise InputError(
+                f"This work uses the corpus {quoted(self.name)}, which is not in the file or on "
+                "this computer. Press Locate…, or give it with --data."
+            )
+
     def __len__(self) -> int:
         return len(self.is_spam)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Corpus)
-            and self._summary == other._summary
-            and all(map(np.array_equal, self._arrays, other._arrays))
+        if not isinstance(other, Corpus) or self.fingerprint != other.fingerprint:
+            return False
+        if self is other or self.is_missing or other.is_missing:
+            return True
+        return self._summary == other._summary and all(
+            map(np.array_equal, self._arrays, other._arrays)
         )
 
     def __hash__(self) -> int:
@@ -115,7 +149,7 @@ class Corpus:
 
     @property
     def _summary(self) -> tuple[object, ...]:
-        return self.fingerprint, self.train_count, self.lowered, self.words
+        return self.train_count, self.lowered, self.words
 
     @property
     def _arrays(self) -> tuple[Array, ...]:
@@ -146,6 +180,7 @@ class Corpus:
         """One row a message, and one column a word."""
         from scipy.sparse import csr_array
 
+        self.require_present()
         _, columns, values = self.counts
         return csr_array((values.astype(float), columns, self.starts), (len(self), len(self.words)))
 

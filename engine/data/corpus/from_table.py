@@ -37,7 +37,7 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     ]
     notes = list(sheet.notes)
     if spam.lower() != "spam":
-        notes.append(f"the label {quoted(spam)} counts as spam")
+        notes.append(f"the label {quoted(spam)} is the positive class, and counts as spam")
     if unused := [sheet.header[j] for j in everything if j not in (*texts, label, split)]:
         notes.append(f"labels from {quoted(sheet.header[label])}")
         notes.append(f"not used: {quoted(', '.join(unused))}")

@@ -1,4 +1,4 @@
-"""The kind of a setting that holds a corpus. Its saved form has counts, and no user's text or path.
+"""The kind of a setting that holds a corpus. Its JSON form has counts, and no text or path.
 
 `counts` is the base64 of the zlib of three runs of little-endian 32-bit integers: how many
 different words each message has, then which they are, then how often each occurs. Only a synthetic
@@ -34,6 +34,8 @@ class CorpusKind(DataKind[Corpus]):
         return "messages opened with --data, or a whole number, which seeds synthetic ones"
 
     def text(self, value: Corpus) -> str:
+        if value.is_missing:
+            return f"{value.name}: not on this computer"
         sizes = (
             f"{value.name}: {value.train_count:,} to train on, {value.test_count:,} to test, "
             f"{counted(len(value.words), 'word')}"
@@ -58,6 +60,7 @@ class CorpusKind(DataKind[Corpus]):
 
     def table(self, value: Corpus) -> Table:
         """Each message as its bag of words written out, which can be opened again as a table."""
+        value.require_present()
 
         def row(i: int) -> Row:
             bag = " ".join(value.words[j] for j in np.repeat(*value.bag(i)))
@@ -67,6 +70,12 @@ class CorpusKind(DataKind[Corpus]):
         return Table("Data", ("set", "label", "words"), Rows(len(value), row), given=True)
 
     def dump(self, value: Corpus) -> dict[str, Any]:
+        if value.is_missing:
+            return {
+                "withheld": value.fingerprint,
+                "name": value.name,
+                "columns": asdict(value.columns),
+            }
         if "saved" not in value.derived:
             value.derived["saved"] = {
                 "name": value.name,
@@ -93,6 +102,12 @@ class CorpusKind(DataKind[Corpus]):
                 raise self.refuse(raw)
             return synthetic(int(raw))
         try:
+            if "withheld" in raw:
+                return Corpus.missing(
+                    _TEXT.parse(raw["name"]),
+                    _fingerprint(raw["withheld"]),
+                    _columns(raw["columns"]),
+                )
             corpus = _from_json(raw)
             if "texts" in raw:
                 corpus = _with_texts(corpus, raw["texts"])
@@ -109,30 +124,38 @@ def _require(holds: object, fault: str) -> None:
         raise InputError(fault)
 
 
+def _fingerprint(saved: str) -> str:
+    _require(re.fullmatch("[0-9a-f]{64}", saved), "the fingerprint is not one")
+    return saved
+
+
+def _columns(columns: dict[str, Any]) -> Columns:
+    label, positive = (
+        None if columns[key] is None else _TEXT.parse(columns[key]) for key in ("label", "positive")
+    )
+    return Columns(ListOf(_TEXT, 0, 1000).parse(columns["features"]), label, positive)
+
+
 def _from_json(saved: dict[str, Any]) -> Corpus:
-    labels, words, columns = saved["labels"], saved["words"], saved["columns"]
+    labels, words = saved["labels"], saved["words"]
     _require(re.fullmatch(f"[01]{{2,{MAX_MESSAGES}}}", labels), "the labels are not 0s and 1s")
     _require(isinstance(words, list) and 0 < len(words) <= MAX_WORDS, "there is no dictionary")
     is_word_list = " ".join(words).encode().decode().split() == words
     _require(is_word_list and len(set(words)) == len(words), "a word is blank or repeated")
-    _require(re.fullmatch("[0-9a-f]{64}", saved["fingerprint"]), "the fingerprint is not one")
     _require(isinstance(saved["lowered"], bool), "“lowered” is not true or false")
     is_spam = frozen([label == "1" for label in labels], bool)
     train_count = Integer(2, len(labels)).parse(saved["train_count"])
     require_both_classes("it", is_spam[:train_count].tolist())
-    label, positive = (
-        None if columns[key] is None else _TEXT.parse(columns[key]) for key in ("label", "positive")
-    )
     return Corpus(
         _TEXT.parse(saved["name"]),
         tuple(words),
         _unpacked(saved["counts"], len(labels), len(words)),
         is_spam,
         train_count,
-        saved["fingerprint"],
+        _fingerprint(saved["fingerprint"]),
         saved["lowered"],
         ListOf(_TEXT, 0, 100).parse(saved["notes"]),
-        Columns(ListOf(_TEXT, 0, 1000).parse(columns["features"]), label, positive),
+        _columns(saved["columns"]),
         None if saved["seed"] is None else SEED.parse(saved["seed"]),
     )
 

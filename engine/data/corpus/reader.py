@@ -15,7 +15,7 @@ from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.data.table.grid import decode
+from mlchalk.engine.data.decoding import decode
 from mlchalk.engine.data.table.sheet import parse_sheet
 
 from .archive import File, listed, require_small_enough
@@ -30,6 +30,7 @@ from .bag_of_words import (
 from .from_table import SETS, joined, table_messages
 
 BUILT_WORDS = 2000
+MAX_DIFFERENT_WORDS = 2_000_000  # that a dictionary is built from
 MAX_MESSAGE_BYTES = 8 * 2**20
 _DICTIONARIES = ("dic.dat", "vocab.dat")
 _CLASSES = {"ham": False, "spam": True}
@@ -37,9 +38,13 @@ _ABOUT = re.compile(r"(read_?me|licen[cs]e|index)\b.*|.*\.(md|names|pdf|html|py|
 Found = tuple[list[Message], list[str]]  # with notes
 
 
+def corpus_root(path: Path) -> Path:
+    """A dictionary stands for its folder, since a file dialog cannot always pick a folder."""
+    return path.parent if path.name.lower() in _DICTIONARIES and path.is_file() else path
+
+
 def read_corpus(path: Path, columns: Columns) -> Corpus:
-    if path.name.lower() in _DICTIONARIES and path.is_file():
-        path = path.parent  # a file dialog cannot always pick a folder
+    path = corpus_root(path)
     name = path.resolve().name.encode(errors="replace").decode()
     with listed(path) as files:
         files.sort(key=lambda file: file.parts)
@@ -55,6 +60,9 @@ def read_corpus(path: Path, columns: Columns) -> Corpus:
     if len({message.is_test for message in messages}) < 2:
         messages = _split(messages)
         notes.append("split made here (a seeded fifth is for testing)")
+    for message in messages:
+        if len(message.text) > MAX_MESSAGE_BYTES:
+            raise _too_long(message.name)
     require_both_classes(name, [message.is_spam for message in messages if not message.is_test])
     built = [] if words else _built_dictionary(name, messages)
     if built:
@@ -63,15 +71,17 @@ def read_corpus(path: Path, columns: Columns) -> Corpus:
     return replace(corpus, notes=tuple(notes), columns=columns)
 
 
+def _too_long(name: str) -> InputError:
+    return InputError(
+        f"{quoted(name)} is larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB "
+        "for one message or dictionary. Take it out."
+    )
+
+
 def _text(file: File) -> str:
     if file.size > MAX_MESSAGE_BYTES:
-        raise InputError(
-            f"{quoted(file.name)} is larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB "
-            "for one message or dictionary. Take it out."
-        )
-    data = file.read()
-    # Detecting an encoding costs a hundred times more than reading a plain message.
-    return data.decode() if data.isascii() else normalize("NFC", decode(data).lstrip("\ufeff"))
+        raise _too_long(file.name)
+    return normalize("NFC", decode(file.read()))
 
 
 def _classes(files: list[File]) -> dict[tuple[str, ...], bool]:
@@ -146,7 +156,7 @@ def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
             "or one table of label and text."
         )
     require_small_enough(name, tables)
-    sheets = [parse_sheet(file.read(), file.name) for file in tables]
+    sheets = [parse_sheet(file.read(), file.name, holds_messages=True) for file in tables]
     messages, notes = table_messages(joined(*sheets) if sheets[1:] else sheets[0], columns)
     return messages, _passed_over([file for file in files if file not in tables]) + notes
 
@@ -187,6 +197,11 @@ def _built_dictionary(name: str, messages: list[Message]) -> list[str]:
         checkpoint(index / len(messages))
         if not message.is_test:
             seen.update(lower_tokens(message.text))
+        if len(seen) > MAX_DIFFERENT_WORDS:
+            raise InputError(
+                f"{name} has more different words than the limit of {MAX_DIFFERENT_WORDS:,}. "
+                "Put a dictionary called dic.dat beside its messages."
+            )
     if not seen:
         raise InputError(f"The training messages of {name} are empty: they hold no words.")
     return sorted(word for word, _ in seen.most_common(BUILT_WORDS))

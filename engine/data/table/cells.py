@@ -56,4 +56,15 @@ def number(cell: str, *, grouped: bool = False) -> float:
 
 def category(cell: str) -> float | str:
     """What makes two labels the same: 1 and 1.0 are, and so are Spam and spam."""
-    return number(cell) if is_number(cell) else " ".join(normalize("NFKC", cell).casefold().split())
+    return (
+        number(cell)
+        if is_number(cell)
+        else " ".join(normalize("NFKC", cell).translate(_PLAIN).casefold().split())
+    )
+
+
+def used_width(cells: list[str]) -> int:
+    """How many cells a row has, not counting empty ones at its end."""
+    if cells and cells[-1]:
+        return len(cells)
+    return max((j + 1 for j, cell in enumerate(cells) if cell), default=0)

@@ -11,8 +11,10 @@ from itertools import islice
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.data.decoding import decode
 
 from .cells import is_number
+from .delimited import Line, delimited_rows
 
 MAX_BYTES = 64 * 2**20
 MAX_ROWS = 100_000
@@ -22,10 +24,10 @@ _SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 _LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[-+.\deE]+)+\s*(#.*)?")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_RULE = re.compile(r"(?=.*[-=]{3})[-=:+\s]*")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 csv.field_size_limit(MAX_BYTES)
-
-Line = tuple[int, list[str]]  # its number in the file, and its cells
 
 
 @dataclass
@@ -35,21 +37,16 @@ class Grid:
     notes: list[str] = field(default_factory=list)
 
 
-def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=1.0).best() or "")
-
-
 def read_grid(data: bytes) -> Grid:
     if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data)
     text = decode(data).lstrip("\ufeff").removesuffix("\x1a")
-    if "\0" in text[:1000]:
-        raise InputError("it is not a table. Use CSV, TSV, aligned text, LIBSVM or a workbook.")
+    if 50 * len(_CONTROL.findall(text[:5000])) > len(text[:5000]):
+        raise InputError(
+            "it is not a table. Use a workbook, or CSV, TSV, aligned text or LIBSVM saved as UTF-8."
+        )
     if hint := _HINT.match(text):
         return Grid(_split("\n" + text[hint.end() :], hint[1]), hint[1])
     filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
@@ -62,7 +59,10 @@ def read_grid(data: bytes) -> Grid:
 
 def _plausibility(sample: str, separator: str) -> float:
     """Rows should be equally wide, and the pieces numbers if they can be."""
-    rows = [cells for _, cells in _split(sample, separator)]
+    try:
+        rows = [cells for _, cells in _split(sample, separator)]
+    except InputError:  # a quote that is in doubt shows that this separator makes rows
+        return 1
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0
@@ -72,28 +72,7 @@ def _plausibility(sample: str, separator: str) -> float:
 
 
 def _split(text: str, separator: str) -> list[Line]:
-    if separator == _SPACES:
-        return _bounded(_aligned(text))
-    try:
-        lines = _bounded(_delimited(text, separator, quoted=True))
-        # A stray quote that happens to be closed further down swallows the rows between.
-        if separator != "\t" or not any("\n" in c and "\t" in c for _, row in lines for c in row):
-            return lines
-    except csv.Error:
-        pass
-    return _bounded(_delimited(text, separator, quoted=False))
-
-
-def _delimited(text: str, separator: str, *, quoted: bool) -> Iterator[Line]:
-    reader = csv.reader(
-        io.StringIO(text, None),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
-    for row in reader:
-        yield reader.line_num, row if quoted else [re.sub(r'^"([^"]*)"\s*$', r"\1", c) for c in row]
+    return _bounded(_aligned(text) if separator == _SPACES else delimited_rows(text, separator))
 
 
 def _aligned(text: str) -> Iterator[Line]:
@@ -125,7 +104,7 @@ def _bounded(lines: Iterable[Line]) -> list[Line]:
             checkpoint()
         if len(kept) > MAX_ROWS or count > MAX_CELLS:
             raise InputError(f"it is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
-        if "".join(row).strip(" \t\xa0-=:+"):
+        if "".join(row).strip() and not _RULE.fullmatch(" ".join(row)):
             kept.append((number, [cell.strip() for cell in row]))
     return kept
 
@@ -155,7 +134,12 @@ def _libsvm(text: str) -> list[Line]:
 
 
 def _workbook(data: bytes) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        SheetVisibleEnum,
+    )
 
     try:
         if data.startswith(b"PK"):
@@ -165,8 +149,16 @@ def _workbook(data: bytes) -> Grid:
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
         for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            try:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges
+            except MergedCellsNotSupported:
+                sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
             rows = sheet.to_python(skip_empty_area=False)
+            for (top, left), (bottom, right) in merged:
+                if left == right and top < len(rows) and left < len(rows[top]):
+                    for row in rows[top + 1 : bottom + 1]:  # one label, merged down its rows
+                        row[left] = rows[top][left]
             lines = _bounded((n, list(map(_cell_text, row))) for n, row in enumerate(rows, 1))
             if sum(sum(map(bool, cells)) > 1 for _, cells in lines) > 1:
                 return Grid(lines, notes=[f"sheet “{name}” of {len(names)}"] * (len(names) > 1))

@@ -28,12 +28,29 @@ def _rank(key: float | str) -> tuple[bool, bool, float | str]:
     return isinstance(key, str), key != "-", key
 
 
-def categories(sheet: Sheet, column: int) -> dict[float | str, str]:
-    """Each value in a column, in the order of the classes, with its commonest spelling."""
+def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[float | str, str]:
+    """Each value in a column, in the order of the classes, with its commonest spelling.
+
+    A word such as NA means a missing value, unless it is the `positive` class, the only other
+    class, or one of several two-letter codes.
+    """
     spellings: dict[float | str, str] = {}
+    doubtful: dict[float | str, str] = {}
     for text, _ in Counter(sheet.column(column)).most_common():
         if not cells.is_missing(text):
             spellings.setdefault(cells.category(text), text)
+        elif text.isalpha():
+            doubtful.setdefault(cells.category(text), text)
+    are_words = bool(spellings) and all(isinstance(key, str) for key in spellings)
+    are_codes = are_words and all(re.fullmatch("[A-Z]{2,4}", text) for text in spellings.values())
+    for key, text in doubtful.items():
+        is_named = positive is not None and key == cells.category(positive.strip())
+        if (
+            is_named
+            or (text == "NA" and are_codes and any(len(t) == 2 for t in spellings.values()))
+            or (are_words and len(spellings) == 1 and key != "nan")
+        ):
+            spellings[key] = text
     return {key: spellings[key] for key in sorted(spellings, key=_rank)}
 
 
@@ -58,8 +75,9 @@ def read_classes(
 
     With `positive`, all the other values make one negative class.
     """
-    found, texts = categories(sheet, column), sheet.column(column)
-    keys = {text: cells.category(text) for text in set(texts) if not cells.is_missing(text)}
+    found, texts = categories(sheet, column, positive), sheet.column(column)
+    keys = {text: key for text in set(texts) if (key := cells.category(text)) in found}
+    _refuse_merged_labels(sheet, column, len(found))
     if positive is None:
         positive = named_positive(sheet, column)
     if positive is None and len(found) > max_classes:
@@ -77,6 +95,18 @@ def read_classes(
         if set(found) <= {-1.0, 1.0} and wanted == 1:
             names = SIGNS
     return Classes(np.array([index_of[keys[t]] if t in keys else -1 for t in texts]), names)
+
+
+def _refuse_merged_labels(sheet: Sheet, column: int, class_count: int) -> None:
+    """Merged cells, saved as text, leave each label once at the top of a run of empty cells."""
+    texts = sheet.column(column)
+    filled = [row for row, text in enumerate(texts) if text]
+    if texts[0] and 1 < len(filled) == class_count <= len(texts) / 2:
+        raise sheet.fault(
+            texts.index("") - 1,
+            column,
+            "is followed by empty cells, as if they had been merged. Give every row its label.",
+        )
 
 
 def _positive_class(

@@ -8,8 +8,10 @@ from pathlib import Path
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 
-from .cells import category, is_missing, is_number
-from .grid import MAX_BYTES, Grid, Line, read_grid
+from .cells import category, is_missing, is_number, used_width
+from .delimited import Line, has_label, label_values
+from .grid import MAX_BYTES, Grid, read_grid
+from .spills import rejoined
 
 _INDEX_NAMES = re.compile(
     r"|#|index|id|row|row ?names?|no\.?|nr\.?|unnamed: \d+|\.\.\.1", re.IGNORECASE
@@ -62,31 +64,40 @@ def read_sheet(path: Path) -> Sheet:
     return parse_sheet(data, path.name)
 
 
-def parse_sheet(data: bytes, name: str) -> Sheet:
+def parse_sheet(data: bytes, name: str, *, holds_messages: bool = False) -> Sheet:
+    """In a table of messages, text may start like a comment, or spill into further cells."""
     try:
-        return _find_table(read_grid(data), name)
+        grid = read_grid(data)
+        return _find_table(rejoined(grid) if holds_messages else grid, name, holds_messages)
     except InputError as error:
         raise InputError(f"Cannot read {name}: {error}") from error
 
 
-def _find_table(grid: Grid, name: str) -> Sheet:
+def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
     lines = [line for line in grid.lines if not _is_comment(line[1])]
+    if holds_messages and len(lines) < len(grid.lines):
+        labels = label_values(cells for _, cells in lines[:2000] or grid.lines)
+        lines = [n for n in grid.lines if not _is_comment(n[1]) or has_label(n[1], labels)]
     if not lines:
         raise InputError("it is empty.")
-    width = Counter(_used(cells) for _, cells in lines[-_SAMPLE:]).most_common()
+    width = Counter(used_width(cells) for _, cells in lines[-_SAMPLE:]).most_common()
     usual = max(count for count, times in width if 2 * times >= width[0][1])
     sample = [cells for _, cells in lines[-_SAMPLE:] if _filled(cells) > 1] or [lines[-1][1]]
     numeric = [j for j in range(usual) if _is_numeric([row[j] for row in sample if j < len(row)])]
-    if not numeric:
-        # Among messages, a line that starts with # is a message.
+    if not numeric and not holds_messages:
+        # Among words, a full row that starts with # is a row.
         lines = [
             n
             for n in grid.lines
-            if not _is_comment(n[1]) or (n[0] > lines[0][0] and _used(n[1]) == usual)
+            if not _is_comment(n[1]) or (n[0] > lines[0][0] and used_width(n[1]) == usual)
         ]
     header, start = _header(lines, numeric, sample, usual)
     body = lines[start:]
-    notes = grid.notes + _drop_footer(body, numeric) if numeric and usual > 1 else grid.notes
+    notes = (
+        grid.notes + _drop_footer(body, numeric)
+        if numeric and usual > 1 and not holds_messages
+        else grid.notes
+    )
     if not body:
         raise InputError("it is empty, but for a header.")
     header = header or _commented_header(grid, body[0][0], usual)
@@ -94,15 +105,15 @@ def _find_table(grid: Grid, name: str) -> Sheet:
     is_whole = all(cell.lstrip("-").isdigit() for _, cells in body for cell in cells)
     if (grid.separator, usual, header, start, is_whole) == (",", 2, [], 1, True):
         raise InputError("it could be one column with decimal commas, or two. Name both columns.")
-    if len(header) == usual - 1 == _used(body[0][1]) - 1:
+    if len(header) == usual - 1 == used_width(body[0][1]) - 1:
         header = ["", *header]  # R and pandas leave the row names without a heading
-    columns = max(usual, _used(header))
+    columns = max(usual, used_width(header))
     for number, cells in body:
         if cells == header and numeric:
             raise InputError(f"row {number} repeats the header. Delete that row.")
-        if _used(cells) > columns:
+        if used_width(cells) > columns:
             raise InputError(
-                f"row {number} has {_used(cells)} cells where the table has {columns}: "
+                f"row {number} has {used_width(cells)} cells where the table has {columns}: "
                 f"{quoted((grid.separator or ' ').join(cells))}."
             )
     padded = [
@@ -129,19 +140,14 @@ def _find_table(grid: Grid, name: str) -> Sheet:
     )
 
 
-def _used(cells: list[str]) -> int:
-    return (
-        len(cells)
-        if cells and cells[-1]
-        else max((j + 1 for j, cell in enumerate(cells) if cell), default=0)
-    )
-
-
 def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
 def _unquoted(cell: str) -> str:
+    """The cell without single quotes, or the apostrophe that marks text in a spreadsheet."""
+    if re.fullmatch(r"'[=+\-@][^']*", cell):
+        return cell[1:]
     return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell
 
 
@@ -185,14 +191,14 @@ def _header(
         is_full = _filled(cells) >= max(filled - 1, min(2, filled))
         if _is_heading(cells, numeric, sample, is_first=not header) and is_full:
             # Under a row of names, a second row is units or types; under a title, it is the names.
-            is_named = _used(header) >= width and not any(" " in cell for cell in header)
+            is_named = used_width(header) >= width and not any(" " in cell for cell in header)
             is_units = is_named or (
                 header and any(re.fullmatch(r"[\[(<].*[\])>]", c) for c in cells)
             )
             header, start = header if is_units else cells, index + 1
         elif (
             header
-            or (is_full and _used(cells) >= width)
+            or (is_full and used_width(cells) >= width)
             or (is_number(cells[0]) and _filled(cells) > 1)
         ):
             return header, start if header else index
@@ -224,11 +230,11 @@ def _is_heading(
 
 def _is_numbered_heading(cells: list[str], others: list[list[str]]) -> bool:
     """pandas heads unnamed columns 0, 1, 2, which could also be a row of data."""
-    names = cells[not cells[0] : _used(cells)]
+    names = cells[not cells[0] : used_width(cells)]
     if len(names) < 2 or names != [str(j) for j in range(len(names))]:
         return False
     if len(names) > 2 or not cells[0]:
-        return not cells[0] or all(names[-1] not in row[_used(cells) - 1 :] for row in others)
+        return not cells[0] or all(names[-1] not in row[used_width(cells) - 1 :] for row in others)
     if len(others) > 5 and not any(cell.lstrip("-").isdigit() for row in others for cell in row):
         raise InputError("its first row, 0 and 1, could be a header or a point. Name the columns.")
     return False
@@ -240,4 +246,4 @@ def _commented_header(grid: Grid, first: int, width: int) -> list[str]:
     if not above or not _is_comment(above[-1]):
         return []
     cells = [above[-1][0].lstrip("#%/ "), *above[-1][1:]]
-    return cells if _used(cells) == width and not any(map(is_number, cells)) else []
+    return cells if used_width(cells) == width and not any(map(is_number, cells)) else []

@@ -4,7 +4,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import types
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,12 +12,12 @@ import pytest
 from PIL import Image
 
 from main import main
-from mlchalk import engine
 from mlchalk.engine import topics
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.grading import practice
 from mlchalk.engine.output.table_formats import plain_json
 from mlchalk.gui.app import system_libraries
+from mlchalk.gui.files.archive import Archive
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="reads PDFs with poppler")
 
@@ -114,9 +113,7 @@ def test_an_animation_has_a_frame_for_each_step(run):
 
 
 @pytest.mark.parametrize("name", topics.CATALOGUE)
-def test_copied_python_gives_the_same_numbers(run, monkeypatch, name):
-    monkeypatch.setitem(sys.modules, "mlchalk", types.ModuleType("mlchalk"))
-    monkeypatch.setitem(sys.modules, "mlchalk.engine", engine)
+def test_copied_python_gives_the_same_numbers(run, name):
     state = practice.draw(topics.load(name), 1).state
     settings = [
         word
@@ -168,3 +165,98 @@ def test_a_sheet_is_repeatable_and_holds_nothing_of_its_key(run):
         answer = show(practice.draw(topics.load("gda"), 7, variant).answer, 5)
         assert answer in key and answer not in sheet
     assert "seed" not in sheet.lower()
+
+
+POINTS = "a,b,c\n0,0,x\n1,0,x\n0,1,x\n3,3,y\n4,3,y\n3,5,y\n"
+BITS = "a,b,c\nn,y,x\ny,n,x\nn,n,x\ny,y,z\ny,?,z\nn,y,z\n"
+MESSAGES = "".join(
+    f"ring zebediah on 0770090{i:04} today,{'ham' if i % 2 else 'spam'},{i % 3}\n"
+    for i in range(30)
+)
+
+
+def data_options(name):
+    kind = topics.load(name).data[1]
+    if name == "logistic":
+        Path("t.csv").write_text(MESSAGES)
+        return ["--data", "t.csv", "--label", "2", "--features", "1", "--positive", "ham"]
+    Path("t.csv").write_text(BITS if name == "naive-bayes" else POINTS)
+    labelled = ["--positive", "x"] if kind.needs.label_kind == "classes" else []
+    others = {"number": ["--features", "a", "--label", "b"], None: ["--features", "a,b"]}
+    return ["--data", "t.csv", *others.get(kind.needs.label_kind, labelled)]
+
+
+WITH_DATA = [name for name in topics.CATALOGUE if topics.load(name).data]
+
+
+@pytest.mark.parametrize("name", WITH_DATA)
+def test_exported_python_runs_on_ones_own_data(run, name):
+    options = data_options(name)
+    wanted = run("solve", name, *options, "--json")
+    run("export", name, *options, "--out", "a.py")
+    values = plain_json(runpy.run_path("a.py")["result"].values())
+    assert values == {key: wanted[key] for key in values}
+    assert "zebediah" not in Path("a.py").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", [name for name in WITH_DATA if name != "logistic"])
+def test_exported_data_reopens_with_the_same_classes_and_numbers(run, name):
+    options = data_options(name)
+    first = run("solve", name, *options, "--json")
+    run("export", name, *options, "--table", "data", "--out", "back.csv")
+    again = run("solve", name, "--data", "back.csv", "--json")
+    assert again | {"data": ""} == first | {"data": ""}
+    assert "--positive" not in options or "positive class is “x”" in again["data"]
+
+
+def test_no_command_writes_over_an_input(run):
+    Path("p.csv").write_text(POINTS)
+    run("export", "gda", "--out", "w.chalk")
+    before = Path("w.chalk").read_bytes()
+    assert "input" in run("export", "gda", "--data", "p.csv", "--out", "./p.csv", code=2)
+    assert "input" in run("export", "w.chalk", "--preset", "line", "--out", "w.chalk", code=2)
+    assert (Path("p.csv").read_text(), Path("w.chalk").read_bytes()) == (POINTS, before)
+
+
+def test_a_document_that_an_export_replaces_is_kept(run, tmp_path):
+    run("export", "gda", "--set", "probe=[7, 7]", "--out", "w.chalk")
+    before = Path("w.chalk").read_bytes()
+    run("export", "svm", "--out", "w.chalk")
+    (kept,) = Archive(tmp_path / "home").entries()
+    assert kept.path.read_bytes() == before and "w.chalk" in kept.title
+
+
+def test_a_worksheet_that_fails_leaves_the_old_key(run):
+    Path("key.pdf").write_bytes(b"old")
+    run("worksheet", "gda", "--seed", "1", "--out", "absent/a.pdf", "--key", "key.pdf", code=2)
+    assert Path("key.pdf").read_bytes() == b"old"
+
+
+def test_a_shared_file_reveals_no_message_and_asks_for_its_corpus(run, monkeypatch, tmp_path):
+    options = [*data_options("logistic"), "--set", "eta=0.02", "--set", "email=3"]
+    wanted = run("solve", "logistic", *options, "--json")
+    run("export", "logistic", *options, "--out", "w.chalk")
+    run("export", "w.chalk", "--include-corpus", "--out", "whole.chalk")
+    Path("t.csv").rename("moved.csv")
+    assert run("solve", "w.chalk", "--json")["norm_w"] == wanted["norm_w"]
+    monkeypatch.setenv("MLCHALK_HOME", str(tmp_path / "another computer"))
+    assert "t.csv" in run("export", "w.chalk", "--table", "data", "--out", "a.csv", code=2)
+    assert "--data" in run("solve", "w.chalk", code=2)
+    assert "--data" in run("check", "w.chalk", "--answer", "message_count=0", code=2)
+    assert run("solve", "w.chalk", "--data", "moved.csv", "--json")["norm_w"] == wanted["norm_w"]
+    assert run("solve", "whole.chalk", "--json")["norm_w"] == wanted["norm_w"]
+
+
+ONE_ENGINE = """
+import sys, types
+sys.modules["engine"] = sys.modules["gui"] = types.ModuleType("the user's own")
+from mlchalk.engine import InputError
+from mlchalk.main import main
+assert main(["solve", "gda"]) == 0 and main(["solve", "nothing"]) == 2
+copies = [name for name in sys.modules if name.endswith("engine.core.errors")]
+assert copies == [InputError.__module__]
+"""
+
+
+def test_there_is_one_engine_whatever_the_user_has_imported():
+    assert subprocess.call([sys.executable, "-c", ONE_ENGINE], cwd=Path(__file__).parents[3]) == 0

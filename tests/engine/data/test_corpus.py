@@ -3,6 +3,7 @@
 import base64
 import csv
 import json
+import tracemalloc
 import zipfile
 import zlib
 from unicodedata import normalize
@@ -156,7 +157,7 @@ def test_columns_can_be_chosen_and_are_remembered_for_relinking(tmp_path):
     path = table(tmp_path / "wide.csv", [*rows, ("", "s", "no label"), ("ham", "", "")])
     assert "not used: “subject”; 2 rows left out" in KIND.text(load(path))
     chosen = load(path, features=("subject", "3"), label="kind", positive="ham")
-    assert chosen.is_spam.sum() == 15 and "“ham” counts as spam" in KIND.text(chosen)
+    assert chosen.is_spam.sum() == 15 and "“ham” is the positive class" in KIND.text(chosen)
     assert all(message.text.startswith("s") for message in chosen.messages)
     assert KIND.relinked(reopened(chosen), path).messages == chosen.messages
 
@@ -297,3 +298,59 @@ def test_a_blank_cell_in_the_split_is_named(tmp_path):
     (tmp_path / "mail.csv").write_text(f"set,label,text\n{rows},ham,see you\n")
     with pytest.raises(InputError, match=r"row 10.*neither train nor test"):
         KIND.load(tmp_path / "mail.csv", Columns())
+
+
+def texts_of(path, lines):
+    path.write_text("\n".join(lines), "utf-8")
+    return sorted(message.text for message in load(path).messages)
+
+
+@pytest.mark.parametrize(
+    "line", ["{label},{text}", "{text},{label}", "{i},{label},{text}", "{label};{text}"]
+)
+@pytest.mark.parametrize("closed_in", [None, 5, 6, 19])
+def test_a_stray_quote_swallows_no_row(tmp_path, line, closed_in):
+    texts = [f"see you in room {i}" for i in range(20)]
+    texts[4] = '"hello there'
+    if closed_in:
+        texts[closed_in] = 'the screen is 24"'
+    lines = [
+        line.format(i=i, label=("ham", "spam")[i % 2], text=text) for i, text in enumerate(texts)
+    ]
+    assert texts_of(tmp_path / "m.csv", lines) == sorted(texts)
+
+
+def test_a_stray_quote_leaves_properly_quoted_messages_whole(tmp_path):
+    rows = [*ROWS, ("ham", "Dear all,\n\nlunch, as usual.\nThanks, Jo"), ("spam", "Win\nnow")]
+    path = table(tmp_path / "m.csv", rows)
+    lines = ['ham,"oh no', *path.read_text().splitlines()]
+    assert texts_of(path, lines) == sorted(['"oh no', *(text for _, text in rows)])
+
+
+@pytest.mark.parametrize("header", [["v1,v2,,,"], ["label,text"], []])
+@pytest.mark.parametrize("spilling", [1, 8, 18])
+def test_text_that_spills_into_further_columns_is_rejoined(tmp_path, header, spilling):
+    texts = [
+        f"see you in room {i}" + (", or later, maybe" if i >= 20 - spilling else "")
+        for i in range(20)
+    ]
+    lines = [f"{('ham', 'spam')[i % 2]},{text}" for i, text in enumerate(texts)]
+    assert texts_of(tmp_path / "m.csv", [*header, *lines]) == sorted(texts)
+
+
+@pytest.mark.parametrize("labels", [("ham", "spam"), ("0", "1")])
+@pytest.mark.parametrize("header", [["# exported today, by hand", "text,label"], []])
+def test_a_message_may_start_like_a_comment_or_a_total(tmp_path, labels, header):
+    texts = ["#win a prize", *(f"see you in room {i}" for i in range(12)), "% off now", "Total"]
+    lines = [f"{text},{labels[i % 2]}" for i, text in enumerate(texts)]
+    assert texts_of(tmp_path / "m.csv", [*header, *lines]) == sorted(texts)
+
+
+def test_long_messages_are_counted_a_few_at_a_time():
+    texts = ["ab cd " * 40_000] * 30
+    tracemalloc.start()
+    counts = count_words(texts, ["ab", "cd"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert counts.values.tolist() == [40_000] * 60
+    assert peak < 2 * sum(map(len, texts))

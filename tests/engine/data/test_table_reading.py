@@ -11,6 +11,7 @@ from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.data.table.sheet import parse_sheet
+from mlchalk.engine.output import table_formats
 
 XY = [[1.593, 3750.5], [-0.124, 1200], [0.21, 980.25], [12.471, 15000], [1.5, -2300], [0.667, 41]]
 LABELS = [1, 1, -1, -1, 1, -1]
@@ -31,7 +32,7 @@ def by_numpy(**options):
     return out.getvalue()
 
 
-def workbook(rows):
+def workbook(rows, merged=()):
     """The least that counts as an xlsx file, with the table starting in column B."""
 
     def cell(place, value):
@@ -48,6 +49,8 @@ def workbook(rows):
     for i, row in rows:
         places = [f"{column}{i}" for column in "BCD"]
         cells += f'<row r="{i}">{"".join(map(cell, places, row))}</row>'
+    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
+    merges = merges and f"<mergeCells>{merges}</mergeCells>"
     sheets = '<sheets><sheet name="Data" r:id="s"/></sheets>'
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
@@ -55,7 +58,7 @@ def workbook(rows):
         archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{space}">{sheets}</workbook>')
         archive.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/s.xml"))
         archive.writestr(
-            "xl/worksheets/s.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+            "xl/worksheets/s.xml", f"<worksheet><sheetData>{cells}</sheetData>{merges}</worksheet>"
         )
     return out.getvalue()
 
@@ -173,3 +176,59 @@ def test_a_short_table_of_words_keeps_its_first_row():
 def test_stray_quotes_in_messages_swallow_nothing():
     text = 'ham\t"Wait, he said\nspam\tWin "now"\nham\tSo long"\nham\t#1 fan\nspam\tOk\n'
     assert parse_sheet(text.encode(), "sms").column(0) == ["ham", "spam", "ham", "ham", "spam"]
+
+
+@pytest.mark.parametrize("minus", ["-", "−", "–"])
+def test_plus_is_the_positive_class_and_that_is_said(minus):
+    points = read(f"a,b,c\n1,2,+\n3,4,{minus}\n5,6,+\n")
+    assert points.y.tolist() == [1, -1, 1]
+    assert "positive class is “+”" in DatasetKind("classes").text(points)
+    assert read(table_formats.delimited(DatasetKind("classes").table(points))).classes[1] == "+"
+
+
+def test_a_row_of_signs_is_data_and_a_ruled_line_is_not():
+    sheet = parse_sheet(b"a,b,c\n---,---,---\n+,-,+\n-,-,-\n+,+,-\n-,+,+\n+,-,-\n+,+,+\n", "t.csv")
+    assert len(sheet.rows) == 6
+
+
+@pytest.mark.parametrize("value", [0.1, 1 / 3, 1e11 + 0.1, 0, -7])
+def test_a_constant_column_standardises_to_zero(value):
+    X = read("".join(f"{value!r},{i},{i % 2}\n" for i in range(3))).standardised().X
+    assert X[:, 0].tolist() == [0, 0, 0] and X[:, 1].std() == pytest.approx(1)
+
+
+@given(st.lists(st.text("αβγ√∑±≤°µéñü日本€", min_size=1, max_size=3), min_size=3, max_size=3))
+def test_valid_utf8_is_always_read_as_utf8(names):
+    text = ",".join(names) + "\n−1,2,a\n3,−4,b\n"
+    assert parse_sheet(text.encode(), "t.csv").header == tuple(names)
+
+
+@pytest.mark.parametrize(
+    "data", [bytes(range(256)) * 3, CLEAN.encode("utf-16-le"), b"\x89PNG\r\n\x1a\n\0\0"]
+)
+def test_a_file_that_is_not_text_is_not_called_empty(data):
+    with pytest.raises(InputError, match="not a table"):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive", "wanted"),
+    [
+        ("NA EU NA EU", None, [1, -1, 1, -1]),
+        ("NA Europe NA Europe", None, [1, -1, 1, -1]),
+        ("NA EU AS EU", "EU", [-1, 1, -1, 1]),
+        ("NA Europe Asia Asia", "NA", [1, -1, -1, -1]),
+        ("NA male female male", None, [1, -1, 1]),
+        ("NA 1 0 1", None, [1, -1, 1]),
+    ],
+)
+def test_na_is_a_class_where_it_cannot_mean_missing(labels, positive, wanted):
+    text = "a,b,c\n" + "".join(f"{i},1.5,{label}\n" for i, label in enumerate(labels.split(), 5))
+    assert read(text, positive=positive).y.tolist() == wanted
+
+
+def test_a_merged_label_applies_to_all_its_rows():
+    rows = [("a", "b", "c"), (1, 2, "x"), (3, 4), (5, 6), (7, 8, "y"), (9, 1)]
+    assert read(workbook(enumerate(rows, 1), ["D2:D4", "D5:D6"])).y.tolist() == [-1, -1, -1, 1, 1]
+    with pytest.raises(InputError, match="merged"):
+        read("a,b,c\n1,2,x\n3,4,\n5,6,\n7,8,y\n9,1,\n", label="c")

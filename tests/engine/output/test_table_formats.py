@@ -1,11 +1,16 @@
 import csv
 import io
+import shutil
+import subprocess
 from fractions import Fraction
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlchalk.engine import topics
 from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.output import table_formats
 
 WORDS = ["=1+1", "+cmd", "-x", "@sum", "a_b", "50%", "#1", "x|y", "\\input{f}", "<b>"]
@@ -33,3 +38,23 @@ def test_latex_spells_out_the_courses_symbols():
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_csv_keeps_every_digit(value):
     assert float(table_formats.delimited(Table("", ("x",), [(value,)])).split()[1]) == value
+
+
+def built_in_tables(name):
+    topic = topics.load(name)
+    for example in topic.examples:
+        result = topic.result(topic.start(example.name)).compute_fast()
+        for table in topic.all_tables(result, Focus.on(result)):
+            yield Table(table.title, table.header, table.rows[:12], table.digits)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="compiles with pdflatex")
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_every_table_of_every_example_compiles_as_latex(name, tmp_path):
+    body = "\n".join(dict.fromkeys(map(table_formats.latex, [*built_in_tables(name), TABLE])))
+    source = f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}"
+    (tmp_path / "t.tex").write_text(source, "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "t.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert not [line for line in run.stdout.splitlines() if line.startswith("!")]
+    assert run.returncode == 0

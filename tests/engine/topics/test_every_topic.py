@@ -19,6 +19,7 @@ from mlchalk.engine.grading import checking, practice
 from mlchalk.engine.grading.slips import differ, slipped
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.lesson_text import lesson_text
+from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.output.table_formats import WRITERS, plain_json
 from mlchalk.engine.output.typeset import lesson_inputs, typeset
 from mlchalk.gui.theme.style import LIGHT
@@ -127,9 +128,7 @@ def test_earlier_results_are_let_go(topic):
 def test_saving_and_reopening_gives_the_same_state(topic):
     examples = [topic.start(example.name) for example in topic.examples]
     for state in [*examples, *random_states(topic, seed=2, count=12)]:
-        session = chalk_file.Session(
-            topic.name, {topic.name: chalk_file.Snapshot(topic.name, state)}
-        )
+        session = Session(topic.name, {topic.name: Snapshot(topic.name, state)})
         assert chalk_file.loads(chalk_file.dumps(session)) == session
 
 

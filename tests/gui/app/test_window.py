@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QTextBrowser
 
 from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.topics import algorithm_source
 from mlchalk.engine.topics.gda.result import Result
 from mlchalk.gui.widgets.table import TableView
 from scripts.driver import LEFT, turn_wheel, wait_until
@@ -197,6 +198,50 @@ def test_long_work_shows_progress_and_can_be_cancelled_and_resumed(tab, endless,
     monkeypatch.undo()
     tab.press("resume")
     assert tab.result.state.probe == (1, 1)
+
+
+def test_cancelling_a_new_picture_says_so(tab, endless):
+    endless()
+    tab.page.store.choose("line")
+    wait_until(lambda: tab.page.activity.isVisible() and tab.sentence == "Computing…")
+    tab.press("cancel")
+    assert "Cancelled" in tab.sentence
+
+
+def test_topics_fold_by_group_and_can_be_searched(tab):
+    topics = tab.window.topic_list
+
+    def click(item):
+        middle = topics.tree.visualItemRect(item).center()
+        QTest.mouseClick(topics.tree.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+        tab.wait_until_idle()
+
+    click(topics.groups["Theory"])
+    assert topics.tree.visualItemRect(topics.items["vc-dimension"]).isEmpty()
+    assert tab.page.topic.name == "gda"
+    tab.command("find-topic")
+    QTest.keyClicks(topics.search, "HOEFF")
+    assert [name for name, item in topics.items.items() if not item.isHidden()] == [
+        "uniform-convergence"
+    ]
+    assert tab.page.topic.name == "gda"
+    tab.key(topics.search, Qt.Key.Key_Return)
+    assert (tab.page.topic.name, topics.search.text()) == ("uniform-convergence", "")
+    click(topics.items["newton"])
+    assert tab.page.topic.name == "newton"
+
+
+def test_the_algorithm_stands_beside_the_working_and_is_put_away_for_a_problem(tab):
+    tab.press("code")
+    assert (
+        tab.find(QTextBrowser, "algorithm").toPlainText().strip() == algorithm_source("gda").strip()
+    )
+    assert tab.page.working.isVisible() and not tab.view.isVisible()
+    tab.type("probe", "2, 2")
+    assert tab.result.state.probe == (2, 2)
+    tab.panel("Practice")
+    tab.press("new-problem")
+    assert tab.view.isVisible() and not tab.page.code_button.isEnabled()
 
 
 def test_closing_in_the_middle_of_long_work_leaves_no_thread(tab, endless):

@@ -10,12 +10,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu, QPlainTextEdit
 
-from mlchalk.engine.cli import arguments
 from mlchalk.engine.output import chalk_file
-from mlchalk.gui.app.startup import open_window
 from mlchalk.gui.panels.table_preview import TablePreview
-from mlchalk.gui.session.preferences import Preferences
-from scripts.driver import Driver, wait_until
+from scripts.driver import wait_until
 
 BIRDS = "kind;wing;mass;tail\n" + "".join(
     f"{kind};{wing};{mass};{i}\n".replace(".", ",")
@@ -144,24 +141,6 @@ def test_unsaved_work_that_is_replaced_can_be_had_back(open_tab):
     assert tab.state.probe == (2, 2)
 
 
-@pytest.fixture
-def start(qapp, tmp_path, monkeypatch):
-    """Starts the app as the command does."""
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    windows = []
-
-    def started(*words):
-        windows.append(open_window(arguments.parse(words), Preferences(tmp_path / "home")))
-        driver = Driver(windows[-1])
-        driver.wait_until_idle()
-        return driver
-
-    yield started
-    for window in windows:
-        window.close()
-        window.deleteLater()
-
-
 def test_two_windows_each_keep_their_own_work(start):
     first, second = start("--topic", "gda"), start("--topic", "gda")
     first.type("probe", "1, 1")
@@ -281,7 +260,7 @@ def test_a_document_that_a_newer_release_rewrote_is_not_overwritten(start, picks
     picks.append(path)
     tab.command("save")
     tab.window.close()
-    path.write_text(newer := path.read_text().replace('"version":1', '"version":2'))
+    path.write_text(newer := path.read_text().replace('"version":2', '"version":3'))
     start().command("save")
     assert path.read_text() == newer
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from mlchalk.engine import topics
 from mlchalk.engine.grading import practice
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from scripts.driver import wait_until
 from tests.states import awkward_states
 

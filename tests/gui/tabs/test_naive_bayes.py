@@ -3,7 +3,7 @@ from fractions import Fraction
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from mlchalk.engine.output.chalk_file import Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.files.figures import figure_of
 
 

@@ -16,6 +16,7 @@ from mlchalk.engine.grading import checking
 from mlchalk.engine.grading.practice import draw
 from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.topics.logistic import TOPIC
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS, State
@@ -246,7 +247,7 @@ def test_without_texts_the_tokenising_slip_is_named_as_untried():
 def test_typed_emails_and_pins_are_saved_and_leave_the_corpus_alone():
     other = State().changed({"corpus": 5})
     state = TOPIC.start("by-hand", other).changed({"pins": "0.1 0; 0.2 0.3"})
-    session = chalk_file.Session("logistic", {"logistic": chalk_file.Snapshot("logistic", state)})
+    session = Session("logistic", {"logistic": Snapshot("logistic", state)})
     assert chalk_file.loads(chalk_file.dumps(session)) == session
     assert len(state.emails) == 4
     assert TOPIC.start(None, state).emails == other.corpus != EMAILS
