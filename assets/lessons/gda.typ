@@ -1,13 +1,15 @@
 #import "lib.typ": *
 
-= Model each class, then compare
-GDA fits a Gaussian to each class, and gives a new point to the class under which it is more
-probable. Write $y = 1$ for the positive class and $y = 0$ for the other:
+= Model each class, then use Bayes' rule
+Gaussian discriminant analysis (GDA) is a _generative_ model: it models the prior $p(y)$ and the
+class-conditional density $p(x | y)$. It predicts the class with the larger _posterior_,
+$ p(y | x) prop p(x | y) thin p(y). $
+Write $y = 1$ for the positive class and $y = 0$ for the negative class:
 $ y tilde "Bernoulli"(phi.alt), quad x | y tilde cal(N)(mu_y, Sigma_y). $
-Maximum likelihood takes $phi.alt$ as the share of positive points, $mu_y$ as the mean of the
-$m_y$ points of class $y$, and
+Of the $m$ training points, $m_y$ are in class $y$. The maximum-likelihood estimates are
+$phi.alt = m_1 slash m$, the class means $mu_y$, and the covariance matrices
 $ Sigma_y = 1/m_y sum_(i: y_i = y) (x_i - mu_y)(x_i - mu_y)^top. $
-A shared covariance pools the two: $Sigma = (m_0 Sigma_0 + m_1 Sigma_1) slash m$.
+If the classes share one covariance, it is #box($Sigma = (m_0 Sigma_0 + m_1 Sigma_1) slash m$).
 
 #now(() => [
   $ phi.alt = #v.counts.at(1) / #v.counts.sum() = #num(v.phi) $
@@ -17,16 +19,18 @@ A shared covariance pools the two: $Sigma = (m_0 Sigma_0 + m_1 Sigma_1) slash m$
     $ Sigma_1 = #matrix(v.covariances.at(1)) $
   ]
   #if v.singular [
-    A determinant is zero: that Gaussian is squashed onto a line, so $Sigma^(-1)$ and the density
-    do not exist. Nothing has been added to hide this.
+    A covariance is _singular_: its determinant is zero, because the points do not vary in some
+    direction. So $Sigma^(-1)$ and the density do not exist. No regularisation has been added.
   ]
 ])
 
 = The log-odds
-By Bayes' rule the posterior is the sigmoid of the log-odds $g(x) = ell_1(x) - ell_0(x)$, where
+Let $ell_y (x) = log p(y) + log p(x | y)$. With two features,
 $ ell_y (x) = & log p(y) - 1/2 log abs(Sigma_y) - log 2 pi \
   & - 1/2 (x - mu_y)^top Sigma_y^(-1) (x - mu_y). $
-Along any straight line each $ell_y$ is a parabola.
+Along any straight line each $ell_y$ is a parabola. The _log-odds_ is
+#box($g(x) = ell_1(x) - ell_0(x)$), and the posterior $P(y = 1 | x)$ is its sigmoid. GDA predicts
+$y = 1$ where $g(x) > 0$.
 
 #now(() => if not v.singular [
   At the probe $x = #tuple(v.probe)$:
@@ -36,11 +40,13 @@ Along any straight line each $ell_y$ is a parabola.
 
 #answer[
   = When the quadratic term cancels
-  The boundary is $g(x) = 0$. Multiplying out gives $x^top A x + b^top x + c = 0$, with
+  The decision boundary is $g(x) = 0$. Multiplying out gives #box($g(x) = x^top A x + b^top x + g(0)$), with
   $ A = 1/2 (Sigma_0^(-1) - Sigma_1^(-1)), quad b = Sigma_1^(-1) mu_1 - Sigma_0^(-1) mu_0. $
-  If $Sigma_0 = Sigma_1$ then $A = 0$, and the boundary is a line. Otherwise it is a conic: an
-  ellipse if $det A > 0$, a hyperbola if $det A < 0$, and a parabola if $det A = 0$. In borderline
-  cases it is a pair of lines, or one class wins everywhere.
+  If $Sigma_0 = Sigma_1$ then $A = 0$, and the boundary is _linear_. Otherwise it is _quadratic_: an
+  ellipse if $det A > 0$, a hyperbola if $det A < 0$, and a parabola if $det A = 0$. In special
+  cases it is a pair of lines. If $g$ never changes sign, there is no boundary.
+
+  The prior changes only $g(0)$. A larger $phi.alt$ enlarges the region where $y = 1$ is predicted.
 ]
 
 #now(() => if not v.singular [

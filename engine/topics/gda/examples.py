@@ -8,12 +8,12 @@ from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
 
 
-def _cloud(mean: Pair, covariance: ArrayLike, count: int, seed: int) -> Array:
-    """Points whose own mean and covariance are exactly these: a parabola needs that."""
+def _sample(mean: Pair, covariance: ArrayLike, count: int, seed: int) -> Array:
+    """Draw points (count, 2) with exactly this sample mean and covariance, as a parabola needs."""
     z = np.random.default_rng(seed).standard_normal((count, 2))
     z -= z.mean(axis=0)
-    white = z @ np.linalg.inv(np.linalg.cholesky(z.T @ z / count)).T
-    return np.asarray(mean + white @ np.linalg.cholesky(np.asarray(covariance)).T)
+    whitened = z @ np.linalg.inv(np.linalg.cholesky(z.T @ z / count)).T
+    return np.asarray(mean + whitened @ np.linalg.cholesky(np.asarray(covariance)).T)
 
 
 def _classes(negative: ArrayLike, positive: ArrayLike) -> Dataset:
@@ -22,32 +22,32 @@ def _classes(negative: ArrayLike, positive: ArrayLike) -> Dataset:
 
 
 _CROSSED = _classes(
-    _cloud((-0.8, -0.5), [[0.14, 0], [0, 1.2]], 40, 1),
-    _cloud((0.8, 0.6), [[1.2, 0], [0, 0.2]], 40, 2),
+    _sample((-0.8, -0.5), [[0.14, 0], [0, 1.2]], 40, 1),
+    _sample((0.8, 0.6), [[1.2, 0], [0, 0.2]], 40, 2),
 )
 _NESTED = _classes(
-    _cloud((-0.5, -0.3), [[1.5, 0.2], [0.2, 1.6]], 44, 11),
-    _cloud((0.55, 0.9), [[0.26, -0.08], [-0.08, 0.18]], 36, 4),
+    _sample((-0.5, -0.3), [[1.5, 0.2], [0.2, 1.6]], 44, 11),
+    _sample((0.55, 0.9), [[0.26, -0.08], [-0.08, 0.18]], 36, 4),
 )
 _STACKED = _classes(
-    _cloud((0, -0.9), [[1.4, 0], [0, 0.3]], 40, 5), _cloud((0, 0.9), [[0.2, 0], [0, 0.3]], 40, 6)
+    _sample((0, -0.9), [[1.4, 0], [0, 0.3]], 40, 5), _sample((0, 0.9), [[0.2, 0], [0, 0.3]], 40, 6)
 )
 _FLAT = _classes(
-    _cloud((-0.8, -0.4), [[0.5, 0], [0, 0.5]], 20, 7), [(0.5, 1.5), (1, 1), (1.5, 0.5), (2, 0)]
+    _sample((-0.8, -0.4), [[0.5, 0], [0, 0.5]], 20, 7), [(0.5, 1.5), (1, 1), (1.5, 0.5), (2, 0)]
 )
 
 EXAMPLES = (
     Example(
         "ellipse",
         "Two covariances: an ellipse",
-        "A tight class inside a wide one. Switch to one covariance and the boundary straightens.",
+        "A narrow class lies inside a wide one. Switch to one covariance: the boundary is a line.",
         {"points": _NESTED, "probe": (-0.1, 0.3)},
         course=("Midterm 6a",),
     ),
     Example(
         "line",
         "One covariance: a line",
-        "With one Σ the two parabolas bend alike, so their difference is straight.",
+        "With one Σ the two parabolas have the same curvature, so their difference is linear.",
         {"points": _CROSSED, "shared_covariance": True, "probe": (0.2, -0.4)},
         course=("Midterm 6a",),
     ),
@@ -60,7 +60,7 @@ EXAMPLES = (
     Example(
         "hyperbola",
         "Two covariances: a hyperbola",
-        "Each class is the wider one in some direction, and wins far out along it.",
+        "Each class has the larger variance in some direction, and is predicted far out along it.",
         {"points": _CROSSED, "probe": (0.2, -0.4)},
     ),
     Example(

@@ -1,6 +1,9 @@
 """Known slips, and problems to practise on."""
 
+from functools import partial
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
@@ -9,48 +12,52 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 
-from .result import Result, State
+from .result import Result
+from .state import State
 
 
 class _Unbiased(Result):
-    def divisor(self, count: int, means: int) -> int:
-        if count <= means:
-            raise InputError("there are too few points to divide by m − 1.")
-        return count - means
+    def class_covariance(self, y: int) -> Array:
+        m = len(self.classes[y])
+        if m == 1:
+            raise InputError("a class has too few points to divide by m − 1.")
+        return super().class_covariance(y) * m / (m - 1)
+
+    def class_weight(self, y: int) -> int:
+        return super().class_weight(y) - 1
 
 
 class _PlainAverage(Result):
-    def pooled(self, scatters: list[Array]) -> Array:
-        own = [S / self.divisor(len(X), 1) for S, X in zip(scatters, self.classes, strict=True)]
-        return np.asarray(np.mean(own, axis=0))
+    def pool(self, Sigma0: Array, Sigma1: Array) -> Array:
+        return (Sigma0 + Sigma1) / 2
 
 
 class _NoPrior(Result):
-    def log_prior(self, y: int) -> float:
-        return 0.0
+    def log_joint(self, y: int, x: ArrayLike) -> Array:
+        return np.asarray(super().log_joint(y, x) - np.log(self.phi if y else 1 - self.phi))
 
 
 class _NoDeterminant(Result):
-    def log_normaliser(self, y: int) -> float:
-        return 0.0
+    def log_joint(self, y: int, x: ArrayLike) -> Array:
+        return np.asarray(super().log_joint(y, x) + np.linalg.slogdet(self.covariances[y])[1] / 2)
 
 
 class _OtherClass(Result):
-    def log_odds(self, x1: Array | float, x2: Array | float) -> Array:
-        return -super().log_odds(x1, x2)
+    def log_odds(self, x: ArrayLike) -> Array:
+        return -super().log_odds(x)
 
 
 SLIPS = (
     Slip(
         "unbiased-covariance",
         _Unbiased,
-        "You divided the scatter by m − 1 (m − 2 when pooled), as np.cov does. Maximum likelihood "
-        "divides by m: pass bias=True.",
+        "You divided the sum of (x − μ)(x − μ)ᵀ by m − 1, as np.cov does (or by m − 2 for a shared "
+        "Σ). Maximum likelihood divides by the number of points, m: pass bias=True.",
     ),
     Slip(
         "unweighted-pooling",
         _PlainAverage,
-        "You took the plain average of Σ₀ and Σ₁. The shared Σ weighs each by its class's count.",
+        "You took the plain average of Σ₀ and Σ₁. The shared Σ weights each by its class's size.",
     ),
     Slip(
         "prior-left-out", _NoPrior, "You compared p(x | y) alone. Multiply each by its prior p(y)."
@@ -60,9 +67,7 @@ SLIPS = (
         _NoDeterminant,
         "You dropped 1/√|Σ| from the densities. It cancels only when the covariances are equal.",
     ),
-    Slip(
-        "other-class", _OtherClass, "That is the figure for the negative class: swap the classes."
-    ),
+    Slip("other-class", _OtherClass, "That is the value for the negative class: swap the classes."),
 )
 
 QUESTIONS = (
@@ -100,15 +105,14 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Each class is a cross about its mean, so its covariance is diagonal."""
+def _posterior(rng: np.random.Generator, *, shared: bool) -> Problem | None:
+    """Ask for a posterior. Each class is a cross about its mean, so its covariance is diagonal."""
     means, arms = rng.integers(-2, 3, (2, 2)), rng.integers(1, 4, (2, 2))
     crosses = [
         mean + np.vstack([np.diag(arm), -np.diag(arm)])
         for mean, arm in zip(means, arms, strict=True)
     ]
     points = Dataset.of(np.vstack([*crosses, means[1]]), [-1] * 4 + [1] * 5)
-    shared = bool(rng.integers(2))
     settings = {"points": points, "shared_covariance": shared, "probe": rng.integers(-2, 3, 2)}
     result = Result(State().changed(settings))
     if not 0.1 < (result.probe_probability or 0) < 0.9:
@@ -126,15 +130,15 @@ def practice(rng: np.random.Generator) -> Problem | None:
         f"{'one covariance for both classes' if shared else 'a covariance for each class'}. "
         f"Find P(y = +1 | x) at x = {show(probe)}, to three decimals.",
         given=Table("Training set", ("Class", "Points"), rows),
-        hint="The covariances are diagonal. Work out log p(x | y) + log p(y) for each class, and "
-        "put the difference through the sigmoid.",
+        hint="The covariances are diagonal. Compute log p(x | y) + log p(y) for each class. The "
+        "posterior is the sigmoid of their difference.",
         solution=(
             f"The prior is φ = 5/9, and the means μ₀, μ₁ are {show(result.means)}.",
-            f"The scatter of all nine points, over 9, gives Σ the diagonal {variances[0]}."
+            f"The squared deviations from the class means, over 9, give Σ = diag{variances[0]}."
             if shared
-            else f"Each scatter over its count gives the diagonals {' and '.join(variances)}.",
-            f"log p(x | y) + log p(y) is {show(result.log_joint(0, *probe))} for −1 and "
-            f"{show(result.log_joint(1, *probe))} for +1.",
+            else f"The variances give Σ₀ = diag{variances[0]} and Σ₁ = diag{variances[1]}.",
+            f"log p(x | y) + log p(y) is {show(result.log_joint(0, probe))} for −1 and "
+            f"{show(result.log_joint(1, probe))} for +1.",
             f"The log-odds is {show(result.probe_log_odds)}, "
             f"and its sigmoid is {show(result.probe_probability)}.",
         ),
@@ -144,7 +148,11 @@ def practice(rng: np.random.Generator) -> Problem | None:
             "other-class",
             "unweighted-pooling" if shared else "determinant-left-out",
         ),
+        ruled_out=("determinant-left-out" if shared else "unweighted-pooling",),
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (
+    ProblemKind("one-covariance", "Posterior, one covariance", partial(_posterior, shared=True)),
+    ProblemKind("two-covariances", "Posterior, two covariances", partial(_posterior, shared=False)),
+)

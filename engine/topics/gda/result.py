@@ -1,168 +1,164 @@
-"""Gaussian discriminant analysis: x | y ~ N(μ_y, Σ_y), fitted by maximum likelihood.
+"""What the tab shows of a GDA fit. The maths is in `algorithm`.
 
-Lists of two are ordered (negative class, positive class). The log-odds is that of the positive.
+Every list of two is indexed by y: 0 for the negative class, and 1 for the positive class.
 """
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlchalk.engine.core.arrays import Array, Pair, zero_roundoff
-from mlchalk.engine.core.kinds import PAIR, Switch
+from mlchalk.engine.core.arrays import Array, zero_roundoff
 from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.core.settings import Settings, setting
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.numerics.sigmoid import sigmoid
 
-from .conic import Conic
-
-
-@dataclass(frozen=True)
-class State(Settings):
-    points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The training set", place="view"
-    )
-    shared_covariance: bool = setting(
-        False,
-        Switch(),
-        "One covariance Σ for both classes",
-        "Off, each class has its own: Σ₀ and Σ₁",
-    )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe", "The point x whose posterior is worked out")
-
-    def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
-
-
-class Gaussian(NamedTuple):
-    mean: Array
-    covariance: Array
-
-    @property
-    def is_singular(self) -> bool:
-        """Judged by the correlation, so that the features' units do not matter."""
-        variances = np.diag(self.covariance)
-        is_flat = variances <= np.maximum((1e-14 * self.mean) ** 2, 1e-100)
-        return bool(is_flat.any() or np.linalg.det(self.covariance) <= 1e-12 * variances.prod())
-
-    def distance2(self, x1: Array | float, x2: Array | float) -> Array:
-        """(x − μ)ᵀ Σ⁻¹ (x − μ)"""
-        P, d1, d2 = np.linalg.inv(self.covariance), x1 - self.mean[0], x2 - self.mean[1]
-        return np.asarray(P[0, 0] * d1**2 + 2 * P[0, 1] * d1 * d2 + P[1, 1] * d2**2)
-
-    def ellipse(self, deviations: float) -> Array:
-        variances, directions = np.linalg.eigh(self.covariance)
-        angles = np.linspace(0, 2 * np.pi, 73)
-        circle = deviations * np.column_stack([np.cos(angles), np.sin(angles)])
-        return np.asarray(self.mean + circle * np.sqrt(variances.clip(0)) @ directions.T)
+from . import algorithm
+from .conic import SYNONYMS, BoundaryNames, Conic
+from .state import State
 
 
 class Section(NamedTuple):
-    """The model along the line through the probe, parallel to μ₁ − μ₀."""
+    """The model at k places on the line through the probe that is parallel to μ₁ − μ₀."""
 
-    ends: Array
-    distance: Array  # from the probe
-    log_joint: list[Array]
+    ends: Array  # (2, 2), the first and the last place
+    distance: Array  # (k,), signed, from the probe
+    log_joint: list[Array]  # (k,) for each class
+
+
+def _is_singular(mu: Array, Sigma: Array) -> bool:
+    """Judge Σ by its correlation, so that the units of the features do not matter."""
+    variances = np.diag(Sigma)
+    is_constant = variances <= np.maximum((1e-14 * mu) ** 2, 1e-100)
+    return bool(is_constant.any() or np.linalg.det(Sigma) <= 1e-12 * variances.prod())
+
+
+def _covariance_pattern(result: "Result", wrong: tuple[int, ...]) -> str:
+    """Say what the wrong entries of Σ₀ (1 to 4) and Σ₁ (5 to 8) have in common."""
+    if set(wrong) <= {2, 3, 6, 7}:
+        return "The variances are right, so look at the products of the two centred features."
+    if not result.state.shared_covariance and (max(wrong) <= 4 or min(wrong) > 4):
+        return "One class is right, so look at the points and the mean of the other."
+    return ""
 
 
 class Result(Results[State]):
-    def divisor(self, count: int, means: int) -> int:
-        """What the scatter of `count` points about `means` fitted means is divided by."""
-        return count
+    # The steps of the computation. Each slip in `exercises` overrides one or two of them.
 
-    def pooled(self, scatters: list[Array]) -> Array:
-        return np.asarray((scatters[0] + scatters[1]) / self.divisor(len(self.state.points), 2))
+    def class_covariance(self, y: int) -> Array:
+        return algorithm.fit_covariance(self.classes[y], self.means[y])
 
-    def log_prior(self, y: int) -> float:
-        return float(np.log(self.phi if y else 1 - self.phi))
+    def class_weight(self, y: int) -> int:
+        return len(self.classes[y])
 
-    def log_normaliser(self, y: int) -> float:
-        return float(np.log(2 * np.pi) + np.linalg.slogdet(self.gaussians[y].covariance)[1] / 2)
+    def pool(self, Sigma0: Array, Sigma1: Array) -> Array:
+        return algorithm.pool_covariances(Sigma0, Sigma1, *map(self.class_weight, (0, 1)))
 
-    def log_joint(self, y: int, x1: Array | float, x2: Array | float) -> Array:
-        """log p(x | y) + log p(y)"""
-        return self.log_prior(y) - self.log_normaliser(y) - self.gaussians[y].distance2(x1, x2) / 2
+    def log_joint(self, y: int, x: ArrayLike) -> Array:
+        prior = self.phi if y else 1 - self.phi
+        return algorithm.log_joint(np.asarray(x), prior, self.means[y], self.covariances[y])
 
-    def log_odds(self, x1: Array | float, x2: Array | float) -> Array:
-        return np.asarray(self.log_joint(1, x1, x2) - self.log_joint(0, x1, x2))
+    def log_odds(self, x: ArrayLike) -> Array:
+        return np.asarray(self.log_joint(1, x) - self.log_joint(0, x))
 
-    def posterior(self, x1: Array | float, x2: Array | float) -> Array:
-        return sigmoid(self.log_odds(x1, x2))
-
-    def log_odds_grid(self, xs: Array, ys: Array) -> Array:
-        return self.log_odds(xs[None, :], ys[:, None])
-
-    def posterior_grid(self, xs: Array, ys: Array) -> Array:
-        return self.posterior(xs[None, :], ys[:, None])
+    # The fit.
 
     @part
     def classes(self) -> list[Array]:
+        """The training points (m_y, 2) of each class."""
         points = self.state.points
         points.require_every_class()
         return [points.X[points.y == label] for label in (-1, 1)]
 
     @output("Prior φ of the positive class")
     def phi(self) -> float:
-        return len(self.classes[1]) / len(self.state.points)
+        self.state.points.require_every_class()
+        return algorithm.fit_prior(self.state.points.y > 0)
 
     @output("Means μ₀, μ₁")
     def means(self) -> list[Array]:
-        return [X.mean(axis=0) for X in self.classes]
+        return [algorithm.fit_mean(X) for X in self.classes]
 
-    @output("Covariances Σ₀, Σ₁")
+    @output("Covariances Σ₀, Σ₁", pattern=_covariance_pattern)
     def covariances(self) -> list[Array]:
-        scatters = [(X - mu).T @ (X - mu) for X, mu in zip(self.classes, self.means, strict=True)]
-        if self.state.shared_covariance:
-            return [self.pooled(scatters)] * 2
-        return [S / self.divisor(len(X), 1) for S, X in zip(scatters, self.classes, strict=True)]
+        separate = [self.class_covariance(y) for y in (0, 1)]
+        return [self.pool(*separate)] * 2 if self.state.shared_covariance else separate
 
     @part
-    def gaussians(self) -> list[Gaussian]:
-        return list(map(Gaussian, self.means, self.covariances))
+    def singular_classes(self) -> list[int]:
+        return [y for y in (0, 1) if _is_singular(self.means[y], self.covariances[y])]
 
     @output("A covariance is singular")
     def singular(self) -> bool:
-        return any(gaussian.is_singular for gaussian in self.gaussians)
+        return bool(self.singular_classes)
+
+    # The classifier. A singular covariance has no density, and then each of these is None.
+
+    def _conic_about(self, origin: Array) -> Conic:
+        """Return the log-odds as a quadratic in x − `origin`."""
+        A, b = algorithm.boundary([mu - origin for mu in self.means], self.covariances)
+        return Conic(A, b, float(self.log_odds(origin)))
 
     @part
     def conic(self) -> Conic | None:
+        """The boundary's equation as it is shown, with 0 for what is only rounding error."""
         if self.singular:
             return None
-        (mu0, mu1), (P0, P1) = self.means, np.linalg.inv(self.covariances)
-        size = np.sqrt(np.diag(P0 + P1))
-        A = zero_roundoff((P0 - P1) / 2, np.outer(size, size))
-        return Conic(A, zero_roundoff(P1 @ mu1 - P0 @ mu0, size), float(self.log_odds(0.0, 0.0)))
+        A, b, c = self._conic_about(np.zeros(2))
+        size = np.sqrt(np.diag(np.linalg.inv(self.covariances).sum(axis=0)))
+        return Conic(zero_roundoff(A, np.outer(size, size)), zero_roundoff(b, size), c)
 
-    @output("Boundary")
+    @part
+    def midpoint(self) -> Array:
+        return np.asarray((self.means[0] + self.means[1]) / 2)
+
+    @part
+    def centred_conic(self) -> Conic | None:
+        """The equation in x − `midpoint`, which stays accurate for data far from the origin."""
+        return None if self.singular else self._conic_about(self.midpoint)
+
+    @output("Boundary", compare=BoundaryNames(SYNONYMS))
     def boundary(self) -> str | None:
-        if self.singular:
+        if self.centred_conic is None:
             return None
-        # Named in coordinates where the data has unit size, so that "zero" has a meaning.
-        centre, P = np.mean(self.means, axis=0), np.linalg.inv(self.covariances)
-        L = np.linalg.cholesky(np.mean(self.covariances, axis=0))
-        slope = P[1] @ (self.means[1] - centre) - P[0] @ (self.means[0] - centre)
-        return Conic(L.T @ (P[0] - P[1]) @ L / 2, L.T @ slope, float(self.log_odds(*centre))).name()
+        A, b, c = self.centred_conic
+        L = np.linalg.cholesky(np.mean(self.covariances, axis=0))  # scales the spread to 1
+        return Conic(L.T @ A @ L, L.T @ b, c).name()
 
     @output("Log-odds at the probe")
     def probe_log_odds(self) -> float | None:
-        return None if self.singular else float(self.log_odds(*self.state.probe))
+        return None if self.singular else float(self.log_odds(self.state.probe))
 
     @output("P(positive | probe)")
     def probe_probability(self) -> float | None:
-        return None if self.singular else float(self.posterior(*self.state.probe))
+        g = self.probe_log_odds
+        return None if g is None else float(algorithm.posterior(np.array(g)))
 
     @output("Training points misclassified")
     def training_errors(self) -> int | None:
         if self.singular:
             return None
         points = self.state.points
-        return int(((self.log_odds(*points.X.T) > 0) != (points.y > 0)).sum())
+        return int((algorithm.predict(self.log_odds(points.X)) != (points.y > 0)).sum())
 
     @output("Rows used")
     def rows_used(self) -> int:
         return len(self.state.points)
+
+    # What the plots draw.
+
+    def log_odds_grid(self, x1: Array, x2: Array) -> Array:
+        assert self.centred_conic is not None
+        return self.centred_conic.on_grid(x1 - self.midpoint[0], x2 - self.midpoint[1])
+
+    def posterior_grid(self, x1: Array, x2: Array) -> Array:
+        return algorithm.posterior(self.log_odds_grid(x1, x2))
+
+    def density_contours(self, y: int) -> Array:
+        """Return the ellipses (2, k, 2) at one and two standard deviations from μ_y."""
+        variances, directions = np.linalg.eigh(self.covariances[y])
+        angles = np.linspace(0, 2 * np.pi, 73)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        ellipse = circle * np.sqrt(variances.clip(0)) @ directions.T
+        return np.asarray(self.means[y] + [ellipse, 2 * ellipse])
 
     @part
     def section(self) -> Section | None:
@@ -172,8 +168,8 @@ class Result(Results[State]):
         spread = np.sqrt(np.trace(self.covariances[0] + self.covariances[1]) / 2)
         length = np.linalg.norm(apart)
         direction = apart / length if length > 1e-9 * spread else np.array([1.0, 0.0])
-        middle = (np.mean(self.means, axis=0) - self.state.probe) @ direction
+        middle = (self.midpoint - self.state.probe) @ direction
         reach = length / 2 + 1.6 * spread
         distance = np.linspace(min(middle - reach, 0), max(middle + reach, 0), 121)
         line = self.state.probe + distance[:, None] * direction
-        return Section(line[[0, -1]], distance, [self.log_joint(y, *line.T) for y in (0, 1)])
+        return Section(line[[0, -1]], distance, [self.log_joint(y, line) for y in (0, 1)])

@@ -7,6 +7,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mlchalk.engine import solve
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.grading.checking import check
+from mlchalk.engine.topics.gda import TOPIC
 
 
 def random_points(seed):
@@ -53,3 +55,42 @@ def test_a_singular_covariance_is_reported_and_not_regularised():
     result = solve("gda", "singular")
     assert (result.singular, result.probe_probability) == (True, None)
     assert solve("gda", "singular", shared_covariance=True).boundary == "line"
+
+
+@pytest.mark.parametrize(
+    ("shape", "right", "wrong"),
+    [
+        ("line", ["Linear", "a straight line", "hyperplane"], ["quadratic", "two lines", "circle"]),
+        ("ellipse", ["An ellipse.", "elliptical", "quadratic"], ["circle", "linear", "parabolic"]),
+        ("parabola", ["parabolic", "a conic"], ["hyperbolic", "elliptical", "not a parabola"]),
+        ("hyperbola", ["hyperbolic", "a quadratic curve"], ["hyperplane", "parabola", "none"]),
+    ],
+)
+def test_any_true_name_for_the_boundary_is_right_and_no_other(shape, right, wrong):
+    for name in right + wrong:
+        verdict = check(TOPIC, TOPIC.start(shape), "boundary", name).verdict
+        assert verdict == ("correct" if name in right else "unexplained"), name
+
+
+def test_an_ellipse_may_be_called_a_circle_when_it_is_one():
+    cross = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+    points = Dataset.of(np.vstack([3 * cross, cross + 1]), [-1] * 4 + [1] * 4)
+    for name in ("a circle", "ellipse"):
+        assert check(TOPIC, TOPIC.state(points), "boundary", name).verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        ("1.5 0.9 0.9 1.6 0.26 0.5 0.5 0.18", "The variances are right"),
+        ("1.5 0.2 0.2 1.6 0.71 0.5 0.5 0.93", "One class is right"),
+    ],
+)
+def test_the_pattern_of_wrong_covariances_is_described(text, remark):
+    assert remark in check(TOPIC, TOPIC.start("ellipse"), "covariances", text).message
+
+
+def test_the_prior_decides_where_the_densities_are_equal():
+    cross = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+    points = Dataset.of(np.vstack([cross - 1, *[cross + 1] * 3]), [-1] * 4 + [1] * 12)
+    assert solve("gda", points=points, probe=(0, 0)).probe_probability == pytest.approx(3 / 4)
