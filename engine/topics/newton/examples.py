@@ -1,4 +1,4 @@
-"""Where Newton's method shines, and each way in which it fails."""
+"""Examples in which Newton's method does well, and one for each way in which it fails."""
 
 from mlchalk.engine.core.topic import Example
 
@@ -13,8 +13,8 @@ EXAMPLES = (
     Example(
         "narrow",
         "A narrow valley",
-        "The steep direction caps η, so descent crawls along the gentle one. Newton does not "
-        "notice.",
+        "The large eigenvalue limits η, so gradient descent is slow along the other eigenvector. "
+        "Newton's method still needs one step.",
         {
             "A": "12.5 -7.5; -7.5 5",
             "b": "-5 2.5",
@@ -26,39 +26,40 @@ EXAMPLES = (
     Example(
         "unstable",
         "A step size past the limit",
-        "Just above 2/λ₂ each step overshoots by more than the last. Slide η back to the marks.",
+        "With η above 2/λ₂, each step overshoots by more than the last. Slide η back to “best”.",
         {"A": "8 0; 0 0.5", "b": "-8 0", "start": "1.35 5", "eta": 0.26, "iterations": 20},
     ),
     Example(
         "saddle",
         "An indefinite A: a saddle",
-        "Newton seeks a zero gradient, not a minimum. It lands on the saddle that descent slides "
-        "off.",
+        "Newton's method looks for a zero gradient, not a minimum. It goes to the saddle point, "
+        "while gradient descent moves away from it.",
         {"A": "2 0; 0 -1", "b": "-2 1", "start": "-0.5 1.3", "eta": 0.15, "iterations": 16},
     ),
     Example(
         "singular",
         "A singular A: a level valley",
-        "A whole line of minima, and no A⁻¹. Change b to 1, 0 and the valley tilts: no minimum is "
-        "left.",
+        "A is only positive semidefinite: there is a line of minima, and A⁻¹ does not exist. "
+        "Change b to 1, 0 and there is no minimum at all.",
         {"A": "1 2; 2 4", "b": "-2 -4", "start": "-1 -1", "eta": 0.1, "iterations": 20},
     ),
     Example(
         "doubling",
         "Not quadratic: the digits double",
-        "Each step jumps to the bottom of the local quadratic model. Press Play to watch it refit.",
+        "Each step goes to the minimum of the local quadratic model. Press Play to see each model.",
         {"function": "exponentials", "eta": 0.3, "iterations": 12, "start": "1.6 -0.45"},
     ),
     Example(
         "overshoot",
         "Convex, yet Newton diverges",
-        "Far out the model is too flat. Drag the start inside |x₁| < 1, or halve the steps.",
+        "Far from the minimum the Hessian is small, so the step is too long. Drag the start to "
+        "|x₁| < 1, or switch on step halving.",
         {"function": "roots", "eta": 0.5, "iterations": 12, "start": "1.1 0.8"},
     ),
     Example(
         "banana",
         "A curved valley",
-        "Newton cuts across the bend in a few steps, while descent follows the valley floor.",
+        "Newton's method needs a few steps, while gradient descent slowly follows the valley.",
         {"function": "banana", "eta": 0.08, "iterations": 40, "start": "-1 0.5"},
     ),
 )

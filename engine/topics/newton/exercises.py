@@ -1,139 +1,13 @@
-"""Known slips, and problems to practise on."""
+"""The course's questions, predictions, and practice problems."""
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
 from mlchalk.engine.core.numerals import show
-from mlchalk.engine.core.results import output
 
-from .objectives import Quadratic
+from .algorithm import determinant
 from .result import Result
-from .shape import determinant
 from .state import State
-
-
-def _quadratic(result: Result) -> Quadratic:
-    if not isinstance(result.f, Quadratic):
-        raise InputError("it applies to the quadratic only.")
-    return result.f
-
-
-class _SignOfB(Result):
-    def gradient(self, x: Array) -> Array:
-        return np.asarray(super().gradient(x) - 2 * _quadratic(self).b)
-
-
-class _HalfIgnored(Result):
-    def gradient(self, x: Array) -> Array:
-        return np.asarray(super().gradient(x) + _quadratic(self).A @ x)
-
-    def hessian_at(self, x: Array) -> Array:
-        return 2 * super().hessian_at(x)
-
-
-class _StepAdded(Result):
-    def newton_step(self, x: Array) -> Array | None:
-        step = super().newton_step(x)
-        return None if step is None else -step
-
-
-class _StepAlone(Result):
-    def newton_step(self, x: Array) -> Array | None:
-        step = super().newton_step(x)
-        return None if step is None else step - x
-
-
-class _NotInverted(Result):
-    def inverse(self, H: Array) -> Array:
-        return H
-
-
-class _Reciprocals(Result):
-    def inverse(self, H: Array) -> Array:
-        if not H.all():
-            raise InputError("the Hessian has a zero entry.")
-        return 1 / H
-
-
-class _NoDeterminant(Result):
-    def inverse(self, H: Array) -> Array:
-        return np.asarray(super().inverse(H) * determinant(H))
-
-
-class _SignsKept(Result):
-    def adjugate(self, H: Array) -> Array:
-        return np.asarray(super().adjugate(H) * [[1, -1], [-1, 1]])
-
-
-class _DiagonalKept(Result):
-    def adjugate(self, H: Array) -> Array:
-        return super().adjugate(H)[::-1, ::-1]
-
-
-class _HalfLimit(Result):
-    def stable_limit(self, largest: float) -> float:
-        return super().stable_limit(largest) / 2
-
-
-class _KappaInverted(Result):
-    @output("Condition number κ")
-    def condition_number(self) -> float | None:
-        kappa = super().condition_number
-        return kappa and 1 / kappa
-
-
-SLIPS = (
-    Slip(
-        "sign-of-b",
-        _SignOfB,
-        "You solved Ax = b. Here f has +bᵀx, so ∇f = Ax + b and the minimiser is −A⁻¹b.",
-    ),
-    Slip(
-        "half-ignored",
-        _HalfIgnored,
-        "You used ∇f = 2Ax + b and H = 2A. The ½ in front of xᵀAx cancels that 2.",
-    ),
-    Slip("step-alone", _StepAlone, "That is the step −H⁻¹∇f itself. Add it to the start."),
-    Slip("step-added", _StepAdded, "You added H⁻¹∇f. Newton's method subtracts it."),
-    Slip(
-        "hessian-not-inverted",
-        _NotInverted,
-        "You multiplied the gradient by H. Multiply by H⁻¹, or solve Hd = −∇f.",
-    ),
-    Slip(
-        "elementwise-inverse",
-        _Reciprocals,
-        "You took 1/H entry by entry, as 1 / H and H ** -1 do in numpy. Use np.linalg.solve.",
-    ),
-    Slip(
-        "determinant-left-out",
-        _NoDeterminant,
-        "In inverting the 2 × 2 Hessian you did not divide by its determinant.",
-    ),
-    Slip(
-        "inverse-signs",
-        _SignsKept,
-        "In inverting the 2 × 2 Hessian you did not negate the two entries off the diagonal.",
-    ),
-    Slip(
-        "inverse-diagonal",
-        _DiagonalKept,
-        "In inverting the 2 × 2 Hessian you did not swap the two entries on the diagonal.",
-    ),
-    Slip(
-        "half-the-limit",
-        _HalfLimit,
-        "You required 1 − ηλ > 0. The error may change sign and still shrink: |1 − ηλ| < 1 gives "
-        "η < 2/λ.",
-    ),
-    Slip(
-        "condition-upside-down",
-        _KappaInverted,
-        "The condition number is the largest eigenvalue over the smallest, so it is at least 1.",
-    ),
-)
 
 QUESTIONS = (
     Question("Midterm 6d", "The minimiser −A⁻¹b", "one-step", "minimiser"),
@@ -172,7 +46,7 @@ PREDICTIONS = (
         "saddle",
         options=(
             "To the saddle point, in one step",
-            "Downhill for ever",
+            "Downhill, without end",
             "Nowhere: its step does not exist",
         ),
         reasons=(
@@ -197,8 +71,8 @@ _TRAPS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """A positive definite quadratic whose minimiser is in whole numbers."""
+def _newton_step_problem(rng: np.random.Generator) -> Problem | None:
+    """Ask for one step on a positive definite quadratic whose minimiser has whole coordinates."""
     p, r = rng.integers(1, 6, 2)
     q = rng.choice([-2, -1, 1, 2])
     A, (centre, start) = np.array([[p, q], [q, r]]), rng.integers(-3, 4, (2, 2))
@@ -218,12 +92,14 @@ def practice(rng: np.random.Generator) -> Problem | None:
         solution=(
             f"The gradient at the start is Ax + b = {show(model.gradient)}.",
             f"The Hessian is A, with determinant {show(determinant(A))}, so A⁻¹ has the rows "
-            f"{' and '.join(map(show, result.inverse(model.hessian)))}.",
+            f"{' and '.join(map(show, result.invert(model.hessian)))}.",
             f"The step is −A⁻¹∇f = {show(model.step)}, which leads to {show(centre)}.",
             "There Ax + b = 0, and A is positive definite: one step has found the minimum.",
         ),
         traps=_TRAPS,
+        # The text gives f, but not ∇f, H or the update, so any slip in those is still possible.
+        ruled_out=("half-the-limit", "condition-upside-down"),
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (ProblemKind("newton-step", "One Newton step", _newton_step_problem),)

@@ -9,6 +9,8 @@ from mlchalk.engine.core.arrays import Array, Pair
 
 
 class Objective(ABC):
+    """A function f of a point x (2,), with its gradient (2,) and its Hessian (2, 2)."""
+
     @abstractmethod
     def value(self, x1: Any, x2: Any) -> Any: ...
 
@@ -18,16 +20,22 @@ class Objective(ABC):
     @abstractmethod
     def hessian(self, x: Array) -> Array: ...
 
+    def at(self, x: Array) -> Any:
+        """The value of f at one point (2,), or at each row of (k, 2)."""
+        with np.errstate(all="ignore"):
+            return self.value(*x.T)
+
     def grid(self, xs: Array, ys: Array) -> Array:
+        """The values of f on a grid, with shape (len(ys), len(xs))."""
         with np.errstate(all="ignore"):
             return np.asarray(self.value(xs[None, :], ys[:, None]))
 
 
 class Quadratic(Objective):
-    """½xᵀAx + bᵀx + c, in fractions or in floats, whichever its arrays hold."""
+    """f = ½xᵀAx + bᵀx + c, computed in fractions or in floats, whichever its arrays hold."""
 
     def __init__(self, A: Array, b: Array, c: Any) -> None:
-        # xᵀAx sees only the symmetric part of A.
+        # Only the symmetric part of A affects xᵀAx.
         self.A, self.b, self.c = (A + A.T) / 2, b, c
 
     def value(self, x1: Any, x2: Any) -> Any:
@@ -42,20 +50,20 @@ class Quadratic(Objective):
     def hessian(self, x: Array) -> Array:
         return np.asarray(self.A)
 
-    def rounded(self) -> "Quadratic":
+    def in_floats(self) -> "Quadratic":
         return Quadratic(self.A.astype(float), self.b.astype(float), float(self.c))
 
 
-class Curved(Objective):
-    """A function whose Hessian changes from place to place. Its least value is 0."""
+class NonQuadratic(Objective):
+    """A function whose Hessian depends on x. Its least value is 0."""
 
     title: str
     minimiser: Pair = (0.0, 0.0)
-    start: Pair  # a place from which it makes its point
+    start: Pair  # a starting point that shows its typical behaviour
 
 
-class Exponentials(Curved):
-    """(exp x₁ − x₁) + (exp 2x₂ − 2x₂) − 2"""
+class Exponentials(NonQuadratic):
+    """f = (exp x₁ − x₁) + (exp 2x₂ − 2x₂) − 2."""
 
     title = "Sum of exponentials"
     start = (1.6, -0.45)
@@ -71,8 +79,8 @@ class Exponentials(Curved):
         return np.diag(self.rates**2 * np.exp(self.rates * x))
 
 
-class Roots(Curved):
-    """√(1 + x₁²) + √(1 + x₂²) − 2: convex, yet a Newton step sends each xᵢ to −xᵢ³."""
+class SquareRoots(NonQuadratic):
+    """f = √(1 + x₁²) + √(1 + x₂²) − 2. It is convex, yet a Newton step sends each xᵢ to −xᵢ³."""
 
     title = "Sum of square roots"
     start = (1.1, 0.8)
@@ -87,8 +95,8 @@ class Roots(Curved):
         return np.diag(np.hypot(1, x) ** -3)
 
 
-class Banana(Curved):
-    """(1 − x₁)² + 2(x₂ − x₁²)²: a mild form of Rosenbrock's curved valley."""
+class Rosenbrock(NonQuadratic):
+    """f = (1 − x₁)² + 2(x₂ − x₁²)², a mild form of Rosenbrock's curved valley."""
 
     title = "Curved valley"
     minimiser = (1.0, 1.0)
@@ -105,4 +113,8 @@ class Banana(Curved):
         return np.array([[2 + 24 * x[0] ** 2 - 8 * x[1], -8 * x[0]], [-8 * x[0], 4]])
 
 
-CURVED: dict[str, Curved] = {"exponentials": Exponentials(), "roots": Roots(), "banana": Banana()}
+NON_QUADRATIC: dict[str, NonQuadratic] = {
+    "exponentials": Exponentials(),
+    "roots": SquareRoots(),
+    "banana": Rosenbrock(),
+}

@@ -1,7 +1,7 @@
-"""Newton's method, x ← x − H⁻¹∇f, against gradient descent, x ← x − η∇f, in the plane.
+"""The paths of Newton's method and of gradient descent, and how fast each converges.
 
-On a quadratic, Newton's method runs in exact fractions, so "lands on the minimum" and "singular"
-are facts and not tolerances. Everything else is in floats.
+On a quadratic, Newton's method runs in exact fractions, so "reaches the minimum" and "singular"
+need no tolerance. Everything else is in floats.
 """
 
 import bisect
@@ -13,25 +13,26 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.results import Timeline, output, part
 
-from .objectives import CURVED, Quadratic
-from .shape import Shape, is_singular
+from .algorithm import gradient_descent, line_search
+from .objectives import NON_QUADRATIC, Quadratic
+from .shape import ShapeResult, is_singular
 
 MAX_NEWTON_STEPS = 100
-ARRIVED = 1e-12  # the distance from a curved function's minimiser that counts as none
-FAR = 1e50
-REDUCTION = 1e-6
-_NEAR = 3  # times the start's distance from the goal
-Ending = Literal["stationary", "singular", "uphill", "diverged", "unfinished"]
+TOLERANCE = 1e-12  # the distance from x* at which Newton has converged, if f is not quadratic
+MAX_NEWTON_X, MAX_NEWTON_F, MAX_DESCENT_X = 1e50, 1e150, 1e100  # beyond these, a run has diverged
+MAX_ERROR_IN_VIEW = 3  # as a multiple of the error at the start
 
 
-class Run(NamedTuple):
+class NewtonRun(NamedTuple):
+    """The points that Newton's method visits, and why it stops."""
+
     points: list[Array]
-    shares: list[float]  # of the full Newton step, for each step taken
-    ending: Ending
+    step_sizes: list[float]  # for each step, the fraction of the full Newton step that is taken
+    ending: Literal["stationary", "singular", "uphill", "diverged", "unfinished"]
 
 
-class Model(NamedTuple):
-    """The quadratic that matches f at x, and the step to its stationary point."""
+class QuadraticModel(NamedTuple):
+    """The second-order Taylor approximation of f at x, and the step to its stationary point."""
 
     x: Array
     value: Any
@@ -40,71 +41,71 @@ class Model(NamedTuple):
     step: Array | None
 
     def grid(self, xs: Array, ys: Array) -> Array:
-        """Its height above f(x)."""
+        """The model's height above f(x), with shape (len(ys), len(xs))."""
         return Quadratic(self.hessian, self.gradient, 0).grid(xs - self.x[0], ys - self.x[1])
 
-    def along(self, t: Array) -> Array:
-        """Its value at x + t·step."""
+    def along_step(self, t: Array) -> Array:
+        """The model's value at x + t·step, for each t."""
         return np.asarray(self.value + (t - t**2 / 2) * (self.gradient @ self.step))
 
 
-class Result(Shape):
+def _first_wrong_step(result: "Result", wrong: tuple[int, ...]) -> str:
+    """Say what the first wrong entry in a list of errors points to."""
+    if wrong[0] == 1:
+        return "The first entry is the error at the start, so check x* and the norm."
+    return f"The errors are right up to step {wrong[0] - 2}, so check step {wrong[0] - 1}."
+
+
+class Result(ShapeResult):
+    """Both methods, run on f from the same start."""
+
+    # The steps that slips override.
+
     def newton_step(self, x: Array) -> Array | None:
         H = self.hessian_at(x)
-        return None if is_singular(H) else np.asarray(-self.inverse(H) @ self.gradient(x))
+        return None if is_singular(H) else np.asarray(-self.invert(H) @ self.gradient_at(x))
 
-    def stable_limit(self, largest: float) -> float:
-        return 2 / largest
-
-    @part
-    def start(self) -> Array:
-        return np.array(self.state.start, dtype=object if self.is_quadratic else float)
+    def stability_limit(self, largest_eigenvalue: float) -> float:
+        return 2 / largest_eigenvalue
 
     # Newton's method.
 
-    def model_at(self, step: int) -> Model:
-        x = self.newton.points[step]
-        with np.errstate(all="ignore"):
-            derivatives = self.gradient(x), self.hessian_at(x)
-            return Model(x, self.f.value(*x), *derivatives, self.newton_step(x))
-
-    def along(self, model: Model, t: Array) -> Array:
-        """The true value at x + t·step."""
-        with np.errstate(all="ignore"):
-            return np.asarray(self.f.value(*(model.x + t[:, None] * model.step).T))
-
-    def _has_arrived(self, x: Array) -> bool:
-        if self.is_quadratic:
-            return not self.gradient(x).any()
-        return math.dist(x, CURVED[self.state.function].minimiser) <= ARRIVED
-
-    def _share(self, x: Array, step: Array) -> float:
-        """The first of 1, ½, ¼, … at which f does not rise, and 0 if the step points uphill."""
-        if self.is_quadratic or not self.state.line_search:
-            return 1
-        share, height = float(self.gradient(x) @ step < 0), self.f.value(*x)
-        while share and not self.f.value(*(x + share * step)) <= height:
-            share /= 2
-        return share
+    @part
+    def start(self) -> Array:
+        return np.array(self.state.start, dtype=object if self.state.is_quadratic else float)
 
     @part
-    def newton(self) -> Run:
-        points, shares = [self.start], list[float]()
+    def newton(self) -> NewtonRun:
+        """The run of `algorithm.newton`, with a check before each step for a reason to stop."""
+        points, sizes, in_floats = [self.start], list[float](), not self.state.is_quadratic
         with np.errstate(all="ignore"):
-            while not self._has_arrived(x := points[-1]):
-                if len(shares) == MAX_NEWTON_STEPS:
-                    return Run(points, shares, "unfinished")
-                if not self.is_quadratic and not (abs(x).max() < FAR and self.f.value(*x) < FAR**3):
-                    return Run(points, shares, "diverged")
+            while not self._has_converged(x := points[-1]):
+                if len(sizes) == MAX_NEWTON_STEPS:
+                    return NewtonRun(points, sizes, "unfinished")
+                if in_floats and not (max(abs(x)) < MAX_NEWTON_X and self.f.at(x) < MAX_NEWTON_F):
+                    return NewtonRun(points, sizes, "diverged")
                 if (step := self.newton_step(x)) is None:
-                    return Run(points, shares, "singular")
-                if not self.is_quadratic and not np.isfinite(step).all():
-                    return Run(points, shares, "diverged")
-                if not (share := self._share(x, step)):
-                    return Run(points, shares, "uphill")
-                points.append(x + share * step)
-                shares.append(share)
-        return Run(points, shares, "stationary")
+                    return NewtonRun(points, sizes, "singular")
+                if in_floats and not np.isfinite(step).all():
+                    return NewtonRun(points, sizes, "diverged")
+                is_damped = in_floats and self.state.line_search
+                size = line_search(self.f.at, x, self.gradient_at(x), step) if is_damped else 1
+                if not size:
+                    return NewtonRun(points, sizes, "uphill")
+                points.append(x + size * step)
+                sizes.append(size)
+        return NewtonRun(points, sizes, "stationary")
+
+    def _has_converged(self, x: Array) -> bool:
+        if self.state.is_quadratic:
+            return not self.gradient_at(x).any()
+        return math.dist(x, NON_QUADRATIC[self.state.function].minimiser) <= TOLERANCE
+
+    def model_at(self, step: int) -> QuadraticModel:
+        x = self.newton.points[step]
+        with np.errstate(all="ignore"):
+            derivatives = self.gradient_at(x), self.hessian_at(x)
+            return QuadraticModel(x, self.f.at(x), *derivatives, self.newton_step(x))
 
     @part
     def newton_path(self) -> Array:
@@ -119,23 +120,18 @@ class Result(Shape):
 
     @output("Newton steps to the minimum")
     def newton_steps(self) -> int | None:
-        has_arrived = self.newton.ending == "stationary" and self.minimum is not None
-        return len(self.newton.shares) if has_arrived else None
+        has_converged = self.newton.ending == "stationary" and self.minimum is not None
+        return len(self.newton.step_sizes) if has_converged else None
 
     # Gradient descent.
 
     @part
     def descent_path(self) -> Array:
-        """It ends early if it runs out of range."""
-        x, eta, gradient = self.start.astype(float), self.state.eta, self.rounded_f.gradient
-        points = [x]
+        """The points (steps + 1, 2) of gradient descent, ending early if they grow too large."""
+        start, state = self.start.astype(float), self.state
         with np.errstate(all="ignore"):
-            for _ in range(self.state.iterations):
-                x = x - eta * gradient(x)
-                if not math.hypot(*x) < FAR**2:
-                    break
-                points.append(x)
-        return np.array(points)
+            path = gradient_descent(self.float_f.gradient, start, state.eta, state.iterations)
+            return path[np.logical_and.accumulate(np.hypot(*path.T) < MAX_DESCENT_X)]
 
     @output("x after the last descent step")
     def descent_end(self) -> Array | None:
@@ -153,80 +149,81 @@ class Result(Shape):
 
     @output("Largest stable step size")
     def largest_step(self) -> float | None:
-        """The limit itself is excluded: there the error neither grows nor shrinks."""
+        """Descent converges for any η below this. At it, the error neither grows nor shrinks."""
         is_bounded = self.shape in ("bowl", "valley")
-        return self.stable_limit(self.eigenvalues[1]) if is_bounded else None
+        return self.stability_limit(self.eigenvalues[1]) if is_bounded else None
 
-    def factors(self, eta: Array | float) -> Array:
-        """|1 − ηλ|, a row for each eigenvalue: what a step does to the error along its axis."""
+    def error_factors(self, eta: Array | float) -> Array:
+        """|1 − ηλ| (2, *eta.shape): what one step multiplies the error by on each eigenvector."""
         return np.asarray(np.abs(1 - np.multiply.outer(self.eigenvalues, eta)))
 
     @output("Worst factor on the error per step")
     def rate(self) -> float:
-        return float(self.factors(self.state.eta).max())
+        return float(self.error_factors(self.state.eta).max())
 
     @output("Descent steps for a millionth of the error")
     def descent_steps(self) -> int | None:
-        """From the closed form of a quadratic's error. None if it takes over 10¹⁵, or for ever."""
+        """The count from the closed form of a quadratic's error, or None if it is over 10¹⁵."""
         if self.centre is None or self.shape != "bowl" or self.rate > 1:
             return None
-        parts = self.axes @ (self.start - self.centre).astype(float)
+        error = self.eigenvectors @ (self.start - self.centre).astype(float)
         # log1p keeps the digits of a factor that is very near 1.
         shrink = self.state.eta * np.array(self.eigenvalues)
         with np.errstate(divide="ignore"):
             logs = np.log1p(-np.minimum(shrink, 2 - shrink).clip(0, 1)).clip(-1e3)
-        goal, most = REDUCTION * math.hypot(*parts), 10**15
+        goal, max_steps = 1e-6 * math.hypot(*error), 10**15
         steps = bisect.bisect_left(
-            range(most), True, key=lambda k: math.hypot(*parts * np.exp(k * logs)) <= goal
+            range(max_steps), True, key=lambda k: math.hypot(*error * np.exp(k * logs)) <= goal
         )
-        return steps if steps < most else None
+        return steps if steps < max_steps else None
 
     # The two compared.
 
     def _errors(self, path: Array) -> Array:
-        """‖x − x*‖, or ‖∇f‖ where there is no single x*."""
+        """‖x − x*‖ for each row of `path`, or ‖∇f‖ if there is no single x*."""
         if self.stationary_point is not None:
             return np.asarray(np.hypot(*(path - self.stationary_point).T))
-        return np.array([math.hypot(*self.rounded_f.gradient(x)) for x in path])
+        return np.array([math.hypot(*self.float_f.gradient(x)) for x in path])
 
-    @output("Newton's error at each step")
+    @output("Newton's error at each step", pattern=_first_wrong_step)
     def newton_errors(self) -> Array:
         return self._errors(self.newton_path)
 
-    @output("Descent's error at each step")
+    @output("Descent's error at each step", pattern=_first_wrong_step)
     def descent_errors(self) -> Array:
         return self._errors(self.descent_path)
 
     @part
     def drawn_path(self) -> Array:
-        """Newton's path, ending at its first long leap if it never comes back."""
+        """Newton's path, cut after its first step out of view if it does not converge."""
         errors = self.newton_errors
-        leaps = np.flatnonzero(errors > _NEAR * errors[0])
-        has_left = self.newton.ending != "stationary" and len(leaps)
-        return self.newton_path[: leaps[0] + 1] if has_left else self.newton_path
+        far = np.flatnonzero(errors > MAX_ERROR_IN_VIEW * errors[0])
+        has_left = self.newton.ending != "stationary" and len(far)
+        return self.newton_path[: far[0] + 1] if has_left else self.newton_path
 
     @part
-    def landmarks(self) -> Array:
-        """What a picture should hold: the start, the goal, and those Newton steps that are near."""
+    def points_in_view(self) -> Array:
+        """The points (k, 2) that the plot must show: the start, x*, and Newton's nearby steps."""
         start, goal = self.newton_path[0], self.stationary_point
         if self.ellipse:
             return np.vstack([start, self.ellipse.outline[::8]])
-        if self.floor:
-            normal = np.array(self.floor[:2])
-            goal = start - normal * (normal @ start + self.floor[2]) / (normal @ normal)
+        if line := self.stationary_line:
+            normal = np.array(line[:2])
+            goal = start - normal * (normal @ start + line[2]) / (normal @ normal)
         goal = start if goal is None else goal
         reach = math.dist(start, goal) or 4
-        near = self.newton_path[np.hypot(*(self.newton_path - goal).T) < _NEAR * reach]
+        near = self.newton_path[np.hypot(*(self.newton_path - goal).T) < MAX_ERROR_IN_VIEW * reach]
         return np.vstack([near, goal - reach / 2, goal + reach / 2])
 
     @part
     def timeline(self) -> Timeline:
         last = max(len(self.descent_path), len(self.newton_path), 2) - 1
-        return Timeline(last, steps_per_second=max(4 if self.is_quadratic else 2, last / 12))
+        return Timeline(last, steps_per_second=max(4 if self.state.is_quadratic else 2, last / 12))
 
-    def examined(self, step: int) -> int:
-        """The Newton step to look into: the player's, or the first while it rests at the end."""
-        return 0 if step == self.timeline.last else min(step, max(len(self.newton.shares) - 1, 0))
+    def explained_step(self, step: int) -> int:
+        """The Newton step to explain: the player's, or the first if the player is at its end."""
+        last_taken = max(len(self.newton.step_sizes) - 1, 0)
+        return 0 if step == self.timeline.last else min(step, last_taken)
 
     @part
     def marks(self) -> dict[str, dict[str, float]]:

@@ -7,19 +7,18 @@ from typing import Self
 from mlchalk.engine.core.kinds import Choice, Exact, Integer, ListOf, Number, Switch
 from mlchalk.engine.core.settings import Settings, setting
 
-from .objectives import CURVED
+from .objectives import NON_QUADRATIC
 
 Vector = tuple[Fraction, ...]
 _VECTOR = ListOf(Exact(), 2, 2)
-_FUNCTIONS = {"quadratic": "Quadratic ½xᵀAx + bᵀx + c"} | {n: f.title for n, f in CURVED.items()}
-
-
-def _is_quadratic(state: "State") -> bool:
-    return state.function == "quadratic"
+_TITLES = {name: f.title for name, f in NON_QUADRATIC.items()}
+_FUNCTIONS = {"quadratic": "Quadratic ½xᵀAx + bᵀx + c"} | _TITLES
 
 
 @dataclass(frozen=True)
 class State(Settings):
+    """The settings of the topic. A, b, c and the start are exact fractions."""
+
     function: str = setting(
         "quadratic", Choice(_FUNCTIONS), "Function", "The function f to minimise"
     )
@@ -28,14 +27,14 @@ class State(Settings):
         ListOf(_VECTOR, 2, 2),
         "Matrix A",
         "Two rows of two, such as 3, 1; 1, 2. You can also drag the ends of the ellipse's axes",
-        when=_is_quadratic,
+        when=lambda state: state.is_quadratic,
     )
     b: Vector = setting(
         _VECTOR.parse("6 12"),
         _VECTOR,
         "Vector b",
         "The gradient at the origin. You can also drag the minimum",
-        when=_is_quadratic,
+        when=lambda state: state.is_quadratic,
     )
     start: Vector = setting(_VECTOR.parse("0 0"), _VECTOR, "Start", "Where both methods begin")
     eta: float = setting(
@@ -49,7 +48,7 @@ class State(Settings):
         Switch(),
         "Halve Newton's step until f falls",
         "Damped Newton: a backtracking line search along the Newton step",
-        when=lambda state: not _is_quadratic(state),
+        when=lambda state: not state.is_quadratic,
     )
     iterations: int = setting(
         30,
@@ -62,18 +61,22 @@ class State(Settings):
         Fraction(0),
         Exact(),
         "Constant c",
-        "It raises or lowers f, and moves no step",
+        "It raises or lowers f, and does not change any step",
         place="more",
-        when=_is_quadratic,
+        when=lambda state: state.is_quadratic,
     )
 
+    @property
+    def is_quadratic(self) -> bool:
+        return self.function == "quadratic"
+
     def validated(self, changed: frozenset[str]) -> Self:
-        """A function is no use from its own minimum, so there it brings a start of its own."""
-        curved = CURVED.get(self.function)
+        """Move the start if a newly chosen function has its minimum there."""
+        f = NON_QUADRATIC.get(self.function)
         if (
-            curved
+            f
             and changed & {"function", "start"} == {"function"}
-            and self.start == _VECTOR.parse(curved.minimiser)
+            and self.start == _VECTOR.parse(f.minimiser)
         ):
-            return replace(self, start=_VECTOR.parse(curved.start))
+            return replace(self, start=_VECTOR.parse(f.start))
         return self

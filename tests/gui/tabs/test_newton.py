@@ -46,7 +46,7 @@ def test_a_typed_matrix_shows_what_goes_wrong(open_tab):
     assert not tab.view.tips.visible
     tab.type("A", "1 2; 2 4")
     assert "singular" in tab.sentence
-    assert tab.view.floor.visible
+    assert tab.view.stationary_line.visible
     tab.type("A", "1 2 3")
     assert "Matrix A" in tab.sentence
 

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from mlchalk.engine import InputError, solve, topics
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking
-from mlchalk.engine.topics.newton.ellipse import centred_on
-from mlchalk.engine.topics.newton.objectives import CURVED, Quadratic
+from mlchalk.engine.topics.newton.ellipse import b_for_centre
+from mlchalk.engine.topics.newton.objectives import NON_QUADRATIC, Quadratic
 
 seeds = st.integers(0, 10**6)
 
@@ -21,11 +21,11 @@ def random_bowl(seed):
     return {"A": root @ root.T + np.eye(2), "b": rng.normal(size=2), "start": rng.normal(size=2)}
 
 
-@pytest.mark.parametrize("name", [*CURVED, "quadratic"])
+@pytest.mark.parametrize("name", [*NON_QUADRATIC, "quadratic"])
 @given(seed=seeds)
 def test_derivatives_agree_with_differences(name, seed):
     rng = np.random.default_rng(seed)
-    f = CURVED.get(name) or Quadratic(rng.normal(size=(2, 2)), rng.normal(size=2), 3)
+    f = NON_QUADRATIC.get(name) or Quadratic(rng.normal(size=(2, 2)), rng.normal(size=2), 3)
     x, steps = rng.uniform(-2, 2, 2), 1e-5 * np.eye(2)
     slopes = [(f.value(*(x + h)) - f.value(*(x - h))) / 2e-5 for h in steps]
     bends = [(f.gradient(x + h) - f.gradient(x - h)) / 2e-5 for h in steps]
@@ -119,7 +119,7 @@ def test_halving_rescues_a_divergent_run():
     assert (np.diff(damped.f.value(*damped.newton_path.T)) < 0).all()
 
 
-@pytest.mark.parametrize("function", CURVED)
+@pytest.mark.parametrize("function", NON_QUADRATIC)
 @pytest.mark.parametrize("line_search", [False, True])
 @pytest.mark.parametrize("start", ["1e12 -1e12", "-700 -360", "0 0.25", "0 3", "1 1", "90 1e-300"])
 def test_any_start_ends_with_finite_numbers(function, line_search, start):
@@ -139,15 +139,15 @@ def test_a_long_drag_of_one_axis_keeps_the_centre_and_the_other(tip):
     kept = result.eigenvalues[1 - tip % 2]
     for angle in np.linspace(0, 6, 40):
         to = (2, -4) + (2 if tip % 2 == 0 else 0.3) * np.array([np.cos(angle), np.sin(angle)])
-        result = solve("newton", **result.ellipse.stretched(tip, to))
-        assert result.rounded_f.value(*to) - result.minimum == pytest.approx(1, abs=0.01)
+        result = solve("newton", **result.ellipse.settings_with_tip_at(tip, to))
+        assert result.float_f.value(*to) - result.minimum == pytest.approx(1, abs=0.01)
     assert result.minimiser == pytest.approx((2, -4))
     assert result.eigenvalues[1 - tip % 2] == pytest.approx(kept, rel=2e-3)
 
 
 def test_the_minimum_can_be_put_anywhere():
     A = [[3, 2], [0, 2]]
-    assert solve("newton", A=A, **centred_on(A, (0.3, -0.7))).minimiser.tolist() == [0.3, -0.7]
+    assert solve("newton", A=A, **b_for_centre(A, (0.3, -0.7))).minimiser.tolist() == [0.3, -0.7]
 
 
 def test_two_slips_together_are_traced():
@@ -168,3 +168,34 @@ def test_two_slips_together_are_traced():
 def test_only_a_run_that_diverges_is_said_to(function, start, words):
     result = solve("newton", function=function, start=start)
     assert words in topics.load("newton").sentence(result, Focus.on(result))
+
+
+@pytest.mark.parametrize(
+    ("example", "output", "typed", "is_right"),
+    [
+        ("one-step", "eigenvalues", "1, 9", True),
+        ("one-step", "eigenvalues", "9, 1", True),
+        ("one-step", "eigenvalues", "9, 9", False),
+        ("saddle", "eigenvalues", "2, -1", True),
+        ("saddle", "eigenvalues", "-2, 1", False),
+        ("one-step", "minimiser", "-4, 2", False),
+        ("one-step", "shape", "Positive definite", True),
+        ("one-step", "shape", "saddle point", False),
+        ("saddle", "shape", "a saddle point", True),
+        ("singular", "shape", "a line of minima", True),
+        ("singular", "shape", "positive definite", False),
+    ],
+)
+def test_equally_right_answers_are_accepted_and_no_others(example, output, typed, is_right):
+    topic = topics.load("newton")
+    verdict = checking.check(topic, topic.start(example), output, typed).verdict
+    assert (verdict == "correct") == is_right
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"), [("4.472 3.580 3.333", "check step 2"), ("20 12.82 8.257", "the norm")]
+)
+def test_a_wrong_list_of_errors_is_traced_to_its_first_wrong_step(typed, words):
+    topic = topics.load("newton")
+    state = topic.start().changed({"iterations": 2})
+    assert words in checking.check(topic, state, "descent_errors", typed).message
