@@ -1,4 +1,4 @@
-"""The midterm's question on the cube, then the shattering game."""
+"""Examples on the cube, as in the midterm, and then examples of points in the plane."""
 
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
@@ -48,20 +48,21 @@ EXAMPLES = (
     ),
     Example(
         "square",
-        "No four points for half-planes",
-        "Drag the points as you like: either two segments cross, or one point lies among the rest.",
+        "Half-planes cannot shatter four points",
+        "Drag the points as you like: either two segments cross, or one point is in the "
+        "convex hull of the others.",
         {"hypotheses": "half-planes", "points": _SQUARE, "labelling": "1010"},
     ),
     Example(
         "collinear",
         "Three points in a line",
-        "These three are not shattered, yet the VC dimension is 3: it asks for some set, and not "
-        "for every set.",
+        "These three are not shattered, yet the VC dimension is 3: it is enough that some set "
+        "of three is shattered.",
         {"hypotheses": "half-planes", "points": Dataset.of([(0.1, 0.1), (0.4, 0.3), (0.7, 0.5)])},
     ),
     Example(
         "intervals",
-        "Intervals stop at two points",
+        "Intervals shatter only two points",
         "An interval cannot skip a point. Intervals meet Sauer's bound exactly, for any number of "
         "distinct points.",
         {
@@ -73,14 +74,15 @@ EXAMPLES = (
     Example(
         "rectangles",
         "Rectangles shatter a diamond",
-        "Each point is the furthest out in one direction. Of five points, one never is.",
+        "Each point is the furthest in one direction. Of any five points, one is in the smallest "
+        "rectangle around the other four.",
         {"hypotheses": "rectangles", "points": Dataset.of(_DIAMOND), "labelling": "1010"},
     ),
     Example(
         "ten",
-        "Ten points: Sauer's bound bites",
-        "Past the VC dimension the count grows like a polynomial, and 2ᵐ leaves it behind. Click "
-        "the map to turn the gallery's page.",
+        "Ten points: Sauer's bound is far below 2ᵐ",
+        "Above the VC dimension, the count grows like a polynomial in m, and not like 2ᵐ. Click "
+        "the map of all labellings to see another page of them.",
         {"hypotheses": "half-planes", "points": Dataset.of(_RING), "labelling": "0000001110"},
     ),
 )

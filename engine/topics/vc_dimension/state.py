@@ -1,4 +1,4 @@
-"""The settings: a class of hypotheses, the inputs that it labels, and one chosen labelling."""
+"""The settings: a hypothesis class, the inputs that it labels, and one chosen labelling."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,7 +9,7 @@ from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
 
-from .cube import MAX_SEARCHED
+from .thresholds import MAX_LISTED_BITS, MAX_SEARCHED_BITS
 
 MAX_POINTS = 10
 CLASSES = {
@@ -26,33 +26,31 @@ def _check_labels(text: str) -> None:
         raise InputError(f"{quoted(text)} is not a labelling: write only 0s and 1s, as in 0110.")
 
 
-def _on_cube(state: "State") -> bool:
-    return state.on_cube
-
-
-def _in_plane(state: "State") -> bool:
-    return not state.on_cube
-
-
 @dataclass(frozen=True)
 class State(Settings):
-    hypotheses: str = setting("boolean", Choice(CLASSES), "Class", "The class of hypotheses H")
+    """The settings of the topic. The truth table and the labelling are strings of 0s and 1s."""
+
+    hypotheses: str = setting("boolean", Choice(CLASSES), "Class", "The hypothesis class H")
     bits: int = setting(
-        2, Integer(1, 1000, (1, 16)), "Bits n", "How many bits an input has", when=_on_cube
+        2,
+        Integer(1, 1000, (1, 16)),
+        "Bits n",
+        "How many bits an input has",
+        when=lambda state: state.on_cube,
     )
     truth_table: str = setting(
         "0110",
-        Text(2**MAX_SEARCHED, _check_labels),
+        Text(2**MAX_SEARCHED_BITS, _check_labels),
         "Truth table",
-        "The label of each input, in binary order. Past six bits the function ignores the rest",
-        when=_on_cube,
+        "The label of each input, in binary order. Only the first six bits affect the label",
+        when=lambda state: state.on_cube,
     )
     show: str = setting(
         "gallery",
         Choice({"gallery": "Every function", "counts": "Counts against n"}),
         "Show",
-        "The gallery, which fits up to four bits, or how the counts grow",
-        when=lambda state: state.on_cube and state.bits <= 4,
+        "Every function, for up to four bits, or how their number grows with n",
+        when=lambda state: state.on_cube and state.bits <= MAX_LISTED_BITS,
     )
     points: Dataset = setting(
         Dataset.of([(-1, -0.7), (1.2, -0.5), (0, 1)]),
@@ -60,24 +58,30 @@ class State(Settings):
         "Points",
         "The points to be labelled. Intervals use only the first coordinate",
         place="view",
-        when=_in_plane,
+        when=lambda state: not state.on_cube,
     )
     labelling: str = setting(
         "101",
         Text(MAX_POINTS, _check_labels),
         "Labelling",
         "The label of each point in turn, 0 or 1",
-        when=_in_plane,
+        when=lambda state: not state.on_cube,
     )
 
     @property
     def on_cube(self) -> bool:
+        """Whether the inputs are the corners of the cube {0, 1}ⁿ, and not points in the plane."""
         return self.hypotheses in ("boolean", "threshold")
+
+    @property
+    def shows_growth(self) -> bool:
+        """Whether the tab plots how the counts grow, as it always does for points in the plane."""
+        return not self.on_cube or self.show == "counts" or self.bits > MAX_LISTED_BITS
 
     @property
     def table_bits(self) -> int:
         """How many of the bits the truth table covers."""
-        return min(self.bits, MAX_SEARCHED)
+        return min(self.bits, MAX_SEARCHED_BITS)
 
     def validated(self, changed: frozenset[str]) -> Self:
         return self._with_whole_table(changed)._with_every_point_labelled(changed)
@@ -87,7 +91,7 @@ class State(Settings):
         if len(table) == rows:
             return self
         if "truth_table" not in changed:
-            # The same function: a new last bit is ignored, and a dropped one is taken as 0.
+            # Keep the same function: a new last bit is ignored, and a dropped one is taken as 0.
             resized = "".join(table[x * len(table) // rows] for x in range(rows))
             return replace(self, truth_table=resized)
         if "bits" in changed or len(table) < 2 or len(table).bit_count() != 1:

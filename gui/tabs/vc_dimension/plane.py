@@ -1,4 +1,4 @@
-"""The shattering game: the points, with the chosen labelling's separator or its obstacle."""
+"""Plots of points in the plane: the chosen labelling, and the gallery of all labellings."""
 
 from itertools import combinations
 from typing import Any
@@ -15,15 +15,15 @@ from mlchalk.gui.plots.lines import Curve, Segments
 from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.shapes import Dots, Polygon
 
-from .gallery import SQUARE, Gallery, box_outlines, cut
+from .gallery import SQUARE, Gallery, box_outlines, clip_polygon
 
-MAX_TILES, PAGE = 64, 32
+MAX_TILES, TILES_PER_PAGE = 64, 32
 
 
-class Game(Canvas):
-    """The points have no classes of their own: they wear the chosen labelling."""
+class PointCanvas(Canvas):
+    """Shows the points in the chosen labelling's colours, with its separator or its conflict."""
 
-    thinned = Signal(dict)
+    points_removed = Signal(dict)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -33,16 +33,16 @@ class Game(Canvas):
         }
         self.region = Polygon(self, role="cool", opacity=0.22)
         self.boundary = Curve(self, role="ink", width=2)
-        self.obstacle = Segments(self, role="bad", dash="dash")
-        self.culprits = Dots(self, role="bad", hollow=True, size=19)
+        self.conflict = Segments(self, role="bad", dash="dash")
+        self.conflict_rings = Dots(self, role="bad", hollow=True, size=19)
         self.numbers = [Labels(self, given=True, hollow=True) for _ in range(2)]
 
     def remove(self, indices: list[int]) -> None:
-        """The points and their labels go in one edit, so that one undo brings both back."""
+        """Delete points and their labels in one edit, so that one undo restores both."""
         self.labelling = "".join(np.delete(list(self.labelling), indices))
         self.points = self.points.without(indices)
         self._handles.set(self.points.xy)
-        self.thinned.emit({"points": self.points, "labelling": self.labelling})
+        self.points_removed.emit({"points": self.points, "labelling": self.labelling})
 
     def fill_menu(self, menu: QMenu, pixel: Array) -> None:
         index = self._point_at(pixel)
@@ -57,11 +57,11 @@ class Game(Canvas):
             dots.hide()
         for label, dots in self.labelled.items():
             dots.at(xy[labels == (label > 0)])
-        together: dict[tuple[float, ...], list[str]] = {}
+        numbers_at: dict[tuple[float, ...], list[str]] = {}
         for number, place in enumerate(xy.tolist(), 1):
-            together.setdefault(tuple(place), []).append(str(number))
-        places = np.reshape(list(together), (-1, 2))
-        texts = np.array([f" {', '.join(numbers)} " for numbers in together.values()])
+            numbers_at.setdefault(tuple(place), []).append(str(number))
+        places = np.reshape(list(numbers_at), (-1, 2))
+        texts = np.array([f" {', '.join(numbers)} " for numbers in numbers_at.values()])
         # The rightmost point has no room on its right.
         is_last = (places[:, 0] == places[:, 0].max(initial=-np.inf)) & (len(places) > 1)
         self.numbers[0].set(
@@ -78,24 +78,24 @@ class Game(Canvas):
             "only x₁ counts" if state.hypotheses == "intervals" else "double-click to flip a label"
         )
         self.set_note("impossible" if result.conflict else hint)
-        self.culprits.at(xy[result.conflict])
-        self.obstacle.join(*_obstacle(result).transpose(1, 0, 2))
+        self.conflict_rings.at(xy[result.conflict])
+        self.conflict.join(*_conflict_segments(result).transpose(1, 0, 2))
         if result.separator is None:
             self.region.hide()
             self.boundary.hide()
             return
-        # Far enough to pass for endless at any zoom.
+        # This is far enough to look infinite at any zoom.
         far = 1e3 * (np.ptp(xy, axis=0).max() or 1)
         if state.hypotheses == "half-planes":
-            region, boundary = cut(xy.mean(axis=0) + far * SQUARE, result.separator[None])
+            region, boundary = clip_polygon(xy.mean(axis=0) + far * SQUARE, result.separator[None])
         else:
             region = boundary = box_outlines(result.separator[None], far + np.abs(xy).max())
         self.region.set(*region[0].T)
         self.boundary.set(*boundary[0].T)
 
 
-def _obstacle(result: Result) -> Array:
-    """Segments that outline the hulls of the conflicting points, or the box round them."""
+def _conflict_segments(result: Result) -> Array:
+    """Return segments (k, 2, 2) that outline the conflicting points' convex hulls or their box."""
     state, xy = result.state, result.state.points.xy
     zeros, ones = ([i for i in result.conflict if state.labelling[i] == y] for y in "01")
     if state.hypotheses != "half-planes" and ones:
@@ -106,9 +106,10 @@ def _obstacle(result: Result) -> Array:
     return np.asarray(xy[np.array(pairs, dtype=int).reshape(-1, 2)])
 
 
-def _in_tile(coordinates: Array) -> Array:
-    """The points about a tile's centre. A direction with little spread is stretched, which no
-    class here can tell from the original.
+def _points_in_tile(coordinates: Array) -> Array:
+    """Scale the points to fit a tile, as offsets (m, 2) from its centre.
+
+    A direction with little spread is stretched, which does not change what any class realises.
     """
     xy = np.zeros((len(coordinates), 2))
     if len(xy):
@@ -119,13 +120,16 @@ def _in_tile(coordinates: Array) -> Array:
 
 
 def draw_labellings(gallery: Gallery, result: Result) -> None:
-    """Every labelling of the points, or the page of them that holds the chosen one."""
+    """Fill the gallery with every labelling, or with the page that contains the chosen one."""
     count = 2**result.m
-    first, shown = (result.chosen // PAGE * PAGE, PAGE) if count > MAX_TILES else (0, count)
-    labellings, xy = first + np.arange(shown), _in_tile(result.coordinates)
+    shown = TILES_PER_PAGE if count > MAX_TILES else count
+    first = result.chosen // shown * shown
+    labellings, xy = first + np.arange(shown), _points_in_tile(result.coordinates)
     possible = np.isin(labellings, result.realised)
     gallery.show_tiles(labellings, possible, result.chosen, 1.4 if shown < count else 1)
-    gallery.keep_only(*gallery.drawings if result.m and possible.any() else gallery.dots.values())
+    gallery.keep_only(
+        *gallery.picture_layers if result.m and possible.any() else gallery.dots.values()
+    )
     gallery.show_points(xy)
     gallery.impossible.change("impossible", role="bad")
     if shown < count:
@@ -135,7 +139,7 @@ def draw_labellings(gallery: Gallery, result: Result) -> None:
         gallery.set_title("Every labelling")
         gallery.set_note(f"{possible.sum()} of {count} realised")
     if result.m and possible.any():
-        separators = result.separators(labellings[possible], xy, 0.09)
+        separators = result.separators_for(labellings[possible], xy, 0.09)
         show = (
             gallery.show_lines if result.state.hypotheses == "half-planes" else gallery.show_boxes
         )

@@ -4,11 +4,11 @@ from PySide6.QtTest import QTest
 
 def test_clicking_the_truth_table_turns_xor_into_a_threshold(open_tab):
     tab = open_tab("vc-dimension", "xor")
-    assert tab.view.cube.clash.visible
+    assert tab.view.cube.conflict.visible
     tab.click("truth-table", (2, -3))
     assert tab.state.truth_table == "0111"
     assert "x₁ + x₂ ≥ 1" in tab.sentence
-    assert tab.view.cube.boundary.visible and not tab.view.cube.clash.visible
+    assert tab.view.cube.boundary.visible and not tab.view.cube.conflict.visible
     tab.click("cube", (-1, -1))
     assert tab.state.truth_table == "1111"
 
@@ -48,13 +48,13 @@ def test_dragging_a_point_off_the_line_shatters_the_set(open_tab):
     tab = open_tab("vc-dimension", "collinear")
     assert "point 2 lies between 1 and 3" in tab.sentence
     tab.drag("plane", (0.4, 0.3), (0.3, 0.45))
-    assert tab.result.shattered and tab.view.game.boundary.visible
+    assert tab.result.shattered and tab.view.canvas.boundary.visible
 
 
 def test_a_double_click_flips_a_label(open_tab):
     tab = open_tab("vc-dimension", "square")
     place = tab.pixel("plane", (-1, -0.9))
-    QTest.mouseDClick(tab.view.game.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QTest.mouseDClick(tab.view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     tab.wait_until_idle()
     assert tab.state.labelling == "0010"
 
@@ -71,7 +71,7 @@ def test_the_map_turns_the_page_and_an_eleventh_point_is_refused(open_tab):
 def test_a_deleted_point_takes_its_own_label_and_one_undo_brings_both_back(open_tab):
     tab = open_tab("vc-dimension", "square")
     tab.click("plane", (-1, -0.9))
-    tab.key(tab.view.game, Qt.Key.Key_Delete)
+    tab.key(tab.view.canvas, Qt.Key.Key_Delete)
     assert tab.state.labelling == "010"
     tab.command("undo")
     assert (len(tab.state.points), tab.state.labelling) == (4, "1010")

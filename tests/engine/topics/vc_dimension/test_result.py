@@ -10,9 +10,11 @@ from scipy.optimize import linprog
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.loading import prepare
+from mlchalk.engine.grading import checking
 from mlchalk.engine.output.table_formats import plain_json
-from mlchalk.engine.topics.vc_dimension import TOPIC, cube
-from mlchalk.engine.topics.vc_dimension.labellings import all_rows, as_text
+from mlchalk.engine.topics.vc_dimension import TOPIC, thresholds
+from mlchalk.engine.topics.vc_dimension.algorithm import all_labellings
+from mlchalk.engine.topics.vc_dimension.labellings import as_text
 
 GRID_POINTS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=5)
 IN_PLANE = st.sampled_from(["intervals", "half-planes", "rectangles"])
@@ -43,14 +45,14 @@ def test_a_count_too_long_to_print_is_a_power(bits):
 def test_threshold_counts_are_the_known_ones():
     known = [4, 14, 104, 1882, 94_572, 15_028_134]  # OEIS A000609
     assert [solved(hypotheses="threshold", bits=n).class_size for n in range(1, 7)] == known
-    assert [len(cube.threshold_functions(n)) for n in range(1, 5)] == known[:4]
-    assert set(range(16)) - set(cube.threshold_functions(2)) == {0b0110, 0b1001}
+    assert [len(thresholds.threshold_functions(n)) for n in range(1, 5)] == known[:4]
+    assert set(range(16)) - set(thresholds.threshold_functions(2)) == {0b0110, 0b1001}
 
 
 @given(st.lists(st.integers(-40, 40), min_size=2, max_size=7), st.integers(0, 127))
 def test_a_truth_table_has_weights_or_a_clash_as_a_linear_program_says(numbers, flipped):
     t, *w = numbers
-    X = all_rows(len(w)).astype(int)
+    X = all_labellings(len(w)).astype(int)
     labels = (X @ w >= t) ^ (np.arange(len(X)) == flipped % (2 * len(X)))
     result = solved(hypotheses="threshold", truth_table="".join("01"[y] for y in labels.tolist()))
     assert result.chosen_realisable == is_separable(X, labels)
@@ -66,7 +68,9 @@ def test_a_truth_table_has_weights_or_a_clash_as_a_linear_program_says(numbers, 
 @given(GRID_POINTS)
 def test_half_planes_match_a_linear_program(grid):
     typed = [[float(f"0.{3 * x}1"), float(f"7.{y}")] for x, y in grid]
-    expected = [i for i, labels in enumerate(all_rows(len(grid))) if is_separable(grid, labels)]
+    expected = [
+        i for i, labels in enumerate(all_labellings(len(grid))) if is_separable(grid, labels)
+    ]
     assert solved(hypotheses="half-planes", points=typed).realised.tolist() == expected
 
 
@@ -83,7 +87,7 @@ def test_boxes_match_trying_every_box(grid):
 @given(GRID_POINTS, IN_PLANE)
 def test_every_labelling_has_its_separator_or_a_least_conflict(grid, name):
     X, m = np.array(grid, dtype=float), len(grid)
-    for chosen, labels in enumerate(all_rows(m)):
+    for chosen, labels in enumerate(all_labellings(m)):
         result = solved(hypotheses=name, points=grid, labelling=as_text(chosen, m))
         if result.conflict:
             few = result.conflict
@@ -129,3 +133,35 @@ def test_a_file_starts_the_game_and_eleven_points_are_refused(tmp_path):
     path.write_text("a,b\n" + "".join(f"{i},{i * i}\n" for i in range(11)))
     with pytest.raises(InputError, match="limit is 10"):
         prepare(TOPIC, TOPIC.start(), path)
+
+
+def is_accepted(output, typed, example=None, **changes):
+    state = TOPIC.start(example).changed(changes)
+    return checking.check(TOPIC, state, output, typed).verdict == "correct"
+
+
+def test_any_largest_shattered_subset_is_right_in_any_order():
+    points = {"hypotheses": "half-planes", "points": [(0, 0), (1, 1), (2, 2), (0, 3)]}
+    for typed in ("1 2 4", "{4, 3, 1}", "2, 3, 4"):
+        assert is_accepted("shattered_subset", typed, **points)
+    for typed in ("1 2 3", "1 4", "1 4 4", "1 2 3 4", "1 4 5"):
+        assert not is_accepted("shattered_subset", typed, **points)
+
+
+@pytest.mark.parametrize("output", ["class_size", "labelling_count", "realisable"])
+def test_a_count_that_is_left_as_a_power_can_be_spelt_in_several_ways(output):
+    for typed in ("2^(2^14)", "2^2^14", "2**(2**14)", "2^{2^{14}}", "2^16384", "2¹⁶³⁸⁴"):
+        assert is_accepted(output, typed, bits=14), typed
+    for typed in ("(2^2)^14", "2^14", "2^(2^15)", "2^16385"):
+        assert not is_accepted(output, typed, bits=14), typed
+
+
+@pytest.mark.parametrize("typed", ["inf", "∞", "infinity"])
+def test_a_class_in_the_plane_is_infinite(typed):
+    assert is_accepted("class_size", typed, "triangle")
+
+
+def test_the_growth_is_computed_only_when_shown_but_is_always_there():
+    result = solved().compute_fast()
+    assert not result.is_cached(TOPIC.result.growth)
+    assert result.growth.total[:3] == [2, 4, 8]

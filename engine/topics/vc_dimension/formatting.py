@@ -1,9 +1,9 @@
-"""Counts and hypotheses, written out."""
+"""Large counts and boolean functions, written as text."""
 
 from mlchalk.engine.core.numerals import lowered, raised, show
 
-from .cube import Threshold
 from .labellings import as_text
+from .thresholds import Threshold
 
 # The functions of two bits, in the order of their truth tables.
 TWO_BIT_NAMES = (
@@ -13,36 +13,38 @@ TWO_BIT_NAMES = (
 
 
 def power_of_two(exponent: int) -> str:
-    """In digits while they are short."""
+    """Write 2 to this power: in digits if that is short, and otherwise as a power."""
     return f"{2**exponent:,}" if exponent <= 32 else f"2{raised(exponent)}"
 
 
 def function_count(n: int) -> str:
+    """Write 2^(2ⁿ), the number of boolean functions of n bits."""
     return power_of_two(2**n) if n <= 16 else f"2^(2{raised(n)})"
 
 
-def ones(table: str) -> list[str]:
-    """The inputs that a truth table labels 1."""
+def positive_inputs(table: str) -> list[str]:
+    """List the inputs that a truth table labels 1."""
     n = len(table).bit_length() - 1
     return [as_text(x, n) for x, label in enumerate(table) if label == "1"]
 
 
 def or_of_ands(table: str) -> str:
-    """One AND for each input labelled 1, spelt out if two short lines will hold it."""
+    """Write a truth table in disjunctive normal form, or describe that if it needs many lines."""
     terms = [
-        " ∧ ".join("¬" * (bit == "0") + f"x{lowered(i)}" for i, bit in enumerate(x, 1))
-        for x in ones(table)
+        " ∧ ".join(("x" if bit == "1" else "¬x") + lowered(i) for i, bit in enumerate(x, 1))
+        for x in positive_inputs(table)
     ]
     if len(terms) < 2:
         return terms[0] if terms else "0"
-    across = 2 if len(table) <= 8 else 1
-    if len(terms) > 2 * across:
+    per_line = 2 if len(table) <= 8 else 1
+    if len(terms) > 2 * per_line:
         return f"an OR of {len(terms)} ANDs, one for each 1"
-    lines = (terms[:across], terms[across:])
+    lines = (terms[:per_line], terms[per_line:])
     return "\n∨ ".join(" ∨ ".join(f"({term})" for term in line) for line in lines if line)
 
 
 def inequality(threshold: Threshold) -> str:
+    """Write w·x ≥ t with its numbers, such as `x₁ − 2x₂ ≥ 1`."""
     terms = [
         f"{'−' if w < 0 else '+'} {abs(w) if abs(w) > 1 else ''}x{lowered(i)}"
         for i, w in enumerate(threshold.w, 1)
