@@ -1,4 +1,4 @@
-"""Floats read back as the numbers that were typed, so that a tie on paper is a tie here."""
+"""Recovers from floats the exact numbers that were typed, so that a tie on paper is a tie here."""
 
 import math
 from decimal import Decimal
@@ -9,34 +9,42 @@ from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
 
-_SMALL_DENOMINATORS = math.lcm(*range(1, 17))
+_COMMON_DENOMINATOR = math.lcm(*range(1, 17))  # of all fractions with denominators up to 16
 
 
-def _ratio(value: float) -> tuple[int, int]:
+def _typed_ratio(value: float) -> tuple[int, int]:
+    """Return the numerator and the denominator of `as_typed(value)`."""
     text = repr(value)
     if len(text) > 16 and abs(value) < 1000:
-        top = round(value * _SMALL_DENOMINATORS)
-        if top / _SMALL_DENOMINATORS == value:
-            return Fraction(top, _SMALL_DENOMINATORS).as_integer_ratio()
+        numerator = round(value * _COMMON_DENOMINATOR)
+        if numerator / _COMMON_DENOMINATOR == value:
+            return Fraction(numerator, _COMMON_DENOMINATOR).as_integer_ratio()
     return Decimal(text).as_integer_ratio()
 
 
 def as_typed(value: float) -> Fraction:
-    """The shortest decimal that gives `value`, or a simple fraction such as 1/3 if one does."""
-    return Fraction(*_ratio(float(value)))
+    """Return the fraction that `value` stands for: 0.1 is 1/10, and 0.333… is 1/3.
+
+    This is the shortest decimal that gives the float. If that decimal is long, a fraction with a
+    small denominator is preferred.
+    """
+    return Fraction(*_typed_ratio(float(value)))
 
 
 def whole_numbers(values: ArrayLike) -> tuple[Array, int]:
-    """`values` as typed: an array of Python's unbounded integers, and their one denominator."""
+    """Write `values`, as typed, as exact integers over one common denominator.
+
+    The integers are Python's, in an object array of the same shape, so they cannot overflow.
+    """
     array = np.asarray(values, dtype=float)
-    ratios = [_ratio(value) for value in array.ravel().tolist()]
-    denominator = math.lcm(*{bottom for _, bottom in ratios})
-    tops = [top * (denominator // bottom) for top, bottom in ratios]
-    return np.array(tops, dtype=object).reshape(array.shape), denominator
+    ratios = [_typed_ratio(value) for value in array.ravel().tolist()]
+    common = math.lcm(*{denominator for _, denominator in ratios})
+    numerators = [numerator * (common // denominator) for numerator, denominator in ratios]
+    return np.array(numerators, dtype=object).reshape(array.shape), common
 
 
 def over_one_denominator(fractions: Array) -> tuple[Array, int]:
-    """A vector of fractions as integers, and their one denominator."""
+    """Write fractions (n,) as exact integers (n,) over one common denominator."""
     denominator = math.lcm(*(entry.denominator for entry in fractions))
-    tops = [entry.numerator * (denominator // entry.denominator) for entry in fractions]
-    return np.array(tops, dtype=object), denominator
+    numerators = [entry.numerator * (denominator // entry.denominator) for entry in fractions]
+    return np.array(numerators, dtype=object), denominator

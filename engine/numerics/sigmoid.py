@@ -1,4 +1,4 @@
-"""From log-odds to a probability."""
+"""The sigmoid (logistic) function, which turns log-odds into a probability."""
 
 import numpy as np
 
@@ -6,6 +6,6 @@ from mlchalk.engine.core.arrays import Array
 
 
 def sigmoid(z: Array) -> Array:
-    """1/(1 + exp(−z)), in a form that cannot overflow. Undefined log-odds stay undefined."""
+    """Return 1/(1 + exp(−z)) for each entry, without overflow. NaN stays NaN."""
     with np.errstate(invalid="ignore"):
         return np.asarray(np.exp(-np.logaddexp(0, -z)))

@@ -21,20 +21,29 @@ from .plot import DragHandles, Hold, Key, Plot, pixel_of
 from .shapes import Dots
 
 CLASS_STYLES = {1: class_style(1), -1: class_style(0)}  # by the label ±1
-_BRUSH_RADIUS, _BRUSH_SPACING = 18, 9
+_BRUSH_RADIUS, _BRUSH_SPACING = 18, 9  # in pixels
 
 
 class Canvas(Plot):
+    """A plot of a dataset that the user edits with the mouse or the keyboard.
+
+    It reports each edit by emitting the whole new dataset in `points_edited`.
+    """
+
     points_edited = Signal(object)
     probe_moved = Signal(object)
     selected = Signal(object)
-    flipped = Signal(int)  # where the points have no class of their own to flip
-    refused = Signal(str)
+    flipped = Signal(int)  # a point's index, when the data has no classes to flip
+    refused = Signal(str)  # why an edit was not made
 
     def __init__(
         self, title: str, kind: DatasetKind, *, probe: str = "", origin: bool = False
     ) -> None:
-        """`probe` names the probe, if there is one. With `origin`, (0, 0) is kept in view."""
+        """Make an empty canvas.
+
+        probe: the legend name of a draggable query point, or "" for none.
+        origin: whether (0, 0) is always kept in view.
+        """
         super().__init__(title, "x₁", "x₂")
         self.kind, self.origin = kind, origin
         self.points = Dataset.of_values([], []) if kind.mode == "values" else Dataset.of([], [])
@@ -44,20 +53,21 @@ class Canvas(Plot):
         self.dots: dict[int, Dots] = {}  # by class index; points with no class are in dots[1]
         for index in (1, 0):
             self._dots_for(index)
-        self._ring = Dots(self, given=True, role="gold", hollow=True, size=21, width=2.5)
+        self._selection_ring = Dots(self, given=True, role="gold", hollow=True, size=21, width=2.5)
         self._handles = DragHandles(self, move=self._move, pick=self.selected.emit, reach=9)
         self.probe = None
         if probe:
             along: Any = "x" if kind.mode == "values" else "both"
             self.probe = Handle(self, probe, self._move_probe, along=along)
-        self._must_hold: Array = np.empty((0, 2))
-        self._included: Array = np.empty((0, 2))
+        self._points_and_probe: Array = np.empty((0, 2))
+        self._also_in_view: Array = np.empty((0, 2))
         self._rng = np.random.default_rng(0)
-        self._dabbed: Array | None = None
-        self._added_at = 0.0
-        self._framed = False
+        self._last_brush_pixel: Array | None = None
+        self._last_add_time = 0.0
+        self._is_fitted = False
 
     def set_points(self, points: Dataset, probe: Pair | float | None = None) -> None:
+        """Show these points and the probe, which is a single x for regression data."""
         self.points = points
         self.set_axes(*points.axes)
         if points.target is not None and points.classes:
@@ -66,11 +76,11 @@ class Canvas(Plot):
         else:
             self.colour_by(np.ones(len(points), dtype=int), ["", "data"])
         self._handles.set(points.xy)
-        self._must_hold = points.xy
+        self._points_and_probe = points.xy
         if self.probe and probe is not None:
             self.probe.set(probe)
             place = probe if isinstance(probe, tuple) else (probe, points.centre[1])
-            self._must_hold = np.vstack([points.xy, place])
+            self._points_and_probe = np.vstack([points.xy, place])
         self.select(self.selection)
         self._keep_in_view()
 
@@ -85,33 +95,37 @@ class Canvas(Plot):
             dots.at(self.points.xy[groups == index])
 
     def _dots_for(self, index: int) -> Dots:
+        """Return the layer for one class, making it on first use."""
         if index not in self.dots:
             self.dots[index] = Dots(self, given=True, **class_style(index))
             self.dots[index].set_depth(Dots.depth + 1)
         return self.dots[index]
 
     def include(self, xy: ArrayLike) -> None:
-        """Keep these rows in view as well as the points, until the next call."""
+        """Keep the positions `xy` (k, 2) in view as well as the points, until the next call."""
         rows = np.reshape(xy, (-1, 2))
-        self._included = rows[np.isfinite(rows).all(axis=1)]
+        self._also_in_view = rows[np.isfinite(rows).all(axis=1)]
         self._keep_in_view()
 
     def select(self, index: int | None) -> None:
+        """Draw a ring around one point, or around none. This emits no signal."""
         self.selection = index
         if index is None and not self.held and self.hold and self.hold[0] is self._handles:
             self.hold = None
-        self._ring.at(self.points.xy[index : index + 1] if index is not None else [])
+        self._selection_ring.at(self.points.xy[index : index + 1] if index is not None else [])
 
     def reframe(self) -> None:
         super().reframe()
-        self._framed = False
+        self._is_fitted = False
         self._keep_in_view()
 
     def _keep_in_view(self) -> None:
-        """Frame the points once, and again only if one comes to lie outside the view."""
-        xy = np.vstack([self._must_hold, self._included, np.zeros((int(self.origin), 2))])
-        low, high = np.transpose(self._squared(self._wanted))
-        if self._framed and (self.held or self.camera or ((xy >= low) & (xy <= high)).all()):
+        """Fit the view to the points once, and again only if one of them leaves the view."""
+        xy = np.vstack(
+            [self._points_and_probe, self._also_in_view, np.zeros((int(self.origin), 2))]
+        )
+        low, high = np.transpose(self._with_aspect(self._requested_extent))
+        if self._is_fitted and (self.held or self.camera or ((xy >= low) & (xy <= high)).all()):
             return
         if len(self.points) < 2:
             centre = xy.mean(axis=0) if len(xy) else np.zeros(2)
@@ -123,7 +137,7 @@ class Canvas(Plot):
             has_units and spans.max() > 3 * spans.min()
         )
         self.fit(xy[:, 0], xy[:, 1], padding=0.1)
-        self._framed = True
+        self._is_fitted = True
 
     def _edit(self, points: Dataset) -> None:
         # Events can outrun drawing, and each edit must build on the last.
@@ -132,6 +146,7 @@ class Canvas(Plot):
         self.points_edited.emit(points)
 
     def add(self, pixels: Array, class_index: int) -> None:
+        """Add a point at each of `pixels` (k, 2), or emit `refused` with the reason."""
         if len(self.points) + len(pixels) > self.kind.max_points:
             self.refused.emit(
                 f"The limit is {self.kind.max_points:,} points: delete one to add another."
@@ -143,15 +158,20 @@ class Canvas(Plot):
             self.refused.emit(str(error))
 
     def delete(self, indices: Iterable[int]) -> None:
-        """A menu or a table can be a step behind the points, so one that is gone is ignored."""
+        """Clear the selection and delete these points.
+
+        A menu or a table can be a step behind the points, so an index that is gone is ignored.
+        """
         self.hold = None
         self.selected.emit(None)
         self.remove([index for index in indices if index < len(self.points)])
 
     def remove(self, indices: list[int]) -> None:
+        """Make the edit for `delete`. A subclass overrides this to change other settings too."""
         self._edit(self.points.without(indices))
 
     def flip(self, index: int) -> None:
+        """Move a point to the next class, or emit `flipped` if the data has no classes."""
         if index >= len(self.points):
             return
         if self.kind.mode == "classes":
@@ -168,38 +188,43 @@ class Canvas(Plot):
     def _move_probe(self, to: Pair) -> None:
         self.probe_moved.emit(to[0] if self.kind.mode == "values" else to)
 
-    def _class_for(self, event: QMouseEvent | QKeyEvent) -> int:
-        is_other = (
+    def _class_to_add(self, event: QMouseEvent | QKeyEvent) -> int:
+        wants_next_class = (
             self.kind.mode == "classes" and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         )
-        return (self.new_class + 1) % self.points.k if is_other else self.new_class
+        return (self.new_class + 1) % self.points.k if wants_next_class else self.new_class
 
     def _point_at(self, pixel: Array) -> int | None:
+        """Return the index of the point under a pixel, if there is one."""
         hold = super().handle_at(pixel)
         return hold[1] if hold and hold[0] is self._handles else None
 
     def handle_at(self, pixel: Array) -> Hold | None:
         return super().handle_at(pixel) if self.tool == "edit" else None
 
-    def _dab(self, pixel: Array) -> None:
+    def _apply_brush(self, pixel: Array) -> None:
+        """Erase the points near a pixel or spray new ones there, depending on the tool."""
         radius = self.theme.px(_BRUSH_RADIUS)
         if self.tool == "erase":
             near = np.flatnonzero(np.hypot(*(self.pixels(*self.points.xy.T) - pixel).T) <= radius)
             if len(near):
                 self.delete(near)
-        elif self._dabbed is None or np.hypot(*(pixel - self._dabbed)) >= _BRUSH_SPACING:
-            self._dabbed = pixel
+        elif (
+            self._last_brush_pixel is None
+            or np.hypot(*(pixel - self._last_brush_pixel)) >= _BRUSH_SPACING
+        ):
+            self._last_brush_pixel = pixel
             self.add(pixel + self._rng.normal(0, radius / 2, (2, 2)), self.new_class)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._dabbed = None
+        self._last_brush_pixel = None
         if self.tool != "edit" and self.held and event.button() == Qt.MouseButton.LeftButton:
-            self._dab(pixel_of(event))
+            self._apply_brush(pixel_of(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self._point_at(pixel_of(event))
-        is_new = time.monotonic() - self._added_at < QApplication.doubleClickInterval() / 1000
+        is_new = time.monotonic() - self._last_add_time < QApplication.doubleClickInterval() / 1000
         if self.tool == "edit" and index is not None and not is_new:
             self.flip(index)
         else:
@@ -209,12 +234,12 @@ class Canvas(Plot):
         if self.tool == "edit" or not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
             super().drag_background(start, end)
         elif self.area.contains(*end):
-            self._dab(end)
+            self._apply_brush(end)
 
     def click_background(self, pixel: Array, event: QMouseEvent) -> None:
         if self.tool == "edit" and event.button() == Qt.MouseButton.LeftButton:
-            self._added_at = time.monotonic()
-            self.add(pixel[None], self._class_for(event))
+            self._last_add_time = time.monotonic()
+            self.add(pixel[None], self._class_to_add(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.selection if self.selection in range(len(self.points)) else None
@@ -225,7 +250,7 @@ class Canvas(Plot):
         elif event.key() == Key.Key_F and index is not None:
             self.flip(index)
         elif event.key() == Key.Key_A:
-            self.add(self.middle[None], self._class_for(event))
+            self.add(self.middle[None], self._class_to_add(event))
             self.hold = (self._handles, len(self.points) - 1)
             self.selected.emit(len(self.points) - 1)
         else:
@@ -242,4 +267,5 @@ class Canvas(Plot):
 
 
 def dot_size(count: int) -> float:
+    """Return the size in pixels for each of `count` dots: the more dots, the smaller."""
     return 11 if count <= 30 else 9 if count <= 150 else 7 if count <= 1000 else 5

@@ -15,7 +15,7 @@ from .layer_style import LayerStyle
 from .pyqtgraph_adapter import GraphicsView, PixelBox
 from .scale import Axis
 
-Extent = tuple[Pair, Pair]  # scaled (left, right) and (bottom, top)
+Extent = tuple[Pair, Pair]  # the positions (left, right) and (bottom, top)
 GridFunction = Callable[[Array, Array], Array]  # (xs, ys) -> values[len(ys), len(xs)]
 
 
@@ -37,9 +37,15 @@ class Drawable(Protocol):
 
 
 class CoordinateView(GraphicsView):
+    """Holds a plot's layers, and converts between values, positions and pixels.
+
+    A value is in the data's units. A position is the value itself on a linear axis, and its log₁₀
+    on a logarithmic one. A pixel is a place in the widget, with y pointing down.
+    """
+
     def __init__(self, title: str, has_axes: bool) -> None:
         self.layers: list[Drawable] = []
-        self.stale: set[Drawable] = set()  # those to redraw at the next flush
+        self.stale: set[Drawable] = set()  # the layers to redraw at the next `flush`
         super().__init__(background=None)
         self.title, self.note, self.has_axes = title, "", has_axes
         self.theme = Style()
@@ -49,63 +55,67 @@ class CoordinateView(GraphicsView):
         self.extent: Extent = ((-1, 1), (-1, 1))
         self.area = QRectF(0, 0, 1, 1)  # the pixels that `extent` fills
         self.box = PixelBox()
-        self._grids: dict[GridFunction, Array] = {}
-        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._grid_cache: dict[GridFunction, Array] = {}
+        self._redraw_timer = QTimer(self, singleShot=True, interval=0)
 
     def touch(self) -> None:
         """Ask for a redraw on the next turn of the event loop."""
-        self._timer.start()
+        self._redraw_timer.start()
 
     @property
     def shown_note(self) -> str:
+        """The note after the title, or "" while answers are concealed."""
         return self.note if self.revealed else ""
 
     @property
     def is_blank(self) -> bool:
-        """All of it is an answer, and hidden. Even its range could give that away."""
+        """Whether every layer is concealed. The ticks are then hidden, as they could be a hint."""
         return not self.revealed and not any(layer.visible for layer in self.layers)
 
     def named_layers(self) -> list[Drawable]:
+        """Return the layers that the legend lists."""
         return [layer for layer in self.layers if layer.name and layer.visible]
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        """Where values are in the widget. Far ones are drawn in to where Qt can paint them."""
-        shares = []
+        """Convert values to pixels, as x and y arrays, clipped to what Qt is able to paint."""
+        fractions = []
         for axis, values, (low, high) in zip(self.axes, (x, y), self.extent, strict=True):
             span = high - low
-            near = np.atleast_1d(axis.scaled(values)).clip(low - 1e4 * span, high + 1e4 * span)
-            shares.append((near - low) / span)
-        across, up = np.broadcast_arrays(*shares)
+            clipped = np.atleast_1d(axis.scaled(values)).clip(low - 1e4 * span, high + 1e4 * span)
+            fractions.append((clipped - low) / span)
+        across, up = np.broadcast_arrays(*fractions)
         area = self.area
         return area.left() + across * area.width(), area.bottom() - up * area.height()
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """Like `scaled`, with one row a point."""
+        """Convert values to pixels, as one array whose last axis holds x and y."""
         return np.stack(self.scaled(x, y), axis=-1)
 
     def position(self, pixel: Any) -> Pair:
-        """The scaled position of a place in the widget."""
+        """Convert a pixel to its position on each axis."""
         (left, right), (bottom, top) = self.extent
         x = left + (pixel[0] - self.area.left()) / self.area.width() * (right - left)
         y = bottom + (self.area.bottom() - pixel[1]) / self.area.height() * (top - bottom)
         return float(x), float(y)
 
     def values_at(self, pixel: Any) -> Pair:
-        """The values at a place in the widget, rounded to about a pixel."""
+        """Convert a pixel to values, with no more digits than a pixel can tell apart."""
         (left, right), (bottom, top) = self.extent
         x, y = self.position(pixel)
         across, up = (right - left) / self.area.width(), (top - bottom) / self.area.height()
         return self.axes[0].value(x, across), self.axes[1].value(y, up)
 
     def samples(self, axis: int, spacing: float) -> Array:
-        """Values right across one axis, about `spacing` pixels apart."""
+        """Return values across the x axis (0) or the y axis (1), about `spacing` pixels apart."""
         length = self.area.height() if axis else self.area.width()
         positions = np.linspace(*self.extent[axis], max(8, round(length / spacing)))
         return 10 ** positions.clip(-300, 300) if self.axes[axis].log else positions
 
     def grid(self, function: GridFunction) -> Array:
-        """`function` over the range on show, computed once for all the layers that draw it."""
-        if function not in self._grids:
+        """Evaluate `function` over the visible range, once for all the layers that draw it."""
+        if function not in self._grid_cache:
             spacing = max(3.0, (self.area.width() * self.area.height()) ** 0.5 / 140)
-            self._grids[function] = function(self.samples(0, spacing), self.samples(1, spacing))
-        return self._grids[function]
+            self._grid_cache[function] = function(
+                self.samples(0, spacing), self.samples(1, spacing)
+            )
+        return self._grid_cache[function]

@@ -18,7 +18,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def write(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, font: QFont) -> None:
-    """One line of text, in smaller type if the box calls for it, and shortened as a last resort."""
+    """Draw one line of text in `box`, shrinking the font and then shortening the text to fit."""
     font, smallest = QFont(font), 0.75 * font.pixelSize()
     while QFontMetricsF(font).horizontalAdvance(text) > box.width() and font.pixelSize() > smallest:
         font.setPixelSize(font.pixelSize() - 1)
@@ -28,28 +28,33 @@ def write(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, fo
 
 
 class Part(QGraphicsItem):
+    """The base of the heading, the legend and the axes: an item that caches its own picture."""
+
     def __init__(self, plot: CoordinateView) -> None:
         super().__init__()
         self.plot, self._box = plot, QRectF()
-        self._content: object = None
+        self._drawn_from: object = None
         self.setZValue(-1000)
-        self._picture: QPixmap | None = None
+        self._pixmap: QPixmap | None = None
 
     def boundingRect(self) -> QRectF:
         return self._box
 
     def refresh(self, box: QRectF, content: object) -> None:
+        """Move to `box`, and drop the cached picture if the box, `content` or theme changed."""
         if box != self._box:
             self.prepareGeometryChange()
-        if (box, content, self.plot.theme) != self._content:
-            self._box, self._content = box, (box, content, self.plot.theme)
-            self._picture = None
+        if (box, content, self.plot.theme) != self._drawn_from:
+            self._box, self._drawn_from = box, (box, content, self.plot.theme)
+            self._pixmap = None
             self.update()
 
     def forget(self) -> None:
-        self._picture = None
+        """Drop the cached picture, to free its memory."""
+        self._pixmap = None
 
     def draw(self, painter: QPainter) -> None:
+        """Draw the item afresh, in the widget's pixels."""
         raise NotImplementedError
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -58,20 +63,21 @@ class Part(QGraphicsItem):
             return
         # Qt's own item cache keeps stale parts of the old picture when an item grows.
         ratio = self.plot.devicePixelRatioF()
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture = QPixmap((self._box.size() * ratio).toSize())
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(self.plot.theme.colour("paper"))
-            with QPainter(self._picture) as cached:
+        if self._pixmap is None or self._pixmap.devicePixelRatio() != ratio:
+            self._pixmap = QPixmap((self._box.size() * ratio).toSize())
+            self._pixmap.setDevicePixelRatio(ratio)
+            self._pixmap.fill(self.plot.theme.colour("paper"))
+            with QPainter(self._pixmap) as cached:
                 cached.translate(-self._box.topLeft())
                 self.draw(cached)
-        painter.drawPixmap(self._box.topLeft(), self._picture)
+        painter.drawPixmap(self._box.topLeft(), self._pixmap)
 
 
 class Heading(Part):
-    """The title, and after it a note on the current result."""
+    """Shows the plot's title, followed by a note on the current result."""
 
     def arrange(self, width: float) -> float:
+        """Lay the heading out at the top of the plot, and return its height."""
         height = self.plot.theme.px(24) if self.plot.title else 0
         self.refresh(QRectF(0, 0, width, height), (self.plot.title, self.plot.shown_note))
         return height
@@ -89,23 +95,26 @@ class Heading(Part):
 
 
 class Legend(Part):
+    """Shows a sample and a name for each visible named layer, in as many rows as it needs."""
+
     def __init__(self, plot: CoordinateView) -> None:
         super().__init__(plot)
         self._entries: list[tuple[Drawable, QRectF]] = []
-        self.rows = 0  # never shrinks while the picture is the same one, so the plot holds still
+        self.rows = 0  # only grows until the plot is refitted, so that the data does not jump
 
     def arrange(self, top: float, width: float) -> float:
+        """Lay the entries out from `top` downwards, and return the y of the legend's bottom."""
         theme = self.plot.theme
         metrics, height, x, row = QFontMetricsF(theme.font(12)), theme.px(17), 4.0, 0
         self._entries = []
         for layer in self.plot.named_layers():
-            needs = min(
+            entry_width = min(
                 theme.px(layer.sample_width + 5) + metrics.horizontalAdvance(layer.name), width - 8
             )
-            if x + needs > width - 4:
+            if x + entry_width > width - 4:
                 x, row = 4.0, row + 1
-            self._entries.append((layer, QRectF(x, top + row * height, needs, height)))
-            x += needs + theme.px(11)
+            self._entries.append((layer, QRectF(x, top + row * height, entry_width, height)))
+            x += entry_width + theme.px(11)
         self.rows = max(self.rows, row + 1 if self._entries else 0)
         box = QRectF(0, top, width, self.rows * height)
         self.refresh(box, [(layer, layer.name, layer.style, at) for layer, at in self._entries])
@@ -132,20 +141,22 @@ class Legend(Part):
 
 
 class Axes(Part):
+    """Shows the grid, the ticks and the axis labels, or a question mark if all is concealed."""
+
     def __init__(self, plot: CoordinateView) -> None:
         super().__init__(plot)
         self._area = QRectF()
         self.tick_width = 0.0  # like the legend's rows, it only grows
 
     def margins(self) -> tuple[float, float, float]:
-        """The room needed to the left, to the right and below."""
+        """Return the pixels needed to the left of the data area, to its right and below it."""
         px = self.plot.theme.px
         if not self.plot.has_axes:
             return 4, 4, 4
         return px(27) + max(self.tick_width, px(16)), px(10), px(39)
 
     def ticks(self, axis: int, area: QRectF) -> list[tuple[float, str]]:
-        """As (pixel, text)."""
+        """Return (pixel, text) for each tick on the x axis (0) or the y axis (1)."""
         low, high = self.plot.extent[axis]
         length = area.height() if axis else area.width()
         marks = self.plot.axes[axis].marks(
@@ -155,7 +166,7 @@ class Axes(Part):
         return [(start + scale * (place - low) / (high - low), text) for place, text in marks]
 
     def widen(self, area: QRectF) -> bool:
-        """Make room for the y ticks, and say whether that took more."""
+        """Make room for the y tick labels, and return whether the margin grew."""
         metrics = QFontMetricsF(self.plot.theme.font(11.5))
         widest = max(
             (metrics.horizontalAdvance(text) for _, text in self.ticks(1, area)), default=0
@@ -167,6 +178,7 @@ class Axes(Part):
         return self.tick_width > before
 
     def arrange(self, area: QRectF, whole: QRectF) -> None:
+        """Place the axes around the data `area`, within the `whole` widget."""
         self._area = area
         self.refresh(
             whole,
@@ -188,21 +200,23 @@ class Axes(Part):
             write(painter, area, _CENTRE, "?", theme.font(40))
         if not self.plot.has_axes:
             return
-        across, up = ([] if is_blank else self.ticks(axis, area) for axis in (0, 1))
+        x_ticks, y_ticks = ([] if is_blank else self.ticks(axis, area) for axis in (0, 1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(theme.pen("grid"))
         if self.plot.axes[0].ticks is None:
-            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x, _ in across])
+            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x, _ in x_ticks])
         if self.plot.axes[1].ticks is None:
-            painter.drawLines([QLineF(area.left(), y, area.right(), y) for y, _ in up])
+            painter.drawLines([QLineF(area.left(), y, area.right(), y) for y, _ in y_ticks])
         painter.setPen(theme.pen("line"))
         painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
         painter.drawLines(
-            [QLineF(x, area.bottom(), x, area.bottom() + theme.px(3)) for x, _ in across]
+            [QLineF(x, area.bottom(), x, area.bottom() + theme.px(3)) for x, _ in x_ticks]
         )
-        painter.drawLines([QLineF(area.left() - theme.px(4), y, area.left(), y) for y, _ in up])
+        painter.drawLines(
+            [QLineF(area.left() - theme.px(4), y, area.left(), y) for y, _ in y_ticks]
+        )
         painter.setPen(theme.colour("muted"))
-        self._write_ticks(painter, across, up)
+        self._draw_tick_labels(painter, x_ticks, y_ticks)
         painter.setPen(theme.colour("ink"))
         line, font = theme.px(18), theme.font(12.5)
         below = QRectF(area.left(), area.bottom() + theme.px(20), area.width(), line)
@@ -212,16 +226,17 @@ class Axes(Part):
         length = area.height() + theme.px(30)
         write(painter, QRectF(-length / 2, 0, length, line), _CENTRE, self.plot.axes[1].label, font)
 
-    def _write_ticks(
-        self, painter: QPainter, across: list[tuple[float, str]], up: list[tuple[float, str]]
+    def _draw_tick_labels(
+        self, painter: QPainter, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]
     ) -> None:
+        """Draw the tick labels, leaving out any that would overlap the one before."""
         theme, area = self.plot.theme, self._area
         font, line = theme.font(11.5), theme.px(15)
-        metrics, taken = QFontMetricsF(font), -1e9
-        for x, text in sorted(across):
+        metrics, occupied_to = QFontMetricsF(font), -1e9
+        for x, text in sorted(x_ticks):
             width = metrics.horizontalAdvance(text)
             left = min(x - width / 2, self._box.right() - width - 1)
-            if left > taken:
+            if left > occupied_to:
                 write(
                     painter,
                     QRectF(left, area.bottom() + theme.px(4), width, line),
@@ -229,10 +244,10 @@ class Axes(Part):
                     text,
                     font,
                 )
-                taken = left + width + 3
-        taken, right = -1e9, area.left() - theme.px(6)
-        for y, text in sorted(up):
-            if y > taken:
+                occupied_to = left + width + 3
+        occupied_to, right = -1e9, area.left() - theme.px(6)
+        for y, text in sorted(y_ticks):
+            if y > occupied_to:
                 write(
                     painter,
                     QRectF(right - self.tick_width, y - line / 2, self.tick_width, line),
@@ -240,4 +255,4 @@ class Axes(Part):
                     text,
                     font,
                 )
-                taken = y + theme.px(10)
+                occupied_to = y + theme.px(10)

@@ -1,4 +1,4 @@
-"""Many graphs of one ink, as a single layer."""
+"""Many function graphs in one style, drawn as a single layer."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,8 +9,10 @@ from .lines import Curve
 
 
 class Family(Curve):
+    """Draws several functions of x, evaluated afresh across the visible range."""
+
     def follow(self, function: Callable[[Array], Array]) -> None:
-        """One line for each row of `function`(x), across whatever range is on show."""
+        """Draw one line for each row of `function(x)`, which maps (n,) to (lines, n)."""
         self.store(function)
 
     def place(self, *data: Any) -> None:

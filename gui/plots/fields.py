@@ -21,8 +21,8 @@ from .pyqtgraph_adapter import ImageItem
 
 
 @lru_cache(maxsize=32)
-def _ramp(style: Style, role: str, opacity: float) -> Array:
-    """255 colours from the lowest value to the highest, then one for no value."""
+def _colour_map(style: Style, role: str, opacity: float) -> Array:
+    """Return RGB rows (256, 3): 255 from the lowest value to the highest, then one for NaN."""
     paper, low, high, none = (
         np.array(style.colour(name).getRgb()[:3])  # type: ignore[index]
         for name in ("paper", "warm", "cool" if role == "classes" else role, "line")
@@ -36,9 +36,11 @@ def _ramp(style: Style, role: str, opacity: float) -> Array:
     return np.vstack([paper + opacity * amount * (target - paper), none]).round().astype(np.uint8)
 
 
-class _Coloured(Layer):
-    """With the role "classes", values run from the negative colour through the paper's to the
-    positive colour; with any other, from the paper's to that role's. NaN is grey.
+class _ColourMapped(Layer):
+    """The base of layers that draw an array of numbers as an image. NaN is grey.
+
+    With the role "classes", colours run from the negative class's, through the background, to the
+    positive class's. With any other role, they run from the background to that role's colour.
     """
 
     sample_width = 26
@@ -48,28 +50,36 @@ class _Coloured(Layer):
         return ImageItem()
 
     def show(self, values: Array, low: float, high: float, corners: Array) -> None:
-        """`corners` are the pixels at the outer corners of the first entry and the last."""
+        """Draw `values` (rows, columns), with `low` and `high` at the ends of the colour map.
+
+        corners: (2, 2), the pixels at the outer corners of the first entry and of the last.
+        """
         span = (high - low) or 1
         shade = (values.clip(low, high) - low) / span * 254
-        # Rounding away from the middle leaves it to values that are exactly there.
+        # Round away from the middle, so that only a value exactly there gets the middle colour.
         index = np.where(shade > 127, np.ceil(shade), np.floor(shade))
-        ramp = _ramp(self.plot.theme, self.style.role, self.style.opacity)
+        colours = _colour_map(self.plot.theme, self.style.role, self.style.opacity)
         self.item.setImage(
-            np.nan_to_num(index, nan=255).astype(np.uint8), lut=ramp, levels=None, autoLevels=False
+            np.nan_to_num(index, nan=255).astype(np.uint8),
+            lut=colours,
+            levels=None,
+            autoLevels=False,
         )
         self.item.setRect(QRectF(*corners[0], *(corners[1] - corners[0])))
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        ramp = _ramp(self.plot.theme, self.style.role, self.style.opacity)
+        colours = _colour_map(self.plot.theme, self.style.role, self.style.opacity)
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index in (0, 127, 254):
-            gradient.setColorAt(index / 254, QColor(*ramp[index].tolist()))
+            gradient.setColorAt(index / 254, QColor(*colours[index].tolist()))
         painter.fillRect(box, gradient)
 
 
-class Shading(_Coloured):
+class Shading(_ColourMapped):
+    """Shades the whole plot by the value of a function of x and y."""
+
     def set(self, function: GridFunction, low: float = -1, high: float = 1) -> None:
-        """Colour the range on show by `function`(xs, ys), which gives one row for each y."""
+        """Colour the visible range by `function(xs, ys)`, which gives one row for each y."""
         self.store(function, low, high)
 
     def place(self, *data: Any) -> None:
@@ -93,7 +103,7 @@ class Regions(Layer):
         return ImageItem()
 
     def set(self, function: GridFunction, class_count: int) -> None:
-        """`function`(xs, ys) gives class indices, with one row for each y."""
+        """Shade by `function(xs, ys)`, which gives class indices with one row for each y."""
         self.store(function, class_count)
 
     def place(self, *data: Any) -> None:
@@ -108,7 +118,9 @@ class Regions(Layer):
         self.item.setRect(QRectF(*first, *(last - first)))
 
 
-class Cells(_Coloured):
+class Cells(_ColourMapped):
+    """Draws a matrix as a heat map, with one sharp-edged cell for each entry."""
+
     default_style = LayerStyle(role="classes", opacity=0.9)
 
     def set(
@@ -118,8 +130,10 @@ class Cells(_Coloured):
         high: float,
         box: tuple[float, float, float, float] | None = None,
     ) -> None:
-        """A matrix, with entry [i, j] centred on x = j, y = i, or spread over `box`: the x and y
-        of the first entry's outer corner, then a width and a height, which may be negative.
+        """Draw a matrix with entry [i, j] centred on x = j, y = i, or spread over `box`.
+
+        box: the x and y of the first entry's outer corner, then a width and a height, which may
+            be negative.
         """
         self.store(np.asarray(values, dtype=float), low, high, box)
 
@@ -131,19 +145,24 @@ class Cells(_Coloured):
 
 
 class Contours(Stroke):
+    """Draws the level curves of a function of x and y."""
+
     default_style = LayerStyle(role="ink")
 
     def set(self, function: GridFunction, levels: Sequence[float] | Array = (0,)) -> None:
+        """Draw the curves on which `function(xs, ys)` equals each of `levels`."""
         self.store(function, tuple(levels))
 
     def place(self, *data: Any) -> None:
         values = self.plot.grid(data[0])
         axes = [np.linspace(*self.plot.extent[axis], values.shape[1 - axis]) for axis in (0, 1)]
-        tracer = contourpy.contour_generator(axes[0], axes[1], values, line_type="ChunkCombinedNan")
-        chunks: list[Any] = [tracer.lines(level)[0][0] for level in data[1]]
+        generator = contourpy.contour_generator(
+            axes[0], axes[1], values, line_type="ChunkCombinedNan"
+        )
+        chunks: list[Any] = [generator.lines(level)[0][0] for level in data[1]]
         gap = np.full((1, 2), np.nan)
-        found = [piece for chunk in chunks if chunk is not None for piece in (chunk, gap)]
-        xy = np.vstack([gap, *found])
+        pieces = [piece for chunk in chunks if chunk is not None for piece in (chunk, gap)]
+        xy = np.vstack([gap, *pieces])
         self.stroke(
             *(10 ** xy[:, i] if axis.log else xy[:, i] for i, axis in enumerate(self.plot.axes))
         )

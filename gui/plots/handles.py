@@ -16,7 +16,10 @@ from .plot import Along, DragHandles, Plot
 
 
 class Handle(Layer):
-    """One marker that is dragged, such as a probe. It is part of the question, so always shown."""
+    """Draws one draggable marker, such as a probe. It stays visible when answers are concealed.
+
+    A drag calls `move` with the new (x, y). The marker itself moves only when `set` is called.
+    """
 
     depth = 45
     sample_width = 12
@@ -37,7 +40,7 @@ class Handle(Layer):
         )
 
     def set(self, at: ArrayLike) -> None:
-        """Put it at a pair or, if it moves along one axis, at a number: it is then a whole line."""
+        """Put the marker at (x, y), or at one number if it is a line that moves along one axis."""
         pair = np.broadcast_to(np.asarray(at, dtype=float), 2)
         self.handles.set(pair)
         self.store(pair)
@@ -56,12 +59,12 @@ class Handle(Layer):
         elif self.handles.along == "y":
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
             x = area.left() + theme.px(11)
-        self._mark(painter, QPointF(x, y), theme.px(self.style.size) / 2)
+        self._draw_marker(painter, QPointF(x, y), theme.px(self.style.size) / 2)
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        self._mark(painter, box.center(), box.height() / 2)
+        self._draw_marker(painter, box.center(), box.height() / 2)
 
-    def _mark(self, painter: QPainter, centre: QPointF, radius: float) -> None:
+    def _draw_marker(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         painter.setPen(self.plot.theme.pen(self.style.role, 2.2))
         painter.setBrush(self.plot.theme.colour("paper", 0.0 if self.style.hollow else 0.85))
         painter.drawEllipse(centre, radius, radius)

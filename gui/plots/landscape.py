@@ -1,4 +1,4 @@
-"""A plot of a function of two variables as a landscape, for methods that walk across it."""
+"""A contour plot of a function of two variables, on which to draw an optimiser's path."""
 
 from typing import Any
 
@@ -12,20 +12,22 @@ from .fields import Contours, Shading
 from .layer_style import LayerStyle
 from .plot import Plot
 
-# Shares of the view that lie below each contour. Squares space a bowl's rings evenly.
-_SHARES = np.linspace(0, 1, 12) ** 2
+# The fraction of the view below each contour. Squaring spaces a quadratic's contours evenly.
+_QUANTILES = np.linspace(0, 1, 12) ** 2
 
 
 def _levels(values: Array) -> Array:
-    """Heights that suit whatever is in view, however steeply the function grows."""
+    """Choose contour levels as quantiles of `values`, so that they suit any steepness."""
     finite = values[np.isfinite(values)]
     if not len(finite):
         return np.zeros(1)
     ordered = np.sort(finite[:: 1 + 2 * (len(finite) // 3000)])
-    return np.unique(ordered[(_SHARES * (len(ordered) - 1)).astype(int)])
+    return np.unique(ordered[(_QUANTILES * (len(ordered) - 1)).astype(int)])
 
 
-class _Depth(Shading):
+class _HeightShading(Shading):
+    """Shades by the rank of the height, with the lowest values darkest."""
+
     default_style = LayerStyle(role="cool", opacity=0.3)
 
     def show(self, values: Array, low: float, high: float, box: Any) -> None:
@@ -33,7 +35,9 @@ class _Depth(Shading):
         super().show(np.interp(values, levels, np.linspace(1, 0, len(levels))), low, high, box)
 
 
-class _HeightLines(Contours):
+class _HeightContours(Contours):
+    """Draws contours at levels that are chosen afresh for the visible range."""
+
     default_style = LayerStyle(role="positive", width=1, opacity=0.4)
 
     def place(self, *data: Any) -> None:
@@ -41,32 +45,33 @@ class _HeightLines(Contours):
 
 
 class Landscape(Plot):
-    """It is framed once, and then holds still for as long as it shows what it must."""
+    """A shaded contour plot, whose view moves only when it has to."""
 
     def __init__(self, title: str, x: str, y: str, *, square: bool = False) -> None:
         super().__init__(title, x, y, square=square)
-        self.depth_shading, self.height_lines = _Depth(self), _HeightLines(self)
-        self._must_hold: Array = np.zeros((1, 2))
-        self._framed: Array | None = None
+        self.depth_shading, self.height_lines = _HeightShading(self), _HeightContours(self)
+        self._points_in_view: Array = np.zeros((1, 2))
+        self._fitted_spans: Array | None = None
 
     def set_heights(self, function: GridFunction) -> None:
-        """Low ground is shaded darkest, and NaN is grey."""
+        """Show `function(xs, ys)`. Low values are shaded darkest, and NaN is grey."""
         self.depth_shading.set(function, 0, 1)
         self.height_lines.set(function)
 
     def keep_in_view(self, xy: ArrayLike) -> None:
-        self._must_hold = xy = np.reshape(xy, (-1, 2))
+        """Refit the view if any of `xy` (k, 2) is outside it, or if they fill too little of it."""
+        self._points_in_view = xy = np.reshape(xy, (-1, 2))
         spans = np.ptp(xy, axis=0)
-        if self._framed is not None:
-            low, high = np.transpose(self._squared(self._wanted))
-            shares = spans / self._framed
-            is_lost = (shares.max() if self.square else shares.min()) < 0.15
-            if self.held or (((xy >= low) & (xy <= high)).all() and not is_lost):
+        if self._fitted_spans is not None:
+            low, high = np.transpose(self._with_aspect(self._requested_extent))
+            relative_spans = spans / self._fitted_spans
+            is_too_small = (relative_spans.max() if self.square else relative_spans.min()) < 0.15
+            if self.held or (((xy >= low) & (xy <= high)).all() and not is_too_small):
                 return
         self.fit(xy[:, 0], xy[:, 1], padding=0.16)
-        self._framed = np.maximum(spans, 1e-100)
+        self._fitted_spans = np.maximum(spans, 1e-100)
 
     def reframe(self) -> None:
         super().reframe()
-        self._framed = None
-        self.keep_in_view(self._must_hold)
+        self._fitted_spans = None
+        self.keep_in_view(self._points_in_view)

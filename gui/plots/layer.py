@@ -13,13 +13,18 @@ from .pyqtgraph_adapter import GraphicsObject
 
 
 class Layer:
-    """A layer with a `name` is in the legend. One that is `given` is part of the question: it
-    stays when answers are concealed or there is no result. Later layers lie on top of earlier
-    ones of the same `depth`: shading, then areas, lines, dots, and text.
+    """One kind of thing drawn on a plot, such as a curve or a set of dots, in one style.
+
+    A subclass has a `set` method that passes its data to `store`. The plot later calls `place`
+    with that data, to update a graphics item. If the item is an `Overlay`, Qt then calls `paint`.
+
+    A layer with a `name` is in the legend. One that is `given` is part of the question: it stays
+    when answers are concealed or there is no result. A greater `depth` is drawn on top: shading is
+    lowest, then areas, lines, dots and text. At equal depth, the later layer is on top.
     """
 
     depth = 0
-    sample_width = 18
+    sample_width = 18  # of its sample in the legend, in pixels
     default_style = LayerStyle()
 
     def __init__(
@@ -43,10 +48,11 @@ class Layer:
         plot.layers.append(self)
 
     def set_depth(self, depth: float) -> None:
-        """Go over or under other layers, out of the usual order."""
+        """Change the drawing order. A layer with a greater depth is drawn on top."""
         self.item.setZValue(depth)
 
     def make_item(self) -> Any:
+        """Create the Qt graphics item that shows this layer."""
         return Overlay(self)
 
     def place(self, *data: Any) -> None:
@@ -54,42 +60,48 @@ class Layer:
         self.item.cover(self.plot.area)
 
     def paint(self, painter: QPainter, *data: Any) -> None:
-        """For a layer whose item is an overlay: draw in the widget's pixels."""
+        """Draw `data` in the widget's pixels. This is called only if the item is an `Overlay`."""
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        """Draw this layer's key in the legend."""
+        """Draw this layer's sample for the legend, inside `box`."""
         painter.setPen(self.pen)
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
 
     def store(self, *data: Any) -> None:
-        """Take new data. The same as last time costs nothing, so never change it in place."""
-        if self.data is None or not all(map(_same, data, self.data)):
+        """Keep new data and ask for a redraw, unless it equals the data already kept.
+
+        Never change stored data in place, since that change would go unnoticed.
+        """
+        if self.data is None or not all(map(_is_same, data, self.data)):
             self.data = data
-            self._changed()
+            self._mark_stale()
 
     def hide(self) -> None:
+        """Drop the data, so that nothing is drawn until the next `set`."""
         if self.data is not None:
             self.data = None
-            self._changed()
+            self._mark_stale()
 
     def change(self, name: str | None = None, **style: Unpack[LayerStyleOptions]) -> None:
         """Rename the layer, or alter its style."""
         before = self.name, self.style
         self.name, self.style = self.name if name is None else name, replace(self.style, **style)
         if (self.name, self.style) != before:
-            self._changed()
+            self._mark_stale()
 
-    def _changed(self) -> None:
+    def _mark_stale(self) -> None:
         self.plot.stale.add(self)
         self.plot.touch()
 
     @property
     def visible(self) -> bool:
+        """Whether the layer has something to draw and is not concealed."""
         if self.data is None or not (self.given or self.plot.revealed):
             return False
         return not (isinstance(self.data[0], np.ndarray) and self.data[0].size == 0)
 
     def refresh(self) -> None:
+        """Bring the graphics item up to date. The plot calls this from `flush`."""
         self.item.setVisible(self.visible)
         if self.visible and self.data is not None:
             self.place(*self.data)
@@ -105,7 +117,7 @@ class Layer:
         return self.plot.theme.colour(self.style.role, self.style.opacity)
 
 
-def _same(new: Any, old: Any) -> bool:
+def _is_same(new: Any, old: Any) -> bool:
     if new is old:
         return True
     if isinstance(new, np.ndarray) or isinstance(old, np.ndarray):
@@ -114,13 +126,14 @@ def _same(new: Any, old: Any) -> bool:
 
 
 class Overlay(GraphicsObject):
-    """An item for a layer that paints itself in pixels, such as text and arrowheads."""
+    """The graphics item of a layer that paints itself in pixels, such as text or arrows."""
 
     def __init__(self, layer: Layer) -> None:
         super().__init__()
         self.layer, self._box = layer, QRectF()
 
     def cover(self, area: QRectF) -> None:
+        """Take the size of the plot's data area, and repaint."""
         if area.size() != self._box.size():
             self.prepareGeometryChange()
             self._box = QRectF(0, 0, area.width(), area.height())

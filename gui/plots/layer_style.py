@@ -8,7 +8,9 @@ from mlchalk.gui.theme.style import Dash
 
 @dataclass(frozen=True)
 class LayerStyle:
-    role: str = "model"  # a colour of the style
+    """The colour, line and symbol of a layer. Widths and sizes are in pixels."""
+
+    role: str = "model"  # the name of a colour in the theme
     width: float = 2.0
     dash: Dash = "solid"
     opacity: float = 1.0
@@ -18,6 +20,8 @@ class LayerStyle:
 
 
 class LayerStyleOptions(TypedDict, total=False):
+    """The fields of `LayerStyle`, as optional keyword arguments."""
+
     role: str
     width: float
     dash: Dash
@@ -32,11 +36,13 @@ _CLASS_SYMBOLS = ("t1", "o", "s", "d", "p", "star")
 
 
 class ClassStyle(TypedDict):
+    """The keyword arguments that give a layer the look of one class."""
+
     role: str
     symbol: str
 
 
 def class_style(index: int) -> ClassStyle:
-    """The colour and symbol of a class or cluster. The first 42 all differ."""
+    """Return the colour and symbol of a class or cluster. The first 42 all differ."""
     role, symbol = (each[index % len(each)] for each in (_CLASS_ROLES, _CLASS_SYMBOLS))
     return {"role": role, "symbol": symbol}

@@ -11,29 +11,31 @@ from mlchalk.engine.core.arrays import Array
 from .layer import Layer
 from .pyqtgraph_adapter import CurveItem
 
-_TOLERANCE = 0.1  # pixels that a line may stray when vertices are dropped from it
-_MANY_CORNERS = 250
+_MAX_DEVIATION = 0.1  # pixels that a line may stray when vertices are dropped from it
+_MAX_PATH_VERTICES = 250
 
 
-def _corners(places: Array) -> Array:
-    """Without the vertices that make no visible difference: a thick line costs by the vertex.
+def _simplified(pixels: Array) -> Array:
+    """Drop the vertices of a line (n, 2) that make no visible difference, to draw it faster.
 
     A chord across an arc of length s that turns by the angle t strays from it by about s·t/8.
     """
-    steps = np.diff(places[:, 0] + 1j * places[:, 1])
+    steps = np.diff(pixels[:, 0] + 1j * pixels[:, 1])
     lengths = np.abs(steps)
     turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
-    share = np.sqrt(turns * np.maximum(lengths[1:], lengths[:-1]) / (8 * _TOLERANCE))
+    importance = np.sqrt(turns * np.maximum(lengths[1:], lengths[:-1]) / (8 * _MAX_DEVIATION))
     # Gaps, and the vertices beside them or beside a repeated point, are always kept.
-    share[~(lengths[1:] * lengths[:-1] > 0)] = 1
-    is_kept = np.diff(np.floor(np.cumsum(share)), prepend=0) > 0
+    importance[~(lengths[1:] * lengths[:-1] > 0)] = 1
+    is_kept = np.diff(np.floor(np.cumsum(importance)), prepend=0) > 0
     # A long straight run must end where it does, however gently the line then turns.
-    is_kept[1:] |= share[1:] > 3 * share[:-1] + 1e-3
-    is_kept[:-1] |= share[:-1] > 3 * share[1:] + 1e-3
-    return places.compress(np.concatenate([[True], is_kept, [True]]), axis=0)
+    is_kept[1:] |= importance[1:] > 3 * importance[:-1] + 1e-3
+    is_kept[:-1] |= importance[:-1] > 3 * importance[1:] + 1e-3
+    return pixels.compress(np.concatenate([[True], is_kept, [True]]), axis=0)
 
 
 class Stroke(Layer):
+    """The base of layers that are drawn as one line, which may have gaps."""
+
     depth = 20
 
     def make_item(self) -> Any:
@@ -41,22 +43,24 @@ class Stroke(Layer):
 
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
-        pen, places = self.pen, self.plot.pixels(x, y)
-        is_slow = pen.widthF() > 1 and not self.plot.as_vectors
-        if is_slow and len(places) > 60:
-            places = _corners(places)
+        pen, pixels = self.pen, self.plot.pixels(x, y)
+        is_thick = pen.widthF() > 1 and not self.plot.as_vectors
+        if is_thick and len(pixels) > 60:
+            pixels = _simplified(pixels)
         # Qt draws separate segments five times faster than one path, but restarts any dashes.
         width, height = self.plot.area.width(), self.plot.area.height()
-        length = np.nansum(np.minimum(np.abs(np.diff(places, axis=0)), (width, height)))
-        is_tangle = len(places) > _MANY_CORNERS or length > 8 * (width + height)
-        in_pieces = is_slow and is_tangle and self.style.dash == "solid"
-        self.item.set_line(places, pen, as_segments=in_pieces)
-        self.item.setVisible(bool(np.isfinite(places).all(axis=1).any()))
+        length = np.nansum(np.minimum(np.abs(np.diff(pixels, axis=0)), (width, height)))
+        is_long = len(pixels) > _MAX_PATH_VERTICES or length > 8 * (width + height)
+        as_segments = is_thick and is_long and self.style.dash == "solid"
+        self.item.set_line(pixels, pen, as_segments=as_segments)
+        self.item.setVisible(bool(np.isfinite(pixels).all(axis=1).any()))
 
 
 class Curve(Stroke):
+    """Draws a line through given points."""
+
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
-        """A line through points. NaN breaks it, and each row of a 2D array is a line of its own."""
+        """Draw through x, y (n,), with a gap at each NaN. Arrays (k, n) give k lines."""
         self.store(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
 
     def place(self, *data: Any) -> None:
@@ -68,8 +72,10 @@ class Curve(Stroke):
 
 
 class Segments(Curve):
+    """Draws separate straight line segments."""
+
     def join(self, starts: ArrayLike, ends: ArrayLike) -> None:
-        """A line from each row of `starts` to the same row of `ends`."""
+        """Draw a segment from each row of `starts` (k, 2) to the same row of `ends`."""
         both = np.stack(
             np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))), axis=1
         )
@@ -77,8 +83,10 @@ class Segments(Curve):
 
 
 class Graph(Stroke):
+    """Draws the graph of a function of x."""
+
     def set(self, function: Callable[[Array], Array]) -> None:
-        """y = `function`(x), evaluated afresh across whatever range is on show."""
+        """Draw y = `function(x)`, evaluated afresh whenever the visible range changes."""
         self.store(function)
 
     def place(self, *data: Any) -> None:
@@ -87,8 +95,10 @@ class Graph(Stroke):
 
 
 class Line(Stroke):
+    """Draws an infinite straight line."""
+
     def set(self, a: float, b: float, c: float) -> None:
-        """The whole line a·x + b·y + c = 0."""
+        """Draw the line a·x + b·y + c = 0."""
         self.store(a, b, c)
 
     def vertical(self, x: float) -> None:

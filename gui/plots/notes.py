@@ -1,4 +1,4 @@
-"""Layers that point and explain: text and arrows, the same size at any zoom."""
+"""Layers that annotate a plot: text and arrows, which keep their size at any zoom."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -16,8 +16,10 @@ _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), 
 
 
 class Labels(Layer):
-    """Text of the ink's size, kept inside the plot. A label that would cover an earlier one of
-    the layer is left out. Unless `hollow`, each has a backing that lifts it off the picture.
+    """Draws short texts beside points, kept inside the plot.
+
+    A label that would cover an earlier one of this layer is left out. Each has a translucent
+    background, unless the style is `hollow`.
     """
 
     depth = 50
@@ -26,11 +28,12 @@ class Labels(Layer):
     def set(
         self, x: ArrayLike, y: ArrayLike, texts: str | Sequence[str], side: Side = "above"
     ) -> None:
-        words = (texts,) if isinstance(texts, str) else tuple(texts)
-        self.store(np.atleast_1d(x), np.atleast_1d(y), words, side, False)
+        """Put each text on the given `side` of its point (x, y)."""
+        all_texts = (texts,) if isinstance(texts, str) else tuple(texts)
+        self.store(np.atleast_1d(x), np.atleast_1d(y), all_texts, side, False)
 
     def pin(self, across: float, up: float, text: str) -> None:
-        """Text at a share of the plot's width and height: (0, 1) is its top left corner."""
+        """Put text at a fraction of the plot's width and height: (0, 1) is the top left corner."""
         self.store(np.atleast_1d(across), np.atleast_1d(up), (text,), "centre", True)
 
     def paint(self, painter: QPainter, *data: Any) -> None:
@@ -43,8 +46,8 @@ class Labels(Layer):
         else:
             places = self.plot.pixels(x, y)
         font, (dx, dy) = theme.font(self.style.size), _SIDES[side]
-        metrics, room = QFontMetricsF(font), area.adjusted(2, 2, -2, -2)
-        taken: list[QRectF] = []
+        metrics, bounds = QFontMetricsF(font), area.adjusted(2, 2, -2, -2)
+        occupied: list[QRectF] = []
         painter.setFont(font)
         painter.setPen(self.colour)
         for (across, up), text in zip(places.tolist(), texts, strict=True):
@@ -57,21 +60,23 @@ class Labels(Layer):
             box = QRectF(QPointF(), metrics.size(0, text)).adjusted(-2, 0, 2, 0)
             across += dx * (box.width() / 2 + theme.px(8)) - box.width() / 2
             up += dy * (box.height() / 2 + theme.px(6)) - box.height() / 2
-            box.moveLeft(max(room.left(), min(across, room.right() - box.width())))
-            box.moveTop(max(room.top(), min(up, room.bottom() - box.height())))
-            if any(box.adjusted(1, 2, -1, -2).intersects(other) for other in taken):
+            box.moveLeft(max(bounds.left(), min(across, bounds.right() - box.width())))
+            box.moveTop(max(bounds.top(), min(up, bounds.bottom() - box.height())))
+            if any(box.adjusted(1, 2, -1, -2).intersects(other) for other in occupied):
                 continue
-            taken.append(box)
+            occupied.append(box)
             if not self.style.hollow:
                 painter.fillRect(box, theme.colour("paper", 0.78))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 class Arrows(Layer):
+    """Draws straight arrows."""
+
     depth = 40
 
     def set(self, starts: ArrayLike, ends: ArrayLike) -> None:
-        """An arrow from each pair in `starts` to the same pair in `ends`."""
+        """Draw an arrow from each row of `starts` (k, 2) to the same row of `ends`."""
         self.store(*np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2))))
 
     def paint(self, painter: QPainter, *data: Any) -> None:
@@ -84,8 +89,12 @@ class Arrows(Layer):
             along = (
                 (tip - tail) / length * min(length, self.plot.theme.px(5 + 3 * self.style.width))
             )
-            neck, wing = tip - along, 0.4 * np.array([-along[1], along[0]])
+            head_base, half_width = tip - along, 0.4 * np.array([-along[1], along[0]])
             painter.setPen(self.pen)
-            painter.drawLine(QLineF(*tail, *neck))
+            painter.drawLine(QLineF(*tail, *head_base))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.drawPolygon(QPolygonF([QPointF(*p) for p in (tip, neck + wing, neck - wing)]))
+            painter.drawPolygon(
+                QPolygonF(
+                    [QPointF(*p) for p in (tip, head_base + half_width, head_base - half_width)]
+                )
+            )

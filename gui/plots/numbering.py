@@ -1,4 +1,4 @@
-"""Each point's number, beside it and clear of any ring drawn round it."""
+"""A layer that writes each point's number beside it."""
 
 from typing import Any
 
@@ -17,11 +17,13 @@ _OFFSET, _RADIUS = 13, 7.5
 
 
 class Numbering(Layer):
+    """Numbers points from 1, clear of any ring that is drawn around them."""
+
     depth = 45
     default_style = LayerStyle(role="muted", size=11)
 
     def set(self, xy: Array) -> None:
-        """A crowd goes unnumbered."""
+        """Number the points `xy` (n, 2), or none if there are more than `MAX_NUMBERED`."""
         self.store(xy if len(xy) <= MAX_NUMBERED else xy[:0])
 
     def paint(self, painter: QPainter, *data: Any) -> None:
@@ -29,7 +31,7 @@ class Numbering(Layer):
         radius = _RADIUS * theme.scale
         painter.setFont(theme.font(self.style.size))
         painter.setBrush(theme.colour("paper", 0.7))
-        for index, (x, y) in enumerate(self._places(points).tolist()):
+        for index, (x, y) in enumerate(self._label_centres(points).tolist()):
             if self.plot.area.contains(*points[index].tolist()):
                 box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -37,12 +39,12 @@ class Numbering(Layer):
                 painter.setPen(self.colour)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(index + 1))
 
-    def _places(self, points: Array) -> Array:
-        """For each point, the first corner that is inside the plot and free of other points."""
+    def _label_centres(self, points: Array) -> Array:
+        """Return a pixel (n, 2) for each number: inside the plot, and clear of other points."""
         area, offset = self.plot.area, _OFFSET * self.plot.theme.scale
         corners = points[:, None] + offset * _CORNERS
-        room = np.linalg.norm(corners[:, :, None] - points, axis=-1).min(axis=-1)
+        clearance = np.linalg.norm(corners[:, :, None] - points, axis=-1).min(axis=-1)
         low, high = (area.left(), area.top()), (area.right(), area.bottom())
         is_inside = ((corners - offset / 2 > low) & (corners + offset / 2 < high)).all(axis=-1)
-        best = (is_inside * room.clip(max=1.3 * offset)).argmax(axis=1)
+        best = (is_inside * clearance.clip(max=1.3 * offset)).argmax(axis=1)
         return np.asarray(corners[np.arange(len(points)), best])

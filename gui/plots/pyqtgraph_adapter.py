@@ -17,17 +17,19 @@ from mlchalk.engine.core.arrays import Array
 
 __all__ = ["GraphicsObject", "GraphicsView"]
 
-_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
+_LARGER_THAN_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
 _UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
 
 
 def draw_symbol(painter: QPainter, symbol: str, x: float, y: float, size: float) -> None:
+    """Draw one of pyqtgraph's scatter symbols, centred on the pixel (x, y)."""
     painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[symbol]))
 
 
 def polygon(x: Array, y: Array) -> QPolygonF:
-    made: QPolygonF = pg.functions.arrayToQPolygonF(x, y)
-    return made
+    """Convert x (n,) and y (n,) to a Qt polygon, without a Python loop."""
+    corners: QPolygonF = pg.functions.arrayToQPolygonF(x, y)
+    return corners
 
 
 class PixelBox(pg.ViewBox):
@@ -41,6 +43,7 @@ class PixelBox(pg.ViewBox):
         self.disableAutoRange()
 
     def cover(self, area: QRectF) -> None:
+        """Fill `area` of the widget, with one unit to each pixel."""
         box = area.adjusted(0, 0, -0.5, -0.5)  # pyqtgraph clips half a pixel wider
         self.setGeometry(box)
         self.setRange(xRange=(box.left(), box.right()), yRange=(box.top(), box.bottom()), padding=0)
@@ -51,13 +54,15 @@ class _InPixels:
     """Stops an item from measuring its data and its pixels on every paint."""
 
     def boundingRect(self) -> QRectF:
-        return _ANY_SCREEN
+        return _LARGER_THAN_ANY_SCREEN
 
     def pixelVectors(self, direction: object = None) -> tuple[Any, Any]:
         return _UNIT_VECTORS
 
 
 class CurveItem(_InPixels, pg.PlotCurveItem):
+    """A pyqtgraph curve whose coordinates are pixels."""
+
     def set_line(self, places: Array, pen: QPen, *, as_segments: bool) -> None:
         """Draw through `places` (n, 2), with a gap at each NaN."""
         self.opts["segmentedLineMode"] = "on" if as_segments else "off"
@@ -72,6 +77,7 @@ class ScatterItem(_InPixels, pg.ScatterPlotItem):
         self._is_exporting = is_exporting
 
     def set_symbol(self, symbol: str, size: float, pen: QPen, brush: QBrush) -> None:
+        """Set the one symbol, size and colouring that all the points share."""
         self.fragmentAtlas.clear()
         self.opts.update(pen=pen, brush=brush, symbol=symbol, size=size)
 
@@ -89,6 +95,8 @@ class ScatterItem(_InPixels, pg.ScatterPlotItem):
 
 
 class ImageItem(pg.ImageItem):
+    """A pyqtgraph image, indexed [row, column], that is interpolated if `smooth` is set."""
+
     smooth = True
 
     def __init__(self) -> None:

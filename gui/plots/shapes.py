@@ -16,10 +16,12 @@ from .layer_style import LayerStyle
 from .pyqtgraph_adapter import ScatterItem, draw_symbol, polygon
 
 # A triangle or a diamond looks smaller than a circle of the same width.
-_BULK = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
+_SYMBOL_SCALE = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
 
 
 class Dots(Layer):
+    """Draws one symbol at each of some points, as in a scatter plot."""
+
     depth = 30
     sample_width = 12
     default_style = LayerStyle(width=1.6)
@@ -29,16 +31,16 @@ class Dots(Layer):
         return ScatterItem(lambda: self.plot.as_vectors)
 
     def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
-        """Symbols at these values, of the style's size or of `sizes`, in pixels."""
+        """Draw a symbol at each x, y (n,). `sizes` (n,), in pixels, overrides the style's size."""
         arrays = [np.atleast_1d(np.asarray(values, dtype=float)) for values in (x, y)]
         self.store(*arrays, None if sizes is None else np.asarray(sizes, dtype=float))
 
     def at(self, xy: ArrayLike, sizes: ArrayLike | None = None) -> None:
-        """Like `set`, for one pair or for rows of pairs."""
+        """Draw a symbol at one point (2,), or at each row of `xy` (n, 2)."""
         rows = np.reshape(xy, (-1, 2))
         self.set(rows[:, 0], rows[:, 1], sizes)
 
-    def _tools(self) -> tuple[QPen, QBrush]:
+    def _pen_and_brush(self) -> tuple[QPen, QBrush]:
         if self.style.hollow:
             return self.pen, QBrush(Qt.BrushStyle.NoBrush)
         is_thin = self.style.symbol in ("x", "+")
@@ -48,27 +50,31 @@ class Dots(Layer):
 
     def place(self, *data: Any) -> None:
         x, y = self.plot.scaled(*data[:2])
-        scale = self.plot.theme.scale * _BULK.get(self.style.symbol, 1)
+        scale = self.plot.theme.scale * _SYMBOL_SCALE.get(self.style.symbol, 1)
         if self._drawn_with != (self.style, self.plot.theme):
             self._drawn_with = (self.style, self.plot.theme)
-            pen, brush = self._tools()
+            pen, brush = self._pen_and_brush()
             pen.setCosmetic(True)
             self.item.set_symbol(self.style.symbol, self.style.size * scale, pen, brush)
-        drawn = np.isfinite(x + y)
+        is_finite = np.isfinite(x + y)
         # Whole-pixel sizes keep the number of cached symbols small.
-        sized = {} if data[2] is None else {"size": (data[2] * scale).round()[drawn]}
-        self.item.setData(x=x[drawn], y=y[drawn], **sized)
+        size_option = {} if data[2] is None else {"size": (data[2] * scale).round()[is_finite]}
+        self.item.setData(x=x[is_finite], y=y[is_finite], **size_option)
         self.item.update()
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        pen, brush = self._tools()
+        pen, brush = self._pen_and_brush()
         painter.setPen(pen)
         painter.setBrush(brush)
-        size = self.plot.theme.px(min(self.style.size, 10) * _BULK.get(self.style.symbol, 1))
+        size = self.plot.theme.px(
+            min(self.style.size, 10) * _SYMBOL_SCALE.get(self.style.symbol, 1)
+        )
         draw_symbol(painter, self.style.symbol, box.center().x(), box.center().y(), size)
 
 
 class _Filled(Layer):
+    """The base of layers that fill polygons, or only outline them if the style is `hollow`."""
+
     depth = 10
     sample_width = 12
     default_style = LayerStyle(opacity=0.18)
@@ -82,9 +88,9 @@ class _Filled(Layer):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for xs, ys in zip(across, up, strict=True):
-            drawn = np.isfinite(xs + ys)
-            if drawn.sum() > 2:
-                path.addPolygon(polygon(xs[drawn], ys[drawn]))
+            is_finite = np.isfinite(xs + ys)
+            if is_finite.sum() > 2:
+                path.addPolygon(polygon(xs[is_finite], ys[is_finite]))
                 path.closeSubpath()
         self.item.smooth = smooth
         self.item.setPen(
@@ -104,6 +110,8 @@ class _Filled(Layer):
 
 
 class _FillItem(QGraphicsPathItem):
+    """A path item whose antialiasing can be switched off, to keep the edges of bars sharp."""
+
     smooth = True
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -114,8 +122,10 @@ class _FillItem(QGraphicsPathItem):
 
 
 class Polygon(_Filled):
+    """Draws one or more filled polygons."""
+
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
-        """The polygon with these corners; each row of a 2D array is a polygon of its own."""
+        """Fill the polygon with corners x, y (n,). Arrays (k, n) give k polygons."""
         self.store(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
 
     def place(self, *data: Any) -> None:
@@ -123,11 +133,14 @@ class Polygon(_Filled):
 
 
 class Band(_Filled):
+    """Fills the region between a lower and an upper curve."""
+
     def set(self, x: ArrayLike, low: ArrayLike, high: ArrayLike) -> None:
+        """Fill between `low` (n,) and `high` (n,) over x (n,)."""
         self.store(*np.broadcast_arrays(x, low, high))
 
     def follow(self, function: Callable[[Array], tuple[Array, Array]]) -> None:
-        """Between the two values of `function`(x), across whatever range is on show."""
+        """Fill between the two arrays that `function(x)` returns, across the visible range."""
         self.store(function, None, None)
 
     def place(self, *data: Any) -> None:
@@ -138,6 +151,8 @@ class Band(_Filled):
 
 
 class Bars(_Filled):
+    """Draws the bars of a bar chart."""
+
     default_style = LayerStyle(opacity=0.85)
 
     def set(
@@ -149,7 +164,7 @@ class Bars(_Filled):
         *,
         sideways: bool = False,
     ) -> None:
-        """A bar at each place, reaching from `base` to `value`."""
+        """Draw a bar centred on each of `at` (n,), reaching from `base` to `value`."""
         self.store(*np.broadcast_arrays(np.atleast_1d(at), value, base, thickness), sideways)
 
     def place(self, *data: Any) -> None:

@@ -1,4 +1,4 @@
-"""The drawing side of a plot: it chooses the range on show, and lays out what surrounds it."""
+"""The drawing side of a plot: it chooses the visible range, and lays out what surrounds it."""
 
 from collections.abc import Sequence
 
@@ -15,18 +15,24 @@ from .scale import Axis
 
 
 class Surface(CoordinateView):
+    """A plot without input handling: it draws the layers, the heading, the legend and the axes.
+
+    The visible range is the user's pan and zoom if there is one. Otherwise it follows the range
+    requested by `fit`, but ignores small changes so that the picture holds still.
+    """
+
     def __init__(
         self, title: str, x: Axis | str, y: Axis | str, *, square: bool = False, axes: bool = True
     ) -> None:
-        """A `square` plot has one scale on both axes. One without `axes` is a bare picture."""
+        """Make the plot. `square` gives both axes one scale, and `axes=False` hides them."""
         super().__init__(title, axes)
         self.square = square
         self.steady = False  # during any drag the range may grow, but not shrink
         self.held = False  # during a drag on this plot it may not move at all
-        self._default_extent: Extent | None = None
-        self._wanted: Extent = self.extent
-        self._zoom: Extent | None = None
-        self._timer.timeout.connect(self.flush)
+        self._auto_extent: Extent | None = None
+        self._requested_extent: Extent = self.extent
+        self._user_extent: Extent | None = None
+        self._redraw_timer.timeout.connect(self.flush)
         self.heading, self.legend, self.rulers = Heading(self), Legend(self), Axes(self)
         for item in (self.rulers, self.heading, self.legend, self.box):
             self.scene().addItem(item)
@@ -41,47 +47,49 @@ class Surface(CoordinateView):
         self.touch()
 
     def set_note(self, note: str) -> None:
-        """A few words after the title on the current result. They count as an answer."""
+        """Show a few words on the result after the title. They are concealed like any answer."""
         self.note = note
         self.touch()
 
     def set_axes(self, x: Axis | str | None = None, y: Axis | str | None = None) -> None:
+        """Replace either axis. A string is the label of a linear axis, and None keeps the axis."""
         before = self.axes
         first, second = (Axis(new) if isinstance(new, str) else new for new in (x, y))
         self.axes = (first or before[0], second or before[1])
         if [axis.log for axis in self.axes] != [axis.log for axis in before]:
             self.reframe()
-            self._wanted = ((-1, 1), (-1, 1))
+            self._requested_extent = ((-1, 1), (-1, 1))
             self.stale.update(self.layers)
         self.touch()
 
     def fit(self, x: ArrayLike, y: ArrayLike, padding: float | Pair = 0.06) -> None:
         """Ask for a range that holds these values. The plot moves only when it has to."""
         across, up = padding if isinstance(padding, tuple) else (padding, padding)
-        self._wanted = (self.axes[0].extent(x, across), self.axes[1].extent(y, up))
+        self._requested_extent = (self.axes[0].extent(x, across), self.axes[1].extent(y, up))
         self.touch()
 
     def reframe(self) -> None:
-        """Drop the user's zoom, and whatever room was being kept for an earlier picture."""
-        self._default_extent = self._zoom = None
+        """Drop the user's pan and zoom, and any spare room that was kept from earlier results."""
+        self._auto_extent = self._user_extent = None
         self.legend.rows, self.rulers.tick_width = 0, 0.0
         self.touch()
 
     @property
     def camera(self) -> tuple[float, ...]:
-        """The user's zoom, as numbers that a scene can keep; empty if there is none."""
-        return (*self._zoom[0], *self._zoom[1]) if self._zoom else ()
+        """The user's pan and zoom as (left, right, bottom, top), or () if there is none."""
+        return (*self._user_extent[0], *self._user_extent[1]) if self._user_extent else ()
 
     def set_camera(self, numbers: Sequence[float]) -> None:
-        self._zoom = None
+        """Restore a value of `camera`. Anything that is not a usable range clears the zoom."""
+        self._user_extent = None
         if len(numbers) == 4:
             left, right, bottom, top = numbers
             if min(right - left, top - bottom) > 1e-13 * max(1e-80, *map(abs, numbers)):
-                self._zoom = ((left, right), (bottom, top))
+                self._user_extent = ((left, right), (bottom, top))
         self.touch()
 
     def description(self) -> str:
-        """The plot in words."""
+        """Describe the plot in words: its title, note, axes and legend."""
         x, y = self.axes
         names = ", ".join(layer.name for layer in self.named_layers())
         axes = f"{y.label} against {x.label}" if self.has_axes else ""
@@ -98,6 +106,7 @@ class Surface(CoordinateView):
         self.touch()
 
     def reveal(self, revealed: bool) -> None:
+        """Show or conceal the layers that are answers, which are those that are not `given`."""
         if revealed != self.revealed:
             self.revealed = revealed
             self.stale.update(self.layers)
@@ -105,35 +114,37 @@ class Surface(CoordinateView):
 
     def flush(self) -> None:
         """Bring the scene up to date with all that has been set, each layer at most once."""
-        self._timer.stop()
+        self._redraw_timer.stop()
         if not self.isVisible():
             return
-        self._update_default_extent()
+        self._update_auto_extent()
         self._arrange()
         stale, self.stale = self.stale, set()
         for layer in stale:
             layer.refresh()
-        self._grids.clear()
+        self._grid_cache.clear()
 
-    def _update_default_extent(self) -> None:
-        if self._default_extent is None:
-            self._default_extent = self._wanted
+    def _update_auto_extent(self) -> None:
+        if self._auto_extent is None:
+            self._auto_extent = self._requested_extent
         elif not self.held:
-            x, y = map(self._kept, self._default_extent, self._wanted)
-            self._default_extent = (x, y)
+            x, y = map(self._next_range, self._auto_extent, self._requested_extent)
+            self._auto_extent = (x, y)
 
-    def _kept(self, kept: Pair, wanted: Pair) -> Pair:
-        span = wanted[1] - wanted[0]
+    def _next_range(self, current: Pair, requested: Pair) -> Pair:
+        """Return an axis's next range: the current one, unless the request is too far from it."""
+        span = requested[1] - requested[0]
         slack = 0.03 * span
-        below, above = wanted[0] < kept[0] - slack, wanted[1] > kept[1] + slack
+        below, above = requested[0] < current[0] - slack, requested[1] > current[1] + slack
         if self.steady:
             return (
-                wanted[0] - 0.2 * span if below else kept[0],
-                wanted[1] + 0.2 * span if above else kept[1],
+                requested[0] - 0.2 * span if below else current[0],
+                requested[1] + 0.2 * span if above else current[1],
             )
-        return wanted if below or above or span < 0.85 * (kept[1] - kept[0]) else kept
+        return requested if below or above or span < 0.85 * (current[1] - current[0]) else current
 
     def _arrange(self) -> None:
+        """Lay out the heading, legend and axes, and give the remaining area to the data."""
         width, height = self.viewport().width(), self.viewport().height()
         top = self.legend.arrange(self.heading.arrange(width), width) + self.theme.px(5)
         before = self.area, self.extent
@@ -143,7 +154,9 @@ class Surface(CoordinateView):
             self.area = QRectF(
                 left, top, max(10, width - left - right), max(10, height - top - below)
             )
-            self.extent = self._squared(self._zoom or self._default_extent or self._wanted)
+            self.extent = self._with_aspect(
+                self._user_extent or self._auto_extent or self._requested_extent
+            )
             if not (self.has_axes and self.rulers.widen(self.area)):
                 break
         self.rulers.arrange(self.area, QRectF(0, 0, width, height))
@@ -151,7 +164,8 @@ class Surface(CoordinateView):
             self.box.cover(self.area)
             self.stale.update(self.layers)
 
-    def _squared(self, extent: Extent) -> Extent:
+    def _with_aspect(self, extent: Extent) -> Extent:
+        """Widen one axis of a `square` plot's extent, so that both axes have the same scale."""
         if not self.square:
             return extent
         (left, right), (bottom, top) = extent

@@ -14,7 +14,7 @@ from .notes import Labels
 
 
 class RowLabels(Labels):
-    """In a short plot they shrink to fit their rows, where plain labels would be left out."""
+    """Draws labels in rows one unit apart, shrinking the text if the rows are too close."""
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         row = self.plot.area.height() / np.ptp(self.plot.extent[1]) / self.plot.theme.scale
@@ -27,14 +27,16 @@ class RowLabels(Labels):
 
 
 class Tile(NamedTuple):
+    """One cell of `Tiles`, centred on (x, y)."""
+
     x: float
     y: float
-    texts: tuple[str, ...] = ()  # the first that fits is shown
-    fill: float = 1.0  # from none of the ink's colour to all of it
+    texts: tuple[str, ...] = ()  # alternatives, of which the first that fits is shown
+    fill: float = 1.0  # the strength of the layer's colour, from 0 to 1
 
 
 class Tiles(Layer):
-    """Each tile is one unit wide and high. `hollow` ones are outlines, to mark other tiles."""
+    """Draws rounded tiles one unit wide and high. `hollow` ones are outlines, to mark others."""
 
     depth = 10
     sample_width = 14
@@ -54,17 +56,17 @@ class Tiles(Layer):
         font = theme.font(
             min(self.style.size, max(8, min(width / 2.3, height / 1.25) / theme.scale))
         )
-        metrics, style, paper = QFontMetricsF(font), theme.colour("ink"), theme.colour("paper")
+        metrics, ink, paper = QFontMetricsF(font), theme.colour("ink"), theme.colour("paper")
         painter.setFont(font)
         for (x, y), tile in zip(centres.tolist(), tiles, strict=True):
             box = QRectF(x - width / 2, y - height / 2, width, height)
-            self._shape(painter, box, tile.fill)
+            self._draw_tile(painter, box, tile.fill)
             fitting = (text for text in tile.texts if metrics.horizontalAdvance(text) <= width)
             if text := next(fitting, ""):
-                painter.setPen(paper if tile.fill * self.style.opacity > 0.7 else style)
+                painter.setPen(paper if tile.fill * self.style.opacity > 0.7 else ink)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _shape(self, painter: QPainter, box: QRectF, fill: float) -> None:
+    def _draw_tile(self, painter: QPainter, box: QRectF, fill: float) -> None:
         theme = self.plot.theme
         if self.style.hollow:
             painter.setPen(self.pen)
@@ -75,4 +77,4 @@ class Tiles(Layer):
         painter.drawRoundedRect(box, theme.px(3), theme.px(3))
 
     def sample(self, painter: QPainter, box: QRectF) -> None:
-        self._shape(painter, box, 1)
+        self._draw_tile(painter, box, 1)

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlchalk.gui.theme.style import Style
 
-_FLAGS = int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap)
+_TEXT_FLAGS = int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap)
 
 
 class Banner(QWidget):
-    """Longer text gets smaller type. A boxed banner is tinted, and red for a problem."""
+    """Shows a message, in a smaller font if it is long. A boxed banner is red for a problem."""
 
     def __init__(self, name: str, size: float, height: int, *, boxed: bool = True) -> None:
         super().__init__()
@@ -26,17 +26,19 @@ class Banner(QWidget):
         self.update()
 
     def say(self, text: str, *, problem: bool = False) -> None:
+        """Replace the message."""
         if (text, problem) != (self.text, self.is_problem):
             self.text, self.is_problem = text, problem
             self.setAccessibleName(text)
             self.update()
 
     def fitted(self) -> tuple[QRect, QFont]:
+        """Return the rectangle for the text, and the largest font in which the text fits it."""
         inset = self._style.px(12) if self._boxed else 2
         box, font = self.rect().adjusted(inset, 1, -inset // 2, -1), self._style.font(self._size)
         while (
             font.pixelSize() > 9
-            and QFontMetrics(font).boundingRect(box, _FLAGS, self.text).height() > box.height()
+            and QFontMetrics(font).boundingRect(box, _TEXT_FLAGS, self.text).height() > box.height()
         ):
             font.setPixelSize(font.pixelSize() - 1)
         return box, font
@@ -53,4 +55,4 @@ class Banner(QWidget):
             painter.setPen(
                 style.colour("bad" if self.is_problem else "ink" if self._boxed else "muted")
             )
-            painter.drawText(box, _FLAGS, self.text)
+            painter.drawText(box, _TEXT_FLAGS, self.text)

@@ -1,4 +1,4 @@
-"""Buttons and labels that always have a name, a tooltip, and an icon in the theme's colour."""
+"""Buttons, labels and layouts. A button always has a name, a tooltip and a themed icon."""
 
 from collections.abc import Callable
 
@@ -38,15 +38,18 @@ def named(widget: QWidget, name: str, label: str, tip: str) -> None:
 
 
 class ToolButton(QToolButton):
+    """A flat button. `picture` names its icon in `_ICONS`, and `role` is the icon's colour."""
+
     def __init__(
         self, name: str, label: str, tip: str, picture: str = "", role: str = "ink"
     ) -> None:
         super().__init__()
         named(self, name, label, tip)
         self.setText(label)
-        self._picture, self._role, self._style = picture, role, Style()
+        self._icon_name, self._role, self._style = picture, role, Style()
 
     def with_text(self, shown: bool = True) -> "ToolButton":
+        """Show or hide the label beside the icon, and return the button."""
         styles = Qt.ToolButtonStyle
         self.setToolButtonStyle(
             styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
@@ -54,21 +57,23 @@ class ToolButton(QToolButton):
         return self
 
     def set_picture(self, picture: str) -> None:
-        self._picture = picture
+        """Change the icon to another of `_ICONS`."""
+        self._icon_name = picture
         self.restyle(self._style)
 
     def restyle(self, style: Style) -> None:
         self._style = style
-        if self._picture:
-            icon = QIcon(_drawn(self._picture, style.palette[self._role], style.px(32)))
+        if self._icon_name:
+            icon = QIcon(_render_icon(self._icon_name, style.palette[self._role], style.px(32)))
             icon.addPixmap(
-                _drawn(self._picture, style.palette["line"], style.px(32)), QIcon.Mode.Disabled
+                _render_icon(self._icon_name, style.palette["line"], style.px(32)),
+                QIcon.Mode.Disabled,
             )
             self.setIcon(icon)
             self.setIconSize(QSize(style.px(16), style.px(16)))
 
 
-def _drawn(picture: str, colour: str, size: int) -> QPixmap:
+def _render_icon(picture: str, colour: str, size: int) -> QPixmap:
     path, width = _ICONS[picture], 2.6 if picture == "brush" else 1.6
     drawing = (
         f'<svg viewBox="0 0 16 16"><path d="{path}" fill="{colour if "Z" in path else "none"}" '
@@ -85,24 +90,25 @@ def _drawn(picture: str, colour: str, size: int) -> QPixmap:
 def button(
     name: str, label: str, tip: str, action: Callable[[], object], *, primary: bool = False
 ) -> QPushButton:
-    made = QPushButton(label)
-    named(made, name, label, tip)
-    made.setProperty("role", "primary" if primary else "")
-    made.clicked.connect(lambda: action())
-    return made
+    """Make a push button that calls `action`. A `primary` one is highlighted."""
+    widget = QPushButton(label)
+    named(widget, name, label, tip)
+    widget.setProperty("role", "primary" if primary else "")
+    widget.clicked.connect(lambda: action())
+    return widget
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A label that never reads its text as markup. Its role is muted, good, bad or heading."""
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setProperty("role", role)
-    made.setWordWrap(wrap)
-    return made
+    """Make a label that never reads its text as markup. Its role is muted, good, bad or heading."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    return widget
 
 
 def set_property(widget: QWidget, name: str, value: object) -> None:
-    """Change a property that the style sheet reads."""
+    """Change a property that the style sheet reads, and apply the style sheet again."""
     if (widget.property(name) or None) != (value or None):
         widget.setProperty(name, value)
         widget.style().polish(widget)
@@ -112,15 +118,16 @@ Item = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 
 
 def row(*items: Item, gap: int = 6, margin: int = 0) -> QBoxLayout:
-    """Side by side. `(item, stretch)` takes spare room, and None is a spring."""
-    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margin)
+    """Lay items out in a row. `(item, stretch)` takes spare room, and None is a spacer."""
+    return _box_layout(QBoxLayout.Direction.LeftToRight, items, gap, margin)
 
 
 def column(*items: Item, gap: int = 6, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margin)
+    """Lay items out from top to bottom. They are given as for `row`."""
+    return _box_layout(QBoxLayout.Direction.TopToBottom, items, gap, margin)
 
 
-def _box(
+def _box_layout(
     direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, margin: int
 ) -> QBoxLayout:
     box = QBoxLayout(direction)
@@ -138,6 +145,7 @@ def _box(
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
+    """Wrap a layout in a plain widget."""
     widget = QWidget()
     widget.setObjectName(name)
     widget.setLayout(layout)

@@ -19,7 +19,10 @@ from .slider import Slider
 
 
 class Control(QWidget):
-    """It shows what `set_value` gives it and asks for changes; it holds no value of its own."""
+    """The base of all controls: it shows one setting, and emits `edited` to ask for a change.
+
+    It does not own the value, which comes back to it through `set_value`.
+    """
 
     edited = Signal(dict)
     gesture = Signal(bool)
@@ -29,67 +32,71 @@ class Control(QWidget):
         self.name, self.setting = name, setting
 
     def hold(self, *widgets: QWidget) -> None:
+        """Lay out the control's widgets in a row, each with the setting's name and help."""
         for widget in widgets:
             named(widget, self.name, self.setting.label, self.setting.help)
         self.setLayout(row(*widgets))
         self.setFocusProxy(widgets[-1])
 
     def ask(self, value: object) -> None:
+        """Ask for the setting to be changed to `value`."""
         self.edited.emit({self.name: value})
 
     def set_value(self, value: Any) -> None:
         raise NotImplementedError
 
     def set_marks(self, marks: Mapping[str, float]) -> None:
-        """Only a slider shows marks."""
+        """Label some values, given as text -> value. Only a slider shows them."""
 
 
 class FieldControl(Control):
-    """Typed text. What is refused stays in the field to be mended, and Escape drops it."""
+    """A text field. Invalid text stays there to be corrected, and Escape discards it."""
 
     def __init__(self, name: str, setting: Setting, *before: QWidget) -> None:
         super().__init__(name, setting)
         self.field = QLineEdit()
-        self._text = ""
+        self._accepted_text = ""
         self.field.editingFinished.connect(self._commit)
         self.hold(*before, self.field)
 
     def _commit(self) -> None:
         typed = self.field.text()
-        if typed == self._text and not self.field.property("invalid"):
+        if typed == self._accepted_text and not self.field.property("invalid"):
             return
         try:
-            self._text = self.setting.kind.text(self.setting.kind.parse(typed))
-            self._show()
+            self._accepted_text = self.setting.kind.text(self.setting.kind.parse(typed))
+            self._show_accepted_text()
         except InputError:
             set_property(self.field, "invalid", True)
         self.ask(typed)
 
     def set_value(self, value: Any) -> None:
-        self._text = self.setting.kind.text(value)
-        self._show()
+        self._accepted_text = self.setting.kind.text(value)
+        self._show_accepted_text()
 
-    def _show(self) -> None:
+    def _show_accepted_text(self) -> None:
         set_property(self.field, "invalid", False)
-        if self.field.text() != self._text:
-            self.field.setText(self._text)
+        if self.field.text() != self._accepted_text:
+            self.field.setText(self._accepted_text)
             self.field.setCursorPosition(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.field.text() != self._text:
-            self._show()
+        if event.key() == Qt.Key.Key_Escape and self.field.text() != self._accepted_text:
+            self._show_accepted_text()
             self.edited.emit({})
         else:
             event.ignore()
 
 
 class SliderControl(FieldControl):
+    """A slider beside a text field. The field also accepts values beyond the slider's ends."""
+
     def __init__(
         self, name: str, setting: Setting, kind: Ranged[Any], ends: tuple[float, float]
     ) -> None:
         slider = Slider()
         super().__init__(name, setting, slider)
-        self.slider, self._kind, self._ends = slider, kind, ends
+        self.slider, self._kind, self._limits = slider, kind, ends
         self._stops = _stops(kind, *ends)
         slider.setRange(0, len(self._stops) - 1)
         slider.setSingleStep(max(1, len(self._stops) // 60))
@@ -103,49 +110,48 @@ class SliderControl(FieldControl):
     def restyle(self, style: Style) -> None:
         self.field.setFixedWidth(style.px(66))
 
-    def _index(self, value: float) -> int:
+    def _nearest_stop(self, value: float) -> int:
         return int(np.abs(np.subtract(self._stops, value)).argmin())
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)
-        self.slider.setValue(self._index(float(value)))
+        self.slider.setValue(self._nearest_stop(float(value)))
 
     def set_marks(self, marks: Mapping[str, float]) -> None:
-        low, high = self._ends
-        self.slider.set_marks(
-            {
-                text: -1
-                if at < low
-                else 2
-                if at > high
-                else self._index(at) / self.slider.maximum()
-                for text, at in marks.items()
-            }
-        )
+        self.slider.set_marks({text: self._fraction_along(at) for text, at in marks.items()})
+
+    def _fraction_along(self, value: float) -> float:
+        """Return where a value is on the slider, from 0 to 1, or −1 or 2 if it is off an end."""
+        low, high = self._limits
+        if not low <= value <= high:
+            return -1 if value < low else 2
+        return self._nearest_stop(value) / self.slider.maximum()
 
 
 def _stops(kind: Ranged[Any], low: float, high: float) -> list[float]:
-    """The round values that a slider passes through."""
+    """Return the round values that a slider passes through, in order."""
     if kind.log:
         count = round(min(400, 100 * math.log10(high / low)))
         values = [float(f"{low * (high / low) ** (i / count):.2g}") for i in range(count)]
     else:
         unit = 10.0 ** math.floor(math.log10((high - low) / 100))
-        step = next(first * unit for first in (5, 2, 1) if (high - low) / (first * unit) >= 99.9)
+        step = next(
+            multiple * unit for multiple in (5, 2, 1) if (high - low) / (multiple * unit) >= 99.9
+        )
         values = [round(i * step, 12) for i in range(math.ceil(low / step), math.ceil(high / step))]
     inside = [value for value in values if low < value < high]
     return sorted({round(v) if isinstance(kind, Integer) else v for v in (low, *inside, high)})
 
 
 def commit_typing() -> None:
-    """What has been typed counts, though Enter has not been pressed."""
+    """Apply the text in the focused field, as if Enter had been pressed."""
     field = QApplication.focusWidget()
     if isinstance(field, QLineEdit) and field.isModified():
         field.editingFinished.emit()
 
 
 def combo_box() -> QComboBox:
-    """One that takes the room it is given, however long its entries."""
+    """Make a combo box that takes the width it is given, however long its entries are."""
     box = QComboBox()
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(6)
@@ -155,6 +161,8 @@ def combo_box() -> QComboBox:
 
 
 class ChoiceControl(Control):
+    """A drop-down list for a setting with named options."""
+
     def __init__(self, name: str, setting: Setting, kind: Choice) -> None:
         super().__init__(name, setting)
         self.box = combo_box()
@@ -168,6 +176,8 @@ class ChoiceControl(Control):
 
 
 class SwitchControl(Control):
+    """A check box for a setting that is on or off."""
+
     def __init__(self, name: str, setting: Setting) -> None:
         super().__init__(name, setting)
         self.box = QCheckBox(setting.label)
@@ -179,6 +189,7 @@ class SwitchControl(Control):
 
 
 def control_for(name: str, setting: Setting) -> Control:
+    """Make the control that suits the setting's kind."""
     match kind := setting.kind:
         case Ranged(slider=ends) if ends:
             return SliderControl(name, setting, kind, ends)

@@ -1,4 +1,4 @@
-"""A box that is styled like its window, and does not block the event loop."""
+"""Dialogs that are styled like their window, and do not block the event loop."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -17,6 +17,8 @@ S = TypeVar("S", bound=Settings)
 
 
 class Dialog(QDialog):
+    """A non-modal dialog with a column of content above a row of buttons."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -24,25 +26,26 @@ class Dialog(QDialog):
     def fill(
         self, *items: Item, buttons: tuple[QPushButton, ...] = (), close: str = "Close"
     ) -> None:
-        """`items` one under another, then `buttons` and one that closes the box."""
-        leave = button("close", close, "Close this box", self.reject)
-        self.setLayout(column(*items, row(None, *buttons, leave), gap=8, margin=14))
+        """Lay out `items` in a column, then `buttons` and a button that closes the dialog."""
+        close_button = button("close", close, "Close this box", self.reject)
+        self.setLayout(column(*items, row(None, *buttons, close_button), gap=8, margin=14))
         # Enter commits a field; it should not also press a button.
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
 
     def open_styled(self, style: Style, width: int, height: int = 0, *, once: bool = True) -> None:
+        """Show the dialog in this style. With `once`, it is deleted when it is closed."""
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
         restyle_children(self, style)
         if not self.isVisible():
-            room = self.screen().availableSize() * 0.9
-            self.resize(QSize(style.px(width), style.px(height)).boundedTo(room))
+            max_size = self.screen().availableSize() * 0.9
+            self.resize(QSize(style.px(width), style.px(height)).boundedTo(max_size))
         self.show()
         self.activateWindow()
 
 
 class FormDialog(Dialog, Generic[S]):
-    """Controls for some settings, and one action, which may refuse by raising InputError."""
+    """A dialog with controls for some settings, and one action that may raise InputError."""
 
     changed = Signal()
 
@@ -57,11 +60,12 @@ class FormDialog(Dialog, Generic[S]):
         self.form.show_state(values)
 
     def fill_form(self, *above: Item, action: tuple[str, str, str, Callable[[], object]]) -> None:
-        """`action` is a button's name, label and tooltip, and what it does."""
-        act = button(*action[:3], lambda: self._attempt(action[3]), primary=True)
-        self.fill(*above, self.form, self.message, buttons=(act,))
+        """Lay out the dialog. `action` is its button's name, label, tooltip and callback."""
+        action_button = button(*action[:3], lambda: self._run_action(action[3]), primary=True)
+        self.fill(*above, self.form, self.message, buttons=(action_button,))
 
-    def _attempt(self, action: Callable[[], object]) -> None:
+    def _run_action(self, action: Callable[[], object]) -> None:
+        """Run the action unless a field is invalid, and show its InputError if it raises one."""
         if any(field.property("invalid") for field in self.form.findChildren(QLineEdit)):
             return
         try:
@@ -70,6 +74,7 @@ class FormDialog(Dialog, Generic[S]):
             self.message.setText(str(error))
 
     def edit(self, changes: dict[str, Any]) -> None:
+        """Apply changes to `values`, or show why they are refused."""
         try:
             self.values = self.values.changed(changes)
         except InputError as error:

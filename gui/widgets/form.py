@@ -13,6 +13,8 @@ from .controls import Control, SwitchControl, control_for
 
 
 class Form(QWidget):
+    """A grid of labelled controls. Each is visible only in the states where it applies."""
+
     edited = Signal(dict)
     gesture = Signal(bool)
 
@@ -24,25 +26,25 @@ class Form(QWidget):
         *,
         across: int = 1,
     ) -> None:
-        """Controls for `names`, `across` to a row, with those for `folded` under More."""
+        """Make controls for `names`, `across` to a row, and for `folded` under a More button."""
         super().__init__()
         self.controls: dict[str, Control] = {}
         self._labels: dict[str, QLabel] = {}
         self._state: Settings | None = None
-        self._folded, self._across, self._cells = list(folded), across, 0
+        self._folded, self._per_row, self._cell_count = list(folded), across, 0
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(5)
         self.more = ToolButton(
             "more", "More", "Show or fold the other settings", "next", "muted"
         ).with_text()
-        self.more.clicked.connect(self._toggle)
+        self.more.clicked.connect(self._toggle_more)
         self.unfolded = False
         for name in names:
             self._add(name, state)
-        self._grid.addWidget(self.more, self._cells, 0, 1, 2, Qt.AlignmentFlag.AlignLeft)
+        self._grid.addWidget(self.more, self._cell_count, 0, 1, 2, Qt.AlignmentFlag.AlignLeft)
         self.more.hide()
-        self._cells += 1
+        self._cell_count += 1
         for name in self._folded:
             self._add(name, state)
 
@@ -51,30 +53,30 @@ class Form(QWidget):
         control = self.controls[name] = control_for(name, setting)
         control.edited.connect(self.edited)
         control.gesture.connect(self.gesture)
-        row, place = divmod(self._cells, self._across)
-        self._cells += 1
-        self._grid.setColumnStretch(2 * place + 1, 1)
+        row, column = divmod(self._cell_count, self._per_row)
+        self._cell_count += 1
+        self._grid.setColumnStretch(2 * column + 1, 1)
         if isinstance(control, SwitchControl):
-            self._grid.addWidget(control, row, 2 * place, 1, 2)
+            self._grid.addWidget(control, row, 2 * column, 1, 2)
             return
         text = self._labels[name] = label(setting.label)
         text.setToolTip(setting.help)
-        text.setIndent(16 if place else 0)
-        self._grid.addWidget(text, row, 2 * place, Qt.AlignmentFlag.AlignTop)
-        self._grid.addWidget(control, row, 2 * place + 1, Qt.AlignmentFlag.AlignTop)
+        text.setIndent(16 if column else 0)
+        self._grid.addWidget(text, row, 2 * column, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(control, row, 2 * column + 1, Qt.AlignmentFlag.AlignTop)
 
     def restyle(self, style: Style) -> None:
         for text in self._labels.values():
             text.setMinimumHeight(style.px(25))
 
-    def _toggle(self) -> None:
+    def _toggle_more(self) -> None:
         self.unfolded = not self.unfolded
         self.more.set_picture("down" if self.unfolded else "next")
         if self._state:
             self.show_state(self._state)
 
     def show_state(self, state: Settings, *, afresh: bool = False) -> None:
-        """Show what has changed. `afresh` shows all, which also drops text that was refused."""
+        """Update the controls whose values changed. `afresh` updates all, dropping bad text."""
         before, self._state = None if afresh else self._state, state
         for name, control in self.controls.items():
             if before is None or getattr(before, name) != getattr(state, name):
@@ -85,5 +87,6 @@ class Form(QWidget):
         self.more.setVisible(any(self.controls[name].setting.when(state) for name in self._folded))
 
     def show_marks(self, marks: Mapping[str, Mapping[str, float]]) -> None:
+        """Label values on the sliders, given as setting name -> text -> value."""
         for name, control in self.controls.items():
             control.set_marks(marks.get(name, {}))

@@ -1,4 +1,4 @@
-"""A scrolling panel that is built when it is first looked at."""
+"""A scrolling panel that is built when it is first shown."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,8 @@ from .buttons import restyle_children
 
 
 class LazyPanel(QScrollArea):
+    """Calls `build` for its content when it is first shown, so a hidden panel costs nothing."""
+
     def __init__(self, build: Callable[[], QWidget]) -> None:
         super().__init__(widgetResizable=True)
         self._build, self._style = build, Style()

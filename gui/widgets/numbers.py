@@ -14,7 +14,7 @@ from .buttons import ToolButton, column, named, row
 from .controls import combo_box
 from .table import TableView
 
-_FORMS: dict[str, Callable[[Table], str]] = {
+_COPY_FORMATS: dict[str, Callable[[Table], str]] = {
     "Copy for a spreadsheet": lambda table: table_formats.delimited(table, "\t"),
     "Copy as CSV": table_formats.delimited,
     "Copy as Markdown": table_formats.markdown,
@@ -23,14 +23,16 @@ _FORMS: dict[str, Callable[[Table], str]] = {
 
 
 class NumbersPanel(QWidget):
-    selected = Signal(object)
-    save_wanted = Signal(object)
+    """Shows one of a topic's tables, chosen from a list, with a menu to copy or save it."""
+
+    selected = Signal(object)  # the index of a row, in a table that is linked to the plot
+    save_wanted = Signal(object)  # the table to save
 
     def __init__(self) -> None:
         super().__init__()
-        self._make: Callable[[], list[Table]] = list
+        self._make_tables: Callable[[], list[Table]] = list
         self._selection: int | None = None
-        self._wanted = 0
+        self._chosen_index = 0
         self.choice = combo_box()
         named(self.choice, "table", "Table", "Which table to show")
         self.choice.activated.connect(self._choose)
@@ -40,7 +42,7 @@ class NumbersPanel(QWidget):
         self.view.row_chosen.connect(self._row_chosen)
         copy = ToolButton("copy-table", "Copy", "Copy or save this table", "down").with_text()
         menu = QMenu(copy)
-        for text, write in _FORMS.items():
+        for text, write in _COPY_FORMATS.items():
             menu.addAction(text, partial(self._copy, write))
         menu.addAction("Save…", lambda: self.save_wanted.emit(self.view.table))
         copy.setMenu(menu)
@@ -51,8 +53,8 @@ class NumbersPanel(QWidget):
         QApplication.clipboard().setText(write(self.view.table))
 
     def show_tables(self, make: Callable[[], list[Table]], selection: int | None) -> None:
-        """`make` is called only if the panel is in sight."""
-        self._make, self._selection = make, selection
+        """Show the tables that `make` returns. It is not called while the panel is hidden."""
+        self._make_tables, self._selection = make, selection
         if self.isVisible():
             self._refresh()
 
@@ -64,16 +66,16 @@ class NumbersPanel(QWidget):
         return self.view.table
 
     def _choose(self, index: int) -> None:
-        self._wanted = index
+        self._chosen_index = index
         self._refresh()
 
     def _refresh(self) -> None:
-        tables = self._make() or [Table("No numbers to show", (), ())]
+        tables = self._make_tables() or [Table("No numbers to show", (), ())]
         titles = [table.title for table in tables]
         if titles != [self.choice.itemText(index) for index in range(self.choice.count())]:
             self.choice.clear()
             self.choice.addItems(titles)
-        self.choice.setCurrentIndex(min(self._wanted, len(tables) - 1))
+        self.choice.setCurrentIndex(min(self._chosen_index, len(tables) - 1))
         self.view.set_table(tables[self.choice.currentIndex()])
         if self.view.table.linked:
             self.view.follow(self._selection)

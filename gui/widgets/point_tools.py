@@ -1,4 +1,4 @@
-"""The bar above a point canvas, with its generator and its table of coordinates."""
+"""The toolbar above a point canvas, with its dialogs to generate points and to type them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,6 +34,8 @@ _TOOLS = {
 
 
 class PointTools(QWidget):
+    """The toolbar that chooses a canvas's tool and class, and acts on all of its points."""
+
     replaced = Signal(object)  # a whole new set of points
     open_wanted = Signal()
 
@@ -46,7 +48,7 @@ class PointTools(QWidget):
             name: ToolButton(name, text, tip, picture).with_text()
             for name, (text, picture, tip) in _TOOLS.items()
         }
-        self._classes = (
+        self._class_buttons = (
             {
                 1: ToolButton(
                     "positive",
@@ -66,39 +68,39 @@ class PointTools(QWidget):
             if canvas.kind.mode == "classes"
             else {}
         )
-        self._tools = list(tools.values())
+        self._tool_buttons = list(tools.values())
         self.setMinimumWidth(1)
-        self._choose(tools, "tool")
-        self._choose(self._classes, "new_class")
-        self._scale = self._action(
+        self._make_exclusive(tools, "tool")
+        self._make_exclusive(self._class_buttons, "new_class")
+        self._standardise_button = self._action_button(
             "standardise",
             "Standardise",
             "Give each feature mean 0 and standard deviation 1",
             self._standardise,
         )
-        self._scale.setCheckable(True)
+        self._standardise_button.setCheckable(True)
         fit = ToolButton("fit", "Fit the view", "Fit the view to the points", "fit")
         fit.clicked.connect(self._fit)
         actions = [
-            self._action(
+            self._action_button(
                 "generate",
                 "Generate…",
                 "Make seeded points of a chosen shape",
-                lambda: self._open(_generator, 0),
+                lambda: self._open_dialog(_generator_dialog, 0),
             ),
-            self._action(
+            self._action_button(
                 "coordinates",
                 "Table…",
                 "Type exact coordinates",
-                lambda: self._open(Coordinates, 440),
+                lambda: self._open_dialog(Coordinates, 440),
             ),
-            self._action(
+            self._action_button(
                 "open-data",
                 "Open…",
                 "Open a table of your own; you can also drop or paste one",
                 self.open_wanted.emit,
             ),
-            self._action(
+            self._action_button(
                 "clear",
                 "Clear",
                 "Delete every point",
@@ -106,18 +108,29 @@ class PointTools(QWidget):
             ),
         ]
         self.setLayout(
-            row(*tools.values(), *self._classes.values(), None, self._scale, *actions, fit, gap=2)
+            row(
+                *tools.values(),
+                *self._class_buttons.values(),
+                None,
+                self._standardise_button,
+                *actions,
+                fit,
+                gap=2,
+            )
         )
 
-    def _choose(self, buttons: dict[Any, ToolButton], attribute: str) -> None:
+    def _make_exclusive(self, buttons: dict[Any, ToolButton], attribute: str) -> None:
+        """Make `buttons` a radio group, in which each sets a canvas attribute to its own key."""
         group = QButtonGroup(self)
         for value, each in buttons.items():
             group.addButton(each)
             each.setCheckable(True)
             each.setChecked(value == getattr(self.canvas, attribute))
-            each.clicked.connect(lambda _=False, value=value: self._set(attribute, value))
+            each.clicked.connect(
+                lambda _=False, value=value: self._set_on_canvases(attribute, value)
+            )
 
-    def _set(self, attribute: str, value: object) -> None:
+    def _set_on_canvases(self, attribute: str, value: object) -> None:
         for canvas in self.canvases:
             setattr(canvas, attribute, value)
 
@@ -125,18 +138,23 @@ class PointTools(QWidget):
         for canvas in self.canvases:
             canvas.reframe()
 
-    def _action(self, name: str, text: str, tip: str, action: Callable[[], object]) -> ToolButton:
-        made = ToolButton(name, text, tip)
-        made.clicked.connect(lambda: action())
-        return made
+    def _action_button(
+        self, name: str, text: str, tip: str, action: Callable[[], object]
+    ) -> ToolButton:
+        tool_button = ToolButton(name, text, tip)
+        tool_button.clicked.connect(lambda: action())
+        return tool_button
 
     def _standardise(self) -> None:
         points = self.canvas.points
         self.replaced.emit(
-            points.standardised() if self._scale.isChecked() else points.with_scaling(None)
+            points.standardised()
+            if self._standardise_button.isChecked()
+            else points.with_scaling(None)
         )
 
-    def _open(self, kind: Callable[["PointTools"], Dialog], height: int) -> None:
+    def _open_dialog(self, kind: Callable[["PointTools"], Dialog], height: int) -> None:
+        """Show the dialog that `kind` builds, which is built only once."""
         if kind not in self._dialogs:
             self._dialogs[kind] = kind(self)
         self._dialogs[kind].open_styled(self._style, 380, height, once=False)
@@ -146,36 +164,41 @@ class PointTools(QWidget):
         self._style = style
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_roomy = self.width() >= self._style.px(700)
-        for tool in self._tools:
-            tool.with_text(is_roomy)
+        is_wide = self.width() >= self._style.px(700)
+        for tool in self._tool_buttons:
+            tool.with_text(is_wide)
 
     def show_points(self) -> None:
+        """Update the Standardise button and the table of coordinates for the canvas's points."""
         points = self.canvas.points
-        self._scale.setChecked(points.scaling is not None)
-        self._scale.setVisible(self._scale.isChecked() or points.is_badly_scaled)
+        self._standardise_button.setChecked(points.scaling is not None)
+        self._standardise_button.setVisible(
+            self._standardise_button.isChecked() or points.is_badly_scaled
+        )
         if Coordinates in self._dialogs and self._dialogs[Coordinates].isVisible():
             self._dialogs[Coordinates].show_points()
 
 
-def _generator(tools: PointTools) -> Dialog:
-    """Each change makes new points at once, and can be undone."""
+def _generator_dialog(tools: PointTools) -> Dialog:
+    """Build the Generate dialog. Each change makes new points at once, and can be undone."""
     kind = tools.canvas.kind
     shapes = Choice({name: name for name in kind.shapes})
     counts = Integer(1, kind.max_points, (2, min(2000, kind.max_points)), log=True)
 
     @dataclass(frozen=True)
-    class Recipe(Settings):
+    class GeneratorSettings(Settings):
+        """The dialog's settings, whose choices and limits depend on the canvas."""
+
         shape: str = setting(next(iter(kind.shapes)), shapes, "Shape", "The pattern to follow")
         count: int = setting(min(60, kind.max_points), counts, "Points", "How many points to make")
-        noise: float = setting(0.15, Number(0, 100, (0, 1)), "Noise", "The scatter's deviation")
+        noise: float = setting(0.15, Number(0, 100, (0, 1)), "Noise", "The standard deviation")
         seed: int = setting(0, SEED, "Seed", "The same seed gives the same points")
 
     def make() -> None:
-        recipe = dialog.values
-        tools.replaced.emit(kind.shapes[recipe.shape](recipe.count, recipe.noise, recipe.seed))
+        chosen = dialog.values
+        tools.replaced.emit(kind.shapes[chosen.shape](chosen.count, chosen.noise, chosen.seed))
 
-    dialog = FormDialog(tools, "Generate points", Recipe())
+    dialog = FormDialog(tools, "Generate points", GeneratorSettings())
     dialog.changed.connect(make)
     dialog.form.gesture.connect(tools.canvas.gesture)
     dialog.fill_form(
@@ -190,13 +213,15 @@ def _generator(tools: PointTools) -> Dialog:
 
 
 class Coordinates(Dialog):
+    """A dialog with an editable table of the canvas's points."""
+
     def __init__(self, tools: PointTools) -> None:
         super().__init__(tools, "Coordinates")
         self._canvas = canvas = tools.canvas
         self._table = TableView(
             "points", "Points", "Type over a cell to change it", editable=(1, 2, 3)
         )
-        self._table.typed.connect(self._typed)
+        self._table.typed.connect(self._cell_typed)
         self._table.row_chosen.connect(canvas.selected.emit)
         canvas.points_edited.connect(self.show_points)
         self._message = label(role="bad", wrap=True)
@@ -212,12 +237,14 @@ class Coordinates(Dialog):
             columns.append([points.classes[index] for index in points.target])
         self._table.set_table(Table("Points", header, list(zip(*columns, strict=True)), digits=12))
 
-    def _typed(self, index: int, place: int, text: str) -> None:
+    def _cell_typed(self, index: int, column: int, text: str) -> None:
         self._message.clear()
         if index >= len(self._canvas.points):
             return
         try:
-            self._canvas.points_edited.emit(_retyped(self._canvas.points, index, place - 1, text))
+            self._canvas.points_edited.emit(
+                _with_typed_cell(self._canvas.points, index, column - 1, text)
+            )
         except InputError as error:
             self._message.setText(f"Point {index + 1}: {error}")
 
@@ -230,10 +257,11 @@ class Coordinates(Dialog):
         self._canvas.delete(sorted({index.row() for index in self._table.selectedIndexes()}))
 
 
-def _retyped(points: Dataset, index: int, place: int, text: str) -> Dataset:
-    if place < 2:
+def _with_typed_cell(points: Dataset, index: int, column: int, text: str) -> Dataset:
+    """Return `points` with one cell changed: a coordinate in column 0 or 1, or the class in 2."""
+    if column < 2:
         xy = points.xy[index].copy()
-        xy[place] = float(numerals.parse(text))
+        xy[column] = float(numerals.parse(text))
         return points.moved(index, xy)
     known = {"-1": 0, "0": 0, "1": 1, "+1": 1} if points.k == 2 else {}
     known |= {numerals.tidy(name).casefold(): i for i, name in enumerate(points.classes)}

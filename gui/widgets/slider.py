@@ -18,8 +18,10 @@ from mlchalk.gui.theme.style import Style
 
 
 class Slider(QSlider):
+    """A horizontal slider that paints itself in the theme's colours, and ignores the wheel."""
+
     moved = Signal(int)  # by the user, and not by `setValue`
-    gesture = Signal(bool)
+    gesture = Signal(bool)  # a drag, or a held key, starts or ends
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -38,12 +40,13 @@ class Slider(QSlider):
         self.update()
 
     def set_marks(self, marks: Mapping[str, float]) -> None:
-        """Label some places, each a share of the way along. One off the end is shown at the end."""
+        """Label places, as text -> fraction along. One beyond an end is shown at that end."""
         if marks != self._marks:
             self._marks, self._has_marks = dict(marks), True
             self.restyle(self._style)
 
     def x_of(self, share: float) -> float:
+        """Return the x, in pixels, of the place that is this fraction of the way along."""
         inset = self._style.px(9)
         return inset + min(max(share, 0), 1) * (self.width() - 2 * inset)
 
@@ -74,7 +77,7 @@ class Slider(QSlider):
             self.gesture.emit(False)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        """The release may never come, if the slider has been hidden or the window left."""
+        """End the gesture, since a hidden or inactive slider may never get the release event."""
         super().focusOutEvent(event)
         self.setSliderDown(False)
         self.gesture.emit(False)
@@ -98,6 +101,7 @@ class Slider(QSlider):
             painter.drawEllipse(QPointF(x, y), style.px(7), style.px(7))
 
     def _paint_marks(self, painter: QPainter, y: int) -> None:
+        """Draw the marks, shifting their labels so that all fit without overlapping."""
         style, font = self._style, self._style.font(11)
         painter.setFont(font)
         painter.setPen(style.pen("gold", 2))
@@ -110,8 +114,8 @@ class Slider(QSlider):
             width = QFontMetricsF(font).horizontalAdvance(shown)
             left = max(x - width / 2, boxes[-1][0].right() + 5 if boxes else 0)
             boxes.append((QRectF(left, y + style.px(9), width, style.px(15)), shown))
-        edge = float(self.width())
+        right_limit = float(self.width())
         for box, shown in reversed(boxes):
-            box.moveRight(min(box.right(), edge))
-            edge = box.left() - 5
+            box.moveRight(min(box.right(), right_limit))
+            right_limit = box.left() - 5
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, shown)

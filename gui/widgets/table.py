@@ -1,4 +1,4 @@
-"""A view of a `Table` that formats only the rows in sight."""
+"""A view of a `Table` that formats only the visible rows."""
 
 import html
 from collections.abc import Callable
@@ -18,26 +18,28 @@ from .buttons import named
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_DISPLAY, _EDIT, _ALIGN, _BACK = map(
+_DISPLAY, _EDIT, _ALIGN, _BACKGROUND = map(
     int, (Role.DisplayRole, Role.EditRole, Role.TextAlignmentRole, Role.BackgroundRole)
 )
-_TIP = int(Role.ToolTipRole)
+_TOOLTIP = int(Role.ToolTipRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class _Model(QAbstractTableModel):
+    """Presents a `Table` to Qt, fetching each row only when it is first needed."""
+
     def __init__(self, view: "TableView") -> None:
         super().__init__(view)
         self.view = view
         self.table = Table("", (), ())
-        self.made: dict[int, Row] = {}
+        self.row_cache: dict[int, Row] = {}
 
     def row(self, index: int) -> Row:
-        if index not in self.made:
-            self.made[index] = self.table.rows[index]
-        return self.made[index]
+        if index not in self.row_cache:
+            self.row_cache[index] = self.table.rows[index]
+        return self.row_cache[index]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.rows)
@@ -59,13 +61,13 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return numerals.show(self.row(index.row())[index.column()], self.table.digits)
-        if role == _TIP:  # a tooltip would read a user's text as markup
+        if role == _TOOLTIP:  # a tooltip would read a user's text as markup
             return f"<p>{html.escape(self.data(index))}</p>"
         if role == _EDIT:
             return cell_text(self.row(index.row())[index.column()])
         if role == _ALIGN:
             return self._alignment(index.column())
-        if role == _BACK and (tint := self.view.tint(index.row())):
+        if role == _BACKGROUND and (tint := self.view.tint(index.row())):
             return self.view.theme.colour(tint, 0.2)
         return None
 
@@ -83,6 +85,8 @@ class _Model(QAbstractTableModel):
 
 
 class TableView(QTableView):
+    """Shows a `Table`. Ctrl+C copies rows, and the columns in `editable` can be typed over."""
+
     typed = Signal(int, int, str)  # row, column and text; the table changes only by `set_table`
     row_chosen = Signal(int)
 
@@ -92,7 +96,7 @@ class TableView(QTableView):
         self.editable, self.theme = editable, Style()
         self.tint: Callable[[int], str | None] = lambda row: None  # a colour role behind a row
         self._model = _Model(self)
-        self._following = False
+        self._is_selecting_by_code = False
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
@@ -105,7 +109,7 @@ class TableView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
-        self.selectionModel().currentRowChanged.connect(self._chosen)
+        self.selectionModel().currentRowChanged.connect(self._emit_row_chosen)
 
     @property
     def table(self) -> Table:
@@ -118,18 +122,19 @@ class TableView(QTableView):
         self._size_columns(afresh=True)
 
     def set_table(self, table: Table) -> None:
+        """Show a table. The selection is kept if its header and its number of rows are the same."""
         model, old = self._model, self._model.table
         reshaped = (len(old.rows), list(old.header)) != (len(table.rows), list(table.header))
         if reshaped:
             model.beginResetModel()
-        model.table, model.made = table, {}
+        model.table, model.row_cache = table, {}
         if reshaped:
             model.endResetModel()
         self._size_columns(afresh=reshaped)
         self.viewport().update()
 
     def _size_columns(self, *, afresh: bool) -> None:
-        """Fit the rows in sight. Between reshapings columns only widen, so that they hold still."""
+        """Fit the columns to the visible rows. Unless `afresh`, they only widen, to hold still."""
         metrics, table = QFontMetrics(self.theme.font()), self.table
         first = max(0, self.rowAt(0))
         rows = [self._model.row(i) for i in range(first, min(first + 24, len(table.rows)))]
@@ -140,8 +145,11 @@ class TableView(QTableView):
                 max(map(metrics.horizontalAdvance, longest)), self.theme.px(420)
             ) + self.theme.px(14)
             if len(table.header) == 2:  # a name and its value, which must both stay in sight
-                whole = self.viewport().width()
-                width = min(width, whole - self.columnWidth(0) if column else round(0.62 * whole))
+                total_width = self.viewport().width()
+                width = min(
+                    width,
+                    total_width - self.columnWidth(0) if column else round(0.62 * total_width),
+                )
             if afresh or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
 
@@ -156,16 +164,16 @@ class TableView(QTableView):
             self._size_columns(afresh=False)
 
     def follow(self, row: int | None) -> None:
-        """Highlight the row that is selected elsewhere."""
-        self._following = True
+        """Highlight a row that was selected elsewhere, without emitting `row_chosen`."""
+        self._is_selecting_by_code = True
         if row is None or row >= len(self.table.rows):
             self.selectionModel().clear()
         elif row != self.currentIndex().row():
             self.setCurrentIndex(self._model.index(row, 0))
-        self._following = False
+        self._is_selecting_by_code = False
 
-    def _chosen(self, current: QModelIndex) -> None:
-        if current.isValid() and not self._following:
+    def _emit_row_chosen(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._is_selecting_by_code:
             self.row_chosen.emit(current.row())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
