@@ -6,7 +6,10 @@ from mlchalk.engine.core.arrays import Array
 
 
 def convex_hull(xy: Array) -> Array:
-    """The indices of the hull's corners, anticlockwise (Andrew's monotone chain)."""
+    """The indices (h,) of the corners of the hull of `xy` (n, 2), anticlockwise.
+
+    The method is Andrew's monotone chain.
+    """
     order = np.lexsort(xy.T[::-1]).tolist()
     if len(order) < 2:
         return np.array(order, dtype=int)
@@ -15,7 +18,7 @@ def convex_hull(xy: Array) -> Array:
     def turns_left(a: int, b: int, c: int) -> bool:
         return bool((x[b] - x[a]) * (y[c] - y[a]) > (y[b] - y[a]) * (x[c] - x[a]))
 
-    def side(indices: list[int]) -> list[int]:
+    def half_hull(indices: list[int]) -> list[int]:
         chain: list[int] = []
         for index in indices:
             while len(chain) > 1 and not turns_left(chain[-2], chain[-1], index):
@@ -23,4 +26,4 @@ def convex_hull(xy: Array) -> Array:
             chain.append(index)
         return chain[:-1]
 
-    return np.array(side(order) + side(order[::-1]), dtype=int)
+    return np.array(half_hull(order) + half_hull(order[::-1]), dtype=int)

@@ -1,4 +1,4 @@
-"""A finite feature map in whole numbers, for questions that rounding must not decide."""
+"""A finite-dimensional feature map in integers, for questions that rounding must not decide."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -13,22 +13,24 @@ from .kernels import Kernel
 
 
 class ExactFeatures(NamedTuple):
-    """K(xᵢ, xⱼ) = Σₖ metric[k]·rows[i, k]·rows[j, k] / denominator, for the points as typed.
+    """Integer features, in arrays of Python's unbounded integers, for the points as typed.
 
-    rows[i, k] / scales[k] is the kth monomial of xᵢ.
+    K(xᵢ, xⱼ) = Σₖ metric[k]·rows[i, k]·rows[j, k] / denominator, and the kth monomial of xᵢ is
+    rows[i, k] / scales[k].
     """
 
-    rows: Array
-    scales: Array
-    metric: Array
+    rows: Array  # (n, d)
+    scales: Array  # (d,)
+    metric: Array  # (d,)
     denominator: int
 
 
 def exact_features(kernel: Kernel, X: Array) -> ExactFeatures:
+    """Compute the integer features of the points X (n, 2)."""
     offset: Any = as_typed(kernel.offset)
     terms = replace(kernel, offset=offset).terms
-    whole, scale = whole_numbers(X)
-    x1, x2 = whole.T
+    integers, scale = whole_numbers(X)
+    x1, x2 = integers.T
     rows = np.column_stack([x1**i * x2**j for _, i, j in terms])
     scales = np.array([scale ** (i + j) for _, i, j in terms], dtype=object)
     weights = np.array([Fraction(c) for c, _, _ in terms]) / scales**2

@@ -1,8 +1,10 @@
-"""The point of a convex hull nearest the origin, by Wolfe's method in whole numbers.
+"""Wolfe's method for the point of a convex hull nearest the origin, in exact integer arithmetic.
 
-The corral is a few affinely independent points. Take the nearest point of their hull, admit the
-point that lies furthest behind it, and drop those that are then not needed. Each round comes
-strictly nearer, so no corral is met twice.
+The method keeps a *corral*: a few affinely independent points. Each round finds the nearest point
+p of the corral's hull, drops the members that p does not need, and adds the point whose projection
+on p is least. Each round comes strictly nearer, so no corral is met twice.
+
+Every array holds Python's unbounded integers, unless it is said to hold floats.
 """
 
 from fractions import Fraction
@@ -16,11 +18,11 @@ _MAX_WORK = 1.5e10  # products of 30-bit digits, which is a few seconds
 
 
 class TooMuchWorkError(ArithmeticError):
-    """The numbers have grown too long."""
+    """The integers have grown so long that the limit on work is reached."""
 
 
 class _Corral:
-    """Keeps the inverse of A = (Gram matrix + 1) as `adjugate` / `determinant`.
+    """The m members, with the inverse of A = (their Gram matrix + 1) as adjugate / determinant.
 
     The weights of the nearest point of the corral's affine hull are in proportion to A⁻¹1.
     """
@@ -32,15 +34,16 @@ class _Corral:
         self.determinant = 1
         self.work = 0.0
 
-    def charge(self, products: int, first: int, second: int) -> None:
+    def count_work(self, products: int, first: int, second: int) -> None:
+        """Count the cost of so many `products` of integers as long as `first` and `second`."""
         checkpoint()
         self.work += products * (5 + first.bit_length() / 30) * (5 + second.bit_length() / 30)
         if self.work > _MAX_WORK:
             raise TooMuchWorkError
 
     def _updated(self, factor: int, matrix: Array, left: Array, right: Array) -> Array:
-        """(factor·matrix + left·rightᵀ) / determinant, which always divides exactly."""
-        self.charge(3 * matrix.size, factor, self.determinant)
+        """Compute (factor·matrix + left·rightᵀ) / determinant, which always divides exactly."""
+        self.count_work(3 * matrix.size, factor, self.determinant)
         updated = np.empty_like(matrix)
         for i, row in enumerate(matrix):
             checkpoint()
@@ -49,8 +52,8 @@ class _Corral:
             ) // self.determinant
         return updated
 
-    def admit(self, index: int) -> bool:
-        """False if the point is in the affine hull already."""
+    def add(self, index: int) -> bool:
+        """Add a point, unless it is in the corral's affine hull already. Say whether it was."""
         column = self.points[[*self.members, index]] @ (self.metric * self.points[index]) + 1
         m = self.adjugate @ column[:-1]
         determinant = column[-1] * self.determinant - column[:-1] @ m
@@ -62,44 +65,46 @@ class _Corral:
             self.members.append(index)
         return bool(determinant)
 
-    def drop(self, place: int) -> None:
-        others = np.arange(len(self.members)) != place
-        m, determinant = self.adjugate[place, others], self.adjugate[place, place]
+    def drop(self, position: int) -> None:
+        """Remove the member at this position in `members`."""
+        others = np.arange(len(self.members)) != position
+        m, determinant = self.adjugate[position, others], self.adjugate[position, position]
         self.adjugate = self._updated(determinant, self.adjugate[others][:, others], m, -m)
         self.determinant = determinant
-        del self.members[place]
+        del self.members[position]
 
-    def nearest(self, weights: Array) -> Array:
-        """Head for the affine hull's nearest point, dropping each member whose weight runs out."""
+    def minor_cycle(self, weights: Array) -> Array:
+        """Move `weights` (m,) to the nearest point, dropping each member that falls to 0."""
         while not ((target := self.adjugate.sum(axis=1)) > 0).all():
             falling = np.flatnonzero(target <= 0).tolist()
-            place = min(falling, key=lambda j: Fraction(target[j], int(weights[j]) or 1))
-            if weights[place]:
-                weights = weights[place] * target - target[place] * weights
-            weights = np.delete(weights, place)
-            self.drop(place)
+            position = min(falling, key=lambda j: Fraction(target[j], int(weights[j]) or 1))
+            if weights[position]:
+                weights = weights[position] * target - target[position] * weights
+            weights = np.delete(weights, position)
+            self.drop(position)
         return np.asarray(target)
 
 
-def nearest_exactly(points: Array, metric: Array, guess: Array) -> tuple[list[int], Array]:
-    """The corral of the nearest point, and whole numbers in proportion to its weights.
+def nearest_in_integers(points: Array, metric: Array, guess: Array) -> tuple[list[int], Array]:
+    """Find the nearest point: its corral's m indices, and integers (m,) in ratio to its weights.
 
-    The inner product of two rows p, q of `points` is Σ metric·p·q. `guess` holds rough weights.
+    The inner product of two rows p, q of `points` (n, d) is Σ metric·p·q, with `metric` (d,).
+    `guess` (n,) holds approximate weights, as floats.
     """
     corral = _Corral(points, metric)
     for index in np.flatnonzero(guess).tolist():
-        corral.admit(index)
+        corral.add(index)
     weights = np.array([1 + int(2**50 * each) for each in guess[corral.members]], dtype=object)
-    longest = np.abs(points).max()
+    largest = np.abs(points).max()
     while True:
-        weights = corral.nearest(weights)
+        weights = corral.minor_cycle(weights)
         nearest = weights @ points[corral.members]
         if not any(nearest):
             return corral.members, weights
-        corral.charge(points.size, longest, corral.determinant)
-        heights = points @ (metric * nearest)
-        behind = int(heights.argmin())
-        if heights[behind] == heights[corral.members[0]]:
+        corral.count_work(points.size, largest, corral.determinant)
+        projections = points @ (metric * nearest)
+        worst = int(projections.argmin())
+        if projections[worst] == projections[corral.members[0]]:
             return corral.members, weights
-        corral.admit(behind)
+        corral.add(worst)
         weights = np.append(weights, np.zeros(1, dtype=object))

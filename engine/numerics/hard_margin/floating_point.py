@@ -1,6 +1,7 @@
-"""The point of the hull of the yᵢφ(xᵢ) nearest the origin, from kernel values in floating point.
+"""Wolfe's method for the point of the hull of the yᵢφ(xᵢ) nearest the origin, in floating point.
 
-This is Wolfe's method, as in `hard_margin_exact`, but it admits many points at once.
+`exact` describes the method and its corral. This version needs only kernel values, and adds many
+points in each round. A *violator* is a point whose projection on the present p is below ‖p‖².
 """
 
 import math
@@ -14,57 +15,65 @@ from mlchalk.engine.numerics.kernels import Kernel
 
 MAX_SUPPORT = 2500
 _MAX_WORK = 6e11  # in multiplications, of which a kernel value is worth about 150
-_ROUNDING = 1e-15  # of an inner product, as a share of the largest
+_ROUNDING = 1e-15  # of an inner product, as a fraction of the largest
 
 
-class Nearest(NamedTuple):
-    """A point p of the hull. The true distance γ has lowest / ‖p‖ ≤ γ ≤ ‖p‖."""
+class NearestPoint(NamedTuple):
+    """A point p of the hull. The true distance γ has min_projection / ‖p‖ ≤ γ ≤ ‖p‖."""
 
-    weights: Array
+    weights: Array  # (n,), with p = Σ weightsᵢ·yᵢφ(xᵢ)
     norm2: float  # ‖p‖²
-    lowest: float  # minᵢ p·yᵢφ(xᵢ)
-    rounding: float  # how far either of those can be out
+    min_projection: float  # minᵢ p·yᵢφ(xᵢ)
+    rounding_error: float  # a bound on the error in either of those
 
     @property
     def bounds(self) -> Pair:
-        high = math.sqrt(self.norm2 + self.rounding)
-        return max(0.0, self.lowest - self.rounding) / high, high
+        """A lower and an upper bound on γ, allowing for rounding error."""
+        high = math.sqrt(self.norm2 + self.rounding_error)
+        return max(0.0, self.min_projection - self.rounding_error) / high, high
 
     @property
-    def doubt(self) -> float:
-        """The share of γ's upper bound by which its lower bound falls short."""
+    def uncertainty(self) -> float:
+        """The width of `bounds`, as a fraction of the upper bound."""
         low, high = self.bounds
         return 1 - low / high
 
 
 class _Corral(NamedTuple):
-    members: Array
-    weights: Array
-    factor: Array  # by Cholesky, of A = (the members' Gram matrix, scaled) + 1
+    """Affinely independent points, with the point of their hull that is nearest the origin."""
+
+    members: Array  # (m,), their indices
+    weights: Array  # (m,)
+    factor: Array  # (m, m), the Cholesky factor of A = (the members' Gram matrix, scaled) + 1
     norm2: float  # of the nearest point, scaled
 
 
 class _Search:
-    def __init__(self, kernel: Kernel, X: Array, y: Array, size: float) -> None:
-        self.kernel, self.X, self.y, self.size = kernel, X, y, size
+    """The steps of Wolfe's method on X (n, 2) and y (n,). Kernel values are divided by `scale`."""
+
+    def __init__(self, kernel: Kernel, X: Array, y: Array, scale: float) -> None:
+        self.kernel, self.X, self.y, self.scale = kernel, X, y, scale
         self.work = 0.0
 
     def block(self, rows: Array, columns: Array) -> Array:
+        """The entries yᵢyⱼKᵢⱼ / scale + 1, with shape (len(rows), len(columns))."""
         A = self.kernel.gram(self.X[rows], self.X[columns])
-        A *= self.y[rows, None] / self.size
+        A *= self.y[rows, None] / self.scale
         A *= self.y[columns]
         A += 1
         return A
 
-    def heights(self, corral: _Corral) -> Array:
+    def projections(self, corral: _Corral) -> Array:
+        """The inner product (n,) of each yᵢφ(xᵢ) with the corral's nearest point."""
         members = corral.members
         self.work += 150 * len(self.X) * len(members) + 3e7
         signed = corral.weights * self.y[members]
         return np.asarray(self.y * self.kernel.weighted_sum(signed, self.X[members], self.X))
 
-    def settled(self, members: Array, weights: Array) -> _Corral | None:
-        """The corral that is left when members are dropped until its hull holds the nearest point
-        of its affine hull. None if rounding makes the members look dependent.
+    def minor_cycle(self, members: Array, weights: Array) -> _Corral | None:
+        """Drop members until their convex hull holds the nearest point of their affine hull.
+
+        The result is None if rounding makes the members look affinely dependent.
         """
         from scipy.linalg.lapack import dposv
 
@@ -78,30 +87,31 @@ class _Search:
             if (target > 0).all():
                 weights = target / target.sum()
                 return _Corral(members, weights, factor, float(weights @ A @ weights) - 1)
-            kept, weights = _dropping(factor, target, weights)
+            kept, weights = _drop_members(factor, target, weights)
             members, weights, A = members[kept], weights[kept], A[kept][:, kept]
 
-    def newcomers(self, corral: _Corral, behind: Array, shortfalls: Array) -> Array:
-        """Some of the points `behind`: far behind, and unlike the corral and each other."""
+    def choose_entering(self, corral: _Corral, violators: Array, shortfalls: Array) -> Array:
+        """Choose among `violators`, sorted worst first, some that are far from dependent."""
         from scipy.linalg.lapack import dpstrf, dtrtrs
 
         count = min(max(100, len(corral.members)), 1000)
-        if len(behind) > count:
-            ranks = (np.linspace(0, 1, count) ** 2 * (len(behind) - count)).astype(int)
-            behind = behind[ranks + np.arange(count)]
-        known = dtrtrs(corral.factor, self.block(corral.members, behind), lower=True)[0]
-        new = self.block(behind, behind) - known.T @ known
-        self.work += known.size * (len(known) + len(behind))
-        urgency = shortfalls[behind] / shortfalls[behind[0]]
-        new *= np.outer(urgency, urgency)
+        if len(violators) > count:
+            ranks = (np.linspace(0, 1, count) ** 2 * (len(violators) - count)).astype(int)
+            violators = violators[ranks + np.arange(count)]
+        explained = dtrtrs(corral.factor, self.block(corral.members, violators), lower=True)[0]
+        new = self.block(violators, violators) - explained.T @ explained
+        self.work += explained.size * (len(explained) + len(violators))
+        priority = shortfalls[violators] / shortfalls[violators[0]]
+        new *= np.outer(priority, priority)
         _, order, rank, _ = dpstrf(new, tol=max(1e-3 * new.diagonal().max(), 1e-14), lower=True)
-        return np.asarray(behind[order[: min(rank, MAX_SUPPORT - len(known))] - 1])
+        return np.asarray(violators[order[: min(rank, MAX_SUPPORT - len(explained))] - 1])
 
-    def nearer(self, corral: _Corral, behind: Array, shortfalls: Array) -> _Corral | None:
-        newcomers = self.newcomers(corral, behind, shortfalls)
-        for batch in (newcomers, newcomers[: len(newcomers) // 4], behind[:1]):
+    def major_cycle(self, corral: _Corral, violators: Array, shortfalls: Array) -> _Corral | None:
+        """Add violators to get a nearer corral, or give None if rounding prevents progress."""
+        entering = self.choose_entering(corral, violators, shortfalls)
+        for batch in (entering, entering[: len(entering) // 4], violators[:1]):
             weights = np.pad(corral.weights, (0, len(batch)))
-            found = self.settled(np.append(corral.members, batch), weights)
+            found = self.minor_cycle(np.append(corral.members, batch), weights)
             # The last gains are too small to show in ‖p‖², so a new member counts as progress.
             is_new = found and not set(found.members).isdisjoint(batch)
             if found and is_new and found.norm2 <= corral.norm2 + 4 * _ROUNDING:
@@ -109,50 +119,57 @@ class _Search:
         return None
 
 
-def _dropping(factor: Array, target: Array, weights: Array) -> tuple[Array, Array]:
-    """Head from `weights` for `target` = A⁻¹1. Whenever a weight runs out, drop that member,
-    which takes one outer product from A⁻¹. Gives which members are kept, and their weights.
+def _drop_members(factor: Array, target: Array, weights: Array) -> tuple[Array, Array]:
+    """Move `weights` (m,) towards `target` = A⁻¹1, dropping each member whose weight reaches 0.
+
+    Each drop subtracts one outer product from A⁻¹. Gives whether each member is kept (m,), and the
+    new weights (m,).
     """
     from scipy.linalg.lapack import dpotrs
 
-    kept, taken = np.ones(len(target), dtype=bool), np.empty_like(factor, order="C")
+    kept, downdates = np.ones(len(target), dtype=bool), np.empty_like(factor, order="C")
     for count in range(len(target) - 1):
         checkpoint()
         falling = np.flatnonzero(kept & (target <= 0))
         if not len(falling):
             break
-        shares = weights[falling] / np.maximum(weights[falling] - target[falling], 1e-300)
-        j = falling[np.lexsort((target[falling], shares))[0]]
-        weights = np.maximum(0, weights + shares.min() * (target - weights))
+        step_lengths = weights[falling] / np.maximum(weights[falling] - target[falling], 1e-300)
+        j = falling[np.lexsort((target[falling], step_lengths))[0]]
+        weights = np.maximum(0, weights + step_lengths.min() * (target - weights))
         kept[j] = False
         column = dpotrs(factor, np.eye(1, len(target), j)[0], lower=True)[0]
-        column -= taken[:count, j] @ taken[:count]
+        column -= downdates[:count, j] @ downdates[:count]
         if not column[j] > 0:
             break
-        taken[count] = column / np.sqrt(column[j])
+        downdates[count] = column / np.sqrt(column[j])
         target = target - column * (target[j] / column[j])
     return kept, weights
 
 
-def nearest_roughly(kernel: Kernel, X: Array, y: Array) -> Nearest:
-    """Stops at the optimum, at the limit of precision, or at a limit on the work or the corral."""
+def nearest_in_floats(kernel: Kernel, X: Array, y: Array) -> NearestPoint:
+    """Find the nearest point for X (n, 2) and y (n,), as closely as floats allow.
+
+    It stops early at the limit on work or on the size of the corral, so check `uncertainty`.
+    """
     diagonal = kernel.diagonal(X)
-    size, first = float(diagonal.max()), np.array([diagonal.argmin()])
+    scale, first = float(diagonal.max()), np.array([diagonal.argmin()])
     weights = np.zeros(len(X))
-    if size < 1e-280:
+    if scale < 1e-280:
         weights[first] = 1
-        return Nearest(weights, size, 0.0, 1e-280)
-    search, rounding = _Search(kernel, X, y, size), _ROUNDING * size
-    corral = search.settled(first, np.ones(1))
+        return NearestPoint(weights, scale, 0.0, 1e-280)
+    search, rounding_error = _Search(kernel, X, y, scale), _ROUNDING * scale
+    corral = search.minor_cycle(first, np.ones(1))
     while corral:
-        last, heights = corral, search.heights(corral)
-        norm2 = float(corral.weights @ heights[corral.members])
-        shortfalls = norm2 - heights
+        last, projections = corral, search.projections(corral)
+        norm2 = float(corral.weights @ projections[corral.members])
+        shortfalls = norm2 - projections
         shortfalls[corral.members] = 0
-        behind = np.flatnonzero(shortfalls > 1e-11 * norm2 + rounding)
-        is_spent = search.work > _MAX_WORK or len(corral.members) >= MAX_SUPPORT
-        if is_spent or not len(behind) or norm2 < 1000 * rounding:
+        violators = np.flatnonzero(shortfalls > 1e-11 * norm2 + rounding_error)
+        is_at_limit = search.work > _MAX_WORK or len(corral.members) >= MAX_SUPPORT
+        if is_at_limit or not len(violators) or norm2 < 1000 * rounding_error:
             break
-        corral = search.nearer(corral, behind[np.argsort(heights[behind])], shortfalls)
+        corral = search.major_cycle(
+            corral, violators[np.argsort(projections[violators])], shortfalls
+        )
     weights[last.members] = last.weights
-    return Nearest(weights, max(norm2, 0.0), float(heights.min()), rounding)
+    return NearestPoint(weights, max(norm2, 0.0), float(projections.min()), rounding_error)

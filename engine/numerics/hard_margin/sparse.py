@@ -1,6 +1,6 @@
-"""The nearest point of the hull under a Gaussian so narrow that most points are support vectors.
+"""The nearest point of the hull, for a Gaussian so narrow that most points are support vectors.
 
-No corral could hold them all. But each point then has few neighbours, so the kernel matrix is
+That is too many for Wolfe's method. But each point then has few neighbours, so the Gram matrix is
 sparse and well conditioned, and accelerated gradient ascent on the dual suits it.
 """
 
@@ -12,50 +12,53 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
-from .floating_point import Nearest
+from .floating_point import NearestPoint
 
-_REACH = 6  # in units of σ: a kernel value from further off is under 3e-16
+_MAX_DISTANCE = 6  # in units of σ: a kernel value from further off is under 3e-16
 _MAX_WORK = 1e10  # multiplications
 
 
-def _signed_kernel(sigma: float, X: Array, y: Array, most_pairs: int) -> Any:
-    """The sparse matrix of yᵢyⱼKᵢⱼ, or None if it would be too large."""
+def _signed_kernel(sigma: float, X: Array, y: Array, max_pairs: int) -> Any:
+    """The sparse matrix (n, n) of yᵢyⱼKᵢⱼ, or None if it has over `max_pairs` entries."""
     from scipy.sparse import vstack
     from scipy.spatial import KDTree
 
     tree = KDTree(X)
-    if tree.count_neighbors(tree, _REACH * sigma) > most_pairs:
+    if tree.count_neighbors(tree, _MAX_DISTANCE * sigma) > max_pairs:
         return None
     blocks = []
     for start in range(0, len(X), 500):
         checkpoint()
         rows = KDTree(X[start : start + 500])
-        block = rows.sparse_distance_matrix(tree, _REACH * sigma, output_type="coo_matrix")
+        block = rows.sparse_distance_matrix(tree, _MAX_DISTANCE * sigma, output_type="coo_matrix")
         block.data = y[start + block.row] * y[block.col] * np.exp(-((block.data / sigma) ** 2))
         blocks.append(block.tocsr())
     return vstack(blocks)
 
 
-def nearest_sparsely(
-    sigma: float, X: Array, y: Array, most_pairs: int = 7_000_000
-) -> Nearest | None:
-    """Stops at the optimum or at a limit on the work. None if too many pairs are neighbours."""
-    Q = _signed_kernel(sigma, X, y, most_pairs)
+def nearest_by_sparse_ascent(
+    sigma: float, X: Array, y: Array, max_pairs: int = 7_000_000
+) -> NearestPoint | None:
+    """Find the nearest point for X (n, 2) and y (n,), or None if too many pairs are neighbours.
+
+    It stops early at the limit on work, so check `uncertainty`.
+    """
+    Q = _signed_kernel(sigma, X, y, max_pairs)
     if Q is None:
         return None
     curvature = abs(Q) @ np.ones(len(X))
-    alpha = ahead = 1 / curvature
-    rounds, run = math.ceil(_MAX_WORK / 50 / (Q.nnz + 30 * len(X))), 0
+    alpha = lookahead = 1 / curvature
+    rounds, streak = math.ceil(_MAX_WORK / 50 / (Q.nnz + 30 * len(X))), 0
     for done in range(rounds):
         for _ in range(50):
             checkpoint(done / rounds)
-            new = np.maximum(0, ahead + (1 - Q @ ahead) / curvature)
-            has_overshot = (curvature * (ahead - new)) @ (new - alpha) > 0
-            run = 0 if has_overshot else run + 1
-            alpha, ahead = new, new + run / (run + 3) * (new - alpha)
+            new = np.maximum(0, lookahead + (1 - Q @ lookahead) / curvature)
+            has_overshot = (curvature * (lookahead - new)) @ (new - alpha) > 0
+            streak = 0 if has_overshot else streak + 1
+            alpha, lookahead = new, new + streak / (streak + 3) * (new - alpha)
         weights = alpha / alpha.sum()
-        heights = Q @ weights
-        norm2, lowest = float(weights @ heights), float(heights.min())
-        if lowest >= (1 - 1e-10) * norm2:
+        projections = Q @ weights
+        norm2, min_projection = float(weights @ projections), float(projections.min())
+        if min_projection >= (1 - 1e-10) * norm2:
             break
-    return Nearest(weights, norm2, lowest, 1e-15)
+    return NearestPoint(weights, norm2, min_projection, 1e-15)

@@ -18,50 +18,55 @@ TOLERANCE = 1e-11  # on the KKT conditions, in units of the margin
 
 
 class Iterate(NamedTuple):
-    beta: Array
-    weights: Array
-    scores: Array  # without b
-    optimal: bool = False
+    """A feasible point of the dual, and whether it meets the KKT conditions."""
+
+    beta: Array  # (n,)
+    weights: Array  # w, in the form that the problem's space holds it
+    scores: Array  # (n,), Kβ: without the bias
+    is_optimal: bool = False
 
 
-def active_set(problem: DualProblem, beta: Array, most_steps: int) -> Iterate:
+def active_set(problem: DualProblem, beta: Array, max_steps: int) -> Iterate:
+    """Improve `beta` (n,) until it meets the KKT conditions, or for `max_steps` steps."""
     space, target, low, high, _ = problem
-    beta = problem.balanced(beta)
+    beta = problem.made_feasible(beta)
     weights = space.weights(beta)
     scores = space.scores(weights)
     is_free = problem.free(beta)
-    stuck = np.zeros(len(beta), dtype=bool)  # freed in vain, as rounding can make happen
+    is_stuck = np.zeros(len(beta), dtype=bool)  # freed, but rounding kept it on its bound
     refinements = 0
-    for _ in range(most_steps):
+    for _ in range(max_steps):
         checkpoint()
         free, residual = np.flatnonzero(is_free), target - scores
         if isinstance(space, KernelSpace) and len(free) > space.capacity:
             break
-        b = residual[free].mean() if len(free) else problem.intercept(beta, residual)
-        slope = residual - b
-        tolerance = TOLERANCE + space.rounding(weights)
-        if refinements > 3 or (np.abs(slope) <= tolerance)[free].all():
-            excess = np.where(is_free | stuck, -1, problem.violations(beta, slope) - tolerance)
+        b = residual[free].mean() if len(free) else problem.bias(beta, residual)
+        gradient = residual - b
+        tolerance = TOLERANCE + space.rounding_error(weights)
+        if refinements > 3 or (np.abs(gradient) <= tolerance)[free].all():
+            excess = np.where(
+                is_free | is_stuck, -1, problem.violations(beta, gradient) - tolerance
+            )
             worst = excess.argmax()
             if not excess[worst] > 0:
-                return Iterate(beta, weights, scores, optimal=True)
+                return Iterate(beta, weights, scores, is_optimal=True)
             is_free[worst], refinements = True, 0
             free = np.flatnonzero(is_free)
-            slope -= slope[free].mean()
-        way = space.direction(free, slope[free], float(np.max(tolerance)))
-        bounds = np.where(way.beta > 0, high[free], low[free])
-        reaches = np.where(way.beta != 0, (bounds - beta[free]) / way.beta, np.inf)
-        first = reaches.argmin()
-        length = reaches[first] if way.flat else min(reaches[first], 1.0)
+            gradient -= gradient[free].mean()
+        step = space.direction(free, gradient[free], float(np.max(tolerance)))
+        bounds = np.where(step.beta > 0, high[free], low[free])
+        limits = np.where(step.beta != 0, (bounds - beta[free]) / step.beta, np.inf)
+        blocking = limits.argmin()
+        length = limits[blocking] if step.is_unbounded else min(limits[blocking], 1.0)
         if not np.isfinite(length):
             break
-        beta[free] = (beta[free] + length * way.beta).clip(low[free], high[free])
-        weights = weights + length * way.weights
-        scores = scores + length * space.scores(way.weights)
+        beta[free] = (beta[free] + length * step.beta).clip(low[free], high[free])
+        weights = weights + length * step.weights
+        scores = scores + length * space.scores(step.weights)
         refinements += 1
         if length > 0:
-            stuck[:] = False
-        if length == reaches[first]:
-            beta[free[first]], is_free[free[first]] = bounds[first], False
-            stuck[free[first]], refinements = length == 0, 0
+            is_stuck[:] = False
+        if length == limits[blocking]:
+            beta[free[blocking]], is_free[free[blocking]] = bounds[blocking], False
+            is_stuck[free[blocking]], refinements = length == 0, 0
     return Iterate(beta, weights, scores)

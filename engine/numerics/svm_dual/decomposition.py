@@ -1,6 +1,7 @@
-"""Decomposition, for narrow Gaussians, whose Gram matrices have no small factor.
+"""The decomposition method, for narrow Gaussian kernels, whose Gram matrix has a high rank.
 
-Each round solves exactly for a piece of β and holds the rest, so the objective only rises.
+Each round solves exactly for the β of a working set of points and holds the others fixed, so the
+objective only rises.
 """
 
 import numpy as np
@@ -13,54 +14,64 @@ from .interior_point import interior_point
 from .problem import DualProblem
 from .spaces import KernelSpace
 
-_PATCH = 300  # points in a piece, while too many are unsettled to take them all
-_LARGEST = 1500
+_MIN_WORKING_SET = 300  # points: the size at first, doubled whenever progress is slow
+_MAX_WORKING_SET = 1500
 _MAX_WORK = 2e12  # arithmetic operations, roughly: a count, so every machine stops alike
 
 
-def in_pieces(problem: DualProblem, beta: Array, gap: float) -> Array:
-    """From a feasible β, until the relative duality gap is under `gap` or the work runs out."""
+def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) -> Array:
+    """Improve a feasible `beta` (n,) until the relative gap is `max_gap` or the work runs out."""
     space, target, low, high, _ = problem
     assert isinstance(space, KernelSpace)
     beta, scores, work = beta.copy(), space.scores(beta), 0.0
-    patch, gaps = _PATCH, list[float]()
+    set_size, gaps = _MIN_WORKING_SET, list[float]()
     while work < _MAX_WORK:
         checkpoint(work / _MAX_WORK)
         residual = target - scores
-        slope = residual - problem.intercept(beta, residual)
-        # Each point's part of primal − dual: what it would gain if its slope held to the bound.
-        gains = slope * (np.where(slope > 0, high, low) - beta)
-        violations = problem.violations(beta, slope)
-        unsettled = violations > TOLERANCE + space.rounding(beta)
-        if not unsettled.any() or gains.sum() <= gap * (beta @ (target - scores / 2)):
+        gradient = residual - problem.bias(beta, residual)
+        # Each point's part of primal − dual: its gradient times its distance to the bound.
+        gains = gradient * (np.where(gradient > 0, high, low) - beta)
+        violations = problem.violations(beta, gradient)
+        is_violator = violations > TOLERANCE + space.rounding_error(beta)
+        if not is_violator.any() or gains.sum() <= max_gap * (beta @ (target - scores / 2)):
             break
         gaps.append(gains.sum())
-        if len(gaps) > 2 * len(beta) / patch + 2:
-            # The patches have covered the points twice. If that did little, they are too small.
+        if len(gaps) > 2 * len(beta) / set_size + 2:
+            # The working sets have covered the points twice. Slow progress needs larger ones.
             if min(gaps) > gaps[0] / 8:
-                if patch == _LARGEST:
+                if set_size == _MAX_WORKING_SET:
                     break
-                patch = min(2 * patch, _LARGEST)
+                set_size = min(2 * set_size, _MAX_WORKING_SET)
             gaps = []
-        piece = _piece(space.X, problem.free(beta) | unsettled, slope, violations, patch)
-        inner = KernelSpace(space.kernel, space.X[piece])
-        held = residual[piece] + inner.whole @ beta[piece]
-        small = DualProblem(inner, held, low[piece], high[piece], beta[piece].sum())
-        solved = active_set(small, interior_point(small), 30).beta
-        scores = scores + space.kernel.weighted_sum(solved - beta[piece], inner.X, space.X)
-        beta[piece] = solved
-        work += 6 * len(piece) ** 3 + 100 * len(piece) * len(beta) + 1e8
+        chosen = _working_set(
+            space.X, problem.free(beta) | is_violator, gradient, violations, set_size
+        )
+        subspace = KernelSpace(space.kernel, space.X[chosen])
+        subtarget = residual[chosen] + subspace.full_gram @ beta[chosen]
+        subproblem = DualProblem(subspace, subtarget, low[chosen], high[chosen], beta[chosen].sum())
+        solved = active_set(subproblem, interior_point(subproblem), 30).beta
+        scores = scores + space.kernel.weighted_sum(solved - beta[chosen], subspace.X, space.X)
+        beta[chosen] = solved
+        work += 6 * len(chosen) ** 3 + 100 * len(chosen) * len(beta) + 1e8
     return beta
 
 
-def _piece(X: Array, moving: Array, slope: Array, violations: Array, patch: int) -> Array:
-    """A patch around the worst point, or all that may move if they are few or nearly settled."""
+def _working_set(
+    X: Array, may_move: Array, gradient: Array, violations: Array, set_size: int
+) -> Array:
+    """Choose the indices of the points to optimise next. X is (n, 2), and the other arrays (n,).
+
+    They are all that may move, if those are few or nearly optimal, and otherwise the neighbours
+    of the point that most breaks the KKT conditions.
+    """
     worst = violations.argmax()
-    if moving.sum() <= (_LARGEST if violations[worst] < 0.1 else patch):
-        size = max(patch, int(1.2 * moving.sum()))
-        return np.argsort(np.where(moving, -1, np.abs(slope)))[:size]
-    candidates = np.flatnonzero(moving | (np.abs(slope) < 10 * violations[worst]))
-    near = candidates[np.argsort(((X[candidates] - X[worst]) ** 2).sum(axis=1))[:patch]]
-    # Points from all over let Σβ flow into the patch or out of it.
-    pull = np.argsort(np.sign(slope) * violations)
-    return np.unique(np.concatenate([near, pull[: _PATCH // 6], pull[-_PATCH // 6 :]]))
+    if may_move.sum() <= (_MAX_WORKING_SET if violations[worst] < 0.1 else set_size):
+        size = max(set_size, int(1.2 * may_move.sum()))
+        return np.argsort(np.where(may_move, -1, np.abs(gradient)))[:size]
+    candidates = np.flatnonzero(may_move | (np.abs(gradient) < 10 * violations[worst]))
+    near = candidates[np.argsort(((X[candidates] - X[worst]) ** 2).sum(axis=1))[:set_size]]
+    # The worst violators of each sign, wherever they are, let Σβ over the near points change.
+    ranked = np.argsort(np.sign(gradient) * violations)
+    return np.unique(
+        np.concatenate([near, ranked[: _MIN_WORKING_SET // 6], ranked[-_MIN_WORKING_SET // 6 :]])
+    )

@@ -8,49 +8,51 @@ from mlchalk.engine.core.progress import checkpoint
 from .problem import DualProblem
 
 _MAX_STEPS = 120
-_CLOSE = 1e-12
-_SIDES = np.array([[1.0], [-1.0]])  # how the room above `low` and below `high` changes with β
+_TOLERANCE = 1e-12
+_SLACK_SIGNS = np.array([[1.0], [-1.0]])  # how β − low and high − β change with β
 
 
 def interior_point(problem: DualProblem) -> Array:
-    """A β close to the maximum, with those that are heading for a bound put on it."""
+    """Find a β (n,) close to the maximum. Entries that are nearing a bound are put on it."""
     space, target, low, high, total = problem
-    room = np.tile((high - low) / 2, (2, 1))
-    price = np.ones_like(room)  # the multiplier of each bound
+    slack = np.tile((high - low) / 2, (2, 1))  # (2, n): β − low, then high − β
+    multiplier = np.ones_like(slack)  # (2, n): the Lagrange multiplier of each bound
     weights, b = space.weights(np.zeros(len(target))), 0.0
-    unmet = 1.0  # the share of the first infeasibility that is left
+    infeasibility = 1.0  # as a fraction of what it was at the start
     for _ in range(_MAX_STEPS):
         checkpoint()
-        beta = np.where(room[0] < room[1], low + room[0], high - room[1])
-        products = room * price
-        if products.sum() <= _CLOSE * np.abs(beta).sum() and unmet <= _CLOSE:
+        beta = np.where(slack[0] < slack[1], low + slack[0], high - slack[1])
+        products = slack * multiplier
+        if products.sum() <= _TOLERANCE * np.abs(beta).sum() and infeasibility <= _TOLERANCE:
             break
-        newton = space.newton((price / room).sum(axis=0))
-        slope = target - space.scores(weights) - b
-        lag, excess = space.weights(beta) - weights, beta.sum() - total
+        newton_step = space.newton_solver((multiplier / slack).sum(axis=0))
+        gradient = target - space.scores(weights) - b
+        weight_error, sum_error = space.weights(beta) - weights, beta.sum() - total
 
-        # Predict with no barrier, and let the progress that this would make set the barrier.
-        change = _SIDES * newton(slope, lag, excess)[0]
-        repricing = -price * (1 + change / room)
-        length = _reach(room, change, price, repricing)
-        predicted = np.vdot(room + length * change, price + length * repricing)
+        # The predictor step has no barrier. Its progress sets the barrier of the corrector step.
+        dslack = _SLACK_SIGNS * newton_step(gradient, weight_error, sum_error)[0]
+        dmultiplier = -multiplier * (1 + dslack / slack)
+        length = _max_step_length(slack, dslack, multiplier, dmultiplier)
+        predicted = np.vdot(slack + length * dslack, multiplier + length * dmultiplier)
         barrier = (predicted / products.sum()) ** 3 * products.mean()
-        pull = (barrier - change * repricing) / room
+        correction = (barrier - dslack * dmultiplier) / slack
 
-        dbeta, dweights, db = newton(slope + pull[0] - pull[1], lag, excess)
-        change = _SIDES * dbeta
-        repricing = pull - price * (1 + change / room)
-        length = 0.995 * _reach(room, change, price, repricing)
+        dbeta, dweights, db = newton_step(
+            gradient + correction[0] - correction[1], weight_error, sum_error
+        )
+        dslack = _SLACK_SIGNS * dbeta
+        dmultiplier = correction - multiplier * (1 + dslack / slack)
+        length = 0.995 * _max_step_length(slack, dslack, multiplier, dmultiplier)
         if not length > 1e-9:
             break
-        room, price = room + length * change, price + length * repricing
+        slack, multiplier = slack + length * dslack, multiplier + length * dmultiplier
         weights, b = weights + length * dweights, b + length * db
-        unmet *= 1 - length
-    at_low, at_high = room < price * np.abs(beta).max()
-    nearer_low = room[0] < room[1]
+        infeasibility *= 1 - length
+    at_low, at_high = slack < multiplier * np.abs(beta).max()
+    nearer_low = slack[0] < slack[1]
     return np.where(at_low & nearer_low, low, np.where(at_high & ~nearer_low, high, beta))
 
 
-def _reach(room: Array, change: Array, price: Array, repricing: Array) -> float:
-    """The longest step, up to 1, that leaves every room and price positive."""
-    return float(1 / np.max([1.0, -(change / room).min(), -(repricing / price).min()]))
+def _max_step_length(slack: Array, dslack: Array, multiplier: Array, dmultiplier: Array) -> float:
+    """The longest step, up to 1, that keeps every slack and multiplier (2, n) positive."""
+    return float(1 / np.max([1.0, -(dslack / slack).min(), -(dmultiplier / multiplier).min()]))

@@ -1,7 +1,10 @@
 """The SVM dual in the form that its solvers use.
 
 With βᵢ = αᵢyᵢ the dual is: maximise targetᵀβ − ½βᵀKβ, with low ≤ β ≤ high and Σβ = total.
-The whole problem has target = y and total = 0; a piece of it has others.
+The whole problem has target = y and total = 0. A subproblem on some of the points has others.
+
+Every array has shape (n,), for n points. The residual is target − Kβ. The gradient is
+residual − b: that of the Lagrangian, in which the bias b is the multiplier of Σβ = total.
 """
 
 from typing import NamedTuple
@@ -14,6 +17,8 @@ from .spaces import EPSILON, Space
 
 
 class DualProblem(NamedTuple):
+    """A quadratic programme with box constraints and one equality. `space` supplies K."""
+
     space: Space
     target: Array
     low: Array
@@ -21,34 +26,35 @@ class DualProblem(NamedTuple):
     total: float = 0.0
 
     def free(self, beta: Array) -> Array:
+        """Whether each β is strictly between its bounds."""
         return np.asarray((beta > self.low) & (beta < self.high))
 
-    def intercept(self, beta: Array, residual: Array) -> float:
-        """b from the free points, or else the middle of the interval that the others allow."""
+    def bias(self, beta: Array, residual: Array) -> float:
+        """The bias b: from the free points, or else the middle of the interval allowed."""
         free = self.free(beta)
         if free.any():
             return float(residual[free].mean())
-        floors, ceilings = residual[beta < self.high], residual[beta > self.low]
-        if not (len(floors) and len(ceilings)):
-            return float(floors.max() if len(floors) else ceilings.min())
-        return float(floors.max() + ceilings.min()) / 2
+        lower_limits, upper_limits = residual[beta < self.high], residual[beta > self.low]
+        if not (len(lower_limits) and len(upper_limits)):
+            return float(lower_limits.max() if len(lower_limits) else upper_limits.min())
+        return float(lower_limits.max() + upper_limits.min()) / 2
 
-    def violations(self, beta: Array, slope: Array) -> Array:
-        """How steeply the objective rises as each β moves in a way that its bounds allow."""
-        return np.asarray(np.maximum(slope * (beta < self.high), -slope * (beta > self.low)))
+    def violations(self, beta: Array, gradient: Array) -> Array:
+        """How far each point breaks the KKT conditions: the steepest rise its bounds allow."""
+        return np.asarray(np.maximum(gradient * (beta < self.high), -gradient * (beta > self.low)))
 
-    def balanced(self, beta: Array) -> Array:
-        """With Σβ = total, by moving the free β, and then others only if those have no room."""
+    def made_feasible(self, beta: Array) -> Array:
+        """A copy of β within its bounds and with Σβ = total. The free entries move first."""
         beta = beta.clip(self.low, self.high)
         free = self.free(beta)
-        lack = self.total - beta.sum()
-        if abs(lack) <= 8 * EPSILON * np.abs(beta).sum():
+        deficit = self.total - beta.sum()
+        if abs(deficit) <= 8 * EPSILON * np.abs(beta).sum():
             return beta
-        room = np.abs((self.high if lack > 0 else self.low) - beta)
+        room = np.abs((self.high if deficit > 0 else self.low) - beta)
         share = np.minimum(beta - self.low, self.high - beta)
-        if share.sum() > abs(lack):
-            return np.asarray(beta + lack * share / share.sum())
+        if share.sum() > abs(deficit):
+            return np.asarray(beta + deficit * share / share.sum())
         order = np.lexsort((beta == 0, ~free))
-        wanted = abs(lack) - np.concatenate([[0], room[order].cumsum()[:-1]])
-        beta[order] += np.sign(lack) * wanted.clip(0, room[order])
+        wanted = abs(deficit) - np.concatenate([[0], room[order].cumsum()[:-1]])
+        beta[order] += np.sign(deficit) * wanted.clip(0, room[order])
         return beta.clip(self.low, self.high)

@@ -1,7 +1,8 @@
-"""The two ways of doing the SVM dual's linear algebra, in terms of βᵢ = αᵢyᵢ.
+"""The SVM dual's linear algebra, done either with explicit features or with the Gram matrix K.
 
-A space holds w as its `weights`. The solvers carry these beside β, because at a large C the
-sum Σβᵢφ(xᵢ) cancels nearly all of its digits.
+Both are in terms of β (n,), where βᵢ = αᵢyᵢ, and have the same methods. A space holds w as its
+`weights`. The solvers update these beside β, because at a large C the sum Σβᵢφ(xᵢ) cancels nearly
+all of its digits.
 """
 
 from collections.abc import Callable
@@ -17,77 +18,82 @@ from mlchalk.engine.numerics.kernels import Kernel
 EPSILON = float(np.finfo(float).eps)
 MAX_ENTRIES = 8_000_000  # in any one matrix: 64 MB
 
-# From h, the weights' lag behind β, and the excess of Σβ, to the changes in β, the weights and b.
-Newton = Callable[[Array, Array, float], tuple[Array, Array, float]]
+# Takes the right-hand side h (n,), the error in the weights and the error in Σβ. Gives the
+# changes in β (n,), in the weights and in b.
+NewtonSolver = Callable[[Array, Array, float], tuple[Array, Array, float]]
 
 
 class Direction(NamedTuple):
-    """A way uphill for the free β. If it is `flat` the objective rises until a bound is met."""
+    """An ascent direction for the free β, which leaves their sum unchanged."""
 
-    beta: Array
-    weights: Array
-    flat: bool
+    beta: Array  # (f,), the change in each of the f free β
+    weights: Array  # the change in the weights that goes with it
+    is_unbounded: bool  # there is no curvature, so the objective rises until a bound is met
 
 
 class FeatureSpace:
-    """K = GGᵀ, with few columns in G. The weights are w itself."""
+    """Works with explicit features G (n, r), where K = GGᵀ. The weights (r,) are w itself."""
 
     def __init__(self, G: Array) -> None:
         self.G = np.asfortranarray(G)
 
     @cached_property
     def diagonal(self) -> Array:
+        """The diagonal (n,) of K."""
         return np.asarray((self.G**2).sum(axis=1))
 
     def weights(self, beta: Array) -> Array:
+        """The weights (r,) that `beta` (n,) gives."""
         return np.asarray(beta @ self.G)
 
     def scores(self, weights: Array) -> Array:
+        """Each point's score (n,), without the bias."""
         return np.asarray(self.G @ weights)
 
-    def rounding(self, weights: Array) -> Array | float:
-        """How far rounding alone can move the scores."""
-        return np.asarray(8 * EPSILON * (self._sizes @ np.abs(weights)))
+    def rounding_error(self, weights: Array) -> Array | float:
+        """A bound (n,) on the rounding error in each score."""
+        return np.asarray(8 * EPSILON * (self._abs_G @ np.abs(weights)))
 
     @cached_property
-    def _sizes(self) -> Array:
+    def _abs_G(self) -> Array:
         return np.asarray(np.abs(self.G))
 
-    def newton(self, D: Array) -> Newton:
-        """Solves (K + D)Δβ + Δb = h through a system the size of w."""
+    def newton_solver(self, D: Array) -> NewtonSolver:
+        """Factorise (K + diag(D))Δβ + Δb = h, for D (n,), through an r × r system."""
         inverse = 1 / D
-        mass = inverse.sum()
-        centre = inverse @ self.G / mass
+        inverse_sum = inverse.sum()
+        centre = inverse @ self.G / inverse_sum
         scaled = self.G - centre
         scaled *= np.sqrt(inverse)[:, None]
-        solve = _cholesky(scaled.T @ scaled, 1.0)
+        solve = _cholesky_solver(scaled.T @ scaled, 1.0)
 
-        def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
-            dw = solve(lag - excess * centre + (h * np.sqrt(inverse)) @ scaled)
-            db = (h @ inverse + excess) / mass - centre @ dw
+        def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
+            dw = solve(weight_error - sum_error * centre + (h * np.sqrt(inverse)) @ scaled)
+            db = (h @ inverse + sum_error) / inverse_sum - centre @ dw
             return (h - self.G @ dw - db) * inverse, dw, float(db)
 
         return step
 
     def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
+        """The Newton direction for the points with indices `free` (f,) and `residual` (f,)."""
         rows = self.G[free]
         U, s, Vt = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
         rank = min(int((s > 8 * EPSILON * np.abs(rows).max()).sum()), len(free) - 1)
         U, s, Vt = U[:, :rank], s[:rank], Vt[:rank]
-        along = residual @ U
-        across = residual - U @ along
-        if rank < len(free) - 1 and np.abs(across).max() > tolerance:
-            across -= U @ (across @ U)
-            return Direction(across - across.mean(), np.zeros(rows.shape[1]), True)
-        change = U @ (along / s**2)
-        return Direction(change - change.mean(), (along / s) @ Vt, False)
+        in_range = residual @ U
+        in_null_space = residual - U @ in_range
+        if rank < len(free) - 1 and np.abs(in_null_space).max() > tolerance:
+            in_null_space -= U @ (in_null_space @ U)
+            return Direction(in_null_space - in_null_space.mean(), np.zeros(rows.shape[1]), True)
+        change = U @ (in_range / s**2)
+        return Direction(change - change.mean(), (in_range / s) @ Vt, False)
 
 
-class TurnedSpace(FeatureSpace):
-    """φ about its middle, which the bias absorbs, and along its principal axes.
+class PrincipalAxesSpace(FeatureSpace):
+    """Works with the features `phi` (n, d) centred and rotated onto their principal axes.
 
-    Neither changes the problem. Far from the origin the terms of φ are nearly parallel, and
-    this sets the small differences between them apart before rounding can bury them.
+    Neither changes the problem: the bias absorbs the shift. Far from the origin the columns of φ
+    are nearly parallel, and this separates their small differences before rounding loses them.
     """
 
     def __init__(self, phi: Array) -> None:
@@ -100,14 +106,17 @@ class TurnedSpace(FeatureSpace):
         self._axes = axes[:, np.argsort(order)]
         super().__init__(moved @ self._axes.T)
 
-    def unturned(self, weights: Array, b: float) -> tuple[Array, float]:
-        """w and b for φ as it was given."""
+    def in_original_axes(self, weights: Array, b: float) -> tuple[Array, float]:
+        """Convert the weights and bias to w (d,) and b for φ as it was given."""
         w = weights @ self._axes
         return w, b - float(self._centre @ w)
 
 
 class KernelSpace:
-    """K through its rows, computed when first wanted. The weights γ stand for w = Σγᵢφ(xᵢ)."""
+    """Works with rows of K for the points X (n, 2), computed when first needed and then cached.
+
+    The weights γ (n,) stand for w = Σγᵢφ(xᵢ).
+    """
 
     def __init__(self, kernel: Kernel, X: Array) -> None:
         self.kernel, self.X = kernel, np.asfortranarray(X)
@@ -118,6 +127,7 @@ class KernelSpace:
         self._used = 0
 
     def rows(self, indices: Array) -> Array:
+        """The rows (m, n) of K at `indices` (m,). The cache is emptied when it is full."""
         missing = indices[self._slots[indices] < 0]
         if self._used + len(missing) > self.capacity:
             self._slots[:], self._used, missing = -1, 0, indices
@@ -128,7 +138,8 @@ class KernelSpace:
         return np.asarray(self._rows[self._slots[indices]])
 
     @cached_property
-    def whole(self) -> Array:
+    def full_gram(self) -> Array:
+        """The whole of K (n, n), which also fills the cache of rows."""
         self._slots, self._used = np.arange(len(self.X)), len(self.X)
         self._rows = self.kernel.gram(self.X)
         return self._rows
@@ -145,69 +156,71 @@ class KernelSpace:
         by_slot = np.bincount(self._slots[used], weights[used], self._used)
         return np.asarray(by_slot @ self._rows[: self._used])
 
-    def rounding(self, weights: Array) -> Array | float:
+    def rounding_error(self, weights: Array) -> Array | float:
         return float(4 * EPSILON * np.linalg.norm(weights))
 
-    def newton(self, D: Array) -> Newton:
-        """Solves (K + D)Δβ + Δb = h with the whole of K."""
-        K = self.whole
-        solve = _cholesky(K.copy(), D)
-        level = solve(np.ones(len(D)))
+    def newton_solver(self, D: Array) -> NewtonSolver:
+        """Factorise (K + diag(D))Δβ + Δb = h, for D (n,), with the whole of K."""
+        K = self.full_gram
+        solve = _cholesky_solver(K.copy(), D)
+        ones_solution = solve(np.ones(len(D)))
 
-        def step(h: Array, lag: Array, excess: float) -> tuple[Array, Array, float]:
-            change = solve(h - K @ lag)
-            db = float((change.sum() + excess) / level.sum())
-            change -= db * level
-            return change, change + lag, db
+        def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
+            change = solve(h - K @ weight_error)
+            db = float((change.sum() + sum_error) / ones_solution.sum())
+            change -= db * ones_solution
+            return change, change + weight_error, db
 
         return step
 
     def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
         K = self.rows(free)[:, free]
-        solve = _cholesky(K.copy(), 0.0)
+        solve = _cholesky_solver(K.copy(), 0.0)
         change = solve(residual)
-        level = solve(np.ones(len(free)))
-        change -= change.sum() / level.sum() * level
+        ones_solution = solve(np.ones(len(free)))
+        change -= change.sum() / ones_solution.sum() * ones_solution
         change -= change.mean()
         weights = np.zeros(len(self.X))
         weights[free] = change
-        # Where rounding has swamped the curvature, the step to the top would be a guess.
-        flat = change @ K @ change < 0.1 * (residual @ change)
-        return Direction(change, weights, bool(flat and np.abs(residual).max() > tolerance))
+        # Where rounding has swamped the curvature, the length of a Newton step would be a guess.
+        is_unbounded = change @ K @ change < 0.1 * (residual @ change)
+        return Direction(change, weights, bool(is_unbounded and np.abs(residual).max() > tolerance))
 
 
 Space = FeatureSpace | KernelSpace
 
 
-def _cholesky(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
-    """A solver for M + diag(`diagonal`), which changes M.
+def _cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
+    """Factorise M + diag(`diagonal`), overwriting M (m, m), and return a function that solves it.
 
-    The diagonal grows by as much as rounding has spoilt. That bends a step and not the answer.
+    If rounding makes the factorisation fail, the diagonal is enlarged until it succeeds. That
+    changes the direction of one step, and not the optimum.
     """
     from scipy.linalg.lapack import dpotrf, dpotrs
 
     entries = M.diagonal() + diagonal
-    for lift in (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0):
-        M.flat[:: len(M) + 1] = entries * (1 + lift)
+    for jitter in (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0):
+        M.flat[:: len(M) + 1] = entries * (1 + jitter)
         factor, failed = dpotrf(M.T, lower=1, clean=0)
         if not failed:
             break
     return lambda right: np.asarray(dpotrs(factor, right, lower=1)[0])
 
 
-def low_rank(kernel: Kernel, X: Array, tolerance: float, most: int) -> Array | None:
-    """G with K − GGᵀ under `tolerance`, by pivoted Cholesky, in at most `most` columns.
+def low_rank_factor(kernel: Kernel, X: Array, tolerance: float, max_rank: int) -> Array | None:
+    """Find G (n, r) with K − GGᵀ under `tolerance`, by pivoted Cholesky, for r up to `max_rank`.
 
-    If those are too few, G is still a fair start while it misses under 1% of K's diagonal.
+    If that rank is too low, G is still returned while it misses under 1% of K's diagonal, since
+    it gives a good starting point. Otherwise the result is None.
     """
     X = np.asfortranarray(X)
-    left, columns = kernel.diagonal(X), np.empty((most, len(X)))
-    for rank in range(most):
+    remainder, columns = kernel.diagonal(X), np.empty((max_rank, len(X)))
+    for rank in range(max_rank):
         checkpoint()
-        pivot = int(left.argmax())
-        if left[pivot] <= tolerance:
+        pivot = int(remainder.argmax())
+        if remainder[pivot] <= tolerance:
             return columns[:rank].T
         column = kernel.gram(X[pivot], X)[0] - columns[:rank, pivot] @ columns[:rank]
-        columns[rank] = column / np.sqrt(left[pivot])
-        left -= columns[rank] ** 2
-    return columns.T if left.mean() <= 0.01 else None
+        columns[rank] = column / np.sqrt(remainder[pivot])
+        remainder -= columns[rank] ** 2
+    return columns.T if remainder.mean() <= 0.01 else None

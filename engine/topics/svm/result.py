@@ -16,7 +16,7 @@ from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
-from mlchalk.engine.numerics.svm_dual.solver import GAP, Solution, solve
+from mlchalk.engine.numerics.svm_dual.solver import MAX_GAP, Solution, solve
 
 from . import cost, lifting, smo, sweep
 from .slack import slack_lines
@@ -62,7 +62,7 @@ class State(KernelSettings):
 def slacks(solution: Solution) -> Array:
     """ξᵢ = max(0, 1 − yᵢ·scoreᵢ), without the rounding in a margin of exactly 1."""
     xi = 1 - solution.y * solution.scores
-    return np.where(xi > np.where(solution.bound, 1e-11, GAP), xi, 0.0)
+    return np.where(xi > np.where(solution.bound, 1e-11, MAX_GAP), xi, 0.0)
 
 
 class Result(Results[State]):

@@ -14,7 +14,7 @@ from mlchalk.engine.numerics.convex_hull import convex_hull
 from mlchalk.engine.numerics.hard_margin import exact
 from mlchalk.engine.numerics.hard_margin.floating_point import MAX_SUPPORT
 from mlchalk.engine.numerics.hard_margin.solver import hard_margin
-from mlchalk.engine.numerics.hard_margin.sparse import nearest_sparsely
+from mlchalk.engine.numerics.hard_margin.sparse import nearest_by_sparse_ascent
 from mlchalk.engine.numerics.kernels import Kernel
 
 FINITE = [
@@ -59,9 +59,9 @@ def test_gaussian_margins_agree_with_least_squares(seed, sigma, count):
         assert found.margin == pytest.approx(least_distance_margin(kernel, points.xy, y))
 
 
-@pytest.mark.parametrize(("lift", "feasible"), [(1e-14, True), (0, False), (-1e-14, False)])
-def test_the_origin_a_hair_from_the_hull_is_told_from_the_origin_on_it(lift, feasible):
-    X = np.array([(0.1, 0.3), (-0.3, round(-0.9 + lift, 15)), (-1, 1)])
+@pytest.mark.parametrize(("height", "feasible"), [(1e-14, True), (0, False), (-1e-14, False)])
+def test_the_origin_just_outside_the_hull_is_told_from_the_origin_on_it(height, feasible):
+    X = np.array([(0.1, 0.3), (-0.3, round(-0.9 + height, 15)), (-1, 1)])
     assert hard_margin(Kernel(), X, np.ones(3)).feasible is feasible
 
 
@@ -73,13 +73,13 @@ def test_a_tiny_margin_keeps_its_digits():
         hard_margin(Kernel(), np.array([(1e-200, 0)]), np.ones(1))
 
 
-def test_a_gaussian_separates_all_but_one_place_with_both_labels():
+def test_a_gaussian_separates_any_points_but_two_equal_ones_with_opposite_labels():
     points, kernel = moons(200, 0.5, 1), Kernel("gaussian", sigma=3)
-    tangled = hard_margin(kernel, points.xy, points.y)
-    assert (tangled.feasible, tangled.margin) == (True, None)
-    assert tangled.described_bounds().startswith("below")
-    twins = points.added(points.xy[7], 1 - points.target[7])
-    found = hard_margin(kernel, twins.xy, twins.y)
+    overlapping = hard_margin(kernel, points.xy, points.y)
+    assert (overlapping.feasible, overlapping.margin) == (True, None)
+    assert overlapping.described_bounds().startswith("below")
+    contradictory = points.added(points.xy[7], 1 - points.target[7])
+    found = hard_margin(kernel, contradictory.xy, contradictory.y)
     assert (found.feasible, np.flatnonzero(found.weights).tolist()) == (False, [7, 200])
 
 
@@ -92,12 +92,12 @@ def test_running_out_of_work_gives_no_verdict(monkeypatch):
 
 def test_the_sparse_solver_agrees_with_least_squares():
     points = moons(300, 0.2, 1)
-    found = nearest_sparsely(0.05, points.xy, points.y)
+    found = nearest_by_sparse_ascent(0.05, points.xy, points.y)
     expected = least_distance_margin(Kernel("gaussian", sigma=0.05), points.xy, points.y)
     assert found.bounds == pytest.approx((expected, expected))
 
 
-def test_more_support_vectors_than_a_corral_holds():
+def test_more_support_vectors_than_wolfes_method_can_hold():
     X = np.column_stack([10.0 * np.arange(MAX_SUPPORT + 50), np.zeros(MAX_SUPPORT + 50)])
     assert hard_margin(Kernel("gaussian"), X, np.ones(len(X))).margin2 == pytest.approx(1 / len(X))
 

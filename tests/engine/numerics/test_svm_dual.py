@@ -21,7 +21,7 @@ def moons(count, seed=1):
 
 
 def assert_optimal(fit, *, tolerance=1e-6):
-    """The KKT conditions, from α and the Gram matrix alone."""
+    """Check the KKT conditions, from α and the Gram matrix alone."""
     alpha, y = fit.alpha, fit.y
     margins = y * (fit.kernel.gram(fit.X) @ (alpha * y) + fit.b)
     assert fit.exact
@@ -105,7 +105,7 @@ def test_features_in_unlike_units_are_solved_exactly(kernel):
     assert solve(kernel, X * (400, 0.01) + (900, 0.1), y, 10).exact
 
 
-def test_what_rounding_defeats_is_reported_and_what_overflows_is_refused():
+def test_an_inexact_fit_is_reported_and_overflow_is_refused():
     X, y = moons(200)
     assert not solve(Kernel("polynomial", 6), X * (1e4, 0.1) + (3e4, 0), y, 1e5).exact
     with pytest.raises(InputError, match="standardise"):
@@ -130,7 +130,7 @@ def test_a_warm_start_gives_the_same_digits(count):
         assert warm.b == cold.b
 
 
-def test_a_narrow_gaussian_is_solved_in_pieces():
+def test_a_narrow_gaussian_is_solved_by_decomposition():
     fit = solve(Kernel("gaussian", sigma=0.08), *moons(700), 5)
     assert_optimal(fit, tolerance=1e-5)
 
