@@ -4,26 +4,12 @@ from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data import generators
 from mlchalk.engine.data.dataset import Dataset
 
-_RINGS = generators.rings(80, 0.11, 3)
+_RINGS = {"points": generators.rings(80, 0.11, 3), "kernel": "quadratic", "probe": (-0.75, 1.3)}
 _MOONS = generators.moons(100, 0.17, 4)
 _FIVE = Dataset.of([(1, 0), (0, 1), (2, 0), (-1, 2), (-2, -2)], [1, 1, -1, -1, -1])
-_OUTLIER = Dataset.of(
-    [
-        *[(1, 1), (1.5, 0), (2, 1.5), (1, -1.5), (2.5, 0.5), (2, -1), (2.5, -2), (1.5, 2.5)],
-        (-1.5, 2.5),
-        *[
-            (-1.5, 1),
-            (-1, -0.5),
-            (-2, 0),
-            (-1.5, -1.5),
-            (-2.5, 1.5),
-            (-2.5, -1),
-            (-1, -2.5),
-            (-2, -2),
-        ],
-    ],
-    [1] * 9 + [-1] * 8,
-)
+_RIGHT = [(1, 1), (1.5, 0), (2, 1.5), (1, -1.5), (2.5, 0.5), (2, -1), (2.5, -2), (1.5, 2.5)]
+_LEFT = [(-1.5, 1), (-1, -0.5), (-2, 0), (-1.5, -1.5), (-2.5, 1.5), (-2.5, -1), (-1, -2.5)]
+_OUTLIER = Dataset.of([*_RIGHT, (-1.5, 2.5), *_LEFT, (-2, -2)], [1] * 9 + [-1] * 8)
 
 EXAMPLES = (
     Example(
@@ -31,7 +17,7 @@ EXAMPLES = (
         "Rings come apart in feature space",
         "No line separates the rings, but after φ a plane does. Play the lift, and drag the "
         "cone to turn it.",
-        {"points": _RINGS, "kernel": "quadratic", "C": 1, "probe": (-0.75, 1.3)},
+        _RINGS | {"C": 1},
         course=("Homework 1c(2)",),
     ),
     Example(
@@ -44,35 +30,28 @@ EXAMPLES = (
     Example(
         "moons",
         "Only K is needed: a Gaussian kernel",
-        "This φ has no end, so w cannot be written down. The dual and the score need only K.",
+        "This φ is infinite-dimensional, so w cannot be listed. The dual and score need only K.",
         {"points": _MOONS, "kernel": "gaussian", "sigma": 0.8, "C": 3, "probe": (1.3, 0.9)},
         course=("Homework 1b",),
     ),
     Example(
         "xor",
         "The label rule, on XOR",
-        "Drag the probe across the boundary: its label is +1 just when its score is above 0.",
+        "Drag the probe across the boundary: its label is +1 only when its score is above 0.",
         {"points": generators.xor(48, 0.12, 2), "kernel": "quadratic", "probe": (0.4, 1.6)},
         course=("Homework 1c(1)",),
     ),
     Example(
         "cost",
         "The cost of φ against the cost of K",
-        "Both routes give the same score. Through φ the work grows as p², and through K as p.",
-        {
-            "points": _RINGS,
-            "kernel": "quadratic",
-            "C": 10,
-            "probe": (-0.75, 1.3),
-            "show": "cost",
-            "dimensions": 100,
-        },
+        "Both ways give the same score. Through φ the work grows as p², and through K as p.",
+        _RINGS | {"C": 10, "show": "cost", "dimensions": 100},
         course=("Homework 1c(2)", "Homework 1c(3)"),
     ),
     Example(
         "outlier",
         "Separable data, yet C changes w",
-        "A line can separate these points, but at a small C it is cheaper to give up the "
+        "A line can separate these points, but at a small C the SVM prefers to misclassify the "
         "outlier. Raise C.",
         {"points": _OUTLIER, "C": 0.2, "probe": (0, -2.5), "show": "sweep"},
         course=("Midterm 6f",),
@@ -92,14 +71,14 @@ EXAMPLES = (
     Example(
         "cubic",
         "A cubic bends round the moons",
-        "Degree 3 has ten features. Lower the degree, and the moons no longer come apart.",
+        "Degree 3 has ten features. Lower the degree, and the moons are no longer separated.",
         {"points": _MOONS, "kernel": "polynomial", "C": 0.5, "probe": (1.4, 0.9)},
     ),
     Example(
         "narrow",
         "A narrow Gaussian memorises",
-        "Every training point is right, on an island of its own if need be. Widen σ for a "
-        "simpler boundary.",
+        "This is overfitting: every training point is classified correctly, some in a small "
+        "region of their own. Increase σ for a simpler boundary.",
         {
             "points": generators.blobs(40, 0.75, 5),
             "kernel": "gaussian",

@@ -10,7 +10,7 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual.solver import Solution
 
-from . import slack, smo
+from . import slack_lines, smo
 from .result import LIFT_STEPS, Result
 
 CONVENTIONS = (
@@ -20,36 +20,36 @@ CONVENTIONS = (
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
     "b comes from the free support vectors. With none, it is the middle of the interval allowed.",
     "The label is +1 when the score is above 0, and −1 otherwise.",
-    "A fit is called exact when primal − dual is within 10⁻⁶ of the primal.",
-    "Where several α give the same w, one is shown, and equal points get equal α.",
+    "A fit is called exact when primal − dual is at most 10⁻⁶ times the primal.",
+    "Where several α give the same w, any is accepted. In the one shown, equal points get equal α.",
     "Costs count multiplications: one to form each term of φ, and one for its weight.",
-    f"Slack is drawn as a line to the point's margin, for up to {slack.MAX_LINES} points.",
+    f"Slack is drawn as a line to the point's margin, for up to {slack_lines.MAX_LINES} points.",
 )
-_LISTED = 5  # support vectors that the lesson writes out
+_MAX_LISTED = 5  # support vectors that the lesson writes out
 
 
 def term_names(kernel: Kernel) -> list[str]:
-    def power(index: int, exponent: int) -> str:
-        return f"x{lowered(index)}{raised(exponent) * (exponent > 1)}" * (exponent > 0)
+    """Write out each term of a finite-dimensional φ, such as `√2·x₁x₂`."""
 
-    return [
-        "·".join(filter(None, (f"√{show(float(c))}" * (c != 1), power(1, i) + power(2, j)))) or "1"
-        for c, i, j in kernel.terms
-    ]
+    def name(c: float, *powers: int) -> str:
+        factors = [
+            f"x{k}{raised(n) if n > 1 else ''}" for k, n in zip("₁₂", powers, strict=True) if n
+        ]
+        root = "" if c == 1 else f"√{show(float(c))}"
+        return "·".join(filter(None, (root, "".join(factors)))) or "1"
+
+    return [name(*term) for term in kernel.terms]
 
 
-def status(result: Result, index: int) -> str:
-    """Which of the KKT cases a point is in."""
-    solution, xi = result.solution, result.slack[index]
-    if solution.alpha[index] < solution.C:
-        is_free = solution.alpha[index] > 0
-        margin = solution.y[index] * solution.scores[index]
-        if xi or (is_free and margin > 1 + 1e-4):
-            return "KKT not met"
-        return "free" if is_free else "not support"
-    return (
-        "bound, wrong side" if (solution.scores[index] > 0) != (solution.y[index] > 0) else "bound"
-    )
+def kkt_status(result: Result, index: int) -> str:
+    """Say which case of the KKT conditions a point is in."""
+    fit = result.solution
+    alpha, y, score = fit.alpha[index], fit.y[index], fit.scores[index]
+    if alpha == fit.C:
+        return "bound, wrong side" if (score > 0) != (y > 0) else "bound"
+    if result.slack[index] or (alpha > 0 and y * score > 1 + 1e-4):
+        return "KKT not met"
+    return "free" if alpha > 0 else "not support"
 
 
 def sentence(result: Result, focus: Focus) -> str:
@@ -60,9 +60,9 @@ def sentence(result: Result, focus: Focus) -> str:
             "the objective, so this fit is only approximate. Standardise the data, lower C, or "
             "choose a lower degree or a wider σ."
         )
-    if result.trace:
+    if result.state.show == "smo":
         return _smo_sentence(result.trace, focus.step)
-    if result.costs:
+    if result.state.show == "cost":
         return _cost_sentence(result)
     if result.timeline and focus.step < LIFT_STEPS:
         where = f"are {focus.step}% of the way to φ(x)" if focus.step else "start in input space"
@@ -76,12 +76,12 @@ def sentence(result: Result, focus: Focus) -> str:
 
 def _fit_sentence(result: Result) -> str:
     if result.margin is None:
-        return "Here w = 0: no plane in this feature space beats giving every point one score."
+        return "Here w = 0: the optimum gives every point the same score, b."
     surface = "line" if result.state.kernel == "linear" else "plane in feature space"
     errors = result.training_errors
     outcome = f"leaves {counted(errors, 'point')} on the wrong side" if errors else ""
     return (
-        f"The {surface} {outcome or 'separates the classes'}. It rests on "
+        f"The {surface} {outcome or 'separates the classes'}. It has "
         f"{result.free_count:,} free and {counted(result.bound_count, 'bound support vector')}."
     )
 
@@ -106,11 +106,11 @@ def _sweep_sentence(result: Result, hard: Solution) -> str:
     least = show(hard.alpha.max(), 3)
     if not result.total_slack:
         return (
-            f"C = {show(result.state.C)} makes slack too dear: there is none, and the margin is "
-            f"{show(result.margin, 3)}. Only from C = {least} up does w stop changing."
+            f"C = {show(result.state.C)} makes slack too costly: there is none, and the margin "
+            f"is {show(result.margin, 3)}. Only from C = {least} up does w stop changing."
         )
     return (
-        f"The data is separable, yet at C = {show(result.state.C)} the SVM pays for "
+        f"The data is separable, yet at C = {show(result.state.C)} the SVM accepts "
         f"{show(result.total_slack, 3)} of slack to widen the margin from "
         f"{show(hard.norm2**-0.5, 3)} to {show(result.margin or np.inf, 3)}. "
         f"So w depends on C, up to C = {least}."
@@ -119,19 +119,19 @@ def _sweep_sentence(result: Result, hard: Solution) -> str:
 
 def _cost_sentence(result: Result) -> str:
     by_kernel = (
-        f"{show(_short(result.kernel_operations))} through K, with "
+        f"{show(_readable(result.kernel_operations))} through K, with "
         f"{counted(len(result.support), 'support vector')}"
     )
     start = f"In {counted(result.state.dimensions, 'dimension')}, a decision takes"
-    if result.costs is None or result.phi_operations is None:
-        return f"{start} no end of multiplications through the Gaussian's φ, and {by_kernel}."
+    if result.phi_operations is None:
+        return f"{start} infinitely many multiplications through φ, and {by_kernel}."
     crossover = result.costs.crossover
     verdict = f"K is the cheaper from p = {crossover:,}." if crossover else "K saves nothing here."
-    by_phi = show(_short(result.phi_operations))
+    by_phi = show(_readable(result.phi_operations))
     return f"{start} {by_phi} multiplications through φ, and {by_kernel}. {verdict}"
 
 
-def _short(count: int | None) -> float | None:
+def _readable(count: int | None) -> float | None:
     """A count too long to read becomes a float, which is shown with a power of ten."""
     return float(count) if count and count >= 10**9 else count
 
@@ -144,14 +144,14 @@ def _smo_sentence(trace: smo.Trace, t: int) -> str:
     if t == trace.last and trace.converged:
         return (
             f"After {counted(t, 'step')} no pair breaks the KKT conditions by more than 10⁻⁶. "
-            f"The dual value has climbed to {now}, and the primal has come down to meet it."
+            f"The dual value has risen to {now}, and the primal has fallen to meet it."
         )
     if t == trace.last:
         return (
             f"The recording ends after {t:,} steps, before SMO has converged: its dual value is "
             f"{now}, of {best}. The working and the numbers are those of the exact fit."
         )
-    stop = "until one meets a bound" if step.clipped else "to the top of their parabola"
+    stop = "until one meets a bound" if step.clipped else "to the maximum along that direction"
     return (
         f"Step {t:,} moves α{lowered(step.i + 1)} and α{lowered(step.j + 1)} by "
         f"{show(step.delta, 3)}, {stop}. The dual value rises to {now}, of {best}."
@@ -164,7 +164,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         "Point": range(1, len(solution.y) + 1),
         "α": solution.alpha,
         "ξ": result.slack,
-        "KKT status": Rows(len(solution.y), lambda index: status(result, index)),
+        "KKT status": Rows(len(solution.y), lambda index: kkt_status(result, index)),
         "y": solution.y.astype(int),
         "Score": solution.scores,
     }
@@ -176,7 +176,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     beta = (solution.alpha * solution.y)[result.support]
     sums = {"Point": result.support + 1, "αy": beta, "K(x, z)": result.probe_kernels}
     made.append(Table.of_columns("The probe through K", sums | {"Product": beta * sums["K(x, z)"]}))
-    if result.trace:
+    if result.state.show == "smo":
         made.append(_smo_table(result.trace))
     return made
 
@@ -191,7 +191,7 @@ def _smo_table(trace: smo.Trace) -> Table:
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     solution, state = result.solution, result.state
-    listed, beta = result.support[:_LISTED], solution.alpha * solution.y
+    listed, beta = result.support[:_MAX_LISTED], solution.alpha * solution.y
     score, by_kernel = result.probe_score, result.probe_score_by_kernel
     values: dict[str, Any] = {
         "show": state.show,
@@ -222,25 +222,18 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "agree": abs(score - by_kernel) <= 1e-5 * max(1, abs(score)),
         "label": result.probe_label,
         "p": state.dimensions,
-        "terms": _short(result.feature_count),
-        "costs": [_short(result.phi_operations), _short(result.kernel_operations)],
+        "terms": _readable(result.feature_count),
+        "costs": [_readable(result.phi_operations), _readable(result.kernel_operations)],
         "w": solution.w,
         "margin": result.margin,
-        "no_slack_from": result.hard_margin and result.hard_margin.alpha.max(),
+        "no_slack_from": result.marks.get("C", {}).get("no slack"),
         "step": None,
     }
     if solution.w is not None and len(listed):
-        values |= _through_phi(solution, state.probe, listed)
-    if result.trace and focus.step:
-        values["step"] = result.trace.steps[focus.step - 1]._asdict() | {"t": focus.step}
+        *phis, phi_z = solution.kernel.features([*solution.X[listed], state.probe])
+        values |= {"phis": phis, "phi_z": phi_z, "first_phi_dot": phis[0] @ phi_z}
+        values["first_dot"] = solution.X[listed[0]] @ state.probe
+    if state.show == "smo" and focus.step:
+        step, alpha = result.trace.steps[focus.step - 1], result.trace.alpha[focus.step]
+        values["step"] = step._asdict() | {"t": focus.step, "alphas": alpha[[step.i, step.j]]}
     return values
-
-
-def _through_phi(solution: Solution, probe: tuple[float, float], listed: Any) -> dict[str, Any]:
-    phis, phi_z = solution.kernel.features(solution.X[listed]), solution.kernel.features(probe)[0]
-    return {
-        "phis": phis,
-        "phi_z": phi_z,
-        "first_dot": solution.X[listed[0]] @ probe,
-        "first_phi_dot": phis[0] @ phi_z,
-    }

@@ -1,71 +1,67 @@
-"""The soft-margin kernel SVM: minimise ½‖w‖² + C·Σξᵢ with yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
+"""The kernel SVM's result. `algorithm` states the problem.
 
-The solver is in `numerics.dual`. A point's score is w·φ(x) + b = Σ αᵢyᵢK(xᵢ, x) + b.
+SMO is too slow at a large C, so the fit comes from `numerics.svm_dual`, which finds the same one.
 """
-
-from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array, Pair, zero_roundoff
-from mlchalk.engine.core.kinds import PAIR, Choice, Integer, Number
+from mlchalk.engine.core.arrays import Array, zero_roundoff
+from mlchalk.engine.core.comparison import ByPredicate
 from mlchalk.engine.core.progress import Experiment
 from mlchalk.engine.core.results import Results, Timeline, output, part
-from mlchalk.engine.core.settings import setting
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual.optimal_set import (
+    AnyOptimalAlpha,
+    AnyOptimalSupport,
+    OptimalSet,
+)
 from mlchalk.engine.numerics.svm_dual.solver import MAX_GAP, Solution, solve
 
 from . import cost, lifting, smo, sweep
-from .slack import slack_lines
+from .slack_lines import slack_lines
+from .state import State, showing
 
 LIFT_STEPS = 100
-VIEWS = {
-    "lift": "Feature space",
-    "sweep": "The effect of C",
-    "cost": "Cost: φ against K",
-    "smo": "SMO, step by step",
-}
-
-
-def _counts_costs(state: "State") -> bool:
-    return state.show == "cost"
-
-
-@dataclass(frozen=True)
-class State(KernelSettings):
-    points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The training set", place="view"
-    )
-    C: float = setting(
-        1.0,
-        Number(1e-9, 1e12, slider=sweep.RANGE, log=True),
-        "Slack cost C",
-        "The price of each unit of slack",
-    )
-    show: str = setting("lift", Choice(VIEWS), "Show", "What is drawn beside the plane")
-    dimensions: int = setting(
-        2,
-        Integer(1, 1_000_000, slider=(1, cost.MAX_DRAWN), log=True),
-        "Dimensions p",
-        "The length of x for which operations are counted",
-        when=_counts_costs,
-    )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe z", "The point whose label is worked out")
-
-    def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
 
 
 def slacks(solution: Solution) -> Array:
-    """ξᵢ = max(0, 1 − yᵢ·scoreᵢ), without the rounding in a margin of exactly 1."""
+    """The slacks ξᵢ = max(0, 1 − yᵢ·scoreᵢ) (n,), without the rounding in a margin of exactly 1."""
     xi = 1 - solution.y * solution.scores
     return np.where(xi > np.where(solution.bound, 1e-11, MAX_GAP), xi, 0.0)
 
 
+def _optima(result: "Result") -> OptimalSet:
+    fit = result.solution
+    return OptimalSet(fit.kernel, fit.X, fit.y, fit.alpha, fit.y * fit.scores, fit.C)
+
+
+def _any_optimal_bias(name: str) -> ByPredicate:
+    """With no free support vector, b may be anywhere in an interval, and shifts output `name`."""
+
+    def holds(result: "Result", typed: Array) -> bool:
+        fit = result.solution
+        if len(typed) != 1 or fit.free.any():
+            return False
+        margins = fit.y * (fit.scores + typed[0] - getattr(result, name))
+        return bool(np.where(fit.bound, margins <= 1 + 1e-12, margins >= 1 - 1e-12).all())
+
+    return ByPredicate(holds)
+
+
+def _wrong_weights(result: "Result", wrong: tuple[int, ...]) -> str:
+    is_cross_term = result.state.kernel == "quadratic" and wrong == (3,)
+    return "Only the weight of x₂x₁ is wrong, so check its √2." if is_cross_term else ""
+
+
+def _wrong_multipliers(result: "Result", wrong: tuple[int, ...]) -> str:
+    if wrong != tuple(np.flatnonzero(result.alpha * result.solution.y < 0) + 1):
+        return ""
+    return "Those are the support vectors with y = −1. Did you give αᵢyᵢ, as dual_coef_ does?"
+
+
 class Result(Results[State]):
+    """The methods that are not parts are the steps that a slip can override."""
+
     def kernel(self) -> Kernel:
         return self.state.chosen_kernel()
 
@@ -77,8 +73,12 @@ class Result(Results[State]):
         points.require_every_class()
         return solve(self.kernel(), points.X, points.y, self.slack_cost(), warm=warm)
 
+    def coefficients(self, fit: Solution) -> Array:
+        """The coefficient αᵢyᵢ (n,) of each φ(xᵢ) in w."""
+        return np.asarray(fit.alpha * fit.y)
+
     def decision(self, terms: Array) -> float:
-        """The score, from the terms of w·φ(z)."""
+        """Add the terms of w·φ(z), and b, to give the score."""
         b = self.solution.b
         return float(zero_roundoff(terms.sum() + b, np.abs(terms).sum() + abs(b)))
 
@@ -97,7 +97,7 @@ class Result(Results[State]):
 
     @part
     def probe_kernels(self) -> Array:
-        """K(xᵢ, z) for each support vector."""
+        """The kernel value K(xᵢ, z) of each support vector with the probe."""
         return self.solution.kernel.gram(self.state.probe, self.solution.X[self.support]).ravel()
 
     @output("Objective ½‖w‖² + C·Σξ")
@@ -108,7 +108,7 @@ class Result(Results[State]):
     def dual_objective(self) -> float:
         return self.solution.dual
 
-    @output("Duality gap, as a share")
+    @output("Relative duality gap")
     def duality_gap(self) -> float:
         return self.solution.gap
 
@@ -116,15 +116,15 @@ class Result(Results[State]):
     def exact(self) -> bool:
         return self.solution.exact
 
-    @output("Weights w")
+    @output("Weights w", pattern=_wrong_weights)
     def w(self) -> Array | None:
         return self.solution.w
 
-    @output("Bias b")
+    @output("Bias b", compare=_any_optimal_bias("b"))
     def b(self) -> float:
         return self.solution.b
 
-    @output("Multipliers α")
+    @output("Multipliers α", compare=AnyOptimalAlpha(_optima), pattern=_wrong_multipliers)
     def alpha(self) -> Array:
         return self.solution.alpha
 
@@ -140,6 +140,10 @@ class Result(Results[State]):
     def total_slack(self) -> float:
         return float(self.slack.sum())
 
+    @output("Support vectors, by number", compare=AnyOptimalSupport(_optima))
+    def support_vectors(self) -> Array:
+        return np.flatnonzero(self.alpha) + 1
+
     @output("Free support vectors")
     def free_count(self) -> int:
         return int(self.solution.free.sum())
@@ -152,29 +156,29 @@ class Result(Results[State]):
     def training_errors(self) -> int:
         return int(((self.solution.scores > 0) != (self.solution.y > 0)).sum())
 
-    @output("Score at the probe")
+    @output("Score at the probe", compare=_any_optimal_bias("probe_score"))
     def probe_score(self) -> float:
         if self.w is None:
             return self.probe_score_by_kernel
         return self.decision(self.w * self.solution.kernel.features(self.state.probe)[0])
 
-    @output("The same, through K")
+    @output("The same, through K", compare=_any_optimal_bias("probe_score_by_kernel"))
     def probe_score_by_kernel(self) -> float:
-        return self.decision((self.alpha * self.solution.y)[self.support] * self.probe_kernels)
+        return self.decision(self.coefficients(self.solution)[self.support] * self.probe_kernels)
 
     @output("Label of the probe")
     def probe_label(self) -> int:
         return 1 if self.probe_score > 0 else -1
 
-    @output("Terms of φ in p dimensions", when=_counts_costs)
+    @output("Terms of φ in p dimensions", when=showing("cost"))
     def feature_count(self) -> int | None:
         return self.term_count(self.state.dimensions)
 
-    @output("Multiplications through φ", when=_counts_costs)
+    @output("Multiplications through φ", when=showing("cost"))
     def phi_operations(self) -> int | None:
         return cost.through_phi(self.kernel(), self.feature_count)
 
-    @output("Multiplications through K", when=_counts_costs)
+    @output("Multiplications through K", when=showing("cost"))
     def kernel_operations(self) -> int:
         return cost.through_kernel(self.kernel(), self.state.dimensions, len(self.support))
 
@@ -186,47 +190,47 @@ class Result(Results[State]):
     def slack_lines(self) -> Array:
         return slack_lines(self.solution, self.slack)
 
-    @part
-    def lift(self) -> lifting.Lift | None:
-        return lifting.lift(self.solution) if self.state.show == "lift" else None
+    @part[lifting.Lift].when(showing("lift"))
+    def lift(self) -> lifting.Lift:
+        return lifting.lift(self.solution)
 
-    @part
-    def lifted_probe(self) -> Array | None:
-        return self.lift.image(np.array([self.state.probe])) if self.lift else None
+    @part[Array].when(showing("lift"))
+    def lifted_probe(self) -> Array:
+        return self.lift.image(np.array([self.state.probe]))
 
-    @part
-    def costs(self) -> cost.Costs | None:
-        return cost.costs(self.kernel(), len(self.support)) if _counts_costs(self.state) else None
+    @part[cost.Costs].when(showing("cost"))
+    def costs(self) -> cost.Costs:
+        return cost.costs(self.kernel(), len(self.support))
 
-    @part
-    def trace(self) -> smo.Trace | None:
-        return smo.record(self.solution) if self.state.show == "smo" else None
+    @part[smo.Trace].when(showing("smo"))
+    def trace(self) -> smo.Trace:
+        return smo.record(self.solution)
 
-    @part
+    @part[Experiment[sweep.Path] | None].when(showing("sweep"))
     def path(self) -> Experiment[sweep.Path] | None:
-        """The fit at every C on the slider."""
-        if self.state.show != "sweep" or not sweep.is_quick(self.kernel(), self.state.points):
+        """The fit at every C on the slider, or None if that would be too slow."""
+        if not sweep.is_quick(self.kernel(), self.state.points):
             return None
         self.state.points.require_every_class()
         return Experiment("Fitting at every C", sweep.stages(self.kernel(), self.state.points))
 
-    @part
+    @part[Solution | None].when(showing("sweep"))
     def hard_margin(self) -> Solution | None:
         """The fit with no slack, if there is one. Every C from its largest α up gives it."""
-        points = self.state.points
         if self.path is None:
             return None
-        limit = solve(self.kernel(), points.X, points.y, 1e9)
+        limit = solve(self.kernel(), self.state.points.X, self.state.points.y, 1e9)
         return limit if limit.exact and not limit.bound.any() else None
 
     @part
     def marks(self) -> dict[str, dict[str, float]]:
-        hard = self.hard_margin
-        return {"C": {"no slack": float(hard.alpha.max())}} if hard else {}
+        if self.state.show == "sweep" and self.hard_margin:
+            return {"C": {"no slack": float(self.hard_margin.alpha.max())}}
+        return {}
 
     @part
     def timeline(self) -> Timeline | None:
-        if self.trace:
+        if self.state.show == "smo":
             return Timeline(self.trace.last, "SMO step", max(2, self.trace.last / 15))
-        is_lifted = self.lift and self.kernel().name != "linear"
+        is_lifted = self.state.show == "lift" and self.state.kernel != "linear"
         return Timeline(LIFT_STEPS, "Lift", 40) if is_lifted else None

@@ -10,34 +10,35 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual.solver import solve
 
-RANGE = (0.01, 1000.0)
+C_RANGE = (0.01, 1000.0)
 MAX_GAUSSIAN_POINTS = 1000
-_FITS = 51
+_FIT_COUNT = 51
 
 
 class Path(NamedTuple):
-    """Each has an entry for each C so far. A fit that is not exact leaves NaN."""
+    """The fits at the m values of C so far. A fit that is not exact is NaN."""
 
-    C: Array
-    w: Array  # a row for each fit, as `summary` gives it
-    slack: Array
+    C: Array  # (m,)
+    w: Array  # (m, up to 3), as `plotted_weights` gives it
+    slack: Array  # (m,), the total
 
 
 def is_quick(kernel: Kernel, points: Dataset) -> bool:
     return kernel.is_finite or len(points) <= MAX_GAUSSIAN_POINTS
 
 
-def summary(w: Array | None, norm2: float) -> Array:
-    """w itself if it is short enough to draw, and otherwise just ‖w‖."""
+def plotted_weights(w: Array | None, norm2: float) -> Array:
+    """Give w itself if it is short enough to draw, and otherwise [‖w‖]."""
     return w if w is not None and len(w) <= 3 else np.sqrt([norm2])
 
 
 def stages(kernel: Kernel, points: Dataset) -> Iterator[tuple[float, Path]]:
+    """Fit at each C in turn, yielding the fraction done and the path so far."""
     rows, fit = [], None
-    for C in np.geomspace(*RANGE, _FITS):
+    for C in np.geomspace(*C_RANGE, _FIT_COUNT):
         fit = solve(kernel, points.X, points.y, C, warm=fit)
         slack = np.maximum(0, 1 - fit.y * fit.scores).sum()
-        found = np.array([slack, *summary(fit.w, fit.norm2)])
+        found = np.array([slack, *plotted_weights(fit.w, fit.norm2)])
         rows.append([C, *(found if fit.exact else found * np.nan)])
         table = np.array(rows)
-        yield len(rows) / _FITS, Path(table[:, 0], table[:, 2:], table[:, 1])
+        yield len(rows) / _FIT_COUNT, Path(table[:, 0], table[:, 2:], table[:, 1])

@@ -1,12 +1,11 @@
-"""The charts that can stand beside the SVM's plane: the effect of C, costs, and SMO's climb."""
+"""The charts that can stand beside the SVM's plane: the effect of C, costs, and SMO's progress."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import lowered, show
-from mlchalk.engine.topics.svm import cost, sweep
+from mlchalk.engine.topics.svm import sweep
 from mlchalk.engine.topics.svm.result import Result
 from mlchalk.engine.topics.svm.smo import Trace
 from mlchalk.gui.plots.handles import Handle
@@ -17,16 +16,16 @@ from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.theme.style import Dash
 
-_WEIGHT_INKS: tuple[tuple[str, Dash], ...] = (("model", "solid"), ("good", "dash"), ("gold", "dot"))
+_LINE_STYLES: tuple[tuple[str, Dash], ...] = (("model", "solid"), ("good", "dash"), ("gold", "dot"))
 
 
 class SweepCharts:
     def __init__(self, set_cost: Callable[[float], object]) -> None:
-        across = Axis("slack cost C", log=True)
-        self.weights = Plot("w as C changes", across, "weight")
-        self.slack = Plot("Slack as C changes", across, "total slack Σξ")
+        C_axis = Axis("slack cost C", log=True)
+        self.weights = Plot("w as C changes", C_axis, "weight")
+        self.slack = Plot("Slack as C changes", C_axis, "total slack Σξ")
         self._plots = (self.weights, self.slack)
-        self.curves = [Curve(self.weights, role=role, dash=dash) for role, dash in _WEIGHT_INKS]
+        self.curves = [Curve(self.weights, role=role, dash=dash) for role, dash in _LINE_STYLES]
         self.total = Curve(self.slack, role="bad")
         self.now = [Dots(plot, role="probe") for plot in self._plots]
         self.handles = [Handle(p, "", lambda to: set_cost(to[0]), along="x") for p in self._plots]
@@ -38,14 +37,14 @@ class SweepCharts:
 
     def draw(self, result: Result) -> None:
         solution, experiment = result.solution, result.path
-        w = sweep.summary(solution.w, solution.norm2)
+        w = sweep.plotted_weights(solution.w, solution.norm2)
         self.now[0].set(np.full(len(w), solution.C), w)
         self.now[1].set(solution.C, result.total_slack)
         limit = f"With this kernel, drawn for\nup to {sweep.MAX_GAUSSIAN_POINTS:,} points."
         for note in self.notes:
             note.pin(0.5, 0.8, "" if experiment else limit)
         if experiment and not experiment.done and self.weights.steady:
-            return  # the last whole curves are steadier to watch than half-drawn ones
+            return  # during a drag, keep the last complete curves
         path = experiment.so_far if experiment else None
         if path is None:
             path = sweep.Path(np.empty(0), np.empty((0, len(w))), np.empty(0))
@@ -56,9 +55,9 @@ class SweepCharts:
             else:
                 curve.hide()
         self.total.set(path.C, path.slack)
-        reach = [*sweep.RANGE, solution.C]
-        self.weights.fit(reach, [0, *w, *path.w.ravel()], padding=(0.04, 0.14))
-        self.slack.fit(reach, [0, result.total_slack, *path.slack], padding=(0.04, 0.14))
+        C_values = [*sweep.C_RANGE, solution.C]
+        self.weights.fit(C_values, [0, *w, *path.w.ravel()], padding=(0.04, 0.14))
+        self.slack.fit(C_values, [0, result.total_slack, *path.slack], padding=(0.04, 0.14))
 
 
 class CostChart:
@@ -75,12 +74,13 @@ class CostChart:
         self.counts = Labels(plot, size=13)
         self.handle = Handle(plot, "", lambda to: set_dimensions(max(1, round(to[0]))), along="x")
 
-    def draw(self, result: Result, costs: cost.Costs) -> None:
+    def draw(self, result: Result) -> None:
+        costs = result.costs
         if result.phi_operations:
             self.phi.set(costs.p, costs.phi)
         else:
             self.phi.hide()
-        self.plot.set_note("" if result.phi_operations else "φ has no end")
+        self.plot.set_note("" if result.phi_operations else "φ is infinite-dimensional")
         self.kernel.set(costs.p, costs.kernel)
         self.one.set(costs.p, costs.one_kernel)
         p = result.state.dimensions
@@ -92,26 +92,26 @@ class CostChart:
 
 class SmoCharts:
     def __init__(self) -> None:
-        self.climb = Plot("Dual and primal values", "SMO step", "objective")
-        self.optimum = Line(self.climb, "optimum", role="muted", width=1, dash="dot")
-        self.primal = Curve(self.climb, "primal", role="gold", width=1.5, dash="dash")
-        self.dual = Curve(self.climb, "dual", width=2.4)
-        self.now = Dots(self.climb, role="probe")
+        self.objectives = Plot("Dual and primal values", "SMO step", "objective")
+        self.optimum = Line(self.objectives, "optimum", role="muted", width=1, dash="dot")
+        self.primal = Curve(self.objectives, "primal", role="gold", width=1.5, dash="dash")
+        self.dual = Curve(self.objectives, "dual", width=2.4)
+        self.now = Dots(self.objectives, role="probe")
         self.multipliers = Plot("Multipliers", "point i", "αᵢ")
         self.limit = Line(self.multipliers, "C", role="muted", width=1, dash="dot")
         self.bars = Bars(self.multipliers, "α")
         self.moved = Bars(self.multipliers, "just moved", role="good", opacity=1)
 
-    def draw(self, trace: Trace, t: int, alpha: Array, pair: list[int]) -> None:
-        steps, optimum = np.arange(t + 1), trace.optimum
+    def draw(self, trace: Trace, t: int, pair: list[int]) -> None:
+        steps, optimum, alpha = np.arange(t + 1), trace.optimum, trace.alpha[t]
         self.optimum.horizontal(optimum.dual)
         self.primal.set(steps, trace.primal[: t + 1])
         self.dual.set(steps, trace.dual[: t + 1])
         self.now.set(t, trace.dual[t])
-        self.climb.fit([0, trace.last], [0, 2.5 * optimum.dual], padding=0.04)
+        self.objectives.fit([0, trace.last], [0, 2.5 * optimum.dual], padding=0.04)
         used = np.flatnonzero(alpha)
         self.bars.set(used + 1, alpha[used], thickness=max(0.7, len(alpha) / 250))
         self.moved.set(np.add(pair, 1), alpha[pair], thickness=max(0.7, len(alpha) / 100))
         self.limit.horizontal(optimum.C)
-        top = max(optimum.alpha.max(), *(max(step.alphas) for step in trace.steps))
+        top = max(optimum.alpha.max(), trace.alpha.max())
         self.multipliers.fit([0.5, len(alpha) + 0.5], [0, top], padding=(0.02, 0.08))

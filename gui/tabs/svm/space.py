@@ -20,9 +20,9 @@ _MAX_MARKED = 25  # support vectors: more would hide the points
 
 class Scene(NamedTuple):
     lift: Lift
-    share: float  # of the way from the plane to φ
+    progress: float  # from 0 in the plane to 1 in feature space
     probe: Pair
-    lifted_probe: Array
+    lifted_probe: Array  # (1, 3)
     selected: int | None
 
 
@@ -30,9 +30,9 @@ class FeatureSpace:
     def __init__(self, select: Callable[[int | None], object]) -> None:
         self.plot = plot = Space("Feature space", self._project, reach=(1.15, 1.3))
         self.scene: Scene | None = None
-        self._seen, self._shown = np.empty((0, 2)), np.empty(0, dtype=int)
+        self._projected, self._shown = np.empty((0, 2)), np.empty(0, dtype=int)
         plot.clicked.connect(lambda pixel: select(self._point_at(pixel)))
-        self.sheet = Curve(plot, role="muted", width=1, opacity=0.25)
+        self.mesh = Curve(plot, role="muted", width=1, opacity=0.25)
         self.axes = Arrows(plot, role="muted", width=1.2)
         self.far = {y: Dots(plot, **style) for y, style in CLASS_STYLES.items()}
         self.plane = Polygon(plot, "separating plane")
@@ -47,9 +47,9 @@ class FeatureSpace:
         self.free = Dots(plot, role="ink", hollow=True, size=15, width=1.2)
         self.bound = Dots(plot, role="muted", symbol="s", hollow=True, size=16, width=1)
         self.probe = Dots(plot, role="probe", hollow=True, size=14, width=2.4)
-        self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
+        self.selection = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
         self.names = [Labels(plot, size=14, hollow=True) for _ in range(3)]
-        # In the order made, so that the plane veils the points behind it.
+        # Layers are drawn in the order made, so the plane covers the points behind it.
         for height, layer in enumerate(plot.layers):
             layer.set_depth(height)
 
@@ -58,85 +58,84 @@ class FeatureSpace:
         self.scene = scene
         count = len(scene.lift.lifted)
         self._shown = np.linspace(0, count - 1, min(count, _MAX_DRAWN)).astype(int)
-        thinned = f"; {_MAX_DRAWN:,} points shown" * (count > _MAX_DRAWN)
-        self.plot.set_note(lift.note + thinned)
+        note = f"; {_MAX_DRAWN:,} points shown" if count > _MAX_DRAWN else ""
+        self.plot.set_note(lift.note + note)
         self.plot.aim_along(lift.planes.gradient, lift.elevation)
         if before is None or type(before.lift) is not type(lift):
             self.plot.reframe()
-        self.plot.overhead = (1 - scene.share) ** 2
+        self.plot.overhead = (1 - scene.progress) ** 2
         self.set_given(lift.is_given)
         self._project()
 
     def set_given(self, given: bool) -> None:
-        """Whether the points and axes stay in sight while the fit does not."""
+        """Set whether the points and axes stay visible while answers are concealed."""
         points = *self.near.values(), *self.far.values(), self.probe
-        for layer in (self.sheet, self.axes, *self.names, *points):
+        for layer in (self.mesh, self.axes, *self.names, *points):
             layer.given = given
         if not self.plot.revealed:
             self.plot.stale.update(self.plot.layers)
 
     def _point_at(self, pixel: Array) -> int | None:
-        distances = np.hypot(*(self.plot.pixels(*self._seen.T) - pixel).T)
+        distances = np.hypot(*(self.plot.pixels(*self._projected.T) - pixel).T)
         is_near = self.plot.revealed and (distances <= self.plot.theme.px(9)).any()
         return int(self._shown[distances.argmin()]) if is_near else None
 
     def _project(self) -> None:
         if self.scene is None:
             return
-        lift, share, probe, lifted_probe, selected = self.scene
+        lift, progress, probe, lifted_probe, selected = self.scene
         seen, solution = self.plot.seen, lift.solution
-        places = lift.between(solution.X, lift.lifted, share)
+        places = lift.between(solution.X, lift.lifted, progress)
         self._draw_points(lift, places[self._shown])
-        self.ring.at(seen(places[selected : selected + 1]) if selected is not None else [])
-        self.probe.at(seen(lift.between(np.array([probe]), lifted_probe, share)))
-        sheet = seen(lift.sheet(share))
-        self.sheet.set(sheet[..., 0], sheet[..., 1])
+        self.selection.at(seen(places[selected : selected + 1]) if selected is not None else [])
+        self.probe.at(seen(lift.between(np.array([probe]), lifted_probe, progress)))
+        mesh = seen(lift.mesh(progress))
+        self.mesh.set(mesh[..., 0], mesh[..., 1])
         # The axes and the planes belong to φ, so they appear as the points arrive.
-        presence = round(max(0.0, 2.5 * share - 1.5), 2)
-        self._draw_axes(lift, share, presence)
-        self._draw_planes(lift, presence)
+        opacity = round(max(0.0, 2.5 * progress - 1.5), 2)
+        self._draw_axes(lift, progress, opacity)
+        self._draw_planes(lift, opacity)
 
     def _draw_points(self, lift: Lift, places: Array) -> None:
         solution, (gradient, level) = lift.solution, lift.planes
-        y, self._seen = solution.y[self._shown], self.plot.seen(places)
+        y, self._projected = solution.y[self._shown], self.plot.seen(places)
         is_near = np.sign(places @ gradient + level) * (gradient @ self.plot.towards_viewer) >= 0
         size = min(9, dot_size(len(y)))
         for layers, side in ((self.near, is_near), (self.far, ~is_near)):
             for label, dots in layers.items():
                 dots.change(size=size)
-                dots.at(self._seen[side & (y == label)])
+                dots.at(self._projected[side & (y == label)])
         is_few = np.count_nonzero(solution.alpha) <= _MAX_MARKED
         for marks, chosen in ((self.free, solution.free), (self.bound, solution.bound)):
-            marks.at(self._seen[chosen[self._shown] & is_few])
+            marks.at(self._projected[chosen[self._shown] & is_few])
 
-    def _draw_axes(self, lift: Lift, share: float, presence: float) -> None:
-        if presence:
+    def _draw_axes(self, lift: Lift, progress: float, opacity: float) -> None:
+        if opacity:
             origin, tips, names = lift.origin, lift.axis_tips, lift.axis_names
         else:
             origin, tips, names = *lift.plane_axes(), ("x₁", "x₂")
-        strength = presence or max(0.0, 1 - share / 0.4)
+        axes_opacity = opacity or max(0.0, 1 - progress / 0.4)
         for layer in (self.axes, *self.names):
-            layer.change(opacity=strength)
+            layer.change(opacity=axes_opacity)
         start, ends = self.plot.seen(origin), self.plot.seen(tips)
         self.axes.set(start, ends)
-
         for label, end, name in zip(self.names, ends, names, strict=False):
             across, up = end - start
             label.set(end[0], end[1], name, "above" if up > abs(across) / 5 else "below")
         if len(names) < len(self.names):
             self.names[-1].hide()
 
-    def _draw_planes(self, lift: Lift, presence: float) -> None:
+    def _draw_planes(self, lift: Lift, opacity: float) -> None:
         rims = {0: self.rim, **self.margins}
         has_plane = lift.solution.norm2 and np.abs(lift.planes.gradient).max() > 1e-100
-        if not (presence and has_plane):
+        if not (opacity and has_plane):
             hidden: list[Layer] = [self.plane, *rims.values()]
             for layer in hidden:
                 layer.hide()
             return
         discs = {score: self.plot.seen(lift.planes.disc(score)).T for score in rims}
         for score, rim in rims.items():
-            rim.change(opacity=presence)
+            rim.change(opacity=opacity)
             rim.set(*discs[score])
-        self.plane.change(opacity=0.2 * presence)
+        self.plane.change(opacity=0.2 * opacity)
         self.plane.set(*discs[0])

@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.numerals import lowered
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.numerics.svm_dual.solver import Solution
-from mlchalk.engine.topics.svm.result import LIFT_STEPS, Result, State
+from mlchalk.engine.topics.svm.result import LIFT_STEPS, Result
 from mlchalk.engine.topics.svm.smo import Trace
+from mlchalk.engine.topics.svm.state import State
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.lines import Segments
 from mlchalk.gui.plots.notes import Labels
+from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, row
 
 from .charts import CostChart, SmoCharts, SweepCharts
 from .space import FeatureSpace, Scene
-
-_MAX_NUMBERED = 10
 
 
 class Tab(View[State, Result]):
@@ -33,7 +33,7 @@ class Tab(View[State, Result]):
         self.bound = Dots(plane, "bound", role="muted", symbol="s", hollow=True, width=1.1)
         self.pair = Dots(plane, role="good", hollow=True, size=30, width=3)
         self.pair_names = Labels(plane, role="good", size=16, hollow=True)
-        self.numbers = Labels(plane, given=True, role="muted", size=13, hollow=True)
+        self.numbers = Numbering(plane, given=True)
 
         self.space = FeatureSpace(self.selected.emit)
         self.sweep = SweepCharts(lambda C: self.edit(C=C))
@@ -43,7 +43,10 @@ class Tab(View[State, Result]):
             "lift": [self.add("feature-space", self.space.plot)],
             "sweep": [self.add("weights", self.sweep.weights), self.add("slack", self.sweep.slack)],
             "cost": [self.add("cost", self.cost.plot)],
-            "smo": [self.add("climb", self.smo.climb), self.add("alpha", self.smo.multipliers)],
+            "smo": [
+                self.add("climb", self.smo.objectives),
+                self.add("alpha", self.smo.multipliers),
+            ],
         }
         others = [plot for plots in self.beside.values() for plot in plots]
         return row((plane, 11), (column(*others), 10))
@@ -52,17 +55,14 @@ class Tab(View[State, Result]):
         for view, plots in self.beside.items():
             for plot in plots:
                 plot.setVisible(view == state.show)
-        numbered = state.points.xy if len(state.points) <= _MAX_NUMBERED else np.empty((0, 2))
-        self.numbers.set(
-            numbered[:, 0], numbered[:, 1], [f"  {i + 1}" for i in range(len(numbered))], "right"
-        )
+        self.numbers.set(state.points.xy)
         self.space.set_given(False)
         self.sweep.place_handles(state.C)
         self.cost.handle.set(state.dimensions)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        solution = result.solution
-        if result.trace:
+        solution, view = result.solution, result.state.show
+        if view == "smo":
             solution = self._draw_step(result.trace, focus.step)
         else:
             is_crowded = len(result.slack_lines) > 25
@@ -72,17 +72,19 @@ class Tab(View[State, Result]):
             self.pair.hide()
             self.pair_names.hide()
         self._draw_fit(solution)
-        if result.hard_margin:
+        if view == "sweep" and result.hard_margin:
             self.hard.set(result.hard_margin.score_grid)
         else:
             self.hard.hide()
-        if result.lift and result.lifted_probe is not None:
-            share = focus.step / LIFT_STEPS if result.timeline else 1.0
+        if view == "lift":
+            progress = focus.step / LIFT_STEPS if result.timeline else 1.0
             probe = result.state.probe
-            self.space.show(Scene(result.lift, share, probe, result.lifted_probe, focus.selected))
-        if result.costs:
-            self.cost.draw(result, result.costs)
-        if result.state.show == "sweep":
+            self.space.show(
+                Scene(result.lift, progress, probe, result.lifted_probe, focus.selected)
+            )
+        elif view == "cost":
+            self.cost.draw(result)
+        elif view == "sweep":
             self.sweep.draw(result)
 
     def _draw_fit(self, solution: Solution) -> None:
@@ -98,13 +100,14 @@ class Tab(View[State, Result]):
         self.bound.at(solution.X[solution.bound])
 
     def _draw_step(self, trace: Trace, t: int) -> Solution:
+        """Mark the pair that SMO step t moves, and return the classifier after it."""
         solution = trace.at(t)
         pair = [trace.steps[t - 1].i, trace.steps[t - 1].j] if t else []
         self.slack.hide()
-        self.plane.set_note(f"after {t:,} of SMO's steps")
+        self.plane.set_note(f"SMO step {t:,}")
         self.pair.at(solution.X[pair])
         self.pair_names.set(
             solution.X[pair, 0], solution.X[pair, 1], [f"α{lowered(i + 1)}\n" for i in pair]
         )
-        self.smo.draw(trace, t, solution.alpha, pair)
+        self.smo.draw(trace, t, pair)
         return solution

@@ -62,7 +62,7 @@ def test_c_changes_w_on_separable_data_until_the_marked_value():
 
 def test_each_point_is_given_its_kkt_case():
     result = solved("outlier")
-    cases = [narration.status(result, i) for i in range(result.rows_used)]
+    cases = [narration.kkt_status(result, i) for i in range(result.rows_used)]
     assert cases[8] == "bound, wrong side"
     assert cases.count("free") == result.free_count
     assert cases.count("bound") == result.bound_count - 1
@@ -116,7 +116,7 @@ def test_smo_climbs_through_feasible_points_to_the_optimum(kernel):
 
 
 def test_smo_is_recorded_only_on_request_and_says_when_it_is_cut_short():
-    assert solved("moons").trace is None
+    assert not solved("moons").is_cached(Result.trace)
     result = solved("moons", kernel="linear", C=1e5, show="smo")
     assert "before SMO has converged" in TOPIC.sentence(result, Focus.on(result))
 
