@@ -1,32 +1,45 @@
 #import "lib.typ": *
 
-= Keep the data from the origin
-The training points are all normal. We want a plane with all of them on its far side, as far from
-the origin as it can be:
+= Separate the data from the origin
+The task is to detect anomalies, and the training points are all normal. We want a hyperplane that
+separates them from the origin, and is as far from the origin as possible. That distance is the
+margin, $1 slash norm(w)$, so the _primal_ problem is
 $ min_w 1/2 norm(w)^2 quad "with every" w dot phi.alt(x_i) >= 1. $
-A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
+A new point $z$ is normal if its _score_ $w dot phi.alt(z)$ is at least 1.
 
 #now(() => if v.found [
   #if v.w != none [$ w = #tuple(v.w) $]
   $ 1/2 norm(w)^2 = #num(v.objective), quad 1 slash norm(w) = #num(v.margin) $
 ] else if v.feasible == false [
-  No $w$ will do, because the origin is an average of the $phi.alt(x_i)$:
+  No $w$ is feasible, because the origin is a weighted average of the $phi.alt(x_i)$:
   $ 0 = #v.shares.map(((i, share)) => $& #num(share) thin phi.alt(x_#i)$).join($ + \ $)
     #if v.unlisted > 0 [$+ \ & #v.unlisted "more"$] $
   The same average of their scores is 0, so they cannot all reach 1.
-] else [The optimum is past the solver's limits.])
+] else [The optimum is beyond the solver's limits.])
 
 #answer[
-  = The dual
-  Give each constraint a multiplier $alpha_i >= 0$:
-  $ L = 1/2 norm(w)^2 + sum_i alpha_i (1 - w dot phi.alt(x_i)). $
-  Its gradient in $w$ is zero at $w = sum_i alpha_i phi.alt(x_i)$. Put that back:
+  = The Lagrangian and the dual
+  Give each constraint a _Lagrange multiplier_ $alpha_i >= 0$. The _Lagrangian_ is the objective
+  minus each multiplier times its constraint, written in the form $dots >= 0$:
+  $ L = 1/2 norm(w)^2 - sum_i alpha_i (w dot phi.alt(x_i) - 1). $
+  To minimise $L$ over $w$, set its gradient to zero:
+  $ nabla_w L = 0 quad => quad w = sum_i alpha_i phi.alt(x_i). $
+  Substitute that into $L$:
   $ L & = 1/2 norm(w)^2 + sum_i alpha_i - w dot sum_i alpha_i phi.alt(x_i) \
     & = sum_i alpha_i - 1/2 norm(w)^2. $
-  With $K_(i j) = phi.alt(x_i) dot phi.alt(x_j)$, the dual is
+  With the _Gram matrix_ $K_(i j) = phi.alt(x_i) dot phi.alt(x_j)$, the _dual_ problem is
   $ max_(alpha >= 0) W(alpha) = sum_i alpha_i - 1/2 sum_(i, j) alpha_i alpha_j K_(i j). $
-  At the optimum $alpha_i > 0$ only where the score is exactly 1: these are the support vectors.
-  So $norm(w)^2 = sum_i alpha_i$, and the dual equals the primal.
+  $K$ is _positive semidefinite_, since $alpha^top K alpha = norm(w)^2 >= 0$. So $W$ is concave.
+
+  = The KKT conditions
+  $w$ and $alpha$ are optimal exactly when they meet the _Karush–Kuhn–Tucker (KKT) conditions_:
+  + _Stationarity:_ $nabla_w L = 0$.
+  + _Primal feasibility:_ every score is at least 1.
+  + _Dual feasibility:_ every $alpha_i >= 0$.
+  + _Complementary slackness:_ a multiplier is zero unless its constraint holds with equality.
+  $ alpha_i (w dot phi.alt(x_i) - 1) = 0. $
+  So the _support vectors_, the points with $alpha_i > 0$, score exactly 1. Summing over $i$ gives
+  $norm(w)^2 = sum_i alpha_i$, so the dual equals the primal (_strong duality_).
 ]
 
 #now(() => if v.found [
@@ -35,9 +48,10 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
 
 #answer[
   = One $alpha$ at a time
-  With the others held still, $W$ is a parabola in $alpha_i$, of slope
+  _Coordinate ascent_ changes one $alpha_i$ and holds the others fixed. $W$ is a parabola in
+  $alpha_i$, with slope
   $ (partial W) / (partial alpha_i) = 1 - sum_(j != i) alpha_j K_(i j) - alpha_i K_(i i). $
-  Move to its peak, or to 0 if the peak is negative:
+  Move to its peak, or _clip_ to 0 if the peak is negative:
   $ alpha_i <- max(0, (1 - sum_(j != i) alpha_j K_(i j)) / K_(i i)). $
 ]
 
@@ -49,45 +63,46 @@ A new point $z$ is normal if $w dot phi.alt(z) >= 1$.
     #if is-negative(u.peak) [The peak, #num(u.peak), is clipped.]
     Now $W = #num(u.dual)$.
   ] else [The ascent starts at $alpha = 0$, where $W = 0$.]
-  if v.stuck != none [ Point #v.stuck has $K_(i i) = 0$: along its $alpha$, $W$ rises for ever.]
+  if v.stuck != none [ Point #v.stuck has $K_(i i) = 0$: along its $alpha$, $W$ is unbounded.]
 })
 
 #answer[
   One is enough, since $W$ is smooth and concave and each constraint $alpha_i >= 0$ involves one
-  $alpha$ alone: when no single move gains, $alpha$ is best. The two-class SVM has a bias, which adds
+  $alpha$ alone: when no single update gains, the KKT conditions hold. The two-class SVM has a bias, which adds
   $sum_i alpha_i y_i = 0$. That fixes each $alpha$ once the others are fixed, so SMO must move two.
 
   = Only inner products
-  Training sees the points only through $K_(i j)$. So does testing:
+  Training uses the points only through $K_(i j)$. So does testing:
   $ w dot phi.alt(z) = sum_i alpha_i K(x_i, z). $
-  We never need $phi.alt$ or $w$, so any kernel will do.
+  We never need $phi.alt$ or $w$, so we can use any valid kernel. That includes the Gaussian
+  kernel, whose $phi.alt$ is infinite-dimensional.
 ]
 
 #now(() => if v.found [
   At the probe $z = #tuple(v.probe)$:
   #rows(($i$, $alpha_i$, $K(x_i, z)$), ..v.terms.map(row => row.map(num)))
-  #if v.unlisted > 0 [With #v.unlisted smaller, the] else [The] products sum to #num(v.score), so $z$ is
-  #if v.normal [*normal* (label 1)] else [*anomalous* (label 0)].
+  #if v.unlisted > 0 [With #v.unlisted smaller terms, the] else [The] products sum to #num(v.score), so $z$ is
+  #if v.normal [*normal* (label~1)] else [*anomalous* (label~0)].
 ])
 
 #answer[
-  = The gap
-  On the way up, $w$ usually leaves some score below 1. If the lowest score $s$ is positive, then
+  = The duality gap
+  During the ascent, $w$ usually leaves some score below 1. If the lowest score $s$ is positive, then
   $w slash s$ is feasible, and the optimum lies between the two values:
   $ W(alpha) <= 1/2 norm(w^*)^2 <= norm(w)^2 / (2 s^2). $
 ]
 
 #now(() => if v.update != none [
   #let u = v.update
-  After update #v.step, $s = #num(u.lowest)$.
+  After update #v.step, $s = #num(u.min_score)$.
   #if u.primal == none [No multiple of this $w$ is feasible.] else [
     $ #num(u.dual) <= 1/2 norm(w^*)^2 <= #num(u.primal) $
   ]
 ])
 
 #answer[
-  = When there is no $w$
+  = When the primal is infeasible
   Let $p$ be the point of the convex hull of the $phi.alt(x_i)$ nearest the origin. If $p != 0$, then
-  $w = p slash norm(p)^2$. If $p = 0$, take $alpha$ as $t$ times the weights that make $p$: then
-  $W = t$, which has no maximum. A Gaussian kernel is positive everywhere, so its $p$ is never 0.
+  $w = p slash norm(p)^2$. If $p = 0$, no $w$ is feasible. Take $alpha$ as $t$ times the weights
+  that give $p$: then $W = t$, so the dual is unbounded. A Gaussian kernel is positive everywhere, so its $p$ is never 0.
 ]

@@ -1,4 +1,4 @@
-"""Coordinate ascent on the dual W(α) = Σαᵢ − ½ΣΣ αᵢαⱼKᵢⱼ over α ≥ 0, recorded for the player."""
+"""The updates of `algorithm.coordinate_ascent`, recorded for the player."""
 
 import math
 from collections.abc import Callable
@@ -12,23 +12,27 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.numerics.kernels import Kernel
 
-MET = 1e-6  # the dual has met the primal when it is within this share of it
-Rule = Callable[[Array, Array, Array], Array]  # Σⱼ αⱼKᵢⱼ, αᵢ, Kᵢᵢ -> the new αᵢ
+from . import algorithm
+
+_MAX_GAP = 1e-6  # the ascent stops when primal − dual is this fraction of the dual
+Rule = Callable[[float, float, float], float]  # Σⱼ αⱼKᵢⱼ, αᵢKᵢᵢ, Kᵢᵢ -> the new αᵢ
 
 
 class Update(NamedTuple):
+    """One update of αᵢ from `old` to `new`, with the objectives after it."""
+
     i: int
     old: float
     new: float
     others: float  # Σ αⱼKᵢⱼ over j ≠ i
     K_ii: float
     dual: float
-    lowest: float  # minᵢ w·φ(xᵢ)
-    primal: float  # at w / lowest, and NaN until that is positive
+    min_score: float  # minᵢ w·φ(xᵢ)
+    primal: float  # at w / min_score, and NaN until that is positive
 
     @property
     def peak(self) -> float:
-        return (1 - self.others) / self.K_ii
+        return algorithm.peak(self.others, self.K_ii)
 
     def dual_at(self, alpha_i: Array | float) -> Array:
         """W as a function of this αᵢ alone."""
@@ -38,7 +42,9 @@ class Update(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ascent:
-    count: int
+    """A run of T updates. `duals` and `primals` are (T + 1,), and start at α = 0."""
+
+    point_count: int
     updates: list[Update]
     stuck: int | None = None  # the point whose Kᵢᵢ = 0 ended it
 
@@ -51,40 +57,39 @@ class Ascent:
         return np.array([np.nan, *(update.primal for update in self.updates)])
 
     def alpha(self, step: int) -> Array:
-        alpha = np.zeros(self.count)
+        """The multipliers (n,) after this many updates."""
+        alpha = np.zeros(self.point_count)
         for update in self.updates[:step]:
             alpha[update.i] = update.new
         return alpha
 
 
-def _most_gain(scores: Array, alpha: Array, diagonal: Array) -> int:
-    change = np.maximum(-alpha, (1 - scores) / diagonal)
-    return int((change * (1 - scores - diagonal * change / 2)).argmax())
-
-
-def ascend(kernel: Kernel, X: Array, rule: Rule, most: int, *, in_turn: bool) -> Ascent:
-    """Up to `most` updates from α = 0, taking the points in turn or where the dual gains most."""
+def ascend(kernel: Kernel, X: Array, rule: Rule, max_updates: int, *, cyclic: bool) -> Ascent:
+    """Run from α = 0 on the points X (n, 2), taking them in turn or else greedily."""
     diagonal = kernel.diagonal(X)
     is_zero = diagonal < 1e-280
-    if is_zero.any() and not in_turn:
+    if is_zero.any() and not cyclic:
         return Ascent(len(X), [], int(is_zero.argmax()))
     alpha, scores = np.zeros(len(X)), np.zeros(len(X))
     updates: list[Update] = []
     gram = kernel.gram(X) if len(X) <= 200 else None
-    for step in range(most):
-        checkpoint(step / most)
-        i = step % len(X) if in_turn else _most_gain(scores, alpha, diagonal)
+    for step in range(max_updates):
+        checkpoint(step / max_updates)
+        i = step % len(X) if cyclic else algorithm.greedy_choice(alpha, scores, diagonal)
         if is_zero[i]:
             return Ascent(len(X), updates, i)
-        old, others = float(alpha[i]), float(scores[i] - alpha[i] * diagonal[i])
-        others *= abs(others) > 1e-14 * abs(scores[i])  # less is only rounding
-        new = alpha[i] = float(rule(scores[i], alpha[i], diagonal[i]))
+        old, score, K_ii = float(alpha[i]), float(scores[i]), float(diagonal[i])
+        others = score - old * K_ii
+        if abs(others) <= 1e-14 * abs(score):  # only rounding error
+            others = 0.0
+        new = alpha[i] = rule(score, old * K_ii, K_ii)
         if new != old:
             scores += (new - old) * (kernel.gram(X[i], X)[0] if gram is None else gram[i])
-        norm2, lowest = float(alpha @ scores), float(scores.min())
-        dual = float(alpha.sum()) - norm2 / 2
-        primal = norm2 / 2 / lowest / lowest if lowest > 1e-12 else math.nan
-        updates.append(Update(i, old, new, others, float(diagonal[i]), dual, lowest, primal))
-        if primal - dual <= MET * dual:
+        dual, min_score = algorithm.dual(alpha, scores), float(scores.min())
+        primal = (
+            float(alpha @ scores) / 2 / min_score / min_score if min_score > 1e-12 else math.nan
+        )
+        updates.append(Update(i, old, new, others, K_ii, dual, min_score, primal))
+        if abs(primal - dual) <= _MAX_GAP * dual:  # a slip can put the dual above the primal
             break
     return Ascent(len(X), updates)

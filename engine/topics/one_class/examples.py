@@ -33,33 +33,33 @@ EXAMPLES = (
     Example(
         "linear",
         "The dual rises to meet the primal",
-        "The best line stands on the hull's nearest point to the origin. Press play.",
+        "The optimal line touches the convex hull at its nearest point to the origin. Press play.",
         {"points": _CLOUD, "probe": (0.7, 0.15)},
         course=("Midterm 4a",),
     ),
     Example(
         "by-hand",
         "One α at a time, by hand",
-        "Step through from the start. Point 1 gains an α, and later loses it to the clip.",
+        "Step through from the start. α₁ becomes positive, and is later clipped back to 0.",
         {"points": _THREE, "probe": (1.6, -0.2), "order": "cyclic", "updates": 24},
         course=("Midterm 4c",),
     ),
     Example(
         "infeasible",
         "Infeasible: the origin is inside",
-        "No line has all these points on its far side, so the dual climbs for ever.",
+        "No line separates these points from the origin, so the dual is unbounded.",
         {"points": _AROUND, "probe": (0.7, 0.4)},
     ),
     Example(
         "quadratic",
         "A quadratic kernel ignores the sign",
-        "(uᵀv)² sends x and −x to one place, so both wings fit, though they surround the origin.",
+        "Here φ(x) = φ(−x), so both groups are accepted, though the origin is between them.",
         {"points": _WINGS, "kernel": "quadratic", "probe": (-1, 1)},
     ),
     Example(
         "narrow",
         "Too narrow a Gaussian",
-        "Every point is a support vector, and the region breaks into islands. Slide σ up.",
+        "Every point is a support vector, and the region breaks into pieces. Increase σ.",
         {"points": _CRESCENT, "kernel": "gaussian", "sigma": 0.35, "probe": (-0.7, 0.6)},
     ),
     Example(

@@ -1,11 +1,10 @@
-"""Known slips, and problems to practise on."""
+"""Known slips, course questions, predictions and practice problems."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
@@ -13,28 +12,30 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import whole_points
 from mlchalk.engine.numerics.kernels import Kernel
 
+from . import algorithm
 from .narration import written_out
-from .result import Result, State
+from .result import Result
+from .state import State
 
 
 class _OwnTerm(Result):
-    def others(self, score: Array, own: Array) -> Array:
-        return score
+    def new_alpha(self, score: float, own_term: float, K_ii: float) -> float:
+        return super().new_alpha(score, 0, K_ii)
 
 
 class _NoDivision(Result):
-    def divisor(self, K_ii: Array) -> Array:
-        return np.ones_like(K_ii)
+    def new_alpha(self, score: float, own_term: float, K_ii: float) -> float:
+        return super().new_alpha(score, own_term, 1)
 
 
 class _NoClip(Result):
-    def clipped(self, alpha_i: Array) -> Array:
-        return alpha_i
+    def new_alpha(self, score: float, own_term: float, K_ii: float) -> float:
+        return algorithm.peak(score - own_term, K_ii)
 
 
 class _NoHalf(Result):
-    def cost(self, norm2: float) -> float:
-        return 2 * super().cost(norm2)
+    def objective_from(self, norm2: float) -> float:
+        return 2 * super().objective_from(norm2)
 
 
 class _TwoSigmaSquared(Result):
@@ -60,7 +61,7 @@ SLIPS = (
 )
 
 QUESTIONS = (
-    Question("Midterm 4a", "The best value of the dual, and of the primal", "linear", "objective"),
+    Question("Midterm 4a", "The optimal value of the dual and primal", "linear", "objective"),
     Question("Midterm 4b", "The probe's score, from kernel values", "gaussian", "probe_score"),
     Question("Midterm 4c", "α after 24 updates, each point in turn", "by-hand", "ascent_alpha"),
 )
@@ -70,29 +71,24 @@ PREDICTIONS = (
         "Midterm 4b",
         "Can the one-class SVM be used with a kernel?",
         "gaussian",
-        options=(
-            "Yes, in both training and testing",
-            "In training only",
-            "In testing only",
-            "No",
-        ),
+        options=("Yes, in both training and testing", "In training only", "In testing only", "No"),
         reasons=(
-            "The dual and the score w·φ(z) both see the points only through inner products",
-            "Testing needs w itself, which may have endless entries",
+            "The dual and the score w·φ(z) both use the points only through inner products",
+            "Testing needs w itself, which may be infinite-dimensional",
             "The constraints need each φ(xᵢ) written out",
             "A kernel needs labels",
         ),
-        explanation="With w = Σ αᵢφ(xᵢ), the dual holds only K(xᵢ, xⱼ), and a new point scores "
+        explanation="With w = Σ αᵢφ(xᵢ), the dual contains only K(xᵢ, xⱼ), and a new point scores "
         "Σ αᵢK(xᵢ, z).",
     ),
     Prediction(
         "Midterm 4c",
-        "How few of the α can an SMO-like step change, and still reach the optimum?",
+        "What is the smallest number of α that each SMO-like step must change?",
         "by-hand",
         options=("One", "Two", "All the support vectors' α", "All of them"),
         reasons=(
             "Each constraint αᵢ ≥ 0 involves one α alone",
-            "Σ αᵢyᵢ = 0 must go on holding",
+            "Σ αᵢyᵢ = 0 must still hold",
             "The dual is linear in each α",
             "The dual is not concave",
         ),
@@ -102,20 +98,23 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Three points and four updates, so that the first α is revisited."""
+def four_updates(rng: np.random.Generator) -> Problem | None:
+    """Draw three points for four updates, so that the first α is updated twice."""
     X = rng.permutation(whole_points(-1, 2))[:3]
     settings = {"points": Dataset.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
     result = Result(State().changed(settings))
     updates = result.ascent.updates
     if len(updates) < 4 or np.count_nonzero(result.ascent_alpha) < 2 or not result.feasible:
         return None
+    # Unless α₁ rises, own-term-in-sum gives it as 0, which could be a rounding of the right α₁.
+    if updates[3].new <= updates[3].old + 1e-9:
+        return None
     return Problem(
         settings,
         "ascent_alpha",
         text="Train a one-class SVM on these points by coordinate ascent on its dual, with the "
         "linear kernel. From α = 0, update α₁, α₂, α₃ and then α₁ again. Give (α₁, α₂, α₃), to "
-        "three figures.",
+        "three significant figures.",
         given=Table("Training set", ("Point", "x"), [(i + 1, show(x)) for i, x in enumerate(X)]),
         hint="Write out Kᵢⱼ = xᵢᵀxⱼ. Each update is αᵢ = max(0, (1 − Σ αⱼKᵢⱼ) / Kᵢᵢ), with the sum "
         "over j ≠ i and the newest values.",
@@ -125,7 +124,8 @@ def practice(rng: np.random.Generator) -> Problem | None:
             f"So α = {show(result.ascent_alpha)}.",
         ),
         traps=("own-term-in-sum", "not-divided", "not-clipped"),
+        ruled_out=("half-left-out", "two-sigma-squared"),
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (ProblemKind("coordinate-ascent", "Four updates of α", four_updates),)

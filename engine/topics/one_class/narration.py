@@ -17,13 +17,13 @@ CONVENTIONS = (
     "The margin is hard and there is no bias: w·φ(x) ≥ 1. This is not scikit-learn's ν-SVM.",
     "A score of exactly 1 is normal.",
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
-    "The region, the support vectors and the probe's label are the optimum's, wherever the ascent "
-    "has got to. Where several α are best, we give one of them.",
-    "The ascent starts at α = 0, and stops early if the gap falls to a millionth of the dual.",
+    "The region, the support vectors and the probe's label are those of the optimum, at every "
+    "step. Where several α are optimal, one is shown, and any is accepted.",
+    "The ascent starts at α = 0, and stops early if the duality gap is 10⁻⁶ times the dual.",
     "Its w is rarely feasible, so the primal is taken at w / minᵢ w·φ(xᵢ), once that is positive.",
     "Where the margin cannot be found to six figures in bounded time, it is given as a range.",
 )
-_SUGGESTION = "A Gaussian kernel always works."
+_SUGGESTION = "A Gaussian kernel is always feasible."
 
 
 def written_out(update: Update) -> str:
@@ -55,13 +55,13 @@ def _about_failure(result: Result) -> str:
     verdict = "Feasible, but the optimum" if result.feasible else "Whether any w is feasible"
     remedy = "a lower degree" if result.kernel().is_finite else "a wider σ"
     return (
-        f"{verdict} is past the solver's limits: the margin is "
+        f"{verdict} is beyond the solver's limits: the margin is "
         f"{result.optimum.described_bounds()}. Try {remedy}, or standardise the points."
     )
 
 
 def _score_text(result: Result) -> str:
-    """With as many digits as it takes to tell the score from 1."""
+    """Write the score with as many digits as it takes to tell it from 1."""
     texts = (show(result.probe_score, digits) for digits in (4, 8, 16))
     return next((text for text in texts if text != "1"), "1")
 
@@ -71,12 +71,14 @@ def sentence(result: Result, focus: Focus) -> str:
         update = result.update(focus.step)
         if update:
             return _about_update(update, focus.step)
-        return "At the start every α is 0, so w = 0 and the dual is 0. Step on to update one α."
+        return (
+            "At the start every α is 0, so w = 0 and the dual is 0. Step forward to update one α."
+        )
     if not result.margin:
         return _about_failure(result)
     verdict = "≥ 1, so it is normal" if result.probe_label else "< 1, so it is anomalous"
     return (
-        f"The probe scores {_score_text(result)} {verdict}. The least ½‖w‖² is "
+        f"The probe scores {_score_text(result)} {verdict}. The minimum ½‖w‖² is "
         f"{show(result.objective)}, with {counted(len(result.support), 'support vector')}."
     )
 
@@ -101,7 +103,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
 
 
 def _largest(indices: Array, sizes: Array) -> Array:
-    """As many as the lesson has room for."""
+    """Keep the six `indices` with the largest `sizes`: all that the lesson has room for."""
     return np.sort(indices[np.argsort(-sizes[indices], kind="stable")[:6]])
 
 

@@ -1,63 +1,47 @@
-"""The one-class SVM with a hard margin: minimise ½‖w‖² subject to w·φ(xᵢ) ≥ 1, with no bias.
+"""The one-class SVM's result: the course's coordinate ascent, and the optimum that it nears.
 
-The optimum comes from `hard_margin`. The coordinate ascent beside it is the course's algorithm.
+`algorithm` states the problem. The optimum, or the proof of none, comes from `hard_margin`.
 """
-
-from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import PAIR, Choice, Integer
 from mlchalk.engine.core.results import Results, Timeline, output, part
-from mlchalk.engine.core.settings import setting
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.numerics.convex_hull import convex_hull
 from mlchalk.engine.numerics.hard_margin.solver import HardMargin, hard_margin
-from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
+from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.svm_dual.optimal_set import (
+    AnyOptimalAlpha,
+    AnyOptimalSupport,
+    OptimalSet,
+)
 
+from . import algorithm
 from .ascent import Ascent, Update, ascend
+from .state import State
 
-_ORDERS = Choice({"greedy": "Where the dual gains most", "cyclic": "Each point in turn"})
+
+def _optima(result: "Result") -> OptimalSet:
+    best = result.optimum
+    return OptimalSet(best.kernel, best.X, best.y, best.alpha, best.scores(best.X), None)
 
 
-@dataclass(frozen=True)
-class State(KernelSettings):
-    points: Dataset = setting(
-        Dataset.of([]), DatasetKind("plain"), "Points", "The normal examples", place="view"
-    )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe", "A new point, to label normal or anomalous")
-    order: str = setting("greedy", _ORDERS, "Update", "Which αᵢ is updated next", place="more")
-    updates: int = setting(
-        60,
-        Integer(1, 5000, slider=(1, 200)),
-        "Most updates",
-        "The ascent stops after this many, or when the dual meets the primal",
-        place="more",
-    )
-
-    def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
+def _wrong_updates(result: "Result", wrong: tuple[int, ...]) -> str:
+    counts = np.bincount([u.i for u in result.ascent.updates], minlength=len(result.X))
+    if result.state.order != "cyclic" or 1 not in counts or min(counts[np.array(wrong) - 1]) < 2:
+        return ""
+    return "Every α that is updated only once is right, so check how you update one again."
 
 
 class Result(Results[State]):
-    def updated(self, score: Array, alpha_i: Array, K_ii: Array) -> Array:
-        """αᵢ = max(0, (1 − Σ αⱼKᵢⱼ) / Kᵢᵢ) over j ≠ i. `score` is that sum over every j."""
-        return self.clipped((1 - self.others(score, alpha_i * K_ii)) / self.divisor(K_ii))
+    """The methods that come before the parts are the steps that a slip can override."""
 
-    def others(self, score: Array, own: Array) -> Array:
-        return np.asarray(score - own)
+    def new_alpha(self, score: float, own_term: float, K_ii: float) -> float:
+        """Update αᵢ. `score` is Σ αⱼKᵢⱼ over every j, and `own_term` is αᵢKᵢᵢ."""
+        return algorithm.update(score - own_term, K_ii)
 
-    def divisor(self, K_ii: Array) -> Array:
-        return K_ii
-
-    def clipped(self, alpha_i: Array) -> Array:
-        return np.asarray(max(0.0, float(alpha_i)))
-
-    def cost(self, norm2: float) -> float:
+    def objective_from(self, norm2: float) -> float:
         return norm2 / 2
 
     def kernel(self) -> Kernel:
@@ -79,7 +63,7 @@ class Result(Results[State]):
 
     @output("Objective ½‖w‖²")
     def objective(self) -> float | None:
-        return self.optimum.margin2 and self.cost(1 / self.optimum.margin2)
+        return self.optimum.margin2 and self.objective_from(1 / self.optimum.margin2)
 
     @output("Margin 1/‖w‖")
     def margin(self) -> float | None:
@@ -89,14 +73,18 @@ class Result(Results[State]):
     def w(self) -> Array | None:
         return self.optimum.w if self.margin and self.kernel().is_finite else None
 
-    @output("Best α")
+    @output("Optimal α", compare=AnyOptimalAlpha(_optima))
     def alpha(self) -> Array | None:
         return self.optimum.alpha if self.margin else None
 
     @part
     def support(self) -> Array:
-        """The support vectors or, if there is no w, points whose hull holds the origin."""
+        """The indices of the support vectors or, with no w, of points whose hull holds 0."""
         return np.flatnonzero(self.optimum.weights)
+
+    @output("Support vectors, by number", compare=AnyOptimalSupport(_optima))
+    def support_vectors(self) -> Array | None:
+        return self.support + 1 if self.margin else None
 
     @output("Support vectors")
     def support_count(self) -> int | None:
@@ -116,10 +104,10 @@ class Result(Results[State]):
 
     @part
     def ascent(self) -> Ascent:
-        in_turn = self.state.order == "cyclic"
-        return ascend(self.kernel(), self.X, self.updated, self.state.updates, in_turn=in_turn)
+        cyclic = self.state.order == "cyclic"
+        return ascend(self.kernel(), self.X, self.new_alpha, self.state.updates, cyclic=cyclic)
 
-    @output("α after the updates")
+    @output("α after the updates", pattern=_wrong_updates)
     def ascent_alpha(self) -> Array:
         return self.ascent.alpha(len(self.ascent.updates))
 
@@ -138,19 +126,19 @@ class Result(Results[State]):
 
     @part
     def hull(self) -> Array | None:
-        """Its corners, where it explains the result."""
+        """The corners (h, 2) of the points' convex hull, if it explains the result."""
         is_wanted = self.feasible is False or self.state.kernel == "linear"
         return self.X[convex_hull(self.X)] if is_wanted else None
 
     @part
     def nearest(self) -> Array | None:
-        """The hull's nearest point to the origin, where φ is the plane itself."""
+        """The hull's nearest point (2,) to the origin, for the linear kernel."""
         is_wanted = self.margin and self.state.kernel == "linear"
         return self.optimum.weights @ self.X if is_wanted else None
 
     @part
     def suggested_sigma(self) -> float:
-        """A Gaussian kernel of any width is feasible, and this one follows the points' shape."""
+        """A width for the Gaussian kernel that suits the points' spread."""
         spread = float(np.sqrt(self.X.var(axis=0).sum()))
         return float(f"{0.7 * spread:.2g}") if spread > 1e-8 else 1.0
 

@@ -9,7 +9,8 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.one_class.ascent import Update
-from mlchalk.engine.topics.one_class.result import Result, State
+from mlchalk.engine.topics.one_class.result import Result
+from mlchalk.engine.topics.one_class.state import State
 from mlchalk.gui.plots.coordinates import GridFunction
 from mlchalk.gui.plots.crowds import lift_over_crowd
 from mlchalk.gui.plots.fields import Contours, Shading
@@ -23,21 +24,21 @@ from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
 
-_FAR = 1e300
+_HUGE = 1e300  # a coordinate beyond the edge of any plot
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._sigma, self._is_infeasible, self._last = 1.0, False, 0
         self._iterate_of: tuple[object, int] | None = None
-        self.remedy = button(
+        self.gaussian_button = button(
             "use-gaussian",
             "Use a Gaussian kernel",
             "Switch to a Gaussian kernel of a width that suits the points",
             lambda: self.edit(kernel="gaussian", sigma=self._sigma),
             primary=True,
         )
-        left = column((self._build_plane(), 1), row(self.remedy, None))
+        left = column((self._build_plane(), 1), row(self.gaussian_button, None))
         return row((left, 4), (column((self._build_gap(), 1), (self._build_update(), 1)), 3))
 
     def _build_plane(self) -> Plot:
@@ -46,7 +47,7 @@ class Tab(View[State, Result]):
         self.region = Shading(plane, role="cool", opacity=0.3)
         self.hull = Polygon(plane, "hull", role="muted", opacity=0.2)
         self.hull_edge = Curve(plane, role="muted", width=1.2)
-        self.reach = Segments(plane, role="gold", width=2)
+        self.spokes = Segments(plane, role="gold", width=2)
         self.boundary = Contours(plane, "score = 1", width=2.2)
         self.iterate = Contours(plane, "ascent so far", role="model", width=1.8, dash="dash")
         self.support = Dots(plane, role="ink", hollow=True, size=17)
@@ -59,25 +60,27 @@ class Tab(View[State, Result]):
         return plane
 
     def _build_gap(self) -> Plot:
-        self.gap = plot = self.add("gap", Plot("The gap", Axis("update", whole=True), "objective"))
+        self.gap = plot = self.add(
+            "gap", Plot("The duality gap", Axis("update", whole=True), "objective")
+        )
         self.primal = Curve(plot, "primal", role="negative", width=1.8)
         self.dual = Curve(plot, "dual", width=2.4)
-        self.best = Line(plot, "optimum", role="ink", width=1.2, dash="dash")
+        self.optimum = Line(plot, "optimum", role="ink", width=1.2, dash="dash")
         self.now = [Dots(plot, role="negative", symbol="t1", size=8), Dots(plot, size=8)]
-        self.scrubber = Handle(plot, "", self._scrub, along="x", size=11)
+        self.step_handle = Handle(plot, "", self._go_to_step, along="x", size=11)
         return plot
 
     def _build_update(self) -> Plot:
-        self.one = plot = self.add("update", Plot("One update", "αᵢ", "dual"))
-        self.barred = Polygon(plot, "α < 0", role="bad", opacity=0.12)
+        self.update_plot = plot = self.add("update", Plot("One update", "αᵢ", "dual"))
+        self.forbidden = Polygon(plot, "α < 0", role="bad", opacity=0.12)
         self.parabola = Graph(plot, width=2.4)
-        self.leap = Arrows(plot, role="ink", width=1.3)
+        self.arrow = Arrows(plot, role="ink", width=1.3)
         self.before = Dots(plot, "before", role="ink", hollow=True, size=12)
         self.after = Dots(plot, "after")
-        self.why_not = Labels(plot, role="muted", size=13)
+        self.message = Labels(plot, role="muted", size=13)
         return plot
 
-    def _scrub(self, to: tuple[float, float]) -> None:
+    def _go_to_step(self, to: tuple[float, float]) -> None:
         step = max(0, round(to[0]))
         self.stepped.emit(step if step < self._last else None)
 
@@ -86,10 +89,10 @@ class Tab(View[State, Result]):
         lift_over_crowd((self.boundary, self.iterate), len(state.points))
 
     def reveal(self, revealed: bool) -> None:
-        self.remedy.setVisible(revealed and self._is_infeasible and not self.theme.strong)
+        self.gaussian_button.setVisible(revealed and self._is_infeasible and not self.theme.strong)
         if not revealed:
-            self.scrubber.hide()
-            self.one.set_axes("αᵢ")
+            self.step_handle.hide()
+            self.update_plot.set_axes("αᵢ")
 
     def draw(self, result: Result, focus: Focus) -> None:
         self._sigma, self._is_infeasible = result.suggested_sigma, result.feasible is False
@@ -109,13 +112,13 @@ class Tab(View[State, Result]):
                 layer.hide()
             return
         if self.boundary.data is None or self.boundary.data[0] != result.optimum.score_grid:
-            self.region.set(partial(self._accepted, result.optimum.score_grid), 0, 1)
+            self.region.set(partial(self._tint, result.optimum.score_grid), 0, 1)
         self.boundary.set(result.optimum.score_grid, [1])
         word = "normal" if result.probe_label else "anomalous"
         self.verdict.set(*result.state.probe, f" {word}", "right")
 
-    def _accepted(self, scores: GridFunction, xs: Array, ys: Array) -> Array:
-        """A strong tint inside the region, and outside it a faint one that fades with the score."""
+    def _tint(self, scores: GridFunction, xs: Array, ys: Array) -> Array:
+        """The tint on the grid is strong inside the region, and fades with the score outside."""
         values = self.plane.grid(scores)
         return np.where(values >= 1, 1, 0.3 * values.clip(0, 1) ** 2)
 
@@ -124,11 +127,11 @@ class Tab(View[State, Result]):
         self.hull.change(role="bad" if self._is_infeasible else "muted", opacity=0.14)
         self.hull.set(*corners.T)
         self.hull_edge.set(*np.vstack([corners, corners[:1]]).T)
-        self.reach.change("" if self._is_infeasible else "1/‖w‖")
+        self.spokes.change("" if self._is_infeasible else "1/‖w‖")
         if self._is_infeasible:
-            self.reach.join((0, 0), result.X[result.support])
+            self.spokes.join((0, 0), result.X[result.support])
         else:
-            self.reach.join((0, 0), [] if result.nearest is None else result.nearest)
+            self.spokes.join((0, 0), [] if result.nearest is None else result.nearest)
 
     def _draw_iterate(self, result: Result, step: int) -> None:
         alpha, update = result.ascent.alpha(step), result.update(step)
@@ -154,39 +157,41 @@ class Tab(View[State, Result]):
             self.primal.hide()
         for dots, values in zip(self.now, (primals, duals), strict=True):
             dots.set(step, values[step])
-        self.scrubber.set(step)
+        self.step_handle.set(step)
         if result.objective:
-            self.best.horizontal(result.objective)
+            self.optimum.horizontal(result.objective)
         else:
-            self.best.hide()
+            self.optimum.hide()
         gap = primals[step] - duals[step]
         note = "no primal value" if np.isnan(gap) else f"primal − dual = {show(max(gap, 0), 2)}"
         self.gap.set_note("the dual has no maximum" if self._is_infeasible else note)
         self.gap.fit([0, max(1, self._last)], [0, top], padding=(0.04, 0.05))
 
     def _draw_update(self, result: Result, update: Update | None) -> None:
-        self.barred.set([-_FAR, 0, 0, -_FAR], [-_FAR, -_FAR, _FAR, _FAR])
+        self.forbidden.set([-_HUGE, 0, 0, -_HUGE], [-_HUGE, -_HUGE, _HUGE, _HUGE])
         if update is None:
-            for layer in (self.parabola, self.leap, self.before, self.after):
+            for layer in (self.parabola, self.arrow, self.before, self.after):
                 layer.hide()
             is_stuck = not result.ascent.updates
-            self.why_not.pin(0.6, 0.5, "Kᵢᵢ = 0: no peak" if is_stuck else "Step on to see one.")
-            self.one.set_axes("αᵢ")
-            self.one.set_note("")
-            self.one.fit([-0.2, 1], [0, 1])
+            self.message.pin(
+                0.6, 0.5, "Kᵢᵢ = 0: no peak" if is_stuck else "Step forward to see one."
+            )
+            self.update_plot.set_axes("αᵢ")
+            self.update_plot.set_note("")
+            self.update_plot.fit([-0.2, 1], [0, 1])
             return
         name = f"α{lowered(update.i + 1)}"
-        self.why_not.hide()
-        self.one.set_axes(name)
-        self.one.set_note(f"{name}: {show(update.old, 3)} → {show(update.new, 3)}")
+        self.message.hide()
+        self.update_plot.set_axes(name)
+        self.update_plot.set_note(f"{name}: {show(update.old, 3)} → {show(update.new, 3)}")
         self.parabola.set(update.dual_at)
         before, after = (update.old, float(update.dual_at(update.old))), (update.new, update.dual)
         self.before.at(before)
         self.after.at(after)
-        self.leap.set(before, after)
-        places = np.array([0, update.old, update.peak])
-        width = np.abs(places - update.peak).max() or 1 / update.K_ii
+        self.arrow.set(before, after)
+        alphas = np.array([0, update.old, update.peak])
+        width = np.abs(alphas - update.peak).max() or 1 / update.K_ii
         span = np.array(
-            [min(0, update.peak) - 0.25 * width, update.peak, places.max() + 0.6 * width]
+            [min(0, update.peak) - 0.25 * width, update.peak, alphas.max() + 0.6 * width]
         )
-        self.one.fit(span, update.dual_at(span), padding=(0, 0.12))
+        self.update_plot.fit(span, update.dual_at(span), padding=(0, 0.12))

@@ -14,7 +14,7 @@ def test_each_step_shows_its_update(open_tab):
     assert "no primal value yet" in tab.sentence
     tab.drag("gap", (1, 1), (3, 1))
     assert "α₃ = max(0, (1 + 0.3) / 1.25) = 1.04" in tab.sentence
-    assert tab.view.one.note == "α₃: 0 → 1.04"
+    assert tab.view.update_plot.note == "α₃: 0 → 1.04"
 
 
 def test_an_infeasible_set_shows_its_hull_and_offers_a_kernel(open_tab):
@@ -24,7 +24,7 @@ def test_an_infeasible_set_shows_its_hull_and_offers_a_kernel(open_tab):
     assert not tab.view.region.visible
     tab.press("use-gaussian")
     assert tab.view.region.visible
-    assert not tab.view.remedy.isVisible()
+    assert not tab.view.gaussian_button.isVisible()
 
 
 def test_a_point_added_beyond_the_origin_makes_the_set_infeasible(open_tab):
