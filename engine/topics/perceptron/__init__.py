@@ -4,7 +4,8 @@ from mlchalk.engine.core.topic import Topic
 
 from . import exercises, narration
 from .examples import EXAMPLES
-from .result import Result, State
+from .result import Result
+from .state import State
 
 TOPIC = Topic(
     name="perceptron",

@@ -1,38 +1,26 @@
-"""Sequences that meet the bound, beat it, or have none."""
+"""Sequences that meet the mistake bound, stay under it, or have none."""
 
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
 
 
-def _sequence(*rows: tuple[float, float, int]) -> Dataset:
-    return Dataset.of([row[:2] for row in rows], [row[2] for row in rows])
+def _sequence(x1: list[float], x2: list[float], y: list[int]) -> Dataset:
+    return Dataset.of(list(zip(x1, x2, strict=True)), y)
 
 
 _SLANTED = _sequence(
-    (0, 0.8, 1),
-    (1.4, 0.1, 1),
-    (0.7, 1.2, 1),
-    (0, -1.1, -1),
-    (-0.8, -1.2, -1),
-    (-1.6, 0.5, -1),
-    (-1.9, -0.6, -1),
-    (-1.2, -0.1, -1),
-    (-1.3, 1.5, 1),
-    (0.7, -1.4, -1),
+    x1=[0, 1.4, 0.7, 0, -0.8, -1.6, -1.9, -1.2, -1.3, 0.7],
+    x2=[0.8, 0.1, 1.2, -1.1, -1.2, 0.5, -0.6, -0.1, 1.5, -1.4],
+    y=[1, 1, 1, -1, -1, -1, -1, -1, 1, -1],
 )
-# The first two are at right angles, of length D, and on the margin, so the bound is met.
+# The first two are orthogonal, of length D, and on the margin, so the bound is met.
 _TIGHT = _sequence(
-    (1.5, 1.5, 1), (1.5, -1.5, 1), (-1.6, 0.7, -1), (2, 0.2, 1), (-1.7, -0.9, -1), (-2.1, 0, -1)
+    x1=[1.5, 1.5, -1.6, 2, -1.7, -2.1], x2=[1.5, -1.5, 0.7, 0.2, -0.9, 0], y=[1, 1, -1, 1, -1, -1]
 )
 _CROSSED = _sequence(
-    (1.2, 1, 1),
-    (-1, 1.2, -1),
-    (-1.3, -0.8, 1),
-    (0.9, -1.3, -1),
-    (0.6, 1.6, 1),
-    (-1.7, 0.6, -1),
-    (-0.6, -1.4, 1),
-    (1.6, -0.7, -1),
+    x1=[1.2, -1, -1.3, 0.9, 0.6, -1.7, -0.6, 1.6],
+    x2=[1, 1.2, -0.8, -1.3, 1.6, 0.6, -1.4, -0.7],
+    y=[1, -1, 1, -1, 1, -1, 1, -1],
 )
 _SAME = {"points": _TIGHT, "show": "maps"}
 
@@ -40,13 +28,13 @@ EXAMPLES = (
     Example(
         "side-by-side",
         "Plain and kernel, side by side",
-        "Press play. Each errs only so often, and each has its own D, γ and bound.",
+        "Press play. Each perceptron has its own radius D, margin γ and mistake bound (D/γ)².",
         {"points": _SLANTED, "kernel": "gaussian"},
     ),
     Example(
         "tight",
         "The bound met exactly",
-        "Points 1 and 2 are at right angles, of length D, and on the margin: there is no slack.",
+        "Points 1 and 2 are orthogonal, of length D, and on the margin, so the bound is tight.",
         {"points": _TIGHT},
         course=("Midterm 6b",),
     ),
@@ -60,27 +48,27 @@ EXAMPLES = (
     Example(
         "as-many",
         "One sequence: as many mistakes",
-        "The same points in the same order. A Gaussian kernel also errs twice.",
+        "The same points in the same order. A Gaussian kernel also makes two mistakes.",
         _SAME | {"kernel": "gaussian"},
         course=("Midterm 6b",),
     ),
     Example(
         "more",
         "One sequence: more mistakes",
-        "The same again. Degree 2 errs more than the plain bound allows, but within its own.",
+        "The same points again. Degree 2 exceeds the plain bound, but stays within its own bound.",
         _SAME | {"kernel": "polynomial", "degree": 2},
         course=("Midterm 6b",),
     ),
     Example(
         "order",
         "The order changes the mistakes",
-        "Drag a point along the sequence, or shuffle. The mistakes change, but no bound does.",
+        "Drag a point along the sequence, or shuffle. The mistakes change, but the bounds do not.",
         {"points": _SLANTED, "kernel": "gaussian", "show": "order"},
     ),
     Example(
         "inseparable",
         "No line separates these",
-        "The plain perceptron errs in every pass, for ever. The quadratic kernel has a bound.",
+        "The plain perceptron makes a mistake in every pass. The quadratic kernel has a bound.",
         {"points": _CROSSED, "kernel": "quadratic"},
     ),
 )

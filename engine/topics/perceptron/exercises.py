@@ -1,4 +1,4 @@
-"""Known slips, and problems to practise on."""
+"""Known slips, course questions, predictions and practice problems."""
 
 import math
 from dataclasses import replace
@@ -10,9 +10,11 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import whole_points
+from mlchalk.engine.numerics.hard_margin.solver import HardMargin
 from mlchalk.engine.numerics.kernels import Kernel
 
-from .result import PLAIN, Result, State
+from .result import PLAIN, Result
+from .state import State
 
 
 class _ZeroIsPositive(Result):
@@ -36,8 +38,8 @@ class _NotSquared(Result):
 
 
 class _FullWidth(Result):
-    def bound_from(self, radius2: float, margin2: float) -> float:
-        return super().bound_from(radius2, 4 * margin2)
+    def margin2(self, best: HardMargin) -> float | None:
+        return best.margin2 and 4 * best.margin2
 
 
 class _PlaneRadius(Result):
@@ -61,12 +63,12 @@ SLIPS = (
         _ZeroIsNegative,
         "You let a score of 0 predict −1. Here y·score ≤ 0 is a mistake, whatever the label.",
     ),
-    Slip("one-pass", _OnePass, "You stopped after one pass. Go round again, keeping the same w."),
+    Slip("one-pass", _OnePass, "You stopped after one pass. Start the next pass with that w."),
     Slip("bound-not-squared", _NotSquared, "That is D/γ. The bound is its square."),
     Slip(
         "full-width-margin",
         _FullWidth,
-        "You took γ as the whole gap between the classes. It is the distance to the boundary.",
+        "You took γ as the full width of the margin. It is half of that width.",
     ),
     Slip(
         "radius-in-the-plane",
@@ -76,7 +78,7 @@ SLIPS = (
     Slip(
         "two-sigma-squared",
         _TwoSigmaSquared,
-        "Your Gaussian kernel has 2σ² under ‖u − v‖². The course's has σ² alone.",
+        "You divided by 2σ² in the Gaussian kernel. The course divides by σ².",
     ),
 )
 
@@ -106,17 +108,17 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Four separable points and two passes, with a mistake in the second."""
+def two_passes(rng: np.random.Generator) -> Problem | None:
+    """Draw four separable points, on which the second pass has a mistake."""
     X = rng.permutation(whole_points(-3, 3))[:4]
     y = np.where(X @ rng.normal(size=2) > 0, 1, -1)
     settings = {"points": Dataset.of(X, y), "passes": 2}
     result = Result(State().changed(settings))
     run = result.run
-    if abs(y.sum()) == 4 or run.has_settled or not 3 <= result.mistakes <= 5:
+    if abs(y.sum()) == 4 or run.has_converged or not 3 <= result.mistakes <= 5:
         return None
     steps = [
-        f"Pass {t // 4 + 1}, point {t % 4 + 1} scores {show(run.score_met(t + 1))}, a mistake: "
+        f"Pass {t // 4 + 1}, point {t % 4 + 1} scores {show(run.score_at(t + 1))}, a mistake: "
         f"w becomes {show(run.w(t + 1))}."
         for t in run.steps
     ]
@@ -131,7 +133,13 @@ def practice(rng: np.random.Generator) -> Problem | None:
         hint="On a mistake add y·x to w, and otherwise leave it. A score of 0 is a mistake.",
         solution=(*steps, f"Every other step is correct, so w ends at {show(result.w)}."),
         traps=("one-pass", "zero-is-positive" if y[0] > 0 else "zero-is-negative"),
+        ruled_out=(
+            "bound-not-squared",
+            "full-width-margin",
+            "radius-in-the-plane",
+            "two-sigma-squared",
+        ),
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (ProblemKind("two-passes", "Two passes by hand", two_passes),)

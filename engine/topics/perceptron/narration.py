@@ -9,46 +9,45 @@ from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
 
-from .result import Guarantee, Result, Run
+from .result import MistakeBound, Result, Run
 
 CONVENTIONS = (
-    "There is no bias. From w = 0 the points are met in order, and each update adds yφ(x).",
+    "There is no bias. From w = 0 the points are taken in order, and each update adds yφ(x).",
     "y·score ≤ 0 is a mistake, so the first point always is one. Ties are judged exactly.",
     "D and γ are measured in feature space, and γ is the best margin through the origin.",
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
-    "The player ends with the first pass in which neither errs, as no later pass can differ.",
+    "The player ends with the first pass in which neither perceptron makes a mistake.",
     "Where γ is too small, or has too many support vectors, to be found to six figures, it is "
     "given only as a range.",
 )
 _NAMES = ("Plain", "Kernel")
 
 
-def figures(guarantee: Guarantee) -> str:
-    """D, γ and the bound in a few characters."""
-    radius, best, bound = guarantee
+def bound_summary(guarantee: MistakeBound) -> str:
+    """Write D, γ and the bound in a few characters."""
+    radius, margin, best, bound = guarantee
     if bound:
-        return f"D = {show(radius, 3)}, γ = {show(best.margin, 3)}, (D/γ)² = {show(bound, 3)}"
+        return f"D = {show(radius, 3)}, γ = {show(margin, 3)}, (D/γ)² = {show(bound, 3)}"
     rest = "not separable: no bound" if best.feasible is False else f"γ {best.described_bounds()}"
     return f"D = {show(radius, 3)}, {rest}"
 
 
-def _outcome(run: Run, guarantee: Guarantee) -> str:
+def _outcome(run: Run, guarantee: MistakeBound) -> str:
     made, best = counted(len(run.steps), "mistake"), guarantee.best
     if best.feasible is False:
         return f"{made} and no bound, as the points cannot be separated"
     if guarantee.bound is None:
-        verdict = "separable, with" if best.feasible else "undecided whether separable, with any"
+        verdict = "separable, with" if best.feasible else "perhaps separable, with any"
         return f"{made}; {verdict} γ {best.described_bounds()}"
     if math.isclose(len(run.steps), guarantee.bound):
         return f"{made}, exactly its bound (D/γ)²"
-    return (
-        f"{made}{'' if run.has_settled else ' so far'}, under its bound of {show(guarantee.bound)}"
-    )
+    so_far = "" if run.has_converged else " so far"
+    return f"{made}{so_far}, under its bound of {show(guarantee.bound)}"
 
 
 def _verdict(run: Run, step: int) -> str:
-    verdict = f"mistake {run.so_far(step):,}" if run.erred_at(step) else "correct"
-    score = run.score_met(step)
+    verdict = f"mistake {run.mistakes_by(step):,}" if run.erred_at(step) else "correct"
+    score = run.score_at(step)
     return f"{show(score, 3) if score or run.erred_at(step) else 'nearly 0'}: {verdict}"
 
 
@@ -72,13 +71,15 @@ def sentence(result: Result, focus: Focus) -> str:
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     points, count = result.points, result.rows_used
-    columns = {"Point": range(1, count + 1), "x₁": points.X[:, 0], "x₂": points.y}
+    columns = {"Point": range(1, count + 1), "x₁": points.X[:, 0], "x₂": points.X[:, 1]}
     columns["y"] = points.y.astype(int)
     runs = [run for run, _ in result.sides]
     columns |= {name: run.counts(focus.step) for name, run in zip(_NAMES, runs, strict=True)}
 
     def step_row(index: int) -> list[Any]:
-        cells = [cell for run in runs for cell in (run.score_met(index + 1), run.so_far(index + 1))]
+        cells = [
+            cell for run in runs for cell in (run.score_at(index + 1), run.mistakes_by(index + 1))
+        ]
         return [index + 1, index % count + 1, *cells]
 
     header = ("Step", "Point", "Plain score", "Plain mistakes", "Kernel score", "Kernel mistakes")
@@ -86,21 +87,21 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         Table.of_columns("Mistakes so far on each point", columns, digits=4, linked=True),
         Table("Steps", header, Rows(result.timeline.last, step_row), digits=4),
     ]
-    if result.by_map:
-        rows = [(name, len(run.steps), run.has_settled) for name, run in result.by_map.items()]
+    if result.state.show == "maps":
+        rows = [(name, len(run.steps), run.has_converged) for name, run in result.by_map.items()]
         made.append(Table("Feature maps compared", ("Kernel", "Mistakes", "Settled"), rows))
     return made
 
 
-def _side(run: Run, guarantee: Guarantee, step: int) -> dict[str, Any]:
+def _side(run: Run, guarantee: MistakeBound, step: int) -> dict[str, Any]:
     used = np.flatnonzero(beta := run.counts(step) * run.y)
     return {
         "radius": guarantee.radius,
-        "margin": guarantee.best.margin,
+        "margin": guarantee.margin,
         "bound": guarantee.bound,
         "separable": guarantee.best.feasible,
-        "mistakes": run.so_far(step),
-        "score": run.score_met(step),
+        "mistakes": run.mistakes_by(step),
+        "score": run.score_at(step),
         "erred": run.erred_at(step),
         "terms": [(i + 1, int(beta[i])) for i in used[:6]],
         "unlisted": len(used[6:]),
@@ -120,5 +121,5 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "kernel": kernel,
         "before": result.plain_run.w(step - 1),
         "w": w,
-        "squeeze": proof.bound and (proof.shortest(k), math.hypot(*w), proof.longest(k)),
+        "norm_bounds": proof.bound and (proof.min_norm(k), math.hypot(*w), proof.max_norm(k)),
     }

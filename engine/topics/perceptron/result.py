@@ -1,7 +1,4 @@
-"""The perceptron: from w = 0, meet the points in order and add yφ(x) whenever y·w·φ(x) ≤ 0.
-
-It errs at most (D/γ)² times, where D = max ‖φ(xᵢ)‖ and γ is the best margin through the origin.
-"""
+"""The perceptron's result: a plain run and a kernel run, each with its mistake bound."""
 
 import math
 from dataclasses import dataclass
@@ -11,15 +8,14 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, zero_roundoff
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import Choice, Integer
 from mlchalk.engine.core.results import Results, Timeline, output, part
-from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.numerics.hard_margin.solver import HardMargin, hard_margin
-from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
+from mlchalk.engine.numerics.kernels import Kernel
 
-from .learning import mistakes_made
+from . import algorithm
+from .exact import mistake_steps
+from .state import State
 
 PLAIN = Kernel()
 MAPS = {
@@ -28,87 +24,79 @@ MAPS = {
     "Gaussian, σ = 1": Kernel("gaussian"),
     "(uᵀv + 1)²": Kernel("polynomial", 2),
 }
-_VIEWS = Choice(
-    {"mistakes": "Mistakes so far", "order": "The order", "maps": "Feature maps compared"}
-)
-
-
-@dataclass(frozen=True)
-class State(KernelSettings):
-    points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The sequence, in order", place="view"
-    )
-    passes: int = setting(
-        5, Integer(1, 10_000, slider=(1, 20)), "Passes", "How many times the sequence is met"
-    )
-    show: str = setting("mistakes", _VIEWS, "Show", "What the third plot shows")
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One perceptron's record. After `step` steps it has met that many points."""
+    """One perceptron's record. A `step` is the number of points that it has taken so far."""
 
     kernel: Kernel
-    X: Array
-    y: Array
+    X: Array  # (n, 2)
+    y: Array  # (n,)
     passes: int
-    steps: Array  # those of its mistakes, from 0
+    steps: Array  # the steps that were mistakes, counted from 0
 
     @property
-    def clean_after(self) -> int:
-        """The number of passes in which it errs."""
+    def passes_with_mistakes(self) -> int:
         return int(self.steps[-1]) // len(self.X) + 1 if len(self.steps) else 0
 
     @property
-    def has_settled(self) -> bool:
+    def has_converged(self) -> bool:
         """Whether it has made a whole pass with no mistake."""
-        return self.clean_after < self.passes
+        return self.passes_with_mistakes < self.passes
 
-    def so_far(self, step: int) -> int:
+    def mistakes_by(self, step: int) -> int:
         return int(np.searchsorted(self.steps, step))
 
     def erred_at(self, step: int) -> bool:
-        return self.so_far(step) > self.so_far(step - 1)
+        return self.mistakes_by(step) > self.mistakes_by(step - 1)
 
     def counts(self, step: int) -> Array:
-        """The mistakes on each point: w = Σ countsᵢ·yᵢφ(xᵢ)."""
-        return np.bincount(self.steps[: self.so_far(step)] % len(self.X), minlength=len(self.X))
+        """The number of mistakes cᵢ (n,) on each point, so that w = Σ cᵢyᵢφ(xᵢ)."""
+        return np.bincount(
+            self.steps[: self.mistakes_by(step)] % len(self.X), minlength=len(self.X)
+        )
 
     def w(self, step: int) -> Array:
-        """For a finite φ."""
+        """The weights (d,), for a finite-dimensional φ."""
         counts, phi = self.counts(step), self.kernel.features(self.X)
         return zero_roundoff((counts * self.y) @ phi, counts @ np.abs(phi))
 
-    def lengths(self, step: int) -> Array:
-        """‖w‖ after each mistake so far, and before the first, for a finite φ."""
-        met = self.steps[: self.so_far(step)] % len(self.X)
-        path = (self.y[met, None] * self.kernel.features(self.X[met])).cumsum(axis=0)
+    def norms(self, step: int) -> Array:
+        """‖w‖ at the start and after each mistake so far, for a finite-dimensional φ."""
+        indices = self.steps[: self.mistakes_by(step)] % len(self.X)
+        path = (self.y[indices, None] * self.kernel.features(self.X[indices])).cumsum(axis=0)
         return np.append(0, np.linalg.norm(path, axis=1))
 
-    def score_met(self, step: int) -> float:
-        """The score of the point met at `step`, before any update."""
+    def score_at(self, step: int) -> float:
+        """The score of the point taken at `step`, before any update."""
         x = self.X[(step - 1) % len(self.X)]
         terms = self.counts(step - 1) * self.y * self.kernel.gram(x, self.X)[0]
         return float(zero_roundoff(terms.sum(), np.abs(terms).sum()))
 
 
-class Guarantee(NamedTuple):
+class MistakeBound(NamedTuple):
+    """The radius D, the best margin γ through the origin, and (D/γ)² if γ was found."""
+
     radius: float
+    margin: float | None
     best: HardMargin
     bound: float | None
 
-    def shortest(self, k: Array | float) -> Array:
-        """kγ: the least that ‖w‖ can be after k mistakes."""
+    def min_norm(self, k: Array | float) -> Array:
+        """After k mistakes ‖w‖ is at least kγ."""
         return np.asarray(k * self.best.bounds[0])
 
-    def longest(self, k: Array | float) -> Array:
-        """√k·D: the most that it can be."""
+    def max_norm(self, k: Array | float) -> Array:
+        """After k mistakes ‖w‖ is at most √k·D."""
         return np.asarray(np.sqrt(k) * self.radius)
 
 
 class Result(Results[State]):
+    """The methods that come before the parts are the steps that a slip can override."""
+
     def is_mistake(self, y: int, score: float) -> bool:
-        return y * score <= 0
+        return algorithm.is_mistake(y, score)
 
     def passes(self) -> int:
         return self.state.passes
@@ -119,20 +107,21 @@ class Result(Results[State]):
     def radius2(self, kernel: Kernel) -> float:
         return float(kernel.diagonal(self.points.X).max())
 
+    def margin2(self, best: HardMargin) -> float | None:
+        return best.margin2
+
     def bound_from(self, radius2: float, margin2: float) -> float:
-        return radius2 / margin2
+        return algorithm.mistake_bound(radius2, margin2)
 
     def run_with(self, kernel: Kernel) -> Run:
         X, y, passes = self.points.X, self.points.y, self.passes()
-        return Run(kernel, X, y, passes, mistakes_made(kernel, X, y, passes, self.is_mistake))
+        return Run(kernel, X, y, passes, mistake_steps(kernel, X, y, passes, self.is_mistake))
 
-    def guarantee_with(self, kernel: Kernel) -> Guarantee:
-        radius2, best = (
-            self.radius2(kernel),
-            hard_margin(kernel, self.points.X, self.points.y),
-        )
-        bound = best.margin2 and self.bound_from(radius2, best.margin2)
-        return Guarantee(math.sqrt(radius2), best, bound)
+    def guarantee_with(self, kernel: Kernel) -> MistakeBound:
+        best = hard_margin(kernel, self.points.X, self.points.y)
+        radius2, margin2 = self.radius2(kernel), self.margin2(best)
+        bound = margin2 and self.bound_from(radius2, margin2)
+        return MistakeBound(math.sqrt(radius2), margin2 and math.sqrt(margin2), best, bound)
 
     @part
     def points(self) -> Dataset:
@@ -149,12 +138,12 @@ class Result(Results[State]):
         return self.run_with(PLAIN)
 
     @part
-    def guarantee(self) -> Guarantee:
+    def guarantee(self) -> MistakeBound:
         is_plain = self.state.kernel == "linear"
         return self.plain_guarantee if is_plain else self.guarantee_with(self.kernel())
 
     @part
-    def plain_guarantee(self) -> Guarantee:
+    def plain_guarantee(self) -> MistakeBound:
         return self.guarantee_with(PLAIN)
 
     @output("Mistakes")
@@ -171,7 +160,7 @@ class Result(Results[State]):
 
     @output("Margin γ")
     def margin(self) -> float | None:
-        return self.guarantee.best.margin
+        return self.guarantee.margin
 
     @output("Bound (D/γ)²")
     def bound(self) -> float | None:
@@ -195,7 +184,7 @@ class Result(Results[State]):
 
     @output("Plain: margin γ")
     def plain_margin(self) -> float | None:
-        return self.plain_guarantee.best.margin
+        return self.plain_guarantee.margin
 
     @output("Plain: bound (D/γ)²")
     def plain_bound(self) -> float | None:
@@ -205,18 +194,20 @@ class Result(Results[State]):
     def rows_used(self) -> int:
         return len(self.points)
 
-    @part
+    @part[dict[str, Run]].when(lambda state: state.show == "maps")
     def by_map(self) -> dict[str, Run]:
-        is_wanted = self.state.show == "maps"
-        return {name: self.run_with(kernel) for name, kernel in MAPS.items() if is_wanted}
+        return {name: self.run_with(kernel) for name, kernel in MAPS.items()}
 
     @part
     def timeline(self) -> Timeline:
-        """Up to the end of the first pass in which neither errs."""
-        passes = min(self.passes(), 1 + max(self.run.clean_after, self.plain_run.clean_after))
+        """The steps up to the end of the first pass in which neither makes a mistake."""
+        passes = min(
+            self.passes(),
+            1 + max(self.run.passes_with_mistakes, self.plain_run.passes_with_mistakes),
+        )
         last = passes * self.rows_used
         return Timeline(last, "Step", max(2.5, last / 30))
 
     @property
-    def sides(self) -> list[tuple[Run, Guarantee]]:
+    def sides(self) -> list[tuple[Run, MistakeBound]]:
         return [(self.plain_run, self.plain_guarantee), (self.run, self.guarantee)]

@@ -11,8 +11,9 @@ from mlchalk.engine.core.arrays import Pair
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.topics.perceptron.order import moved_to, shuffled
-from mlchalk.engine.topics.perceptron.result import MAPS, Result, State
+from mlchalk.engine.topics.perceptron.order import moved_to, reversed_order, shuffled
+from mlchalk.engine.topics.perceptron.result import MAPS, Result
+from mlchalk.engine.topics.perceptron.state import State
 from mlchalk.gui.plots.canvas import CLASS_STYLES
 from mlchalk.gui.plots.lines import Line
 from mlchalk.gui.plots.notes import Labels
@@ -23,9 +24,9 @@ from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, holder, row
 
-from .plane import Plane
-from .proof import Proof
-from .tally import Tally
+from .mistakes import MistakesPlot
+from .plane import PerceptronLayers
+from .proof import ProofPlot
 
 _SIDES = ("plain", "kernel")
 _ROWS = Axis(ticks={2: "points", 1: "plain", 0: "kernel"})
@@ -34,31 +35,33 @@ _ROWS = Axis(ticks={2: "points", 1: "plain", 0: "kernel"})
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._points, self._also_in_view = Dataset.of([]), np.empty(0)
-        self.planes = [Plane(self.add_canvas(n, n.capitalize(), origin=True)) for n in _SIDES]
-        self.tally = self.add("mistakes", Tally())
-        lower = row(
-            *((plot, 1) for plot in (self.tally, self._build_order(), self._build_maps())),
+        self.planes = [
+            PerceptronLayers(self.add_canvas(n, n.capitalize(), origin=True)) for n in _SIDES
+        ]
+        self.mistakes = self.add("mistakes", MistakesPlot())
+        bottom = row(
+            *((plot, 1) for plot in (self.mistakes, self._build_order(), self._build_maps())),
             self._build_buttons(),
         )
-        self.proof = self.add("proof", Proof())
-        upper = row(*((self.plots[name], 1) for name in (*_SIDES, "proof")))
-        self._halves = column((upper, 10), (lower, 7), gap=2)
+        self.proof = self.add("proof", ProofPlot())
+        top = row(*((self.plots[name], 1) for name in (*_SIDES, "proof")))
+        self._halves = column((top, 10), (bottom, 7), gap=2)
         return self._halves
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a wide stage, such as a projector's, all three plots stand in one row."""
-        is_wide, ways = self.width() > 2 * self.height(), QBoxLayout.Direction
-        self._halves.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        """In a wide area, such as on a projector, all three plots stand in one row."""
+        is_wide, directions = self.width() > 2 * self.height(), QBoxLayout.Direction
+        self._halves.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
         self._halves.setStretch(0, 13 if is_wide else 10)
         super().resizeEvent(event)
 
     def _build_order(self) -> Plot:
-        along = Axis("place in the sequence", whole=True)
+        along = Axis("position in the sequence", whole=True)
         self.order = plot = self.add("order", Plot("Drag a point to reorder", along, _ROWS))
-        self.chips = {y: Dots(plot, given=True, **style) for y, style in CLASS_STYLES.items()}
+        self.markers = {y: Dots(plot, given=True, **style) for y, style in CLASS_STYLES.items()}
         self.crosses = Dots(plot, role="bad", symbol="x", size=11)
         self.repeats = Labels(plot, role="bad", hollow=True)
-        self.held = Dots(plot, given=True, role="gold", hollow=True, size=21, width=2.5)
+        self.selection = Dots(plot, given=True, role="gold", hollow=True, size=21, width=2.5)
         self.handles = DragHandles(plot, move=self._drag, pick=self.selected.emit)
         return plot
 
@@ -78,29 +81,26 @@ class Tab(View[State, Result]):
 
     def _build_buttons(self) -> QWidget:
         self.earlier = button(
-            "earlier",
-            "Earlier",
-            "Meet the selected point one place sooner",
-            lambda: self._shift(-1),
+            "earlier", "Earlier", "Move the selected point earlier", lambda: self._shift(-1)
         )
         self.later = button(
-            "later", "Later", "Meet the selected point one place later", lambda: self._shift(1)
+            "later", "Later", "Move the selected point later", lambda: self._shift(1)
         )
         shuffle = button(
-            "shuffle", "Shuffle", "Meet the points in a new order", lambda: self._reorder(shuffled)
+            "shuffle", "Shuffle", "Put the points in a new order", lambda: self._reorder(shuffled)
         )
         reverse = button(
             "reverse",
             "Reverse",
-            "Meet the points last to first",
-            lambda: self._reorder(lambda points: points.taken(slice(None, None, -1))),
+            "Reverse the order of the points",
+            lambda: self._reorder(reversed_order),
         )
         buttons = holder(column(None, shuffle, reverse, self.earlier, self.later, None, gap=4))
         self.tools.append(buttons)
         return buttons
 
     def _reorder(self, how: Callable[[Dataset], Dataset], selected: int | None = None) -> None:
-        # Events can outrun drawing, and each edit must build on the last.
+        # Events can arrive faster than drawing, and each edit must build on the last.
         points = how(self._points)
         self.selected.emit(selected)
         self.edit(points=points)
@@ -132,20 +132,20 @@ class Tab(View[State, Result]):
         self.plots["kernel"].set_title(state.kernel.capitalize())
         for plane in self.planes:
             plane.numbers.set(points.xy)
-        chips = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
-        for label, dots in self.chips.items():
+        markers = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
+        for label, dots in self.markers.items():
             dots.change(size=13 if len(points) <= MAX_NUMBERED else 6)
-            dots.at(chips[points.y == label])
-        self.handles.set(chips)
+            dots.at(markers[points.y == label])
+        self.handles.set(markers)
         index = self.planes[0].canvas.selection
         index = index if index is not None and index < len(points) else None
-        self.held.at([] if index is None else chips[index])
+        self.selection.at([] if index is None else markers[index])
         self.earlier.setEnabled(index is not None and index > 0)
         self.later.setEnabled(index is not None and index < len(points) - 1)
         self.order.fit([0.5, len(points) + 0.5], [-0.5, 2.6], padding=0)
 
     def reveal(self, revealed: bool) -> None:
-        """Making room for the final w would hint at it."""
+        """Make room for the final w only when answers are shown, since the room hints at it."""
         for plane in self.planes:
             plane.canvas.include(self._also_in_view if revealed else [])
 
@@ -157,12 +157,12 @@ class Tab(View[State, Result]):
             plane.draw(*side, focus.step, is_last=is_last)
         if result.state.kernel == "linear":
             self.proof.draw(result.plain_run, result.plain_guarantee, focus.step)
-        if result.by_map:
+        if result.state.show == "maps":
             self._draw_maps(result)
         elif result.state.show == "order":
             self._draw_crosses(result, focus.step)
         else:
-            self.tally.draw(result, focus.step)
+            self.mistakes.draw(result, focus.step)
 
     def _draw_crosses(self, result: Result, step: int) -> None:
         counts = np.array([run.counts(step) for run in (result.run, result.plain_run)])
@@ -178,7 +178,7 @@ class Tab(View[State, Result]):
         is_chosen = np.array([run.kernel == result.run.kernel for run in runs])
         self.bars.set(places, totals, thickness=0.5)
         self.chosen.set(places[is_chosen], totals[is_chosen], thickness=0.5)
-        texts = [f"{len(run.steps):,}{'' if run.has_settled else ' so far'}" for run in runs]
+        texts = [f"{len(run.steps):,}{'' if run.has_converged else ' so far'}" for run in runs]
         self.totals.set(places, totals, texts)
         if result.plain_bound:
             self.plain_bound.horizontal(result.plain_bound)

@@ -43,7 +43,7 @@ def test_clicking_a_bar_chooses_its_feature_map(open_tab):
 def test_points_that_cannot_be_separated_say_so_and_move_on_either_side(open_tab):
     tab = open_tab("perceptron", "inseparable")
     assert tab.sentence.count("cannot be separated") == 1
-    assert not tab.view.tally.plain.bound.visible and tab.view.tally.kernel.bound.visible
+    assert not tab.view.mistakes.plain.bound.visible and tab.view.mistakes.kernel.bound.visible
     tab.drag("kernel", (1.2, 1), (1.2, -0.9))
     assert tab.sentence.count("cannot be separated") == 2
 

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 from mlchalk.engine import InputError, solve
+from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import moons
+from mlchalk.engine.topics.perceptron import TOPIC
 from mlchalk.engine.topics.perceptron.order import moved_to, shuffled
 
 SEEDS = st.integers(0, 10**6)
@@ -66,10 +68,10 @@ def test_no_order_breaks_or_changes_the_bound(seed, kernel):
     )
     assert max(first.mistakes, second.mistakes) <= first.bound
     assert first.bound == pytest.approx(second.bound)
-    lengths, proof = first.plain_run.lengths(600), first.plain_guarantee
-    k = np.arange(len(lengths))
-    assert (proof.shortest(k) - 1e-9 <= lengths).all()
-    assert (lengths <= proof.longest(k) + 1e-9).all()
+    norms, proof = first.plain_run.norms(600), first.plain_guarantee
+    k = np.arange(len(norms))
+    assert (proof.min_norm(k) - 1e-9 <= norms).all()
+    assert (norms <= proof.max_norm(k) + 1e-9).all()
 
 
 def test_one_sequence_meets_its_bound_and_gives_all_three_outcomes():
@@ -77,13 +79,13 @@ def test_one_sequence_meets_its_bound_and_gives_all_three_outcomes():
     assert len({result.state.points for result in results}) == 1
     assert (results[0].bound, results[0].margin) == (2, 1.5)
     assert [result.mistakes for result in results] == [2, 1, 2, 3]
-    assert all(result.separable and result.run.has_settled for result in results)
+    assert all(result.separable and result.run.has_converged for result in results)
 
 
 def test_points_that_cannot_be_separated_have_no_bound():
     result = solve("perceptron", "inseparable")
     assert (result.plain_separable, result.plain_margin, result.plain_bound) == (False, None, None)
-    assert not result.plain_run.has_settled
+    assert not result.plain_run.has_converged
     assert result.mistakes <= result.bound
 
 
@@ -97,3 +99,15 @@ def test_reordering_keeps_each_point_with_its_label():
     moved = moved_to(points, 0, 2)
     assert (moved.x.tolist(), moved.y.tolist()) == ([2, 3, 1], [-1, -1, 1])
     assert shuffled(points.taken([0, 1])) == points.taken([1, 0])
+
+
+def test_the_table_lists_each_points_coordinates_and_label():
+    result = solve("perceptron", "tight")
+    table = TOPIC.tables(result, Focus.on(result))[0]
+    assert table.rows[2][:4] == [3, -1.6, 0.7, -1]
+
+
+def test_the_feature_maps_are_compared_only_when_shown_or_asked_for():
+    result = solve("perceptron", "tight")
+    assert not result.is_cached(TOPIC.result.by_map)
+    assert [len(run.steps) for run in result.by_map.values()] == [2, 1, 2, 3]

@@ -13,7 +13,7 @@ from mlchalk.gui.plots.shapes import Dots
 _MAX_STAIRS = 2000
 
 
-class _Side:
+class _Staircase:
     def __init__(self, plot: Plot, name: str, role: str, width: float) -> None:
         self.name = name
         self.stairs = Curve(plot, role=role, width=width)
@@ -23,7 +23,7 @@ class _Side:
         self.bound_name = Labels(plot, role=role, hollow=True)
 
     def draw_stairs(self, run: Run, step: int, label_height: float) -> None:
-        made = run.so_far(step)
+        made = run.mistakes_by(step)
         counts = np.unique(np.linspace(1, made, min(made, _MAX_STAIRS)).round()).astype(int)
         steps = [0, *np.repeat(run.steps[counts - 1] + 1, 2), step]
         self.stairs.set(steps, np.repeat([0, *counts], 2))
@@ -43,20 +43,18 @@ class _Side:
             layer.hide()
 
 
-class Tally(Plot):
+class MistakesPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Mistakes so far", Axis("step", whole=True), Axis("mistakes", whole=True))
-        self.kernel, self.plain = (
-            _Side(self, "kernel", "model", 3),
-            _Side(self, "plain", "ink", 1.8),
-        )
+        self.kernel = _Staircase(self, "kernel", "model", 3)
+        self.plain = _Staircase(self, "plain", "ink", 1.8)
 
     def draw(self, result: Result, step: int) -> None:
-        last, most = result.timeline.last, max(result.mistakes, result.plain_mistakes)
+        last, highest = result.timeline.last, max(result.mistakes, result.plain_mistakes)
         # A far higher bound would flatten the stairs. It is still given over its plane.
-        bounds = [g.bound if g.bound and g.bound <= 6 * most else None for _, g in result.sides]
-        top = 1.2 * max(most, *(bound or 0 for bound in bounds))
-        plain, kernel = (run.so_far(step) for run, _ in result.sides)
+        bounds = [g.bound if g.bound and g.bound <= 6 * highest else None for _, g in result.sides]
+        top = 1.2 * max(highest, *(bound or 0 for bound in bounds))
+        plain, kernel = (run.mistakes_by(step) for run, _ in result.sides)
         self.plain.draw_bound(bounds[0], last, 0)
         if result.state.kernel == "linear":
             self.plain.draw_stairs(result.plain_run, step, plain)

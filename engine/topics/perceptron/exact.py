@@ -1,7 +1,7 @@
-"""The perceptron's mistakes on a sequence, with no bias. Step t meets point t mod N.
+"""The steps of `algorithm`, taken so that rounding never decides the sign of a score.
 
-One wrong sign changes all that follows, so rounding decides none. A finite φ is worked in whole
-numbers, and a Gaussian score that is too near 0 to trust is worked again with care.
+One wrong sign changes all that follows. So a finite-dimensional φ is computed in integers, and a
+Gaussian score that is too near 0 to trust is recomputed more precisely.
 """
 
 import math
@@ -21,20 +21,22 @@ from mlchalk.engine.numerics.kernels import Kernel
 
 MAX_STEPS = 2_000_000
 MAX_KERNEL_VALUES = 8_000_000_000
-Judge = Callable[[int, float], bool]  # y, score -> is it a mistake?
+MistakeRule = Callable[[int, float], bool]  # y, score -> is it a mistake?
 
 
-def mistakes_made(kernel: Kernel, X: Array, y: Array, passes: int, is_mistake: Judge) -> Array:
-    """The steps at which it errs. After a pass with no mistake, all later ones are the same."""
-    most = MAX_STEPS // len(X)
+def mistake_steps(
+    kernel: Kernel, X: Array, y: Array, passes: int, is_mistake: MistakeRule
+) -> Array:
+    """List the steps that are mistakes. Step t takes point t mod n of X (n, 2) and y (n,)."""
+    max_passes = MAX_STEPS // len(X)
     if not kernel.is_finite:
-        most = min(most, MAX_KERNEL_VALUES // len(X) ** 2)
-    if passes > most:
+        max_passes = min(max_passes, MAX_KERNEL_VALUES // len(X) ** 2)
+    if passes > max_passes:
         raise InputError(
-            f"With {len(X):,} points and a {kernel.name} kernel the limit is {most:,} passes: "
-            "lower Passes (passes)."
+            f"With {len(X):,} points and a {kernel.name} kernel the limit is {max_passes:,} "
+            "passes: lower Passes (passes)."
         )
-    learner = _ByWeights(kernel, X) if kernel.is_finite else _ByKernel(kernel, X)
+    learner = _PrimalForm(kernel, X) if kernel.is_finite else _DualForm(kernel, X)
     labels: list[int] = y.astype(int).tolist()
     steps: list[int] = []
     for step in range(passes * len(X)):
@@ -45,12 +47,12 @@ def mistakes_made(kernel: Kernel, X: Array, y: Array, passes: int, is_mistake: J
             learner.add(i, labels[i])
             steps.append(step)
         elif step >= len(X) + (steps[-1] if steps else -1):
-            break
+            break  # a whole pass had no mistake, so every later one is the same
     return np.array(steps, dtype=int)
 
 
-class _ByWeights:
-    """Keeps w itself. Its scores are the true ones times a positive constant."""
+class _PrimalForm:
+    """Keeps w itself, in integers. Its scores are the true ones times a positive constant."""
 
     def __init__(self, kernel: Kernel, X: Array) -> None:
         features = exact_features(kernel, X)
@@ -64,27 +66,27 @@ class _ByWeights:
         self.w = [w + y * c * f for w, c, f in zip(self.w, self.metric, self.phi[i], strict=True)]
 
 
-class _ByKernel:
+class _DualForm:
     """Keeps Σ βⱼK(xⱼ, xᵢ) for each distinct xᵢ, where βⱼ sums y over the mistakes at xⱼ."""
 
     def __init__(self, kernel: Kernel, X: Array) -> None:
         self.kernel = kernel
-        self.X, self.place = np.unique(X, axis=0, return_inverse=True)
+        self.X, self.group = np.unique(X, axis=0, return_inverse=True)
         self.beta, self.scores = np.zeros(len(self.X), dtype=int), np.zeros(len(self.X))
-        self.sizes = np.full(len(self.X), 1e-70)  # of all that went into each score
-        self.rounding = 1e-12 * (1 + float(np.abs(X).max()) / kernel.sigma)  # as a share of that
+        self.sizes = np.full(len(self.X), 1e-70)  # the sum of |terms| in each score
+        self.relative_error = 1e-12 * (1 + float(np.abs(X).max()) / kernel.sigma)  # of `sizes`
 
     def add(self, i: int, y: int) -> None:
-        K = self.kernel.gram(self.X[self.place[i]], self.X)[0]
-        self.beta[self.place[i]] += y
+        K = self.kernel.gram(self.X[self.group[i]], self.X)[0]
+        self.beta[self.group[i]] += y
         self.scores += y * K
         self.sizes += K
-        self.rounding += 2e-16
+        self.relative_error += 2e-16
 
     def score(self, i: int) -> float:
         """The true score, or a positive multiple of it."""
-        i = self.place[i]
-        if abs(self.scores[i]) > self.rounding * self.sizes[i]:
+        i = self.group[i]
+        if abs(self.scores[i]) > self.relative_error * self.sizes[i]:
             return float(self.scores[i])
         used = np.flatnonzero(self.beta)
         if not len(used):
@@ -93,31 +95,34 @@ class _ByKernel:
         exponents = (np.hypot(*(self.X[used] - self.X[i]).T) / self.kernel.sigma) ** 2
         least = exponents.min()
         terms = self.beta[used] * np.exp(np.maximum(least - exponents, -200))
-        if abs(terms.sum()) > self.rounding * (1 + least) * np.abs(terms).sum():
+        if abs(terms.sum()) > self.relative_error * (1 + least) * np.abs(terms).sum():
             return float(terms.sum())
-        reach = least * (1 + self.rounding) + 100
+        cutoff = least * (1 + self.relative_error) + 100
         while True:
-            score, nearest = self._exactly_cancelled(i, used[exponents <= reach])
-            if nearest < reach - 50 or reach > exponents.max():
+            score, nearest = self._score_after_cancelling(i, used[exponents <= cutoff])
+            if nearest < cutoff - 50 or cutoff > exponents.max():
                 return score
-            reach *= 2
+            cutoff *= 2
 
     @cached_property
     def _typed(self) -> tuple[Array, int]:
         return whole_numbers(self.X)
 
-    def _exactly_cancelled(self, i: int, used: Array) -> tuple[float, float]:
-        """Terms at exactly equal distances can cancel, and no others can. Gives a multiple of the
-        sum of what is left, and the least ‖xⱼ − xᵢ‖²/σ² in it.
+    def _score_after_cancelling(self, i: int, used: Array) -> tuple[float, float]:
+        """Cancel the terms at exactly equal distances, as no others can cancel exactly.
+
+        Gives a positive multiple of the sum that remains, and the least ‖xⱼ − xᵢ‖²/σ² in it.
         """
         X, scale = self._typed
         totals: Counter[int] = Counter()
         for square, beta in zip(((X[used] - X[i]) ** 2).sum(axis=1), self.beta[used], strict=True):
             totals[square] += int(beta)
-        left = {square: total for square, total in totals.items() if total}
-        if not left:
+        remaining = {square: total for square, total in totals.items() if total}
+        if not remaining:
             return 0.0, math.inf
-        least, sigma2 = min(left), self.kernel.sigma**2
+        least, sigma2 = min(remaining), self.kernel.sigma**2
         # Written with exp(t) − 1, since under a very wide kernel every term is nearly ±1.
-        falls = [total * math.expm1((least - s) / scale**2 / sigma2) for s, total in left.items()]
-        return math.fsum([*left.values(), *falls]), least / scale**2 / sigma2
+        corrections = [
+            total * math.expm1((least - s) / scale**2 / sigma2) for s, total in remaining.items()
+        ]
+        return math.fsum([*remaining.values(), *corrections]), least / scale**2 / sigma2
