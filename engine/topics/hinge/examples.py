@@ -1,4 +1,4 @@
-"""Examples of what the hinge loss charges for."""
+"""Examples of the hinge loss, of its bound on the mistakes, and of the objective."""
 
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
@@ -22,21 +22,23 @@ EXAMPLES = (
     Example(
         "three-kinds",
         "Safe, margin mistake or mistake",
-        "Drag the tip of w. A correct point inside the margin still pays, but less than 1.",
+        "Drag the tip of w. A margin mistake is a correct point whose loss is above 0. That loss "
+        "is at most 1.",
         {"points": _MIXED, "w": (1.2, 0.3), "lam": 0.05},
         course=("Homework 4",),
     ),
     Example(
         "boundary",
         "On the boundary, and on the margin",
-        "Three points score 0 and lose exactly 1. As sgn(0) = −1, the two negatives are right.",
+        "Three points score 0, so their loss is 1. As sgn(0) = −1, the positive one is a mistake "
+        "and the two negative ones are margin mistakes.",
         {"points": _EDGES, "w": (1, -0.5), "lam": 0.05},
         course=("Homework 4",),
     ),
     Example(
         "bound",
         "The loss bounds the mistakes",
-        "Turn w any way you like: the summed loss never dips under the number of mistakes.",
+        "Turn w in any direction: the summed loss is never below the number of mistakes.",
         {"points": _MIXED, "w": (-0.3, 0.8), "lam": 0.05, "show": "bound"},
         course=("Homework 4",),
     ),
@@ -55,13 +57,14 @@ EXAMPLES = (
     Example(
         "no-penalty",
         "λ = 0: many w are equally good",
-        "These classes can be separated, so every long enough w that does so has no loss at all.",
+        "The classes are linearly separable. Any w that separates them has no loss once it is "
+        "long enough.",
         {"points": _APART, "w": (2.2, 2), "lam": 0, "show_best": True},
     ),
     Example(
         "outlier",
         "One far mistake loosens the bound",
-        "The 0-1 loss charges the stray point 1. The hinge charges it by its distance.",
+        "The outlier's 0-1 loss is 1. Its hinge loss grows with its distance from the boundary.",
         {"points": _OUTLIER, "w": (1, 0.7), "lam": 0.05, "show": "bound"},
     ),
 )

@@ -1,92 +1,18 @@
-"""Known slips, and problems to practise on."""
+"""The course's questions, and problems to practise on."""
 
-import math
-from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
 from mlchalk.engine.core.numerals import show
-from mlchalk.engine.core.results import part
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import whole_points
 
-from .result import MISTAKE, SAFE, Result, Scores, State
-
-
-class _Summed(Result):
-    def divisor(self) -> int:
-        return 1
-
-
-class _HalfPenalty(Result):
-    def weight(self) -> Fraction:
-        return super().weight() / 2
-
-
-class _PlainNorm(Result):
-    def size(self, w: Array) -> Fraction:
-        return Fraction(math.sqrt(super().size(w)))
-
-
-class _NoLabel(Result):
-    def hinge(self, scores: Scores) -> Array:
-        return super().hinge(scores._replace(parts=self.y * scores.parts))
-
-
-class _NoFloor(Result):
-    def hinge(self, scores: Scores) -> Array:
-        return np.asarray(scores.one - self.y * scores.parts)
-
-
-class _NoMargin(Result):
-    def hinge(self, scores: Scores) -> Array:
-        return super().hinge(scores._replace(one=0))
-
-
-class _ZeroIsPositive(Result):
-    def predictions(self, scores: Scores) -> Array:
-        return np.where(scores.parts >= 0, 1, -1)
-
-
-class _MistakesCountedToo(Result):
-    @part
-    def margin_mistakes(self) -> int:
-        return int((self.standings != SAFE).sum())
-
-
-SLIPS = (
-    Slip("sum-for-mean", _Summed, "You summed the losses. The objective divides that sum by N."),
-    Slip("half-penalty", _HalfPenalty, "You used ½λ‖w‖². This objective has λ‖w‖², with no ½."),
-    Slip("norm-not-squared", _PlainNorm, "You used λ‖w‖. The penalty is λ‖w‖²: take no root."),
-    Slip(
-        "label-left-out",
-        _NoLabel,
-        "You used max(0, 1 − wᵀx). Multiply the score by y first: it matters where y = −1.",
-    ),
-    Slip(
-        "negative-losses",
-        _NoFloor,
-        "You used 1 − y·wᵀx throughout. Beyond the margin that is negative, and the loss is 0.",
-    ),
-    Slip(
-        "margin-left-out",
-        _NoMargin,
-        "You used max(0, −y·wᵀx), the perceptron's loss. The hinge bends at 1, not at 0.",
-    ),
-    Slip(
-        "zero-is-positive",
-        _ZeroIsPositive,
-        "You took sgn(0) as +1. Here it is −1, so on the boundary the negative points are correct.",
-    ),
-    Slip(
-        "mistakes-counted-too",
-        _MistakesCountedToo,
-        "You counted every point with a loss. A margin mistake must also be classified correctly.",
-    ),
-)
+from .result import MISTAKE, Result
+from .slips import SLIPS
+from .state import State
 
 QUESTIONS = (
     Question(
@@ -113,7 +39,7 @@ PREDICTIONS = (
         ),
         reasons=(
             "A correct point has y·wᵀx ≥ 0, so 1 − y·wᵀx is at most 1",
-            "A loss is charged only for a wrong prediction",
+            "Only a wrong prediction has a loss",
             "The score wᵀx can be as large as we like",
             "A correct point has y·wᵀx ≥ 1",
         ),
@@ -123,14 +49,19 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Five points, with at least one of each kind."""
+_IN_COUNTING = ("zero-is-positive", "mistakes-counted-too")  # slips that cannot change J(w)
+
+
+def objective_by_hand(rng: np.random.Generator) -> Problem | None:
+    """Ask for J(w) on five points, with at least one point of each kind."""
     points = Dataset.of(rng.permutation(whole_points(-3, 3))[:5], rng.choice([-1, 1], 5))
     w, lam = rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], 2), rng.choice([0.1, 0.2, 0.4])
     settings = {"points": points, "w": w, "lam": lam}
     result = Result(State().changed(settings))
-    if len(set(result.standings)) < 3 or (result.standings == MISTAKE).sum() > 2:
+    if len(set(result.kinds)) < 3 or (result.kinds == MISTAKE).sum() > 2:
         return None
+    if any(cast(Result, slip.result(result.state)).objective.is_integer() for slip in SLIPS):
+        return None  # one digit is too little to tell which slip was made
     rows = [(i + 1, show(points.X[i]), int(points.y[i])) for i in range(len(points))]
     return Problem(
         settings,
@@ -138,7 +69,7 @@ def practice(rng: np.random.Generator) -> Problem | None:
         text=f"With w = {show(w)} and λ = {show(lam)}, find the objective "
         "(1/N) Σ max(0, 1 − y·wᵀx) + λ‖w‖² on these points, to two decimals.",
         given=Table("Training set", ("Point", "x", "y"), rows),
-        hint="Find y·wᵀx for each point. One with y·wᵀx ≥ 1 costs nothing.",
+        hint="Find y·wᵀx for each point. A point with y·wᵀx ≥ 1 has a loss of 0.",
         solution=(
             f"The margins y·wᵀx are {show(result.margins)}.",
             f"So the losses are {show(result.losses)}, which sum to {show(result.summed_loss)}.",
@@ -146,15 +77,9 @@ def practice(rng: np.random.Generator) -> Problem | None:
             f"The objective is {show(result.summed_loss)}/5 + {show(result.penalty)} = "
             f"{show(result.objective)}.",
         ),
-        traps=(
-            "sum-for-mean",
-            "half-penalty",
-            "norm-not-squared",
-            "label-left-out",
-            "negative-losses",
-            "margin-left-out",
-        ),
+        traps=tuple(slip.name for slip in SLIPS if slip.name not in _IN_COUNTING),
+        ruled_out=_IN_COUNTING,
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (ProblemKind("objective", "The objective at a given w", objective_by_hand),)

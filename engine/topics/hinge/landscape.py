@@ -7,12 +7,14 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
-# Points × rows of the grid. So many points make a smooth surface, and rows are interpolated.
-_MAX_LINES = 400_000
+from .algorithm import hinge_loss
+
+# Past this, rows of the grid are interpolated: so many points make the surface smooth.
+MAX_POINTS_TIMES_ROWS = 400_000
 
 
 class Landscape:
-    """The objective over a grid of w, for the rows zᵢ = yᵢxᵢ of Z."""
+    """Evaluates J on a grid (len(w2), len(w1)). The rows of Z (N, 2) are zᵢ = yᵢxᵢ."""
 
     def __init__(self, Z: Array, lam: float) -> None:
         self.Z, self.lam = Z, lam
@@ -26,19 +28,20 @@ class Landscape:
         return self._last[1]
 
     def _mean_loss(self, w1: Array, w2: Array) -> Array:
-        rows = np.linspace(w2[0], w2[-1], min(len(w2), _MAX_LINES // len(self.Z)))
+        rows = np.linspace(w2[0], w2[-1], min(len(w2), MAX_POINTS_TIMES_ROWS // len(self.Z)))
         z1, z2 = self.Z.T
         rising = z1 < 0
-        loss = _falling(-w1[::-1], rows, -z1[rising], z2[rising])[:, ::-1]
-        loss = (loss + _falling(w1, rows, z1[~rising], z2[~rising])) / len(self.Z)
+        loss = _summed_loss(-w1[::-1], rows, -z1[rising], z2[rising])[:, ::-1]
+        loss = (loss + _summed_loss(w1, rows, z1[~rising], z2[~rising])) / len(self.Z)
         if len(rows) == len(w2):
             return np.asarray(loss)
         return np.transpose([np.interp(w2, rows, column) for column in loss.T])
 
 
-def _falling(w1: Array, w2: Array, z1: Array, z2: Array) -> Array:
-    """The summed loss of points with z₁ ≥ 0. Along a row of the grid each is a straight line
-    until it reaches zero, so running totals of the lines give the whole row.
+def _summed_loss(w1: Array, w2: Array, z1: Array, z2: Array) -> Array:
+    """Sum the losses of points with z₁ ≥ 0, at each w of the grid.
+
+    Along a row each loss is a straight line until it reaches 0, so running totals give the row.
     """
     heights = 1 - w2[:, None] * z2
     with np.errstate(all="ignore"):
@@ -53,15 +56,15 @@ def _falling(w1: Array, w2: Array, z1: Array, z2: Array) -> Array:
     return np.asarray(totals(heights) - w1 * totals(np.broadcast_to(z1, heights.shape)))
 
 
-class Turn(NamedTuple):
-    """What happens as a w of one length is turned through a full circle."""
+class AngleSweep(NamedTuple):
+    """The summed loss and the mistakes at each angle, as w turns and keeps its length."""
 
     degrees: Array
     summed_loss: Array
     mistakes: Array
 
 
-def turned(X: Array, y: Array, length: float) -> Turn:
+def sweep_angles(X: Array, y: Array, length: float) -> AngleSweep:
     degrees = np.linspace(-180, 180, 721 if len(X) <= 1000 else 181)
     angles = np.radians(degrees)
     W = length * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -69,6 +72,6 @@ def turned(X: Array, y: Array, length: float) -> Turn:
     for block in np.array_split(W, 1 + len(X) // 1000):
         checkpoint()
         scores = block @ X.T
-        losses.append(np.maximum(0, 1 - y * scores).sum(axis=1))
+        losses.append(hinge_loss(y * scores).sum(axis=1))
         mistakes.append(((scores > 0) != (y > 0)).sum(axis=1))
-    return Turn(degrees, np.concatenate(losses), np.concatenate(mistakes))
+    return AngleSweep(degrees, np.concatenate(losses), np.concatenate(mistakes))

@@ -1,93 +1,76 @@
-"""The hinge loss of sgn(wᵀx), and the objective J(w) = (1/N) Σ max(0, 1 − yᵢwᵀxᵢ) + λ‖w‖².
+"""The formulas of `algorithm` in exact arithmetic, and what the plots need.
 
-There is no bias, and sgn(0) = −1. Scores are worked out exactly from the numbers as typed.
+Floats can put a point on the wrong side of m = 0 or m = 1, which would change the counts.
 """
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.comparison import ByPredicate
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import Choice, Exact, ListOf, Number, Switch
 from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.core.settings import Settings, setting
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.numerics.as_typed import as_typed, over_one_denominator, whole_numbers
 
-from .landscape import Landscape, Turn, turned
+from .landscape import AngleSweep, Landscape, sweep_angles
 from .optimum import minimiser
+from .state import State, shows_best
 
 SAFE, MARGIN_MISTAKE, MISTAKE = range(3)
-STANDINGS = ("safe", "margin mistake", "mistake")
-_VIEWS = {"objective": "The objective over w", "bound": "The loss as a bound on mistakes"}
-
-
-@dataclass(frozen=True)
-class State(Settings):
-    points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The training set", place="view"
-    )
-    w: tuple[Fraction, Fraction] = setting(
-        (Fraction(1), Fraction(0)), ListOf(Exact(), 2, 2), "w", "The weights: predict sgn(wᵀx)"
-    )
-    lam: float = setting(
-        0.05, Number(0, 1e12, slider=(0, 0.5)), "Penalty λ", "The weight of ‖w‖² in the objective"
-    )
-    show: str = setting("objective", Choice(_VIEWS), "Show", "What the lower plot shows")
-    show_best: bool = setting(
-        False, Switch(), "Reveal the optimum", "Try by hand first, then see the best w"
-    )
-
-
-def hinge_loss(margins: Array) -> Array:
-    return np.asarray(np.maximum(0, 1 - margins))
-
-
-def logistic_loss(margins: Array) -> Array:
-    """In bits, so that it passes through (0, 1) as the hinge does."""
-    return np.asarray(np.logaddexp(0, -margins) / np.log(2))
+KINDS = ("safe", "margin mistake", "mistake")
 
 
 class Scores(NamedTuple):
-    """Each wᵀxᵢ as a whole number of parts, of which `one` make 1."""
+    """The scores wᵀxᵢ as exact fractions, in Python integers."""
 
-    parts: Array
-    one: int
+    numerators: Array  # (N,)
+    denominator: int
+
+
+def _is_minimiser(result: "Result", w: Array) -> bool:
+    """Whether J(w) is least. At λ = 0 many w can be, and each is a right answer."""
+    exact = np.array([as_typed(entry) for entry in w])
+    return len(w) == 2 and result.objective_at(exact) == result.objective_at(result.optimum)
+
+
+def _pattern_by_label(result: "Result", wrong: tuple[int, ...]) -> str:
+    if all(result.y[number - 1] < 0 for number in wrong):
+        return "Only points with y = −1 are wrong, so check that you multiply each score by y."
+    return ""
 
 
 class Result(Results[State]):
     def scores_at(self, w: Array) -> Scores:
-        (X, scale), (top, bottom) = self.typed_points, over_one_denominator(w)
-        return Scores(X @ top, scale * bottom)
+        (X, scale), (numerators, denominator) = self.integer_points, over_one_denominator(w)
+        return Scores(X @ numerators, scale * denominator)
 
     def hinge(self, scores: Scores) -> Array:
-        """max(0, 1 − y·wᵀx), in the parts of the scores."""
-        return np.asarray(np.maximum(0, scores.one - self.y * scores.parts))
+        """Each loss max(0, 1 − y·wᵀx), multiplied by the scores' denominator."""
+        return np.asarray(np.maximum(0, scores.denominator - self.y * scores.numerators))
 
     def predictions(self, scores: Scores) -> Array:
-        return np.where(scores.parts > 0, 1, -1)
+        return np.where(scores.numerators > 0, 1, -1)
 
     def divisor(self) -> int:
         return len(self.state.points)
 
-    def weight(self) -> Fraction:
+    def lam(self) -> Fraction:
         return as_typed(self.state.lam)
 
-    def size(self, w: Array) -> Fraction:
+    def squared_norm(self, w: Array) -> Fraction:
         return Fraction(w.dot(w))
 
     def objective_at(self, w: Array) -> Fraction:
         scores = self.scores_at(w)
-        loss = Fraction(self.hinge(scores).sum(), scores.one)
-        return loss / self.divisor() + self.weight() * self.size(w)
+        loss = Fraction(self.hinge(scores).sum(), scores.denominator)
+        return loss / self.divisor() + self.lam() * self.squared_norm(w)
 
     @part
-    def typed_points(self) -> tuple[Array, int]:
+    def integer_points(self) -> tuple[Array, int]:
+        """The points as exact fractions: numerators (N, 2), and one denominator."""
         if not len(self.state.points):
             raise InputError("There are no points: click the plane to add some.")
         return whole_numbers(self.state.points.X)
@@ -104,63 +87,64 @@ class Result(Results[State]):
     def scores(self) -> Scores:
         return self.scores_at(np.array(self.state.w))
 
-    @output("Margins y·wᵀx")
+    @output("Margins y·wᵀx", pattern=_pattern_by_label)
     def margins(self) -> Array:
-        return np.asarray(self.y * self.scores.parts / self.scores.one, dtype=float)
+        return np.asarray(self.y * self.scores.numerators / self.scores.denominator, dtype=float)
 
-    @output("Hinge losses")
+    @output("Hinge losses", pattern=_pattern_by_label)
     def losses(self) -> Array:
-        return np.asarray(self.hinge(self.scores) / self.scores.one, dtype=float)
+        return np.asarray(self.hinge(self.scores) / self.scores.denominator, dtype=float)
 
     @part
-    def standings(self) -> Array:
+    def kinds(self) -> Array:
+        """Each point's index in KINDS. A margin mistake is correct, with a loss above 0."""
         is_correct = self.predictions(self.scores) == self.state.points.y
         has_loss = self.hinge(self.scores) > 0
         return np.where(is_correct, np.where(has_loss, MARGIN_MISTAKE, SAFE), MISTAKE)
 
     @output("Mistakes")
     def mistakes(self) -> int:
-        return int((self.standings == MISTAKE).sum())
+        return int((self.kinds == MISTAKE).sum())
 
     @output("Margin mistakes")
     def margin_mistakes(self) -> int:
-        return int((self.standings == MARGIN_MISTAKE).sum())
+        return int((self.kinds == MARGIN_MISTAKE).sum())
 
     @output("Largest loss on a correct point")
     def largest_correct_loss(self) -> float | None:
-        correct = self.losses[self.standings != MISTAKE]
+        correct = self.losses[self.kinds != MISTAKE]
         return float(correct.max()) if len(correct) else None
 
     @output("Summed hinge loss")
     def summed_loss(self) -> float:
-        return float(self.hinge(self.scores).sum() / self.scores.one)
+        return float(self.hinge(self.scores).sum() / self.scores.denominator)
 
     @output("Penalty λ‖w‖²")
     def penalty(self) -> float:
-        return float(self.weight() * self.size(np.array(self.state.w)))
+        return float(self.lam() * self.squared_norm(np.array(self.state.w)))
 
     @output("Objective J(w)")
     def objective(self) -> float:
         return float(self.objective_at(np.array(self.state.w)))
 
-    @part
+    @part.when(shows_best)
     def optimum(self) -> Array:
         """The best w, as fractions."""
-        X, scale = self.typed_points
-        w = scale * minimiser(self.y[:, None] * X, self.divisor() * self.weight() * scale**2)
+        X, scale = self.integer_points
+        w = scale * minimiser(self.y[:, None] * X, self.divisor() * self.lam() * scale**2)
         if np.abs(w).max() > 10**100:
             raise InputError("The best w is too long to work with: scale the points up.")
         return w
 
-    @output("Best w", when=lambda state: state.show_best)
+    @output("Best w", when=shows_best, needed=shows_best, compare=ByPredicate(_is_minimiser))
     def best_w(self) -> Pair:
         return float(self.optimum[0]), float(self.optimum[1])
 
-    @output("Least objective", when=lambda state: state.show_best)
+    @output("Least objective", when=shows_best, needed=shows_best)
     def best_objective(self) -> float:
         return float(self.objective_at(self.optimum))
 
-    @part
+    @part.when(shows_best)
     def excess(self) -> float:
         """How far J(w) is above its least value: exactly 0 at an optimum."""
         return self.objective - self.best_objective
@@ -175,8 +159,8 @@ class Result(Results[State]):
         return Landscape(points.y[:, None] * points.X, self.state.lam)
 
     @part
-    def likely_w(self) -> Array:
-        """Two corners of a box of w that suits the points, and holds still while w and λ move."""
+    def w_bounds(self) -> Array:
+        """Two corners (2, 2) of the region of w to draw. They depend only on the points."""
         Z = self.state.points.y[:, None] * self.state.points.X
         typical = float(np.median(np.hypot(*Z.T)))
         reach, downhill = 2 / typical if typical > 1e-100 else 1.0, Z.mean(axis=0)
@@ -191,10 +175,9 @@ class Result(Results[State]):
     def degrees(self) -> float:
         return math.degrees(math.atan2(self.w[1], self.w[0]))
 
-    @part
-    def turn(self) -> Turn | None:
-        points = self.state.points
-        return turned(points.X, points.y, self.length) if self.state.show == "bound" else None
+    @part.when(lambda state: state.show == "bound")
+    def sweep(self) -> AngleSweep:
+        return sweep_angles(self.state.points.X, self.state.points.y, self.length)
 
     def turned_to(self, degrees: float) -> Pair:
         """The w of this length at another angle, to four figures."""

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLayout
 
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.topics.hinge.result import STANDINGS, Result, State, hinge_loss, logistic_loss
+from mlchalk.engine.topics.hinge.algorithm import hinge_loss, logistic_loss
+from mlchalk.engine.topics.hinge.result import KINDS, Result
+from mlchalk.engine.topics.hinge.state import State
 from mlchalk.gui.plots.crowds import lift_over_crowd
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.handles import Handle
@@ -20,21 +22,23 @@ from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
 
-_STANDING_INKS: tuple[dict[str, Any], ...] = (
+_KIND_STYLES: tuple[dict[str, Any], ...] = (
     {"role": "good", "symbol": "o"},
     {"role": "gold", "symbol": "s"},
     {"role": "bad", "symbol": "d"},
 )
-_BEST: dict[str, Any] = {"role": "model", "symbol": "star", "size": 11}
+_OPTIMUM_STYLE: dict[str, Any] = {"role": "model", "symbol": "star", "size": 11}
 _ANGLE = Axis("direction of w", ticks={a: f"{show(a)}°" for a in range(-180, 181, 90)})
-_FAR = 1e30
+_FAR = 1e30  # beyond the edge of any view
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._result: Result | None = None
-        self.take = button("take-best", "Move w to the optimum", "Set w to the best w", self._take)
-        left = column((self._build_plane(), 1), row(self.take, None))
+        self.to_best = button(
+            "take-best", "Move w to the optimum", "Set w to the best w", self._use_best
+        )
+        left = column((self._build_plane(), 1), row(self.to_best, None))
         plots = self._build_losses(), self._build_surface(), self._build_bound()
         right = column(*((plot, 1) for plot in plots))
         return row((left, 6), (right, 5))
@@ -44,7 +48,7 @@ class Tab(View[State, Result]):
         self.shading = Shading(plane, opacity=0.2)
         self.halos = [
             Dots(plane, name, hollow=True, **style)
-            for name, style in zip(STANDINGS, _STANDING_INKS, strict=True)
+            for name, style in zip(KINDS, _KIND_STYLES, strict=True)
         ]
         self.boundary = Line(plane, "wᵀx = 0", role="ink", width=2.2)
         self.margins = [
@@ -63,7 +67,7 @@ class Tab(View[State, Result]):
         Graph(plot, "hinge", given=True, role="ink", width=2.2).set(hinge_loss)
         self.zero_one = Curve(plot, "0-1", given=True, role="bad", width=1.6, dash="dash")
         Graph(plot, "logistic", given=True, role="muted", width=1.6, dash="dot").set(logistic_loss)
-        self.places = [Dots(plot, **style) for style in _STANDING_INKS]
+        self.places = [Dots(plot, **style) for style in _KIND_STYLES]
         self.ring = Dots(plot, role="gold", hollow=True, size=21, width=2.5)
         self.picks = DragHandles(plot, pick=self.selected.emit)
         return plot
@@ -71,7 +75,7 @@ class Tab(View[State, Result]):
     def _build_surface(self) -> Plot:
         self.surface = plot = self.add("objective", Landscape("Objective", "w₁", "w₂", square=True))
         self.level = Contours(plot, "as good as w", role="probe", width=1.8, dash="dash")
-        self.best = Dots(plot, "optimum", **_BEST)
+        self.best = Dots(plot, "optimum", **_OPTIMUM_STYLE)
         self.handle = Handle(plot, "w", lambda to: self.edit(w=to))
         return plot
 
@@ -87,8 +91,8 @@ class Tab(View[State, Result]):
         if self._result:
             self.edit(w=self._result.turned_to(to[0]))
 
-    def _take(self) -> None:
-        if self._result:
+    def _use_best(self) -> None:
+        if self._result and self._result.state.show_best:
             exact = self._result.optimum
             self.edit(w=exact if len(str(list(exact))) < 200 else self._result.best_w)
 
@@ -101,7 +105,7 @@ class Tab(View[State, Result]):
         self.bound.setVisible(state.show == "bound")
 
     def reveal(self, revealed: bool) -> None:
-        self.take.setVisible(revealed and self.state.show_best and not self.theme.strong)
+        self.to_best.setVisible(revealed and self.state.show_best and not self.theme.strong)
         if not revealed:
             self.picks.set([])
 
@@ -110,10 +114,13 @@ class Tab(View[State, Result]):
         self._draw_plane(result)
         self._draw_losses(result, focus)
         self._draw_best(result)
-        if result.turn is None:
+        if result.state.show == "bound":
+            self._draw_bound(result)
+        else:
             self._draw_surface(result)
-            return
-        degrees, summed, mistakes = result.turn
+
+    def _draw_bound(self, result: Result) -> None:
+        degrees, summed, mistakes = result.sweep
         self.summed.set(degrees, summed)
         self.counted.set(degrees, mistakes)
         self.angle.set(result.degrees)
@@ -124,18 +131,18 @@ class Tab(View[State, Result]):
     def _draw_plane(self, result: Result) -> None:
         xy = result.state.points.xy
         self.shading.set(result.score_grid, -2, 2)
-        for standing, halos in enumerate(self.halos):
+        for kind, halos in enumerate(self.halos):
             halos.change(
                 size=self.plane.dots[1].style.size * 1.9, width=1.6 if len(xy) < 200 else 0.7
             )
-            halos.at(xy[result.standings == standing])
+            halos.at(xy[result.kinds == kind])
         for line, score in zip((self.boundary, *self.margins), (0, 1, -1), strict=True):
             line.set(*result.w, -score)
 
     def _draw_losses(self, result: Result, focus: Focus) -> None:
         places = np.column_stack([result.margins, result.losses])
-        for standing, dots in enumerate(self.places):
-            dots.at(places[result.standings == standing])
+        for kind, dots in enumerate(self.places):
+            dots.at(places[result.kinds == kind])
         self.picks.set(places)
         self.ring.at([] if focus.selected is None else places[focus.selected : focus.selected + 1])
         low, high = min(-1.5, result.margins.min()), max(3, result.margins.max())
@@ -156,8 +163,8 @@ class Tab(View[State, Result]):
 
     def _draw_surface(self, result: Result) -> None:
         self.surface.set_heights(result.landscape)
-        # Just above J(w), since a flat floor of optima has no contour at its own height.
+        # Just above J(w), since a flat region of optima has no contour at its own height.
         self.level.set(result.landscape, [result.objective * (1 + 1e-9) + 1e-9])
         self.surface.set_note(f"J(w) = {show(result.objective)}")
         shown = [result.w, result.best_w] if result.state.show_best else [result.w]
-        self.surface.keep_in_view([*shown, *result.likely_w])
+        self.surface.keep_in_view([*shown, *result.w_bounds])
