@@ -51,19 +51,22 @@
 #let later(view) = now(() => if v.view != view { leading.at(view)() })
 
 = The model and its loss
-An email is a vector $x$ of word counts, with $y = 1$ for spam. The model gives it
+An email is a _bag of words_: a vector $x$ that counts each dictionary word, and ignores word order.
+Its label is $y = 1$ for spam and $y = 0$ for ham (not spam). The model gives it
 $ p = P("spam" | x) = sigma(b + w^top x), $
-where $sigma(z) = 1 slash (1 + e^(-z))$. Training lowers
+where $sigma(z) = 1 slash (1 + e^(-z))$ is the _sigmoid_. Training minimises the _cross-entropy_
+(the negative log-likelihood) plus an $ell_2$ _regularisation_ penalty:
 $ epsilon = - sum_(i = 1)^n [y_i log p_i + (1 - y_i) log(1 - p_i)] + lambda norm(w)^2. $
 
 #now(() => leading.at(v.view, default: loss-now)())
 
 #answer[
   = The update rule
-  Each update steps against the gradient. Both lines use the $p_i$ given by $w^t$ and $b^t$:
+  In _batch gradient descent_, each update uses all $n$ emails. It moves against the gradient, with
+  _step size_ (learning rate) $eta$. Both lines use the $p_i$ given by $w^t$ and $b^t$:
   $ w^(t + 1) & = w^t - eta (sum_i (p_i - y_i) x_i + 2 lambda w^t), \
     b^(t + 1) & = b^t - eta sum_i (p_i - y_i). $
-  Unregularised, $b$ moves the same way, and
+  With no regularisation ($lambda = 0$), $b$ moves the same way, and
   $ w^(t + 1) = w^t - eta sum_i (p_i - y_i) x_i. $
 ]
 
@@ -79,20 +82,21 @@ $ epsilon = - sum_(i = 1)^n [y_i log p_i + (1 - y_i) log(1 - p_i)] + lambda norm
   $w$, and by $1$ for $b$. The penalty adds $2 lambda w$, and nothing for $b$.
 ]
 
-= From text to counts
+= From text to a bag of words
 Split the text at whitespace and at the three marks *. , ?* to get its tokens. Entry $x_j$ counts
 the tokens that equal word $j$ of the dictionary; all other tokens are ignored. Word $j$ then adds
-$w_j x_j$ to the score $z$, and the email is called spam if $z > 0$.
+its share $w_j x_j$ to the score $z$, and the email is called spam if $z > 0$.
 
 #later("words")
 #later("inspector")
 
-= How large a step is safe
-Let $A = [X thick 1]$ have one row for each email. The Hessian of the cross-entropy is
-$A^top D A$, where $D$ is diagonal with entries $p_i (1 - p_i) <= 1 slash 4$. So the curvature of
-$epsilon$ is never above
+= Which step sizes are safe
+Let $A = [X thick 1]$ have one row for each email. The _Hessian_ (the matrix of second derivatives)
+of the cross-entropy is $A^top D A$, where $D$ is diagonal with entries $p_i (1 - p_i)$. These are
+not negative, so the Hessian is _positive semidefinite_ and $epsilon$ is convex. They are at most
+$1 slash 4$, so the curvature of $epsilon$ is never above
 $ L = norm(A)^2 slash 4 + 2 lambda, $
-where $norm(A)$ is the largest singular value. A step against the gradient $g$ then changes
+where $norm(A)$ is the largest singular value of $A$. A step against a gradient $g != 0$ changes
 $epsilon$ by at most $-eta (1 - eta L slash 2) norm(g)^2$, which is negative for $eta < 2 slash L$.
 
 #now(() => [
@@ -103,7 +107,7 @@ $epsilon$ by at most $-eta (1 - eta L slash 2) norm(g)^2$, which is negative for
 ])
 
 The condition is sufficient, not necessary. Once most $p_i$ are near $0$ or $1$ the curvature is far
-below $L$, and much larger steps go downhill too.
+below $L$, and much larger steps also lower the loss.
 
 #answer[
   = What the penalty does
@@ -111,14 +115,15 @@ below $L$, and much larger steps go downhill too.
   cross-entropy. With $lambda = 0$ there is then no minimiser, and $norm(w)$ grows without bound.
   With a penalty, the update is
   $ w^(t + 1) = (1 - 2 eta lambda) w^t - eta sum_i (p_i - y_i) x_i, $
-  so $w$ decays unless the errors keep it up. A shorter $w$ is less sure of itself, which makes its
-  mistakes on new emails cheaper. But for $eta lambda > 1$ the factor is below $-1$: $w$ changes
-  sign and grows at every step.
+  so for a small $eta lambda$ the first term pulls $w$ towards 0. This is _weight decay_. A shorter $w$
+  gives less extreme probabilities, so a mistake on a new email costs less: it reduces
+  _overfitting_. But for $eta lambda > 1$ the factor is below $-1$, and it makes $w$ change sign and
+  grow.
 ]
 
 #later("shrinkage")
 
-= The floor
+= Avoiding log 0
 In the reported loss, $p_i$ and $1 - p_i$ are each raised to at least $10^(-16)$, so one email costs
-at most $36.84$. After a large overshoot the true loss is higher than the one drawn. The gradient
-needs no floor.
+at most $36.84$. After a large overshoot the true loss can be higher than the one drawn. The
+gradient has no logarithm, so it uses $p_i$ unchanged.

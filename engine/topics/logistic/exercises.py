@@ -1,6 +1,4 @@
-"""The course's questions, and problems small enough to descend by hand."""
-
-from typing import cast
+"""The course's questions, and practice problems small enough to work by hand."""
 
 import numpy as np
 
@@ -8,9 +6,8 @@ from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Ques
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 
-from .descent import sigmoid
+from .algorithm import sigmoid
 from .result import Result
-from .slips import SLIPS
 from .state import State
 
 QUESTIONS = (
@@ -38,8 +35,8 @@ PREDICTIONS = (
             "The loss is convex, so every step size has reached the same minimiser",
             "Large steps overshoot, and cancel each other out",
         ),
-        explanation="The training emails are all but separable, so a longer w in a good direction "
-        "costs nothing. A large first step makes w long, and the gradient soon dies away.",
+        explanation="The training emails are almost linearly separable, so a longer w in a good "
+        "direction costs nothing. A large first step makes w long, and then the gradient is small.",
     ),
     Prediction(
         "Homework 3.4c",
@@ -47,44 +44,47 @@ PREDICTIONS = (
         "best-penalty",
         options=("It falls, and then rises", "It only rises", "It stays the same"),
         reasons=(
-            "A shorter w makes confident mistakes cheaper, until it blunts the right answers too",
+            "A shorter w makes wrong predictions less confident, but also the correct ones",
             "The penalty is added to the loss, and is never negative",
             "Scaling w does not move the decision boundary",
         ),
-        explanation="Unpenalised, the model is nearly certain even when it is wrong, and each such "
-        "email costs a great deal. Some shrinkage mends that; more of it underfits.",
+        explanation="With no penalty the model overfits: it is almost certain even when it is "
+        "wrong, which costs a large loss. Some regularisation reduces that, but more underfits.",
     ),
 )
 
 _WORDS = (("free", "prize", "offer", "win"), ("lunch", "report", "agenda", "notes"))
-_TRAPS = (
-    "mean-gradient",
-    "half-penalty",
-    "penalty-without-step",
+_TRAPS = ("mean-gradient", "half-penalty", "penalty-without-step", "presence-features")
+# The text gives the start, the labels and the number of updates, and keeps b apart from w.
+_RULED_OUT = (
+    "bias-starts-at-zero",
+    "bias-penalised",
+    "bias-in-norm",
+    "ham-positive",
     "one-step-short",
-    "presence-features",
+    "one-step-extra",
+    "word-tokens",
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Three emails over two words, and two updates: the second is where the penalty acts."""
+def two_updates(rng: np.random.Generator) -> Problem | None:
+    """Ask for two updates on three emails. The penalty first acts in the second update."""
     words = sorted(str(rng.choice(group)) for group in _WORDS)
-    X, labels = (
-        rng.integers(0, 4, (3, 2)),
-        rng.permutation(["spam", "ham", rng.choice(["spam", "ham"])]),
-    )
+    X = rng.integers(0, 4, (3, 2))
+    labels = rng.permutation(["spam", "ham", rng.choice(["spam", "ham"])])
     if not X.sum(axis=1).all() or not X.sum(axis=0).all() or len(np.unique(X, axis=0)) < 3:
         return None
     texts = [" ".join(np.repeat(words, counts)) for counts in X]
     settings = {
         "typed_emails": "; ".join(map("{}: {}".format, labels, texts)),
-        "eta": rng.choice([0.1, 0.2, 0.4]),
+        "eta": rng.choice([0.2, 0.3, 0.4, 0.5]),
         "lam": rng.choice([0.5, 1]),
         "iterations": 2,
         "show": "update",
     }
     result = Result(State().changed(settings))
-    if result.norm_w < 0.1 or result.overshoot_step or _hides_a_slip(result):
+    # With a shorter w, three decimals are too few to tell a slip from a chance match.
+    if result.norm_w < 0.3 or result.overshoot_step:
         return None
     return Problem(
         settings,
@@ -99,33 +99,27 @@ def practice(rng: np.random.Generator) -> Problem | None:
         hint="At the start every email has p = σ(0.1) = 0.525. Each update is "
         "w ← w − η(Σ(p − y)x + 2λw) and b ← b − ηΣ(p − y), with the same p in both.",
         solution=(
-            f"The feature vectors are {', '.join(map(show, X))}, and y = {show(result.sets[0].y)}.",
+            f"The feature vectors are {', '.join(map(show, X))}, and y = {show(result.train.y)}.",
             *_worked(result, 1),
             *_worked(result, 2),
             f"So ‖w‖ = {show(result.norm_w)}. The bias is not part of it.",
         ),
         traps=_TRAPS,
+        ruled_out=_RULED_OUT,
     )
 
 
-def _hides_a_slip(result: Result) -> bool:
-    """Whether a slip changes ‖w‖, but by too little for three decimals to show."""
-    results = (slip.result(result.state) for slip in SLIPS)
-    norms = (cast(Result, each).norm_w for each in results)
-    return any(1e-12 < abs(norm - result.norm_w) < 0.002 for norm in norms)
-
-
 def _worked(result: Result, step: int) -> tuple[str, str]:
-    update, scores = result.update_into(step), result.scores(step - 1)
+    update, scores = result.worked_update(step), result.scores(step - 1)
     assert update is not None
     p = sigmoid(scores)
     return (
         f"Update {step}: the scores b + wᵀx are {show(scores)}, so p = {show(p)} and "
-        f"p − y = {show(p - result.sets[0].y)}.",
+        f"p − y = {show(p - result.train.y)}.",
         f"Then Σ(p − y)x = {show(update.gradient[:-1])}, 2λw = {show(update.penalty[:-1])} and "
         f"Σ(p − y) = {show(update.gradient[-1])}, which give w = {show(update.after[:-1])} and "
         f"b = {show(update.after[-1])}.",
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (ProblemKind("two-updates", "Two updates by hand", two_updates),)

@@ -1,4 +1,4 @@
-"""One message under the model, and one update taken apart."""
+"""The terms that make up the score of one message, and those that make up one update."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,8 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, count_words, tokens
 
-from .descent import Data, Run, sigmoid
+from . import algorithm
+from .descent import Data, Run
 from .state import State
 
 
@@ -19,7 +20,7 @@ class Bag(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """A message's words, the largest share of the score first."""
+    """A message's score. A word's share is its count times its weight; the largest is first."""
 
     words: list[str]
     columns: Array
@@ -40,14 +41,14 @@ class Update(NamedTuple):
     penalty: Array  # 2λw
     after: Array
 
-    def movers(self, count: int) -> Array:
+    def largest_changes(self, count: int) -> Array:
         """The words whose weights change most."""
         change = np.abs(self.after - self.before)[:-1]
         return np.argsort(-change, kind="stable")[:count]
 
 
 def inspected_text(state: State) -> str | None:
-    """None for an email that was saved as counts alone."""
+    """The inspected message's text, or None for an email that was saved as counts alone."""
     if not state.email:
         return state.message
     return state.emails.messages[state.email - 1].text if state.emails.has_texts else None
@@ -60,30 +61,21 @@ def inspected_bag(state: State) -> Bag:
     return Bag(*count_words([state.message], emails.words, emails.tokeniser)[1:])
 
 
-def vector_over(words: str, text: str) -> list[int]:
-    """The bag of words of `text` in full, over a dictionary typed with commas or spaces."""
-    found = tokens(text)
-    return [found.count(word) for word in tokens(words.strip().strip("[]"))]
+def own_word_counts(words: str, text: str) -> list[int]:
+    """Find the bag of words of `text` over a dictionary that is typed with commas or spaces."""
+    dictionary = tokens(words.strip().strip("[]"))
+    return [int(count) for count in algorithm.bag_of_words(tokens(text), dictionary)]
 
 
 def scored(emails: Corpus, bag: Bag, theta: Array) -> Scored:
     order = np.argsort(-np.abs(bag.counts * theta[bag.columns]), kind="stable")
     columns, counts = bag.columns[order], bag.counts[order]
     shares = counts * theta[columns]
-    score = theta[-1] + shares.sum()
-    return Scored(
-        [emails.words[j] for j in columns],
-        columns,
-        counts,
-        theta[columns],
-        shares,
-        float(theta[-1]),
-        float(score),
-        float(sigmoid(score)),
-    )
+    words, score = [emails.words[j] for j in columns], theta[-1] + shares.sum()
+    p = float(algorithm.sigmoid(score))
+    return Scored(words, columns, counts, theta[columns], shares, float(theta[-1]), float(score), p)
 
 
 def update_from(t: int, train: Data, run: Run, trace: Array) -> Update:
-    X, y = train
-    gradient = X.T @ (sigmoid(X @ trace[t]) - y)
+    gradient, _ = algorithm.gradient(*train, trace[t], b=0, lam=0)  # the bias is the end of θ
     return Update(t, trace[t], gradient, np.append(2 * run.lam * trace[t, :-1], 0), trace[t + 1])

@@ -11,21 +11,20 @@ from mlchalk.engine.core.topic import Focus
 
 from .inspection import inspected_text
 from .result import Result
-from .sentences import word
-from .state import COURSE_ETAS, COURSE_LAMS
+from .state import COURSE_ETAS, COURSE_LAMS, shows_etas
 
 CONVENTIONS = (
     "Spam is y = 1. An email is called spam when its score b + wᵀx is above 0.",
     "The loss is a sum over the emails, not a mean, plus λ‖w‖², so its gradient has 2λw.",
     "The bias b is not penalised, and is not part of ‖w‖.",
     "Descent starts from w = 0 and b = 0.1, and updates both at once. Step 0 is the start.",
-    "In the reported loss, σ and 1 − σ are each floored at 10⁻¹⁶. The gradient has no floor.",
-    "The test cross-entropy has no penalty unless it is named as having one.",
+    "In the reported loss, σ and 1 − σ are raised to at least 10⁻¹⁶. In the gradient they are not.",
+    "The test cross-entropy includes the penalty only where its label says so.",
     "Tokens are split at whitespace and . , ? only. They are matched as written to a supplied "
     "dictionary, and in lower case to one that MLChalk builds.",
-    "A run that does not settle magnifies rounding, so two right programs can end apart.",
+    "A run that does not converge magnifies rounding errors, so two correct programs can differ.",
 )
-_TERMS = 4  # how many words of a message the lesson writes out
+MAX_TERMS = 4  # how many words of a message the lesson writes out
 
 
 def _norms_by_eta(result: Result, step: int) -> Table:
@@ -95,10 +94,10 @@ def _commonest(result: Result, step: int) -> Table:
 
 
 def _update(result: Result, step: int) -> Table | None:
-    update = result.update_into(step)
+    update = result.worked_update(step)
     if update is None:
         return None
-    names = {-1: "(bias)"} | {int(j): result.emails().words[j] for j in update.movers(10)}
+    names = {-1: "(bias)"} | {int(j): result.emails().words[j] for j in update.largest_changes(10)}
     rows = [(name, *(values[j] for values in update[1:])) for j, name in names.items()]
     header = ("Word", "Before", "Σ(p − y)x", "2λw", "After")
     return Table(f"Update {update.t + 1:,}: the largest moves", header, rows, digits=4)
@@ -137,7 +136,7 @@ _TABLES: dict[str, tuple[Callable[[Result, int], Table | None], ...]] = {
 def tables(result: Result, focus: Focus) -> list[Table]:
     step = result.finite_step(result.step_at(focus.step))
     makers = _TABLES[result.state.show]
-    if result.state.shows_etas:
+    if shows_etas(result.state):
         makers = (_norms_by_eta, *makers, _losses_by_eta)
     return [table for make in makers if (table := make(result, step))]
 
@@ -146,7 +145,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     state, run, emails = result.state, result.run, result.emails()
     step = result.finite_step(result.step_at(focus.step))
     scored = result.scored(step)
-    terms = zip(scored.columns[:_TERMS], scored.counts, scored.weights, strict=False)
+    terms = zip(scored.columns[:MAX_TERMS], scored.counts, scored.weights, strict=False)
     return {
         "view": state.show,
         "eta": state.eta,
@@ -162,11 +161,13 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "spectral": result.spectral_norm2,
         "safe_eta": result.safe_eta,
         "is_safe": state.eta < result.safe_eta,
-        "top": [(word(result, j), result.word_counts[:, j].sum()) for j in result.commonest[:3]],
+        "top": [
+            (result.short_word(j), result.word_counts[:, j].sum()) for j in result.commonest[:3]
+        ],
         "update": _worked_update(result, step),
-        "terms": [(word(result, j), count, weight) for j, count, weight in terms],
-        "others": len(scored.words[_TERMS:]),
-        "others_share": scored.shares[_TERMS:].sum(),
+        "terms": [(result.short_word(j), count, weight) for j, count, weight in terms],
+        "others": len(scored.words[MAX_TERMS:]),
+        "others_share": scored.shares[MAX_TERMS:].sum(),
         "bias": scored.bias,
         "score": scored.score,
         "probability": scored.probability,
@@ -174,13 +175,13 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
 
 
 def _worked_update(result: Result, step: int) -> dict[str, Any] | None:
-    update = result.update_into(step)
+    update = result.worked_update(step)
     if update is None:
         return None
-    j = update.movers(1)[0]
+    j = update.largest_changes(1)[0]
     return {
         "t": update.t,
-        "word": word(result, j),
+        "word": result.short_word(j),
         "w": (update.before[j], update.gradient[j], update.after[j]),
         "b": (update.before[-1], update.gradient[-1], update.after[-1]),
     }

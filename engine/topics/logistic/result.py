@@ -1,6 +1,6 @@
-"""Logistic regression on bags of words: what is read off the runs of `descent`."""
+"""The outputs of logistic regression, read from the runs that `descent` makes."""
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,18 +9,20 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Timeline, output, part
 
 from . import inspection
-from .descent import Data, Descent, Run, cross_entropy, largest_eigenvalue, sigmoid
-from .state import COURSE_ETAS, COURSE_LAMS, State, is_inspecting
-
-_SCORES_AT_ONCE = 500_000
-_BY_ETA = ("runs_by_eta", "norm_by_eta")
-_BY_LAM = (
-    "runs_by_lam",
-    "norm_by_lam",
-    "test_cross_entropy_by_lam",
-    "test_objective_by_lam",
-    "test_errors_by_lam",
+from .algorithm import sigmoid
+from .descent import Data, Descent, Run, cross_entropies, largest_eigenvalue
+from .feedback import TopWords, pattern_by_eta, pattern_by_lam
+from .state import (
+    COURSE_ETAS,
+    COURSE_LAMS,
+    State,
+    has_curves,
+    is_inspecting,
+    shows_etas,
+    shows_lams,
 )
+
+MAX_SCORES_AT_ONCE = 500_000
 
 
 class Confusion(NamedTuple):
@@ -34,12 +36,12 @@ class Confusion(NamedTuple):
         return self.ham_blocked + self.spam_missed
 
 
-def _shown_elsewhere(state: State) -> bool:
+def _never(state: State) -> bool:
     return False
 
 
 def confusion(data: Data, theta: Array) -> Confusion | None:
-    """An email is called spam when its score is above 0."""
+    """Count each kind of outcome. Give None if there are no emails, or the scores overflow."""
     z = data.X @ theta
     if not len(z) or not np.isfinite(z).all():
         return None
@@ -47,18 +49,16 @@ def confusion(data: Data, theta: Array) -> Confusion | None:
 
 
 def loss_on(data: Data, thetas: Array) -> Array:
-    """The cross-entropy at each row of `thetas`."""
-    losses, chunk = [], max(1, _SCORES_AT_ONCE // len(data.y))
+    """Compute the cross-entropy (m,) at each row of `thetas` (m, d + 1)."""
+    losses, chunk = [], max(1, MAX_SCORES_AT_ONCE // len(data.y))
     for start in range(0, len(thetas), chunk):
         checkpoint(start / len(thetas))
         p = sigmoid(data.X @ thetas[start : start + chunk].T)
-        losses.append(cross_entropy(p, data.y[:, None]))
+        losses.append(cross_entropies(p, data.y[:, None]))
     return np.concatenate(losses)
 
 
 class Result(Descent):
-    _put_off: tuple[str, ...] = ()  # parts
-
     def norm(self, theta: Array) -> float:
         """‖w‖, scaled first so that it does not overflow before w does."""
         size = float(np.abs(theta[:-1]).max())
@@ -68,12 +68,11 @@ class Result(Descent):
         return run.objective
 
     def test_losses(self, runs: list[Run]) -> Array | None:
-        test = self.sets[1]
-        return loss_on(test, np.array([run.theta for run in runs])) if len(test.y) else None
+        return loss_on(self.test, np.array([r.theta for r in runs])) if len(self.test.y) else None
 
     def counted_emails(self) -> list[Data]:
-        """Those in which the commonest words are counted."""
-        return [self.sets[0]]
+        """The emails in which the commonest words are counted."""
+        return [self.train]
 
     def _by_eta(self) -> list[Pair]:
         return [(eta, self.state.lam) for eta in COURSE_ETAS]
@@ -81,42 +80,36 @@ class Result(Descent):
     def _by_lam(self) -> list[Pair]:
         return [(self.state.eta, lam) for lam in COURSE_LAMS]
 
-    def compute_fast(self) -> Self:
-        """A course table that is out of sight is put off, since it costs five runs or six."""
-        return self._with_tables(self.state.shows_etas, self.state.shows_lams)
-
-    def compute_all(self) -> Self:
-        return self._with_tables(by_eta=True, by_lam=True)
-
-    def _with_tables(self, by_eta: bool, by_lam: bool) -> Self:
-        """Whichever runs have changed go in one batch, and not in one for each table."""
-        own = [(self.state.eta, self.state.lam), *self.state.pins]
-        self.keep_only(own + self._by_eta() + self._by_lam())
-        self.runs(own + self._by_eta() * by_eta + self._by_lam() * by_lam, record=True)
-        self._put_off = (() if by_eta else _BY_ETA) + (() if by_lam else _BY_LAM)
-        for name in self.parts():
-            if name not in self._put_off:
-                getattr(self, name)
-        return self
-
-    def values(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.outputs() if name not in self._put_off}
+    @part
+    def batched_run(self) -> Run:
+        """The same as `run`. It is computed first, so that one batch makes every run in sight."""
+        if not self.is_cached(Result.run):
+            settings = [(self.state.eta, self.state.lam)]
+            for group, pairs in (
+                (Result.pinned_runs, self.state.pins),
+                (Result.runs_by_eta, self._by_eta()),
+                (Result.runs_by_lam, self._by_lam()),
+            ):
+                if group.needed(self.state) and not self.is_cached(group):
+                    settings.extend(pairs)
+            self.runs(settings, record=True)
+        return self.run
 
     @part
     def run(self) -> Run:
         return self.runs([(self.state.eta, self.state.lam)], record=True)[0]
 
-    @part
+    @part.when(shows_etas)
     def runs_by_eta(self) -> list[Run]:
-        return [run._replace(trace=None) for run in self.runs(self._by_eta())]
+        return self.runs(self._by_eta())
 
-    @part
+    @part.when(shows_lams)
     def runs_by_lam(self) -> list[Run]:
-        return [run._replace(trace=None) for run in self.runs(self._by_lam())]
+        return self.runs(self._by_lam())
 
-    @part
+    @part.when(has_curves)
     def pinned_runs(self) -> list[Run]:
-        return [run._replace(trace=None) for run in self.runs(self.state.pins)]
+        return self.runs(self.state.pins)
 
     @property
     def trace(self) -> Array:
@@ -142,49 +135,49 @@ class Result(Descent):
 
     @output("Test errors")
     def test_errors(self) -> int | None:
-        return self._errors(self.sets[1], self.run)
+        return self._errors(self.test, self.run)
 
     @output("Training errors")
     def training_errors(self) -> int | None:
-        return self._errors(self.sets[0], self.run)
+        return self._errors(self.train, self.run)
 
     def _errors(self, data: Data, run: Run) -> int | None:
         counts = confusion(data, run.theta)
         return counts.errors if counts else None
 
-    @output("‖w‖ for the five η", when=_shown_elsewhere)
+    @output("‖w‖ for the five η", when=_never, needed=shows_etas, pattern=pattern_by_eta)
     def norm_by_eta(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_eta]
 
-    @output("‖w‖ for the six λ", when=_shown_elsewhere)
+    @output("‖w‖ for the six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
     def norm_by_lam(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_lam]
 
-    @output("Test cross-entropy, six λ", when=_shown_elsewhere)
+    @output("Test cross-entropy, six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
     def test_cross_entropy_by_lam(self) -> Array | None:
         return self.test_losses(self.runs_by_lam)
 
-    @output("Test loss with λ‖w‖², six λ", when=_shown_elsewhere)
+    @output("Test loss with λ‖w‖², six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
     def test_objective_by_lam(self) -> list[float] | None:
         if self.test_cross_entropy_by_lam is None:
             return None
         both = zip(self.test_cross_entropy_by_lam.tolist(), self.runs_by_lam, strict=True)
         return [loss + run.lam * float(run.norm2[-1]) for loss, run in both]
 
-    @part
+    @part.when(shows_lams)
     def test_errors_by_lam(self) -> list[int | None]:
-        return [self._errors(self.sets[1], run) for run in self.runs_by_lam]
+        return [self._errors(self.test, run) for run in self.runs_by_lam]
 
-    @output("Training loss at each step", when=_shown_elsewhere)
+    @output("Training loss at each step", when=_never)
     def objective(self) -> Array:
         return self.training_loss(self.run)
 
-    @part
+    @part.when(has_curves)
     def test_curve(self) -> Array | None:
-        return loss_on(self.sets[1], self.trace) if len(self.sets[1].y) else None
+        return loss_on(self.test, self.trace) if len(self.test.y) else None
 
     def best_step(self, step: int) -> int | None:
-        """Where the test loss was lowest, if it has since turned back up."""
+        """The step with the lowest test loss so far, or None unless the loss has risen since."""
         if self.test_curve is None:
             return None
         losses = self.test_curve[: self.finite_step(step) + 1]
@@ -197,16 +190,16 @@ class Result(Descent):
 
     @output("Loss overflows at step")
     def overflow_step(self) -> int | None:
-        lost = np.flatnonzero(~np.isfinite(self.run.objective))
-        return int(lost[0]) if len(lost) else None
+        steps = np.flatnonzero(~np.isfinite(self.run.objective))
+        return int(steps[0]) if len(steps) else None
 
     def finite_step(self, step: int) -> int:
-        """`step`, or the last one before the run overflowed."""
+        """Limit `step` to the last step before the run overflowed."""
         return min(step, self.overflow_step - 1) if self.overflow_step else step
 
     @part
     def spectral_norm2(self) -> float:
-        return largest_eigenvalue(self.sets[0].X)
+        return largest_eigenvalue(self.train.X)
 
     @output("Descent guaranteed for η below")
     def safe_eta(self) -> float:
@@ -215,7 +208,7 @@ class Result(Descent):
 
     @part
     def word_counts(self) -> Array:
-        """How often each word occurs in ham (row 0) and in spam (row 1)."""
+        """How often each word occurs (2, d): in ham in row 0, and in spam in row 1."""
         counts = sum(X.T @ np.column_stack([1 - y, y]) for X, y in self.counted_emails())
         return np.asarray(counts)[:-1].T.astype(int)
 
@@ -224,14 +217,14 @@ class Result(Descent):
         """Every word's column, the commonest first. Ties go in dictionary order."""
         return np.argsort(-self.word_counts.sum(axis=0), kind="stable")
 
-    @output("Three commonest words")
+    @output("Three commonest words", compare=TopWords())
     def top_words(self) -> list[tuple[str, int]]:
         words = self.emails().words
         return [(words[j], int(self.word_counts[:, j].sum())) for j in self.commonest[:3]]
 
-    @part
+    @part.when(has_curves)
     def by_weight(self) -> Array:
-        """Every word's column, from the most hammy at the end of the run to the most spammy."""
+        """Every word's column, from the lowest final weight to the highest."""
         return np.argsort(self.trace[self.finite_step(self.updates()), :-1])
 
     @part
@@ -244,7 +237,7 @@ class Result(Descent):
 
     @output("Typed message over your words", when=is_inspecting)
     def message_vector(self) -> list[int] | None:
-        return inspection.vector_over(self.state.own_words, self.state.message) or None
+        return inspection.own_word_counts(self.state.own_words, self.state.message) or None
 
     @output("Emails")
     def message_count(self) -> int:
@@ -254,13 +247,13 @@ class Result(Descent):
     def spam_count(self) -> int:
         return int(self.state.emails.is_spam.sum())
 
-    @output("Rows used", when=_shown_elsewhere)
+    @output("Rows used", when=_never)
     def rows_used(self) -> int:
         return self.message_count
 
     @part
     def timeline(self) -> Timeline | None:
-        """Views of where the runs end have nothing to play."""
+        """The steps to play. Two pictures show only the end of the run, and have none."""
         updates = self.state.iterations
         if not updates or self.state.show in ("test-loss", "words"):
             return None
@@ -271,19 +264,24 @@ class Result(Descent):
         return {"eta": {"guaranteed": self.safe_eta}}
 
     def step_at(self, step: int) -> int:
-        """The step on show, given the player's: the end if there is no player."""
+        """The step to show: the player's `step`, or the last if there is no player."""
         return step if self.timeline else self.state.iterations
+
+    def short_word(self, column: int) -> str:
+        """A dictionary word, cut to fit in a label or a sentence."""
+        word = self.emails().words[column]
+        return word if len(word) <= 16 else word[:15] + "…"
 
     def theta(self, step: int) -> Array:
         return np.asarray(self.trace[self.finite_step(step)])
 
     def scores(self, step: int) -> Array:
-        """b + wᵀx for every email, the training ones first."""
-        return np.concatenate([data.X @ self.theta(step) for data in self.sets])
+        """The score b + wᵀx of every email, the training emails first."""
+        return np.concatenate([data.X @ self.theta(step) for data in (self.train, self.test)])
 
     def confusions(self, step: int) -> list[Confusion | None]:
-        """On the training set and on the test set."""
-        return [confusion(data, self.theta(step)) for data in self.sets]
+        """The confusion counts of the training set and of the test set."""
+        return [confusion(data, self.theta(step)) for data in (self.train, self.test)]
 
     def mistakes(self, step: int) -> Array:
         """The numbers, from 1, of the emails that are misclassified."""
@@ -292,9 +290,9 @@ class Result(Descent):
     def scored(self, step: int) -> inspection.Scored:
         return inspection.scored(self.state.emails, self.bag, self.theta(step))
 
-    def update_into(self, step: int) -> inspection.Update | None:
+    def worked_update(self, step: int) -> inspection.Update | None:
         """The update that leads to `step`. At the start, it is the one about to be made."""
         if not self.state.iterations:
             return None
         t = max(self.finite_step(step), 1) - 1
-        return inspection.update_from(t, self.sets[0], self.run, self.trace)
+        return inspection.update_from(t, self.train, self.run, self.trace)

@@ -8,7 +8,7 @@ from mlchalk.engine.core.topic import Focus
 from .result import Result
 from .state import COURSE_ETAS, COURSE_LAMS
 
-_TWO_LINES = 205  # characters
+MAX_LENGTH = 205  # characters, which fill two lines
 
 
 def sentence(result: Result, focus: Focus) -> str:
@@ -26,19 +26,14 @@ def sentence(result: Result, focus: Focus) -> str:
     return say.get(view, _curves)(result, step)
 
 
-def word(result: Result, column: int) -> str:
-    text = result.emails().words[column]
-    return text if len(text) <= 16 else text[:15] + "…"
-
-
 def _curves(result: Result, step: int) -> str:
-    """This run, and then the other curves if there is room."""
+    """Describe this run, and then the other curves if there is room."""
     this_run = _training(result, step)
-    longer = f"{this_run} {_others(result, step)}".strip()
-    return longer if step and len(longer) <= _TWO_LINES else this_run
+    longer = f"{this_run} {_other_curves(result, step)}".strip()
+    return longer if step and len(longer) <= MAX_LENGTH else this_run
 
 
-def _others(result: Result, step: int) -> str:
+def _other_curves(result: Result, step: int) -> str:
     state, test = result.state, result.test_curve
     if state.test_curve and test is not None:
         best = result.best_step(step)
@@ -89,10 +84,10 @@ def _training(result: Result, step: int) -> str:
 
 
 def _divergence(result: Result, step: int) -> str:
-    state, lost = result.state, result.overflow_step
+    state, overflow = result.state, result.overflow_step
     end = (
-        f"the loss overflows at step {lost:,}"
-        if lost and lost <= step
+        f"the loss overflows at step {overflow:,}"
+        if overflow and overflow <= step
         else f"the loss is {show(result.run.objective[step], 3)} at step {step:,}"
     )
     return (
@@ -104,12 +99,12 @@ def _divergence(result: Result, step: int) -> str:
 
 def _shrinkage(result: Result, step: int) -> str:
     state = result.state
-    free, held = (np.sqrt(result.runs_by_lam[k].norm2[step]) for k in (0, -1))
-    ending = f"{show(held)} with λ = 0.5" if np.isfinite(held) else "overflowing with λ = 0.5"
+    unpenalised, penalised = (np.sqrt(result.runs_by_lam[k].norm2[step]) for k in (0, -1))
+    ending = show(penalised) if np.isfinite(penalised) else "too large to compute"
     return (
-        f"After {counted(step, 'update')} at η = {show(state.eta)}, ‖w‖ is {show(free)} with no "
-        f"penalty and {ending}. At λ = {show(state.lam)}, each update multiplies w by "
-        f"1 − 2ηλ = {show(1 - 2 * state.eta * state.lam, 5)} as well as following the data."
+        f"After {counted(step, 'update')} at η = {show(state.eta)}, ‖w‖ is {show(unpenalised)} "
+        f"with no penalty and {ending} with λ = 0.5. At λ = {show(state.lam)}, the penalty "
+        f"multiplies w by 1 − 2ηλ = {show(1 - 2 * state.eta * state.lam, 5)} in each update."
     )
 
 
@@ -129,12 +124,12 @@ def _test_loss(result: Result, step: int) -> str:
 
 
 def _update(result: Result, step: int) -> str:
-    update = result.update_into(step)
+    update = result.worked_update(step)
     if update is None:
         return "With no updates there is no step to work out. Ask for at least one."
-    j, loss = update.movers(1)[0], result.run.objective
+    j, loss = update.largest_changes(1)[0], result.run.objective
     return (
-        f"Update {update.t + 1:,} moves “{word(result, j)}” most: its gradient is "
+        f"Update {update.t + 1:,} moves “{result.short_word(j)}” most: its gradient is "
         f"{show(update.gradient[j] + update.penalty[j])}, so its weight goes from "
         f"{show(update.before[j])} to {show(update.after[j])}. The loss goes from "
         f"{show(loss[update.t])} to {show(loss[update.t + 1])}."
@@ -143,7 +138,7 @@ def _update(result: Result, step: int) -> str:
 
 def _words(result: Result) -> str:
     top = zip(result.commonest, result.top_words, strict=False)
-    listed = ", ".join(f"“{word(result, j)}” ({count:,})" for j, (_, count) in top)
+    listed = ", ".join(f"“{result.short_word(j)}” ({count:,})" for j, (_, count) in top)
     return (
         f"The commonest dictionary words in the {result.emails().train_count:,} training emails "
         f"are {listed}. Every occurrence counts, not just one for each email."
@@ -162,6 +157,6 @@ def _inspector(result: Result, step: int) -> str:
         return f"No token is in the dictionary, so the score is b = {show(scored.bias)}. {outcome}"
     return (
         f"The words add {show(scored.shares.sum())} to b = {show(scored.bias)}, so {outcome} "
-        f"The word with the largest share is “{word(result, scored.columns[0])}”, which adds "
+        f"The word with the largest share is “{result.short_word(scored.columns[0])}”, which adds "
         f"{show(scored.shares[0], 3)}."
     )

@@ -9,12 +9,13 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
 
-from .descent import Data, Run, WorksheetOptions
+from .algorithm import sigmoid
+from .descent import Batch, Data, Run
 from .result import Result
 
 
 class _MeanGradient(Result):
-    def gradient(self, batch: WorksheetOptions, p: Array) -> Array:
+    def gradient(self, batch: Batch, p: Array) -> Array:
         return super().gradient(batch, p) / len(p)
 
 
@@ -35,15 +36,15 @@ class _BiasPenalised(Result):
 
 
 class _BiasFromZero(Result):
-    def first_bias(self) -> float:
+    def initial_bias(self) -> float:
         return 0.0
 
 
 class _BiasAfterWeights(Result):
-    def update(self, batch: WorksheetOptions, theta: Array, p: Array) -> Array:
+    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
         moved = super().update(batch, theta, p)
         moved[-1] = theta[-1]
-        moved[-1] = super().update(batch, moved, batch.probabilities(moved))[-1]
+        moved[-1] = super().update(batch, moved, sigmoid(batch.X @ moved))[-1]
         return moved
 
 
@@ -90,12 +91,12 @@ class _SquaredNorm(Result):
 
 class _MeanLoss(Result):
     def training_loss(self, run: Run) -> Array:
-        mean = run.cross_entropy / len(self.sets[0].y)
+        mean = run.cross_entropy / len(self.train.y)
         return super().training_loss(run._replace(cross_entropy=mean))
 
     def test_losses(self, runs: list[Run]) -> Array | None:
         losses = super().test_losses(runs)
-        return None if losses is None else losses / len(self.sets[1].y)
+        return None if losses is None else losses / len(self.test.y)
 
 
 class _PenaltyLeftOut(Result):
@@ -111,7 +112,7 @@ class _PenaltyInTestLoss(Result):
 
 class _TestSetCounted(Result):
     def counted_emails(self) -> list[Data]:
-        return list(self.sets)
+        return [self.train, self.test]
 
 
 SLIPS = (

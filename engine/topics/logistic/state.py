@@ -1,4 +1,4 @@
-"""The settings: which emails, how to descend, and what to look at."""
+"""The settings: the emails, the gradient descent, and which picture to show."""
 
 import re
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ VIEWS = {
 
 @lru_cache(maxsize=8)
 def typed_corpus(text: str) -> Corpus:
-    """A training set written as `spam: free offer; ham: lunch today`. Every word is a feature."""
+    """Read a training set such as `spam: free offer; ham: lunch`. Every word is a feature."""
     messages = []
     for entry in filter(str.strip, re.split(r"[;\n]", text)):
         label, colon, words = entry.partition(":")
@@ -44,8 +44,16 @@ def typed_corpus(text: str) -> Corpus:
     return Corpus.of("Typed emails", messages, dictionary)
 
 
-def _has_curves(state: "State") -> bool:
+def has_curves(state: "State") -> bool:
     return state.show in ("training", "step-sizes")
+
+
+def shows_etas(state: "State") -> bool:
+    return state.show == "step-sizes" or (state.show == "training" and state.course_curves)
+
+
+def shows_lams(state: "State") -> bool:
+    return state.show in ("shrinkage", "test-loss")
 
 
 def is_inspecting(state: "State") -> bool:
@@ -68,16 +76,16 @@ class State(Settings):
         0.01,
         Number(0, 1e6, slider=(1e-4, 10), log=True, above=True),
         "Step size η",
-        "Each update moves w and b by η times the gradient. Below the mark, the loss must fall",
+        "Each update moves w and b by η times the gradient. Below the mark, the loss cannot rise",
     )
     lam: float = setting(
-        0.0, Number(0, 1e6, slider=(0, 1)), "Penalty λ", "The loss has λ‖w‖² added to it"
+        0.0, Number(0, 1e6, slider=(0, 1)), "Penalty λ", "Regularisation: adds λ‖w‖² to the loss"
     )
     iterations: int = setting(
         50, Integer(0, 10_000, slider=(1, 100)), "Updates", "How many steps of descent to take"
     )
     log_axis: bool = setting(
-        True, Switch(), "Log axis", "Draw the loss on a log scale", place="view", when=_has_curves
+        True, Switch(), "Log axis", "Draw the loss on a log scale", place="view", when=has_curves
     )
     course_curves: bool = setting(
         True,
@@ -85,7 +93,7 @@ class State(Settings):
         "Five step sizes",
         "Draw the course's five step sizes as well, at the same λ",
         place="view",
-        when=_has_curves,
+        when=has_curves,
     )
     test_curve: bool = setting(
         False,
@@ -93,7 +101,7 @@ class State(Settings):
         "Test loss",
         "Draw this run's cross-entropy on the test emails, without the penalty",
         place="view",
-        when=_has_curves,
+        when=has_curves,
     )
     pins: tuple[Pair, ...] = setting(
         (),
@@ -101,7 +109,7 @@ class State(Settings):
         "Pinned (η, λ)",
         "Runs that stay on the plot for comparison",
         place="view",
-        when=lambda state: _has_curves(state) and bool(state.pins),
+        when=lambda state: has_curves(state) and bool(state.pins),
     )
     email: int = setting(
         0,
@@ -125,7 +133,7 @@ class State(Settings):
         Text(2000),
         "Count over",
         "A small dictionary of your own, such as “free, offer, lunch”: the inspector also gives "
-        "the message's vector over these words, in this order. The model does not use it",
+        "the message's bag of words over them, in this order. The model does not use it",
         place="more",
         when=is_inspecting,
     )
@@ -141,14 +149,6 @@ class State(Settings):
     def emails(self) -> Corpus:
         """The corpus in use. Typed emails stand in for the opened ones without replacing them."""
         return typed_corpus(self.typed_emails) if self.typed_emails.strip() else self.corpus
-
-    @property
-    def shows_etas(self) -> bool:
-        return self.show == "step-sizes" or (self.show == "training" and self.course_curves)
-
-    @property
-    def shows_lams(self) -> bool:
-        return self.show in ("shrinkage", "test-loss")
 
     def validated(self, changed: frozenset[str]) -> Self:
         if any(eta == 0 for eta, _ in self.pins):
@@ -167,5 +167,5 @@ class State(Settings):
         return replace(self, typed_emails="", email=0)
 
     def pins_with_this_run(self) -> tuple[Pair, ...]:
-        """The oldest pin makes way when there are too many."""
+        """The pins with the current (η, λ) added. If there are too many, the oldest is dropped."""
         return tuple(dict.fromkeys([*self.pins, (self.eta, self.lam)]))[-MAX_PINS:]

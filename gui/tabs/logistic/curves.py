@@ -4,9 +4,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
-from mlchalk.engine.topics.logistic.descent import Run
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.engine.topics.logistic.sentences import word
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, MAX_PINS, State
 from mlchalk.gui.plots.lines import Curve
 from mlchalk.gui.plots.notes import Labels
@@ -16,16 +14,24 @@ from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.theme.style import SERIES, Dash
 from mlchalk.gui.widgets.buttons import button, column, holder, row
 
-from .panel import STEPS, Host, Panel, SignedBars, figures, fit_both_ways, source_note
+from .picture import (
+    STEPS,
+    LogisticView,
+    Picture,
+    SignedBars,
+    fit_about_zero,
+    formatted,
+    source_note,
+)
 
 _PIN_DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
-_EACH_WAY = 5  # words drawn for each class
-_HIGHEST = 1e12  # the most that the loss axis reaches
-_LOST = 1e4  # times the starting loss
+_WORDS_PER_CLASS = 5
+MAX_LOSS_SHOWN = 1e12
+MAX_GROWTH = 1e4  # another run counts as diverging once its loss has grown this many times
 
 
-class Curves(Panel):
-    def __init__(self, view: Host) -> None:
+class Curves(Picture):
+    def __init__(self, view: LogisticView) -> None:
         super().__init__(view)
         self.loss = loss = view.add("loss", Plot("Training loss", STEPS, "loss"))
         self.family = [
@@ -38,9 +44,9 @@ class Curves(Panel):
         self.head = Dots(loss, size=11)
         self.overshoot = Dots(loss, role="bad", size=15, hollow=True, width=2)
         self.best = Dots(loss, role="good", size=15, hollow=True, width=2)
-        self.praise = Labels(loss, role="good", size=12.5, hollow=True)
+        self.best_label = Labels(loss, role="good", size=12.5, hollow=True)
         self.weights, self.errors, self.norms = _Weights(view), _Confusion(view), _Norms(view)
-        self.ranked = [self.weights.plot]
+        self.ranked_plots = [self.weights.plot]
 
         pin = button(
             "pin",
@@ -86,7 +92,7 @@ class Curves(Panel):
                 if run.eta != state.eta:
                     wanted[curve] = run.objective
         for curve, run in zip(self.pinned, result.pinned_runs, strict=False):
-            curve.change(f"pinned: {_settings(run)}")
+            curve.change(f"pinned: η = {show(run.eta)}, λ = {show(run.lam)}")
             wanted[curve] = run.objective
         wanted[self.current] = result.objective
         self.current.change(f"η = {show(state.eta)}, this run")
@@ -98,16 +104,16 @@ class Curves(Panel):
                 curve.set(steps, wanted[curve][: step + 1])
             else:
                 curve.hide()
-        # Another run that diverges leaves by the top, and does not flatten this one.
-        framed = [y for c, y in wanted.items() if c is self.current or y[-1] < _LOST * y[0]]
-        losses = np.minimum(np.concatenate([*framed, [0]]), _HIGHEST)
+        # The axis ignores another run that diverges, which would make this one look flat.
+        framed = [y for c, y in wanted.items() if c is self.current or y[-1] < MAX_GROWTH * y[0]]
+        losses = np.minimum(np.concatenate([*framed, [0]]), MAX_LOSS_SHOWN)
         self.loss.fit([0, max(state.iterations, 1)], losses, padding=(0.025, 0.06))
         self.loss.set_note(source_note(result))
 
     def _draw_marks(self, result: Result, step: int) -> None:
         loss, first = result.objective, result.overshoot_step
         self.head.set(step, loss[step])
-        for layer in (self.overshoot, self.best, self.praise):
+        for layer in (self.overshoot, self.best, self.best_label):
             layer.hide()
         if first is not None and first <= step:
             self.overshoot.change(f"overshoot at step {first:,}")
@@ -115,32 +121,30 @@ class Curves(Panel):
         best = result.best_step(step) if result.state.test_curve else None
         if best is not None and result.test_curve is not None:
             self.best.set(best, result.test_curve[best])
-            self.praise.set(best, result.test_curve[best], f"\nlowest at step {best:,}", "right")
-
-
-def _settings(run: Run) -> str:
-    return f"η = {show(run.eta)}, λ = {show(run.lam)}"
+            self.best_label.set(
+                best, result.test_curve[best], f"\nlowest at step {best:,}", "right"
+            )
 
 
 class _Weights:
-    """The words that end up heaviest, so that the rows hold still during Play."""
+    """Bars for the words with the largest final weights, whose rows hold still during Play."""
 
-    def __init__(self, view: Host) -> None:
-        self.plot = view.add("weights", Plot("Heaviest words", "weight", zoomable=False))
+    def __init__(self, view: LogisticView) -> None:
+        self.plot = view.add("weights", Plot("Largest weights", "weight", zoomable=False))
         self.bars = SignedBars(self.plot)
 
     def draw(self, result: Result, step: int) -> None:
         order = result.by_weight[::-1]
-        shown = np.delete(order, np.s_[_EACH_WAY:-_EACH_WAY])
+        shown = np.delete(order, np.s_[_WORDS_PER_CLASS:-_WORDS_PER_CLASS])
         weights = result.theta(step)[shown]
-        self.bars.set([word(result, j) for j in shown], weights)
+        self.bars.set([result.short_word(j) for j in shown], weights)
         final = result.theta(result.state.iterations)[shown]
-        fit_both_ways(self.plot, [weights, final], len(shown))
+        fit_about_zero(self.plot, [weights, final], len(shown))
         self.plot.set_note(f"step {result.finite_step(step):,}")
 
 
 class _Confusion:
-    def __init__(self, view: Host) -> None:
+    def __init__(self, view: LogisticView) -> None:
         called = Axis("called", ticks={0: "ham", 1: "spam"})
         truly = Axis("truly", ticks={1: "ham", 0: "spam"})
         self.plot = view.add("confusion", Plot("Test emails", called, truly, zoomable=False))
@@ -159,13 +163,15 @@ class _Confusion:
         last = result.finite_step(step)
         of = f"in {sum(counts):,}" if last == step else f"at step {last:,}"
         self.plot.set_note(f"{counted(counts.errors, 'error')} {of}")
-        self.right.set([0, 1], [1, 0], figures([counts.ham_kept, counts.spam_caught]), "centre")
-        self.wrong.set([1, 0], [1, 0], figures([counts.ham_blocked, counts.spam_missed]), "centre")
+        self.right.set([0, 1], [1, 0], formatted([counts.ham_kept, counts.spam_caught]), "centre")
+        self.wrong.set(
+            [1, 0], [1, 0], formatted([counts.ham_blocked, counts.spam_missed]), "centre"
+        )
 
 
 class _Norms:
-    def __init__(self, view: Host) -> None:
-        etas = Axis("step size η", ticks=dict(enumerate(figures(COURSE_ETAS))))
+    def __init__(self, view: LogisticView) -> None:
+        etas = Axis("step size η", ticks=dict(enumerate(formatted(COURSE_ETAS))))
         self.plot = view.add("norm-by-eta", Plot("Length of w", etas, "‖w‖", zoomable=False))
         self.bars = [Bars(self.plot, role=role) for role, _ in SERIES[: len(COURSE_ETAS)]]
         self.values = Labels(self.plot, size=12, hollow=True)

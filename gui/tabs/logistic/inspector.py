@@ -5,11 +5,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.topics.logistic.descent import sigmoid
-from mlchalk.engine.topics.logistic.inspection import inspected_text, vector_over
+from mlchalk.engine.topics.logistic.algorithm import sigmoid
+from mlchalk.engine.topics.logistic.inspection import inspected_text, own_word_counts
 from mlchalk.engine.topics.logistic.narration import bag_table
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.engine.topics.logistic.sentences import word
 from mlchalk.engine.topics.logistic.state import MAX_MESSAGE_LENGTH, State
 from mlchalk.gui.plots.lines import Graph, Segments
 from mlchalk.gui.plots.notes import Labels
@@ -17,19 +16,19 @@ from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import ToolButton, column, holder, row
-from mlchalk.gui.widgets.message_box import MessageBox
 from mlchalk.gui.widgets.table import TableView
 
-from .panel import Host, Panel, SignedBars, fit_rows
+from .message_box import MessageBox
+from .picture import LogisticView, Picture, SignedBars, fit_rows
 
-_ROWS = 8
+MAX_ROWS = 8
 
 
-class Inspector(Panel):
-    def __init__(self, view: Host) -> None:
+class Inspector(Picture):
+    def __init__(self, view: LogisticView) -> None:
         super().__init__(view)
         self._mistakes = np.arange(0)
-        self.box = MessageBox("message", "Message", "Type or paste a message to score it")
+        self.box = MessageBox()
         self.box.typed.connect(lambda text: view.edit(message=text))
         self.box.gesture.connect(view.gesture)
         self.origin = Banner("origin", 12.5, 22, boxed=False)
@@ -37,7 +36,7 @@ class Inspector(Panel):
         self.table = TableView("bag", "Bag of words", "The entries of x that are not zero")
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.shares = view.add("shares", Plot("Shares of the score", "count × weight"))
-        self.bars, self.ranked = SignedBars(self.shares), [self.shares]
+        self.bars, self.ranked_plots = SignedBars(self.shares), [self.shares]
         plot = self.curve = view.add("probability", Plot("Probability", "score", "P(spam)"))
         Graph(plot, given=True, role="muted", width=1.8).set(sigmoid)
         self.guides = Segments(plot, role="probe", width=1.2, dash="dash")
@@ -49,13 +48,13 @@ class Inspector(Panel):
 
     def _chooser(self) -> QWidget:
         buttons = []
-        for name, text, tip, picture, action in (
+        for name, text, tip, icon, action in (
             ("previous-email", "Previous", "The email before", "back", lambda: self._move(-1)),
             ("next-email", "Next", "The next email", "next", lambda: self._move(1)),
             ("next-mistake", "Next mistake", "The next misclassified email", "", self._to_mistake),
             ("own-message", "Type one", "Go back to your own message", "", self._to_typed),
         ):
-            buttons.append(ToolButton(name, text, tip, picture))
+            buttons.append(ToolButton(name, text, tip, icon))
             buttons[-1].clicked.connect(action)
         self.to_mistake = buttons[2]
         number = self.view.add_form("email")
@@ -84,7 +83,7 @@ class Inspector(Panel):
             if text is not None
             else "This email's text was not saved, only its word counts. Press Locate… to read it."
         )
-        self.origin.say(_origin(state, text))
+        self.origin.say(_describe_email(state, text))
 
     def draw(self, result: Result, step: int) -> None:
         scored, emails = result.scored(step), result.state.emails
@@ -93,11 +92,11 @@ class Inspector(Panel):
             dict(zip(scored.words, scored.weights.tolist(), strict=True)), emails.lowered
         )
         self.table.set_table(bag_table(result, step))
-        self.vector.say(_vector(result.state, int(scored.counts.sum())))
+        self.vector.say(_describe_bag(result.state, int(scored.counts.sum())))
 
-        shown = slice(_ROWS - (len(scored.words) > _ROWS))
+        shown = slice(MAX_ROWS - 1 if len(scored.words) > MAX_ROWS else MAX_ROWS)
         names = [
-            word(result, j) + f" ×{count}" * int(count > 1)
+            result.short_word(j) + (f" ×{count}" if count > 1 else "")
             for j, count in zip(scored.columns[shown], scored.counts, strict=False)
         ]
         values, rest = list(scored.shares[shown]), scored.shares[shown.stop :]
@@ -123,20 +122,20 @@ class Inspector(Panel):
             self.vector.say("")
 
 
-def _origin(state: State, text: str | None) -> str:
+def _describe_email(state: State, text: str | None) -> str:
     emails, index = state.emails, state.email - 1
     if not state.email:
         return "Your own message. Tokens in the dictionary are shaded."
     part = "Training" if index < emails.train_count else "Test"
     name = emails.messages[index].name if emails.has_texts else ""
-    clipped = " Only its start is shown." * (len(text or "") > MAX_MESSAGE_LENGTH)
+    clipped = " Only its start is shown." if len(text or "") > MAX_MESSAGE_LENGTH else ""
     label = "spam" if emails.is_spam[index] else "ham"
-    return f"{part} email, labelled {label}{f': {name}' * bool(name)}.{clipped}"
+    return f"{part} email, labelled {label}{f': {name}' if name else ''}.{clipped}"
 
 
-def _vector(state: State, known: int) -> str:
+def _describe_bag(state: State, known: int) -> str:
     text = inspected_text(state)
-    if text is not None and (own := vector_over(state.own_words, text)):
+    if text is not None and (own := own_word_counts(state.own_words, text)):
         return f"Over your own words, x = [{', '.join(map(str, own))}]. Over the model's:"
     found = (
         f"{counted(known, 'token')} in the dictionary"

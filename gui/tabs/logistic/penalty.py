@@ -15,11 +15,11 @@ from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.theme.style import SERIES, Dash
 from mlchalk.gui.widgets.buttons import column, row
 
-from .panel import STEPS, Host, Panel, figures, source_note
+from .picture import STEPS, LogisticView, Picture, formatted, source_note
 
 
-class _Sweep:
-    """A quantity at the six λ, with its values written on it."""
+class _ValuesByLambda:
+    """A curve through a quantity at the six λ, with each value written beside it."""
 
     def __init__(self, plot: Plot, name: str = "", role: str = "ink", dash: Dash = "solid") -> None:
         self.line = Curve(plot, name, role=role, dash=dash, width=2)
@@ -29,11 +29,11 @@ class _Sweep:
     def set(self, values: ArrayLike, side: Side = "above", digits: int = 5) -> None:
         self.line.set(COURSE_LAMS, values)
         self.dots.set(COURSE_LAMS, values)
-        self.labels.set(COURSE_LAMS, values, figures(values, digits), side)
+        self.labels.set(COURSE_LAMS, values, formatted(values, digits), side)
 
 
-class _AgainstLam(Panel):
-    """Its main plot has λ along the bottom, to be dragged."""
+class _LambdaPicture(Picture):
+    """A picture whose main plot has λ on the x axis, where it can be dragged."""
 
     reach = COURSE_LAMS[-1]
 
@@ -54,12 +54,12 @@ class _AgainstLam(Panel):
         self.main.set_note(source_note(result))
 
 
-class Shrinkage(_AgainstLam):
+class Shrinkage(_LambdaPicture):
     reach = 0.58  # with room for the last label
 
-    def __init__(self, view: Host) -> None:
+    def __init__(self, view: LogisticView) -> None:
         super().__init__(view)
-        self.norms = _Sweep(self.add_main("norm-by-lam", "‖w‖"))
+        self.norms = _ValuesByLambda(self.add_main("norm-by-lam", "‖w‖"))
         self.growth = view.add("norm-by-step", Plot("How w grows", STEPS, "‖w‖"))
         self.curves = [
             Curve(self.growth, f"λ = {show(lam)}", role=role, dash=dash, width=1.5)
@@ -87,18 +87,18 @@ class Shrinkage(_AgainstLam):
         self.growth.fit([0, max(len(own) - 1, 1)], [0, *norms.max(axis=0), *own], (0.02, 0.04))
 
 
-class TestLoss(_AgainstLam):
-    def __init__(self, view: Host) -> None:
+class TestLoss(_LambdaPicture):
+    def __init__(self, view: LogisticView) -> None:
         super().__init__(view)
         main = self.add_main("test-by-lam", "loss on the test emails")
-        self.plain = _Sweep(main, "cross-entropy")
-        self.penalised = _Sweep(main, "cross-entropy + λ‖w‖²", "gold", "dash")
+        self.plain = _ValuesByLambda(main, "cross-entropy")
+        self.penalised = _ValuesByLambda(main, "cross-entropy + λ‖w‖²", "gold", "dash")
         self.absent = Labels(main, role="muted", size=13)
         self.fit = view.add("train-by-lam", Plot("Training emails", "penalty λ", "cross-entropy"))
-        self.training = _Sweep(self.fit)
+        self.training = _ValuesByLambda(self.fit)
         errors = Axis("emails misclassified", whole=True)
         self.errors = view.add("errors-by-lam", Plot("Test errors", "penalty λ", errors))
-        self.mistakes = _Sweep(self.errors)
+        self.mistakes = _ValuesByLambda(self.errors)
         self.setLayout(row((main, 13), (column(self.fit, self.errors), 8)))
 
     def show_state(self, state: State) -> None:

@@ -15,12 +15,13 @@ from mlchalk.gui.widgets.buttons import button, column, holder, row
 
 from .curves import Curves
 from .inspector import Inspector
-from .panel import Panel
 from .penalty import Shrinkage, TestLoss
-from .words import Commonest, OneUpdate
+from .picture import Picture
+from .update import OneUpdate
+from .words import Commonest
 
-_TWO_LINES = 200  # characters
-_PANELS: dict[str, type[Panel]] = {
+MAX_SOURCE_LENGTH = 200  # characters, which fill two lines
+_PICTURES: dict[str, type[Picture]] = {
     "training": Curves,
     "step-sizes": Curves,
     "shrinkage": Shrinkage,
@@ -41,18 +42,18 @@ class Tab(View[State, Result]):
             "You can also drop one on the window",
             self.open_wanted.emit,
         )
-        self.restore = button("put-away", "", "Stop using these emails", self._go_back)
+        self.restore = button("put-away", "", "Stop using these emails", self._drop_emails)
         bar = holder(row((self.source, 1), self.restore, self.opener))
         self.tools.append(bar)
         self._shown = ""
-        self.panels = {kind: kind(self) for kind in dict.fromkeys(_PANELS.values())}
-        return column(bar, *((panel, 1) for panel in self.panels.values()), gap=2)
+        self.pictures = {kind: kind(self) for kind in dict.fromkeys(_PICTURES.values())}
+        return column(bar, *((picture, 1) for picture in self.pictures.values()), gap=2)
 
     @property
-    def panel(self) -> Panel:
-        return self.panels[_PANELS[self.state.show]]
+    def picture(self) -> Picture:
+        return self.pictures[_PICTURES[self.state.show]]
 
-    def _go_back(self) -> None:
+    def _drop_emails(self) -> None:
         if self.state.emails is self.state.corpus:
             self.replaced.emit(State().corpus)
         else:
@@ -62,13 +63,13 @@ class Tab(View[State, Result]):
         self._show_source(state)
         if state.show != self._shown:
             self._shown = state.show
-            # Hiding comes first, since two panels at once would make the window grow.
-            for panel in self.panels.values():
-                panel.hide()
+            # Hiding comes first, since two pictures at once would make the window grow.
+            for picture in self.pictures.values():
+                picture.hide()
             for plot in self.plots.values():
-                plot.setVisible(self.panel.shows(plot))
-            self.panel.show()
-        self.panel.show_state(state)
+                plot.setVisible(self.picture.shows(plot))
+            self.picture.show()
+        self.picture.show_state(state)
 
     def _show_source(self, state: State) -> None:
         emails = state.emails
@@ -82,7 +83,7 @@ class Tab(View[State, Result]):
         elif not emails.has_texts:
             line = f"{emails.name}: the word counts were saved, but not the texts. Locate them."
             action = "Locate…"
-        self.source.say(textwrap.shorten(line, _TWO_LINES, placeholder="… (hover for all)"))
+        self.source.say(textwrap.shorten(line, MAX_SOURCE_LENGTH, placeholder="… (hover for all)"))
         self.source.setToolTip(f"<p>{html.escape(CorpusKind().text(emails))}</p>")
         back = "Use synthetic" if emails is state.corpus else "Leave typed emails"
         for control, text in ((self.opener, action), (self.restore, back)):
@@ -91,7 +92,7 @@ class Tab(View[State, Result]):
         self.restore.setVisible(emails.seed is None)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        self.panel.draw(result, result.step_at(focus.step))
+        self.picture.draw(result, result.step_at(focus.step))
 
     def reveal(self, revealed: bool) -> None:
-        self.panel.reveal(revealed)
+        self.picture.reveal(revealed)

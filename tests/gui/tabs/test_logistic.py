@@ -15,7 +15,7 @@ def legend(tab, plot="loss"):
 
 def test_dragging_lambda_moves_every_curve_and_is_one_step_to_undo(open_tab):
     tab = open_tab("logistic")
-    curves = tab.view.panels[Curves]
+    curves = tab.view.pictures[Curves]
     drawn = [curve for curve in (*curves.family, curves.current) if curve.visible]
     before = [curve.data[1][-1] for curve in drawn]
     tab.slide("lam", 0, 0.1, 0.3)
@@ -49,7 +49,7 @@ def test_a_pinned_run_stays_while_eta_moves(open_tab):
         "η = 0.002, this run",
         "its test cross-entropy",
     ]
-    assert np.array_equal(tab.view.panels[Curves].pinned[0].data[1], pinned)
+    assert np.array_equal(tab.view.pictures[Curves].pinned[0].data[1], pinned)
     assert not tab.view.plots["loss"].axes[1].log
     tab.press("unpin")
     assert len(legend(tab)) == 2
@@ -57,7 +57,7 @@ def test_a_pinned_run_stays_while_eta_moves(open_tab):
 
 def test_stepping_draws_the_curves_and_the_weights_and_counts_follow(open_tab):
     tab = open_tab("logistic")
-    curves, emails = tab.view.panels[Curves], tab.state.emails
+    curves, emails = tab.view.pictures[Curves], tab.state.emails
     tab.press("first")
     ham = int((~emails.is_spam[emails.train_count :]).sum())
     assert curves.errors.wrong.data[2] == (str(ham), "0")
@@ -83,7 +83,7 @@ def test_typing_a_message_scores_it_and_shades_its_tokens(open_tab):
     QTest.keyClicks(box, " meeting,meeting? Free zzz")
     tab.wait_until_idle()
     assert "called ham" in tab.sentence
-    assert [row[0:3:2] for row in tab.view.panels[Inspector].table.table.rows] == [["meeting", 2]]
+    assert [row[0:3:2] for row in tab.view.pictures[Inspector].table.table.rows] == [["meeting", 2]]
     formats = box.document().firstBlock().layout().formats()
     shaded = [f for f in formats if f.format.background().style() != Qt.BrushStyle.NoBrush]
     assert [(f.start, f.length) for f in shaded] == [(3, 7), (11, 7)]
@@ -120,7 +120,7 @@ def test_the_tab_says_which_emails_it_has_and_offers_to_locate_texts(open_tab, q
     tab.wait_until_idle()
     assert tab.find(QPushButton, "open-emails").text() == "Locate…"
     assert tab.find(QPlainTextEdit, "message").toPlainText() == ""
-    assert len(tab.view.panels[Inspector].table.table.rows) == tab.state.emails.counts.lengths[0]
+    assert len(tab.view.pictures[Inspector].table.table.rows) == tab.state.emails.counts.lengths[0]
     tab.view.open_wanted.disconnect()
     with qtbot.waitSignal(tab.view.open_wanted):
         tab.press("open-emails")

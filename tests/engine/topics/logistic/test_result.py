@@ -1,6 +1,7 @@
 """Logistic regression against a student's plain program, scikit-learn and SciPy."""
 
-import re
+import gc
+import weakref
 
 import numpy as np
 import pytest
@@ -14,60 +15,25 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking
 from mlchalk.engine.grading.practice import draw
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.topics.logistic import TOPIC
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS, State
-
-EMAILS = State().corpus
-SLIPS = {slip.name: slip for slip in TOPIC.slips}
+from tests.engine.topics.logistic.reference import (
+    ALL,
+    EMAILS,
+    X_TEST,
+    Y_TEST,
+    N,
+    X,
+    loss,
+    student,
+)
 
 
 def solved(example=None, **settings):
     return Result(TOPIC.start(example).changed(settings)).compute_fast()
-
-
-def counted(split):
-    index = {word: j for j, word in enumerate(EMAILS.words)}
-    X = np.zeros((len(EMAILS), len(index)))
-    for i, message in enumerate(EMAILS.messages):
-        for token in split(message.text):
-            if token in index:
-                X[i, index[token]] += 1
-    return X
-
-
-ALL = counted(lambda text: re.split(r"[\s.,?]+", text))
-N = EMAILS.train_count
-X, Y, X_TEST, Y_TEST = ALL[:N], 1.0 * EMAILS.is_spam[:N], ALL[N:], 1.0 * EMAILS.is_spam[N:]
-
-
-def loss(X, y, w, b):
-    p = expit(X @ w + b)
-    return -(y @ np.log(np.maximum(p, 1e-16)) + (1 - y) @ np.log(np.maximum(1 - p, 1e-16)))
-
-
-def student(eta, lam, steps=50, slips=()):
-    """The homework as a student writes it, with each slip as the line that makes it."""
-    data = X
-    if "word-tokens" in slips:
-        data = counted(lambda text: re.findall("[a-z0-9]+", text.lower()))[:N]
-    data = 1.0 * (data > 0) if "presence-features" in slips else data
-    y = 1 - Y if "ham-positive" in slips else Y
-    w, b = np.zeros(X.shape[1]), 0 if "bias-starts-at-zero" in slips else 0.1
-    n = N if "mean-gradient" in slips else 1
-    decay = lam * (1 if "half-penalty" in slips else 2)
-    decay *= 1 if "penalty-without-step" in slips else eta
-    curve = [loss(data, y, w, b)]
-    for _ in range(steps - ("one-step-short" in slips) + ("one-step-extra" in slips)):
-        errors = expit(data @ w + b) - y
-        w = w - eta * data.T @ errors / n - decay * w
-        errors = expit(data @ w + b) - y if "bias-after-weights" in slips else errors
-        b = b - eta * errors.sum() / n - decay * b * ("bias-penalised" in slips)
-        curve.append(loss(data, y, w, b) + lam * w @ w)
-    return w, b, curve
 
 
 @pytest.mark.parametrize(("eta", "lam"), [(0.001, 0), (0.01, 0.3), (0.05, 0.1), (0.5, 0)])
@@ -97,7 +63,7 @@ def test_the_tables_match_runs_made_one_at_a_time():
 
 def test_a_long_run_reaches_the_minimiser():
     result = solved("by-hand", lam=0.5, iterations=400)
-    data, y = result.sets[0]
+    data, y = result.train
     fit = LogisticRegression(C=1 / (2 * 0.5), tol=1e-12).fit(data.toarray()[:, :-1], y)
     assert result.run.theta == pytest.approx([*fit.coef_[0], *fit.intercept_], abs=1e-6)
 
@@ -116,10 +82,26 @@ def test_moving_a_slider_descends_once_and_only_for_what_moved():
             return super().descend(settings, record=record)
 
     first = Watched(State(eta=0.02)).compute_all()
+    batches.clear()
     moved = Watched(State(eta=0.02, lam=0.25), first).compute_fast()
     Watched(State(eta=0.02, lam=0.25, show="inspector", message="free"), moved).compute_fast()
-    assert batches[1:] == [[(eta, 0.25) for eta in (0.02, *COURSE_ETAS)]]
-    assert len(moved.finished) == 12
+    assert batches == [[(eta, 0.25) for eta in (0.02, *COURSE_ETAS)]]
+
+
+def test_a_long_drag_keeps_one_trace_and_no_old_runs():
+    result, traces = None, []
+    for lam in np.linspace(0, 1, 8):
+        result = Result(State(lam=lam, iterations=3), result).compute_fast()
+        traces.append(weakref.ref(result.trace))
+    gc.collect()
+    assert [trace() is not None for trace in traces] == [False] * 7 + [True]
+    assert all(run.trace is None for run in result.runs_by_eta)
+
+
+def test_a_later_result_leaves_an_earlier_one_as_it_was():
+    first = solved()
+    Result(State(show="shrinkage"), first).compute_fast()
+    assert not first.is_cached(Result.runs_by_lam) and "norm_by_lam" not in first.values()
 
 
 def test_the_guaranteed_step_is_two_over_the_largest_curvature():
@@ -164,7 +146,7 @@ def test_an_emails_shares_add_up_to_its_score():
 
 
 def test_the_worked_update_is_the_one_that_was_made():
-    update = solved("one-update").update_into(2)
+    update = solved("one-update").worked_update(2)
     assert update.after == pytest.approx(update.before - 0.001 * (update.gradient + update.penalty))
     assert update.penalty[:-1].any() and not update.penalty[-1]
 
@@ -189,7 +171,7 @@ def test_overshoot_and_overflow_are_said_with_their_steps():
 def test_a_table_out_of_sight_waits_until_everything_is_asked_for():
     result = Result(TOPIC.start()).compute_fast()
     assert "norm_by_lam" not in result.values()
-    assert {lam for _, lam in result.finished} == {0}
+    assert not result.is_cached(Result.runs_by_lam)
     assert result.compute_all().values()["norm_by_lam"] == solved("shrinkage").norm_by_lam
 
 
@@ -205,43 +187,6 @@ def test_the_synthetic_emails_make_the_examples_points():
     assert safe.pinned_runs[0].objective[-1] < safe.final_objective
     overfitted = solved("overfitting")
     assert overfitted.best_step(80) < 40 and overfitted.run.rises(80).tolist() == [1]
-
-
-@pytest.mark.parametrize(
-    "slips",
-    [(name,) for name in list(SLIPS)[:12]]
-    + [
-        ("bias-after-weights", "mean-gradient"),
-        ("bias-after-weights", "bias-penalised"),
-        ("half-penalty", "penalty-without-step"),
-        ("bias-penalised", "penalty-without-step"),
-        ("half-penalty", "bias-penalised"),
-        ("presence-features", "word-tokens"),
-    ],
-    ids="+".join,
-)
-def test_a_slip_gives_what_the_slipped_program_gives(slips):
-    w, b, _ = student(0.01, 0.3, 10, slips)
-    state = State(eta=0.01, lam=0.3, iterations=10)
-    result = slipped(tuple(SLIPS[name] for name in slips), state)
-    norm = np.linalg.norm([*w, b * ("bias-in-norm" in slips)])
-    assert (result.norm_w, result.b) == pytest.approx((norm, b), rel=1e-10)
-    assert result.norm_w != Result(state).norm_w
-
-
-def test_a_table_made_with_two_slips_is_traced_to_both():
-    slips = ("half-penalty", "ham-positive")
-    table = " ".join(f"{np.linalg.norm(student(0.01, k, 50, slips)[0]):.4f}" for k in COURSE_LAMS)
-    found = checking.check(TOPIC, TOPIC.start("shrinkage"), "norm_by_lam", table)
-    assert found.candidates == (slips,)
-    assert "fair reading" in found.message
-
-
-def test_without_texts_the_tokenising_slip_is_named_as_untried():
-    counts_only = State().dumped()["corpus"] | {"seed": None}
-    del counts_only["texts"]
-    state = State().changed({"corpus": counts_only, "iterations": 3})
-    assert checking.check(TOPIC, state, "norm_w", "77").untried == ("word-tokens",)
 
 
 def test_typed_emails_and_pins_are_saved_and_leave_the_corpus_alone():
@@ -274,3 +219,12 @@ def test_three_decimals_decide_a_practice_problem():
         drawn = draw(TOPIC, seed)
         found = checking.check(TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}")
         assert found.verdict == "correct"
+
+
+def test_a_slip_that_the_problem_rules_out_is_not_blamed():
+    drawn = draw(TOPIC, 1, kind="two-updates")
+    wrong = f"{Result(drawn.state.changed({'iterations': 1})).norm_w:.6f}"
+    assert ("one-step-short",) in checking.check(TOPIC, drawn.state, "norm_w", wrong).candidates
+    found = checking.check(TOPIC, drawn.state, "norm_w", wrong, drawn.problem.ruled_out)
+    assert "one-step-short" not in found.causes
+    assert set(drawn.problem.ruled_out) < {slip.name for slip in TOPIC.slips}

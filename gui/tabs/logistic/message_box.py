@@ -9,19 +9,18 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from mlchalk.engine.data.corpus.bag_of_words import tokens
 from mlchalk.gui.theme.style import Style
-
-from .buttons import named
+from mlchalk.gui.widgets.buttons import named
 
 _PAUSE_MS = 800  # typing without a pause this long is one step to undo
 
 
-class _Shader(QSyntaxHighlighter):
+class _Highlighter(QSyntaxHighlighter):
     def __init__(self, box: "MessageBox") -> None:
         super().__init__(box.document())
         self.theme = Style()
         self.weights: Mapping[str, float] | None = None
         self.lowered = False
-        self.heaviest = 1.0
+        self.largest = 1.0
 
     def highlightBlock(self, text: str) -> None:
         if self.weights is None:
@@ -39,7 +38,7 @@ class _Shader(QSyntaxHighlighter):
             made.setForeground(self.theme.colour("muted"))
         else:
             role = "cool" if weight > 0 else "warm" if weight < 0 else "muted"
-            made.setBackground(self.theme.colour(role, 0.14 + 0.4 * abs(weight) / self.heaviest))
+            made.setBackground(self.theme.colour(role, 0.14 + 0.4 * abs(weight) / self.largest))
         return made
 
 
@@ -47,13 +46,13 @@ class MessageBox(QPlainTextEdit):
     typed = Signal(str)
     gesture = Signal(bool)
 
-    def __init__(self, name: str, label: str, tip: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        named(self, name, label, tip)
+        named(self, "message", "Message", "Type or paste a message to score it")
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._shader = _Shader(self)
+        self._highlighter = _Highlighter(self)
         self._text = self._plain = ""  # as given, and as Qt has tidied it
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.gesture.emit(False))
@@ -61,7 +60,7 @@ class MessageBox(QPlainTextEdit):
 
     def restyle(self, style: Style) -> None:
         self.setStyleSheet(f"QPlainTextEdit {{ font-size: {style.px(15)}px; }}")
-        self._shader.theme = style
+        self._highlighter.theme = style
         self._reshade()
 
     def show_text(self, text: str) -> None:
@@ -73,15 +72,15 @@ class MessageBox(QPlainTextEdit):
             self.blockSignals(False)
 
     def shade(self, weights: Mapping[str, float] | None, lowered: bool) -> None:
-        """A token that has no weight is greyed. With no `weights` at all, the text is plain."""
-        if (weights, lowered) != (self._shader.weights, self._shader.lowered):
-            self._shader.weights, self._shader.lowered = weights, lowered
-            self._shader.heaviest = max(map(abs, (weights or {}).values()), default=0) or 1
+        """Shade each token by its weight, or grey it if it has none. None gives plain text."""
+        if (weights, lowered) != (self._highlighter.weights, self._highlighter.lowered):
+            self._highlighter.weights, self._highlighter.lowered = weights, lowered
+            self._highlighter.largest = max(map(abs, (weights or {}).values()), default=0) or 1
             self._reshade()
 
     def _reshade(self) -> None:
         self.blockSignals(True)
-        self._shader.rehighlight()
+        self._highlighter.rehighlight()
         self.blockSignals(False)
 
     def _changed(self) -> None:

@@ -1,4 +1,4 @@
-"""What the logistic tab's pictures share."""
+"""The base class of the logistic tab's pictures, and their helpers for bar charts of words."""
 
 from collections.abc import Sequence
 
@@ -17,16 +17,16 @@ from mlchalk.gui.plots.shapes import Bars
 from mlchalk.gui.tabs.view import View
 
 STEPS = Axis("updates made", whole=True)
-Host = View[State, Result]
+LogisticView = View[State, Result]
 
 
-class Panel(QWidget):
-    """One choice of Show. Its methods are those of a `View`."""
+class Picture(QWidget):
+    """The plots for one choice of the Show setting. Its methods match those of a `View`."""
 
-    def __init__(self, view: Host) -> None:
+    def __init__(self, view: LogisticView) -> None:
         super().__init__()
         self.view = view
-        self.ranked: list[Plot] = []  # those whose order of words is itself an answer
+        self.ranked_plots: list[Plot] = []  # their order of words is an answer, to be concealed
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def shows(self, plot: Plot) -> bool:
@@ -40,17 +40,17 @@ class Panel(QWidget):
 
     def reveal(self, revealed: bool) -> None:
         if not revealed:
-            for plot in self.ranked:
+            for plot in self.ranked_plots:
                 name_rows(plot, ())
 
 
 def source_note(result: Result) -> str:
-    """An exported or projected plot must still say which emails it is of."""
+    """Name the emails, so that an exported or projected plot still says what its data is."""
     emails = result.state.emails
     return "synthetic emails" if emails.seed is not None else emails.name
 
 
-def figures(values: ArrayLike, digits: int = 5) -> list[str]:
+def formatted(values: ArrayLike, digits: int = 5) -> list[str]:
     return [show(value, digits) for value in np.atleast_1d(values)]
 
 
@@ -65,8 +65,8 @@ def fit_rows(plot: Plot, values: ArrayLike, count: int, padding: float = 0.06) -
     plot.fit(np.append(values, 0), [0.6, 0.4 - max(count, 1)], padding=(padding, 0))
 
 
-def fit_both_ways(plot: Plot, values: ArrayLike, count: int) -> None:
-    """Evenly about zero, with a number on each side however narrow the plot is."""
+def fit_about_zero(plot: Plot, values: ArrayLike, count: int) -> None:
+    """Centre the x axis on zero, with one tick on each side however narrow the plot is."""
     reach = float(np.abs(values).max()) or 1.0
     unit = 10.0 ** np.floor(np.log10(reach))
     tick = float(np.floor(reach / unit) * unit)
