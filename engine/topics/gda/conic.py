@@ -26,7 +26,8 @@ class BoundaryNames(Synonyms):
     def accepts(self, result: Any, typed: Typed) -> bool:
         if result.boundary != "ellipse" or typed[0] not in ("circle", "circular"):
             return False
-        return bool(np.isclose(*np.linalg.eigvalsh(result.conic.A), rtol=TOLERANCE, atol=0))
+        low, high = np.linalg.eigvalsh(result.conic.A)
+        return bool(high - low <= TOLERANCE * abs(high))
 
 
 class Conic(NamedTuple):

@@ -21,7 +21,7 @@ class _Unbiased(Result):
         m = len(self.classes[y])
         if m == 1:
             raise InputError("a class has too few points to divide by m − 1.")
-        return super().class_covariance(y) * m / (m - 1)
+        return np.asarray(super().class_covariance(y) * m / (m - 1))
 
     def class_weight(self, y: int) -> int:
         return super().class_weight(y) - 1
@@ -29,7 +29,7 @@ class _Unbiased(Result):
 
 class _PlainAverage(Result):
     def pool(self, Sigma0: Array, Sigma1: Array) -> Array:
-        return (Sigma0 + Sigma1) / 2
+        return np.asarray((Sigma0 + Sigma1) / 2)
 
 
 class _NoPrior(Result):

@@ -71,7 +71,7 @@ class Result(Results[State]):
     @output("Prior φ of the positive class")
     def phi(self) -> float:
         self.state.points.require_every_class()
-        return algorithm.fit_prior(self.state.points.y > 0)
+        return algorithm.fit_prior(np.where(self.state.points.y > 0, 1.0, 0.0))
 
     @output("Means μ₀, μ₁")
     def means(self) -> list[Array]:
