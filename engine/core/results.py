@@ -19,6 +19,7 @@ from .tracking import Reads, tracked
 
 S = TypeVar("S", bound=Settings)
 T = TypeVar("T")
+V = TypeVar("V")
 Condition = Callable[[Any], bool]  # of a state
 Pattern = Callable[[Any, tuple[int, ...]], str]
 
@@ -36,7 +37,7 @@ class part(Generic[T]):  # noqa: N801 - used like `property`
         self.__doc__ = compute.__doc__
 
     @staticmethod
-    def when(needed: Condition) -> Callable[[Callable[[Any], T]], "part[T]"]:
+    def when(needed: Condition) -> Callable[[Callable[[Any], V]], "part[V]"]:
         """Declare a part that the window computes only for states in which it is `needed`.
 
         It is still computed on demand in any other state, so its value is always right.

@@ -37,7 +37,7 @@ _MARKS = re.compile(r"\*|T|'|\(?t(?: ?[-+] ?1)?\)?(?![a-z])|\(([a-z])\)|old|new"
 _LABELS = ("MAP", "map", "opt", "old", "new")  # subscripts that only decorate a name
 _CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖", "<": ">", "⟨": "⟩", "⌈": "⌉"}
 _SPELLINGS = {"ln": "log", "√": "sqrt", "∑": "sum", "∞": "inf", "Inf": "inf", "infinity": "inf"}
-_SPELLINGS |= {"maximum": "max", "minimum": "min", "lam": "lambda", "NaN": "nan"}
+_SPELLINGS |= {"maximum": "max", "minimum": "min", "lam": "lambda", "NaN": "nan", "infinite": "inf"}
 _UNBRACKETED = {"log", "exp", "sqrt", "sin", "cos", "tanh", "sinh", "cosh", "log2", "log10"}
 _RELATIONS = "=≠<>≤≥∈"
 

@@ -194,7 +194,7 @@ class Result(Results[State]):
     def rows_used(self) -> int:
         return len(self.points)
 
-    @part[dict[str, Run]].when(lambda state: state.show == "maps")
+    @part.when(lambda state: state.show == "maps")
     def by_map(self) -> dict[str, Run]:
         return {name: self.run_with(kernel) for name, kernel in MAPS.items()}
 

@@ -190,23 +190,23 @@ class Result(Results[State]):
     def slack_lines(self) -> Array:
         return slack_lines(self.solution, self.slack)
 
-    @part[lifting.Lift].when(showing("lift"))
+    @part.when(showing("lift"))
     def lift(self) -> lifting.Lift:
         return lifting.lift(self.solution)
 
-    @part[Array].when(showing("lift"))
+    @part.when(showing("lift"))
     def lifted_probe(self) -> Array:
         return self.lift.image(np.array([self.state.probe]))
 
-    @part[cost.Costs].when(showing("cost"))
+    @part.when(showing("cost"))
     def costs(self) -> cost.Costs:
         return cost.costs(self.kernel(), len(self.support))
 
-    @part[smo.Trace].when(showing("smo"))
+    @part.when(showing("smo"))
     def trace(self) -> smo.Trace:
         return smo.record(self.solution)
 
-    @part[Experiment[sweep.Path] | None].when(showing("sweep"))
+    @part.when(showing("sweep"))
     def path(self) -> Experiment[sweep.Path] | None:
         """The fit at every C on the slider, or None if that would be too slow."""
         if not sweep.is_quick(self.kernel(), self.state.points):
@@ -214,7 +214,7 @@ class Result(Results[State]):
         self.state.points.require_every_class()
         return Experiment("Fitting at every C", sweep.stages(self.kernel(), self.state.points))
 
-    @part[Solution | None].when(showing("sweep"))
+    @part.when(showing("sweep"))
     def hard_margin(self) -> Solution | None:
         """The fit with no slack, if there is one. Every C from its largest α up gives it."""
         if self.path is None:

@@ -190,7 +190,7 @@ class Result(Results[State]):
         padding = 0.06 * spans[spans > 0].min() if spans.any() else 0.2
         return np.asarray(self.separators_for(np.array([self.chosen]), xy, padding)[0])
 
-    @part[Growth].when(lambda state: state.shows_growth)
+    @part.when(lambda state: state.shows_growth)
     def growth(self) -> Growth:
         if self.state.on_cube:
             sizes = list(range(1, min(max(self.state.bits, 8), 32) + 1))
