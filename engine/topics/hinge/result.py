@@ -127,7 +127,7 @@ class Result(Results[State]):
     def objective(self) -> float:
         return float(self.objective_at(np.array(self.state.w)))
 
-    @part[Array].when(shows_best)
+    @part.when(shows_best)
     def optimum(self) -> Array:
         """The best w, as fractions."""
         X, scale = self.integer_points
@@ -144,7 +144,7 @@ class Result(Results[State]):
     def best_objective(self) -> float:
         return float(self.objective_at(self.optimum))
 
-    @part[float].when(shows_best)
+    @part.when(shows_best)
     def excess(self) -> float:
         """How far J(w) is above its least value: exactly 0 at an optimum."""
         return self.objective - self.best_objective
@@ -175,7 +175,7 @@ class Result(Results[State]):
     def degrees(self) -> float:
         return math.degrees(math.atan2(self.w[1], self.w[0]))
 
-    @part[AngleSweep].when(lambda state: state.show == "bound")
+    @part.when(lambda state: state.show == "bound")
     def sweep(self) -> AngleSweep:
         return sweep_angles(self.state.points.X, self.state.points.y, self.length)
 

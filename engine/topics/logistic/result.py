@@ -99,15 +99,15 @@ class Result(Descent):
     def run(self) -> Run:
         return self.runs([(self.state.eta, self.state.lam)], record=True)[0]
 
-    @part[list[Run]].when(shows_etas)
+    @part.when(shows_etas)
     def runs_by_eta(self) -> list[Run]:
         return self.runs(self._by_eta())
 
-    @part[list[Run]].when(shows_lams)
+    @part.when(shows_lams)
     def runs_by_lam(self) -> list[Run]:
         return self.runs(self._by_lam())
 
-    @part[list[Run]].when(has_curves)
+    @part.when(has_curves)
     def pinned_runs(self) -> list[Run]:
         return self.runs(self.state.pins)
 
@@ -164,7 +164,7 @@ class Result(Descent):
         both = zip(self.test_cross_entropy_by_lam.tolist(), self.runs_by_lam, strict=True)
         return [loss + run.lam * float(run.norm2[-1]) for loss, run in both]
 
-    @part[list[int | None]].when(shows_lams)
+    @part.when(shows_lams)
     def test_errors_by_lam(self) -> list[int | None]:
         return [self._errors(self.test, run) for run in self.runs_by_lam]
 
@@ -172,7 +172,7 @@ class Result(Descent):
     def objective(self) -> Array:
         return self.training_loss(self.run)
 
-    @part[Array | None].when(has_curves)
+    @part.when(has_curves)
     def test_curve(self) -> Array | None:
         return loss_on(self.test, self.trace) if len(self.test.y) else None
 
@@ -222,7 +222,7 @@ class Result(Descent):
         words = self.emails().words
         return [(words[j], int(self.word_counts[:, j].sum())) for j in self.commonest[:3]]
 
-    @part[Array].when(has_curves)
+    @part.when(has_curves)
     def by_weight(self) -> Array:
         """Every word's column, from the lowest final weight to the highest."""
         return np.argsort(self.trace[self.finite_step(self.updates()), :-1])
