@@ -16,7 +16,7 @@
 })
 
 #let proof() = [
-  #tinted("good")[*Proved valid*#if not v.total [ wherever it has a value].] Each line is a kernel:
+  #tinted("good")[*Proved valid*#if not v.always_defined [ wherever it has a value].] Each line is a kernel:
   #for (i, line) in v.proof.enumerate(start: 1) {
     let detail = if line.rule == "feature" [, with $f(x) = #formula(line.detail)$]
     let width = if line.rule == "gaussian" [, with $sigma^2 = #formula(line.detail)$]
@@ -47,26 +47,28 @@
 
 #let test = [
   = Is it a kernel?
-  A kernel is an inner product of features, $phi.alt(x)^top phi.alt(z)$.
+  A valid (Mercer) kernel is an inner product $phi.alt(x)^top phi.alt(z)$ for some _feature map_
+  $phi.alt$, which may be infinite-dimensional.
   #now(() => if view in ("test", "taylor") [
     #typed()
 
-    #if v.witness != none { refutation(v.witness) } else if v.proof != () { proof() } else if v.standing == "searching" [
+    #if v.witness != none { refutation(v.witness) } else if v.proof != () { proof() } else if v.status == "searching" [
       Searching for a counterexample…
     ] else [
       #tinted("gold")[*No counterexample found*] on #v.tried sets of points. That is not a proof: the
-      next set might fail. Nor does the lack of a proof by these rules make it invalid.
+      next set might fail. The closure rules give no proof either, but it may still be valid.
     ]
   ])
 
   = Points can refute
-  The Gram matrix of points $nth(x, 1), ..., nth(x, m)$ has $K_(i j) = K(nth(x, i), nth(x, j))$. For a
+  The _Gram matrix_ (or kernel matrix) of points $nth(x, 1), ..., nth(x, m)$ has $K_(i j) = K(nth(x, i), nth(x, j))$. For a
   kernel it is symmetric, and for every vector $v$
-  $ v^top K v = norm(sum_i v_i thin phi.alt(nth(x, i)))^2 >= 0, $
-  so it has no negative eigenvalue.
+  $ v^top K v = norm(sum_i v_i thin phi.alt(nth(x, i)))^2 >= 0. $
+  A symmetric matrix with this property is called _positive semidefinite_. It is the same as having
+  no negative eigenvalue. It does not mean that the entries are positive.
   #answer[
-    Mercer's theorem is the converse: a function that passes on _every_ finite set of points is a
-    kernel. So one set can refute it, and no number of sets can prove it.
+    Mercer's theorem is the converse: if the Gram matrix is positive semidefinite on _every_ finite
+    set of points, the function is a kernel. So one set can refute it, but tests cannot prove it.
   ]
   #now(() => if view == "test" [
     #if v.smallest != none [
@@ -76,19 +78,19 @@
     #if v.not_computed != none [Not computed: #v.not_computed.]
   ])
 
-  = Rules can prove
+  = Closure rules can prove
   Let $A$ and $B$ be kernels, with features $a$ and $b$. These are kernels too:
   - $x^top z$, with $phi.alt(x) = x$; and a constant $c >= 0$, with $phi.alt(x) = sqrt(c)$.
   - $f(x) f(z)$ for any real $f$, with $phi.alt = f$.
-  - The sum $A + B$: put $a$ and $b$ end to end.
-  - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. Hence each whole power $A^n$.
+  - The sum $A + B$: stack $a$ and $b$ into one vector.
+  - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. So is each power $A^n$, for $n = 1, 2, ...$
   #answer[So are $exp(A)$ and the Gaussian, each proved here in its own section.]
-  A difference of kernels need not be one, nor need a root or a logarithm.
+  A difference, a square root or a logarithm of kernels is not always a kernel.
 ]
 
 #let taylor = [
   = The exponential of a kernel
-  Let $K$ be a kernel, and cut the series of $exp(K)$ short:
+  Let $K$ be a kernel, and take a _partial sum_ of the Taylor series of $exp(K)$:
   $ K_i (x, z) = sum_(j = 0)^i K(x, z)^j / j!. $
   #now(() => if view == "taylor" [
     At the probe and $z$, $K = #num(v.K)$:
@@ -106,8 +108,9 @@
     + Each entry of $K_i$ tends to that of $exp(K)$, and $v^top K_i v$ is a finite sum of entries, so
       $ v^top exp(K) thin v = lim_(i -> oo) v^top K_i v >= 0, $
       since a limit of numbers $>= 0$ is $>= 0$.
-    + $exp(K)$ is symmetric because $K$ is. By Mercer's theorem it is a kernel.
-    The same argument serves any convergent series with coefficients $>= 0$, such as sinh and cosh.
+    + $exp(K)$ is symmetric because $K$ is. So each of its Gram matrices is positive semidefinite,
+      and by Mercer's theorem it is a kernel.
+    The same argument works for any convergent series with coefficients $>= 0$, such as sinh and cosh.
   ]
 ]
 
@@ -121,10 +124,10 @@
   ]
   #now(() => if view == "gaussian" [
     $ x = #tuple(v.x), quad z = #tuple(v.z) $
-    $ f(x) &= exp(-#num(v.lengths.at(0)) slash #num(v.width2)) = #num(v.factors.at(0)) \
-      f(z) &= exp(-#num(v.lengths.at(1)) slash #num(v.width2)) = #num(v.factors.at(1)) \
-      e^(2 x^top z slash sigma^2) &= exp(2 dot #factor(v.dot) slash #num(v.width2)) = #num(v.factors.at(2)) \
-      K(x, z) &= exp(-#num(v.lengths.at(2)) slash #num(v.width2)) = #num(v.value) $
+    $ f(x) &= exp(-#num(v.lengths.at(0)) slash #num(v.sigma2)) = #num(v.factors.at(0)) \
+      f(z) &= exp(-#num(v.lengths.at(1)) slash #num(v.sigma2)) = #num(v.factors.at(1)) \
+      e^(2 x^top z slash sigma^2) &= exp(2 dot #factor(v.dot) slash #num(v.sigma2)) = #num(v.factors.at(2)) \
+      K(x, z) &= exp(-#num(v.lengths.at(2)) slash #num(v.sigma2)) = #num(v.value) $
   ])
   #answer[
     + $f(x) f(z)$ is a kernel, with the one feature $f$.
@@ -132,6 +135,9 @@
       exponential.
     + A product of kernels is a kernel.
     The exponential rule cannot be used on $-norm(x - z)^2$ directly, since that is not a kernel.
+
+    The series of the third factor has every power of $x^top z$, so the feature map is
+    infinite-dimensional.
   ]
 ]
 

@@ -3,7 +3,7 @@
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
 
-from .language import LIBRARY
+from .formulas import LIBRARY
 
 # Listed cluster by cluster, so that the Gram matrix shows blocks.
 _CLUSTERS = Dataset.of(
@@ -33,7 +33,7 @@ EXAMPLES = (
     Example(
         "taylor",
         "exp(K), term by term",
-        "Add terms: each lifts more eigenvalues off zero and none below it, all the way to exp(K).",
+        "Add terms: more eigenvalues turn positive, none turns negative, and Kᵢ tends to exp(K).",
         {
             "points": _CLUSTERS,
             "show": "taylor",
@@ -69,7 +69,7 @@ EXAMPLES = (
     Example(
         "quadratic",
         "The quadratic kernel's spectrum",
-        "φ(x) has three entries, so three eigenvalues are above zero however many points you add.",
+        "φ(x) has three entries, so at most three eigenvalues are positive, on any set of points.",
         {
             "points": _CLUSTERS,
             "formula": LIBRARY["Quadratic"],
@@ -80,14 +80,14 @@ EXAMPLES = (
     Example(
         "sigmoid",
         "The sigmoid “kernel”",
-        "Libraries offer it as a kernel, yet a few points and one vector v refute it.",
+        "Libraries offer it as a kernel, but its Gram matrix here is not positive semidefinite.",
         {"points": _AROUND, "formula": "tanh(dot(x, z))", "probe": (0.5, 0.3)},
         course=("Midterm 3",),
     ),
     Example(
         "lopsided",
         "A term in x alone",
-        "An inner product does not care which argument comes first. This formula does.",
+        "Every kernel is symmetric: K(x, z) = K(z, x). This formula is not.",
         {"points": _AROUND, "formula": "dot(x, z) + 2 * x1", "probe": (0.5, 0.3)},
     ),
     Example(
@@ -99,7 +99,7 @@ EXAMPLES = (
     Example(
         "laplacian",
         "A Gaussian with the distance unsquared",
-        "This one is in fact a kernel, but showing that takes Fourier analysis, not closure rules.",
+        "This one is in fact a kernel, but the proof needs Fourier analysis, not closure rules.",
         {"points": _CLUSTERS, "formula": LIBRARY["Laplacian"], "sigma": 1.5, "probe": (1.1, 0.7)},
     ),
 )

@@ -1,9 +1,9 @@
-"""Known slips, and problems to practise on."""
+"""The course's questions, predictions, and problems to practise on."""
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -11,100 +11,6 @@ from mlchalk.engine.data.dataset import Dataset
 from .narration import point_name
 from .result import Result
 from .state import State
-
-
-class _TwoSigmaSquared(Result):
-    def width2(self) -> float:
-        return 2 * super().width2()
-
-
-class _SigmaUnsquared(Result):
-    def sigma2(self) -> float:
-        return self.state.sigma
-
-
-class _DistanceUnsquared(Result):
-    def length2(self, u: Array) -> Array:
-        return np.asarray(np.sqrt(super().length2(u)))
-
-
-class _HalfCrossTerm(Result):
-    def cross_term(self, z: Array) -> Array:
-        return super().cross_term(z) / 2
-
-
-class _NoFactorial(Result):
-    def coefficient(self, j: int) -> float:
-        return 1.0
-
-
-class _NoConstantTerm(Result):
-    def powers(self) -> range:
-        return range(1, super().powers().stop)
-
-
-class _OneTermShort(Result):
-    def powers(self) -> range:
-        return super().powers()[:-1]
-
-
-class _NearestZero(Result):
-    def least(self, eigenvalues: Array) -> float:
-        return float(eigenvalues[np.abs(eigenvalues).argmin()])
-
-
-class _Largest(Result):
-    def least(self, eigenvalues: Array) -> float:
-        return float(eigenvalues.max())
-
-
-class _InputsForFeatures(Result):
-    def phi(self, u: Array) -> Array:
-        return u
-
-
-SLIPS = (
-    Slip(
-        "two-sigma-squared",
-        _TwoSigmaSquared,
-        "You divided by 2σ², as in the normal density. Here the Gaussian is exp(−‖x − z‖²/σ²).",
-    ),
-    Slip("sigma-unsquared", _SigmaUnsquared, "You divided by σ. The exponent has σ²."),
-    Slip(
-        "distance-unsquared",
-        _DistanceUnsquared,
-        "You used the length, as np.linalg.norm gives it. The exponent has its square.",
-    ),
-    Slip(
-        "half-cross-term",
-        _HalfCrossTerm,
-        "Your third factor is exp(xᵀz/σ²). Multiplying out ‖x − z‖² gives −2xᵀz: keep the 2.",
-    ),
-    Slip("factorial-left-out", _NoFactorial, "You added the bare powers. Divide Kʲ by j!."),
-    Slip(
-        "constant-term-left-out", _NoConstantTerm, "You began at j = 1. The first term is K⁰ = 1."
-    ),
-    Slip(
-        "one-term-short",
-        _OneTermShort,
-        "You stopped a term early, as range(i) does. Kᵢ runs up to and including Kⁱ/i!.",
-    ),
-    Slip(
-        "eigenvalue-nearest-zero",
-        _NearestZero,
-        "That is the eigenvalue nearest zero. The smallest is the most negative: keep the signs.",
-    ),
-    Slip(
-        "largest-eigenvalue",
-        _Largest,
-        "That is the largest eigenvalue. np.linalg.eigvalsh lists the smallest first.",
-    ),
-    Slip(
-        "inputs-for-features",
-        _InputsForFeatures,
-        "You took inner products of the x. The kernel takes them of φ(x), which is z.",
-    ),
-)
 
 QUESTIONS = (
     Question("Midterm 3a", "The partial sum K₂ at the probe and z", "taylor", "partial_sum"),
@@ -143,7 +49,7 @@ PREDICTIONS = (
         reasons=(
             "Each partial sum of the series is a kernel, and a limit keeps vᵀKv ≥ 0",
             "A matrix of positive entries is positive semidefinite",
-            "The series has infinitely many terms, so φ would too",
+            "The series has infinitely many terms, so φ would be infinite-dimensional",
         ),
         explanation="Powers, positive multiples and sums of kernels are kernels, so each partial "
         "sum has vᵀKv ≥ 0, and so has their limit. Positive entries alone would not be enough.",
@@ -163,7 +69,7 @@ PREDICTIONS = (
     ),
 )
 
-# As typed, and as printed.
+# Formulas that are not kernels, each as it is typed and as it is printed.
 _INVALID = (
     ("dot(x, z) - {}", "xᵀz − {}"),
     ("{} - norm(x - z)^2", "{} − ‖x − z‖²"),
@@ -171,15 +77,19 @@ _INVALID = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    x, z = rng.integers(-2, 3, (2, 2))
-    if not (x.any() and z.any() and (x != z).any() and x @ z):
-        return None
-    return (_partial_sum, _factors, _eigenvalue, _joining)[rng.integers(4)](rng, x, z)
+def _two_points(rng: np.random.Generator) -> Array:
+    """Draw two different points (2, 2) with small whole coordinates and xᵀz ≠ 0."""
+    while True:
+        x, z = points = rng.integers(-2, 3, (2, 2))
+        if x @ z and (x != z).any():
+            return points
 
 
-def _partial_sum(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+def _partial_sum(rng: np.random.Generator) -> Problem | None:
+    x, z = _two_points(rng)
     divisor, order = int(rng.integers(2, 4)), int(rng.integers(2, 5))
+    if x @ z % divisor == 0:  # a whole K gives answers too short to tell the slips apart
+        return None
     settings = {
         "show": "taylor",
         "formula": f"dot(x, z) / {divisor}",
@@ -189,13 +99,13 @@ def _partial_sum(rng: np.random.Generator, x: Array, z: Array) -> Problem | None
         "partner": z,
     }
     result, K, name = Result(State().changed(settings)), x @ z / divisor, "K" + lowered(order)
-    terms = ", ".join(show(c * K**j) for j, c in enumerate(result.coefficients))
+    terms = ", ".join(show(c * K**j) for j, c in enumerate(result.coefficients()))
     return Problem(
         settings,
         "partial_sum",
         text=f"Let K(x, z) = xᵀz/{divisor}, and let {name} be the series of exp(K) up to the "
         f"power {order}. Find {name}(x, z) at x = {show(x)} and z = {show(z)}, to three decimals.",
-        hint="Work out the number K(x, z) first. The series is 1 + K + K²/2! + …",
+        hint="Compute the number K(x, z) first. The series is 1 + K + K²/2! + …",
         solution=(
             f"xᵀz = {show(x @ z)}, so K(x, z) = {show(K)}.",
             f"The terms Kʲ/j! for j from 0 to {order} are {terms}.",
@@ -205,7 +115,8 @@ def _partial_sum(rng: np.random.Generator, x: Array, z: Array) -> Problem | None
     )
 
 
-def _factors(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+def _factors(rng: np.random.Generator) -> Problem | None:
+    x, z = _two_points(rng)
     sigma = int(rng.integers(3, 5))
     settings = {"show": "gaussian", "sigma": sigma, "probe": x, "partner": z}
     result = Result(State().changed(settings))
@@ -225,14 +136,15 @@ def _factors(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
     )
 
 
-def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+def _eigenvalue(rng: np.random.Generator) -> Problem | None:
+    x, z = _two_points(rng)
     formulas, c = _INVALID[rng.integers(3)], rng.integers(2, 6)
     typed, printed = (formula.format(c) for formula in formulas)
     settings = {"formula": typed, "points": Dataset.of([x, z])}
     result = Result(State().changed(settings))
-    if result.gram is None or result.positive_semidefinite:
-        return None
     (a, b), (_, d) = result.gram.K
+    if result.positive_semidefinite or np.sqrt((a - d) ** 2 + 4 * b**2).is_integer():
+        return None  # whole eigenvalues are too short to tell a slip from a guess
     return Problem(
         settings,
         "smallest_eigenvalue",
@@ -243,13 +155,15 @@ def _eigenvalue(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
         solution=(
             f"The Gram matrix has the rows {show([a, b])} and {show([b, d])}.",
             f"Its eigenvalues are {show((a + d) / 2)} ± √{show((a - d) ** 2 / 4 + b**2, 6)}.",
-            f"The smaller is {show(result.smallest_eigenvalue, 5)}, which no kernel allows.",
+            f"The smaller is {show(result.smallest_eigenvalue, 5)}, so the matrix is not "
+            "positive semidefinite.",
         ),
         traps=("largest-eigenvalue",),
     )
 
 
-def _joining(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
+def _three_points(rng: np.random.Generator) -> Problem | None:
+    x, z = _two_points(rng)
     inputs, targets = np.vstack([x, z, rng.integers(-2, 3, 2)]), rng.integers(-3, 4, (3, 2))
     if len(np.unique(inputs, axis=0)) < 3 or not targets.any(axis=1).all():
         return None
@@ -269,4 +183,9 @@ def _joining(rng: np.random.Generator, x: Array, z: Array) -> Problem | None:
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (
+    ProblemKind("partial-sum", "A partial sum of exp(K)", _partial_sum),
+    ProblemKind("gaussian-factors", "The Gaussian's three factors", _factors),
+    ProblemKind("negative-eigenvalue", "Refute with an eigenvalue", _eigenvalue),
+    ProblemKind("three-points", "A kernel on three points", _three_points),
+)

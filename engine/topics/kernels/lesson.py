@@ -7,12 +7,12 @@ import numpy as np
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.formula.display import for_typst
 
-from . import taylor
-from .language import read
+from . import algorithm
+from .formulas import read
 from .narration import reason, row_numbers
 from .result import Result
 
-_MAX_LINES, _WIDEST_MATRIX = 40, 4
+MAX_LINES, MAX_MATRIX_ROWS = 40, 4
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
@@ -27,12 +27,11 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
 
 def _test(result: Result) -> dict[str, Any]:
     tree, lines = read(result.state.formula), result.proof.lines if result.proof else []
-    found = result.searching and result.searching.so_far
     return {
         "formula": for_typst(tree),
         "sigma": result.state.sigma if "sigma" in tree.variables else None,
-        "standing": result.standing,
-        "total": result.is_total,
+        "status": result.status,
+        "always_defined": result.is_always_defined,
         "proof": [
             {
                 "kernel": for_typst(step.kernel),
@@ -40,11 +39,11 @@ def _test(result: Result) -> dict[str, Any]:
                 "reason": reason(step, lines),
                 "detail": step.detail and for_typst(step.detail),
             }
-            for step in lines[:_MAX_LINES]
+            for step in lines[:MAX_LINES]
         ],
-        "more_lines": len(lines) > _MAX_LINES,
+        "more_lines": len(lines) > MAX_LINES,
         "witness": _witness(result),
-        "tried": found.tried if found else 0,
+        "tried": result.search_progress.tried,
         "smallest": result.smallest_eigenvalue,
         "rounding": result.rounding,
         "not_computed": result.not_computed,
@@ -55,8 +54,8 @@ def _witness(result: Result) -> dict[str, Any] | None:
     witness = result.witness
     if witness is None:
         return None
-    values: dict[str, Any] = {"fault": witness.fault, "count": len(witness.v), "form": witness.form}
-    if len(witness.v) > _WIDEST_MATRIX:
+    values = {"fault": witness.fault, "count": len(witness.v), "form": witness.quadratic_form}
+    if len(witness.v) > MAX_MATRIX_ROWS:
         return values
     return values | {
         "points": witness.points,
@@ -69,13 +68,14 @@ def _witness(result: Result) -> dict[str, Any] | None:
 def _taylor(result: Result) -> dict[str, Any]:
     K = np.float64(result.pair_value or 0)
     with np.errstate(all="ignore"):
-        terms = [c * K**j for j, c in enumerate(result.coefficients[:4])]
+        terms = [c * K**j for j, c in enumerate(result.coefficients()[:4])]
+        limit = np.exp(K)
     return {
         "order": result.state.order,
         "K": K,
         "terms": terms,
         "sum": result.partial_sum,
-        "limit": taylor.exponential(K),
+        "limit": limit,
         "least": result.series_eigenvalues,
     }
 
@@ -83,8 +83,8 @@ def _taylor(result: Result) -> dict[str, Any]:
 def _gaussian(result: Result) -> dict[str, Any]:
     x, z = np.array([result.state.probe, result.state.partner])
     return {
-        "width2": result.width2(),
-        "lengths": [result.length2(u) for u in (x, z, x - z)],
+        "sigma2": result.sigma2(),
+        "lengths": [u @ u for u in (x, z, x - z)],
         "dot": x @ z,
         "factors": result.gaussian_factors,
         "value": result.gaussian_value,
@@ -92,12 +92,12 @@ def _gaussian(result: Result) -> dict[str, Any]:
 
 
 def _three(result: Result) -> dict[str, Any]:
-    joining = result.joining
+    state = result.state
     return {
-        "inputs": joining.x,
-        "targets": joining.z,
-        "radii": joining.radii,
+        "inputs": state.inputs,
+        "targets": state.targets,
+        "radii": result.radii,
         "gram": result.joined_gram,
-        "bumps": joining.bumps(result.state.probe),
+        "bumps": algorithm.bumps(np.array(state.probe), np.array(state.inputs), result.radii),
         "features": result.probe_features,
     }

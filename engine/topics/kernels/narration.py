@@ -10,7 +10,7 @@ from mlchalk.engine.formula.display import as_text
 
 from .gram import Gram, Witness
 from .proof import RULES, Step
-from .result import MAX_IN_FULL, SAMPLE, Result
+from .result import MAX_GRAM_ROWS, SAMPLE_SIZE, Result
 
 CONVENTIONS = (
     "x and z are points of the plane, −a^2 is −(a^2), and log is the natural logarithm.",
@@ -19,10 +19,10 @@ CONVENTIONS = (
     "An eigenvalue counts as negative only beyond a bound on the rounding in the entries and in "
     "the eigenvalues. Those of an asymmetric K are those of (K + Kᵀ)/2.",
     "A formula with no value at a pair of your points is not a kernel on them.",
-    f"Past {MAX_IN_FULL:,} points, only {SAMPLE} evenly spaced rows are examined. A result for "
-    "all the points is then given only where it follows from those rows or from a proof.",
+    f"Past {MAX_GRAM_ROWS:,} points, only {SAMPLE_SIZE} evenly spaced rows are examined. A "
+    "result for all the points is then given only where it follows from those rows or a proof.",
 )
-_WIDEST_TABLE = 40
+MAX_COLUMNS = 40
 
 
 def sentence(result: Result, focus: Focus) -> str:
@@ -31,30 +31,29 @@ def sentence(result: Result, focus: Focus) -> str:
     if result.state.show == "three":
         return _three(result)
     said = _taylor(result) if result.state.show == "taylor" else _test(result)
-    sample = f" Only {SAMPLE} of your {result.rows_used:,} points were examined."
-    return said + sample * result.is_sample
+    sample = f" Only {SAMPLE_SIZE} of your {result.rows_used:,} points were examined."
+    return said + sample if result.is_sample else said
 
 
 def _test(result: Result) -> str:
     if result.witness:
         return _refutation(result, result.witness)
     if result.proof:
-        where = "" if result.is_total else " wherever it has a value"
+        where = "" if result.is_always_defined else " wherever it has a value"
         steps = counted(len(result.proof.lines), "step")
         return f"Proved valid{where}, in {steps} of the closure rules. {_spectrum(result.gram)}"
-    found = result.searching and result.searching.so_far
-    if result.standing == "searching" or not found:
+    if result.status == "searching":
         return "The closure rules give no proof, and your points do not refute it. Searching…"
-    is_computed = result.gram and result.gram.is_computed
-    yours = "or on yours" if is_computed else "and yours overflow"
+    tried = result.search_progress.tried
+    yours = "or on yours" if result.gram.is_computed else "and yours overflow"
     return (
-        f"No counterexample found on {found.tried} sets of points, {yours}. That is not a proof, "
+        f"No counterexample found on {tried} sets of points, {yours}. That is not a proof, "
         "and the closure rules give none."
     )
 
 
-def _spectrum(gram: Gram | None) -> str:
-    if gram is None or gram.spectrum is None:
+def _spectrum(gram: Gram) -> str:
+    if gram.spectrum is None:
         return "Some entries here are too large to compute, so there are no eigenvalues."
     above, m = int((gram.spectrum > 0).sum()), len(gram.K)
     if above == m:
@@ -63,7 +62,7 @@ def _spectrum(gram: Gram | None) -> str:
 
 
 def row_numbers(result: Result) -> Array:
-    """The user's points in the counterexample, counted from 1."""
+    """Return the numbers, counted from 1, of the user's points in the counterexample."""
     return result.examined[result.own_witness.rows] + 1 if result.own_witness else np.array([])
 
 
@@ -71,7 +70,7 @@ def _refutation(result: Result, witness: Witness) -> str:
     a, b, m = witness.points[0], witness.points[-1], len(witness.v)
     opening = "Refuted" if result.own_witness else "Refuted by a search"
     if witness.fault == "undefined":
-        elsewhere = " The closure rules prove it valid wherever it has one." * bool(result.proof)
+        elsewhere = " The closure rules prove it valid wherever it has one." if result.proof else ""
         return f"Not a kernel on these points: K({show(a)}, {show(b)}) has no value.{elsewhere}"
     if witness.fault == "asymmetric":
         there, back = witness.K[0, 1], witness.K[1, 0]
@@ -81,20 +80,20 @@ def _refutation(result: Result, witness: Witness) -> str:
             f"K(a, b) = {show(there, digits)} but K(b, a) = {show(back, digits)}."
         )
     if m == 1:
-        return (
-            f"{opening}: at x = {show(a)}, v = (1) gives vᵀKv = K(x, x) = {show(witness.form)} < 0."
-        )
+        value = show(witness.quadratic_form)
+        return f"{opening}: at x = {show(a)}, v = (1) gives vᵀKv = K(x, x) = {value} < 0."
     v = f"v = {show(witness.v, 7)}" if len(show(witness.v, 7)) < 40 else "the v listed in Numbers"
-    return f"{opening}: on the {m:,} marked points, {v} gives vᵀKv = {show(witness.form, 3)} < 0."
+    return (
+        f"{opening}: on the {m:,} marked points, {v} gives vᵀKv = "
+        f"{show(witness.quadratic_form, 3)} < 0, so the Gram matrix is not positive semidefinite."
+    )
 
 
 def _taylor(result: Result) -> str:
     name = "K" + lowered(result.state.order)
     if not result.proof or result.own_witness:
-        standing = "is not a kernel" if result.witness else "has not been proved valid"
-        return (
-            f"This K {standing}, so the rules promise nothing for its partial sum {name} or exp(K)."
-        )
+        status = "is not a kernel" if result.witness else "has not been proved valid"
+        return f"This K {status}, so the rules say nothing about its partial sum {name} or exp(K)."
     added = f"{name} is a kernel, being a sum of kernels Kʲ/j!. {_spectrum(result.partial_gram)}"
     if result.series_gap is None:
         return added
@@ -119,8 +118,8 @@ def point_name(letter: str, index: int) -> str:
 
 
 def _three(result: Result) -> str:
-    if result.joining.clash:
-        x, z = ([point_name(letter, i) for i in result.joining.clash] for letter in "xz")
+    if result.clash:
+        x, z = ([point_name(letter, i) for i in result.clash] for letter in "xz")
         return (
             f"{x[0]} = {x[1]} but {z[0]} ≠ {z[1]}, and φ cannot send one point to two places, so "
             "no kernel joins them. That is why the three x must differ."
@@ -132,27 +131,29 @@ def _three(result: Result) -> str:
 
 
 def reason(step: Step, lines: list[Step]) -> str:
-    """The rule, and the lines of the proof that it uses."""
+    """Name a step's rule, and the lines of the proof that it uses."""
     used = ", ".join(str(lines.index(premise) + 1) for premise in step.premises)
-    return RULES[step.rule] + f" of line{'s' * (len(step.premises) > 1)} {used}" * bool(used)
+    noun = "lines" if len(step.premises) > 1 else "line"
+    return f"{RULES[step.rule]} of {noun} {used}" if used else RULES[step.rule]
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     if result.joined_gram is not None:
-        x, z, _ = result.joining
+        x, z = result.state.inputs, result.state.targets
         rows = [(i + 1, show(x[i]), show(z[i]), *result.joined_gram[i]) for i in range(3)]
         header = ("i", "x", "z = φ(x)", *(f"K(x, {point_name('x', j)})" for j in range(3)))
         return [Table("The joining kernel", header, rows)]
-    if result.gram is None:
+    if not result.state.has_formula:
         return []
-    gram = result.partial_gram or result.gram
-    made = [_entries(result, gram)]
+    gram, limit = result.shown_grams
+    sample = f" on {SAMPLE_SIZE} of the points" if result.is_sample else ""
+    title = "Gram matrix of the partial sum" if limit else "Gram matrix"
+    made = [_entries(result, gram, title + sample)]
     if gram.eigenvalues is not None:
         columns = {"Place": range(1, len(gram.K) + 1), "Eigenvalue": gram.eigenvalues}
-        if result.limit_gram and result.limit_gram.eigenvalues is not None:
-            columns["Of exp(K)"] = result.limit_gram.eigenvalues
-        title = "Eigenvalues" + f" on {SAMPLE} of the points" * result.is_sample
-        made.append(Table.of_columns(title, columns))
+        if limit and limit.eigenvalues is not None:
+            columns["Of exp(K)"] = limit.eigenvalues
+        made.append(Table.of_columns("Eigenvalues" + sample, columns))
     if result.proof:
         lines = result.proof.lines
         steps = [(i, as_text(step.kernel), reason(step, lines)) for i, step in enumerate(lines, 1)]
@@ -164,11 +165,10 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     return made
 
 
-def _entries(result: Result, gram: Gram) -> Table:
+def _entries(result: Result, gram: Gram, title: str) -> Table:
     numbers, m = (result.examined + 1).tolist(), len(gram.K)
-    title = "Gram matrix" + " of the partial sum" * bool(result.partial_gram)
-    title += f" on {SAMPLE} of the points" * result.is_sample
-    title += f", first {_WIDEST_TABLE} columns" * (m > _WIDEST_TABLE)
-    rows = Rows(m, lambda i: (numbers[i], *gram.K[i, :_WIDEST_TABLE]))
-    header = ("Point", *map(str, numbers[:_WIDEST_TABLE]))
+    if m > MAX_COLUMNS:
+        title += f", first {MAX_COLUMNS} columns"
+    rows = Rows(m, lambda i: (numbers[i], *gram.K[i, :MAX_COLUMNS]))
+    header = ("Point", *map(str, numbers[:MAX_COLUMNS]))
     return Table(title, header, rows, digits=4, linked=not result.is_sample)

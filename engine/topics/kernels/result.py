@@ -1,100 +1,157 @@
-"""Is a formula a kernel? Closure rules can prove it, and a Gram matrix can refute it.
+"""Whether a formula is a kernel: closure rules can prove it, and a Gram matrix can refute it.
 
-Beside that test are three constructions: exp(K) as a limit of partial sums, the Gaussian kernel
-as a product of three factors, and a kernel with given values at three points.
+Three more views construct kernels: exp(K) as a limit of partial sums, the Gaussian kernel as a
+product of three factors, and a kernel with given values at three points. An output is None
+outside its own view, since the settings that it depends on do not apply there.
 """
 
-import math
+from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.comparison import ANY_ORDER, ByPredicate, Synonyms
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import Experiment
 from mlchalk.engine.core.results import Results, output, part
 from mlchalk.engine.formula.tree import Node, evaluate
 
-from . import taylor
-from .algebra import is_defined_everywhere
-from .gram import Gram, Witness
-from .joining import Joining
-from .language import read, with_sigma
+from . import algorithm
+from .formulas import read, with_sigma
+from .gram import MAX_ENTRY, Gram, Witness
+from .polynomials import is_defined_everywhere
 from .proof import Step, prove
-from .search import Found, search
+from .search import SearchProgress, search
 from .state import State
 
-# Eigenvalues cost m³. Past the first number, only the second number of points are examined.
-MAX_IN_FULL, SAMPLE = 2000, 500
+MAX_GRAM_ROWS = 2000  # since the eigenvalues of m points take m³ steps
+SAMPLE_SIZE = 500  # the number of points that are examined when there are more than that
+_VERDICT_SYNONYMS = {
+    "proved": ("proven", "proved valid", "valid", "kernel", "valid kernel"),
+    "refuted": ("disproved", "invalid", "not valid", "not a kernel", "not a valid kernel"),
+    "no counterexample": ("no counterexample found", "not proved", "undecided"),
+}
+
+
+def _has_formula(state: State) -> bool:
+    return state.has_formula
+
+
+class _AnyCounterexample(ByPredicate):
+    has_free_length = True
+
+
+def _points_refute(result: "Result", numbers: Array) -> bool:
+    if len(numbers) % 2 or not 0 < len(numbers) <= 2 * MAX_GRAM_ROWS:
+        return False
+    gram = Gram.of(result.kernel, numbers.reshape(-1, 2))
+    return bool(gram.undefined(result.kernel) or gram.counterexample())
+
+
+def _vector_refutes(result: "Result", v: Array) -> bool:
+    """Whether vᵀKv < 0 on the counterexample's points, or on all of the user's points."""
+    assert result.witness is not None
+    grams = Gram.of(result.kernel, result.witness.points), result.gram
+    return any(len(gram.K) == len(v) and gram.is_negative_along(v) for gram in grams)
+
+
+def _is_rounded_zero(result: "Result", typed: Array) -> bool:
+    return typed.tolist() == [0] and abs(result.smallest_eigenvalue or 0) <= result.gram.noise
+
+
+def _factor_pattern(result: "Result", wrong: tuple[int, ...]) -> str:
+    return "f is right, so look at the term in xᵀz of ‖x − z‖²." if wrong == (3,) else ""
 
 
 class Result(Results[State]):
-    # The test.
+    # The steps of the computation. Each slip in `slips` overrides one of them.
 
-    @part
+    def smallest(self, eigenvalues: Array) -> float:
+        return float(eigenvalues.min())
+
+    def coefficients(self) -> Array:
+        return algorithm.exp_coefficients(self.state.order)
+
+    def sigma2(self) -> float:
+        return self.state.sigma**2
+
+    def gaussian(self, x: ArrayLike, z: ArrayLike = (0, 0)) -> Array:
+        return algorithm.gaussian(np.asarray(x), np.asarray(z), self.sigma2())
+
+    def cross_factor(self, z: ArrayLike) -> Array:
+        with np.errstate(over="ignore"):
+            return algorithm.cross_factor(np.array(self.state.probe), np.asarray(z), self.sigma2())
+
+    def phi(self, u: ArrayLike) -> Array:
+        X, Z = np.array([self.state.inputs, self.state.targets])
+        return algorithm.feature_map(np.asarray(u), X, Z, self.radii)
+
+    # Is the formula a kernel?
+
+    @part.when(_has_formula)
     def kernel(self) -> Node:
         tree = read(self.state.formula)
         return with_sigma(tree, self.state.sigma) if "sigma" in tree.variables else tree
 
     def from_probe(self, z: Array) -> Array:
-        """K(probe, z)"""
+        """Return K(probe, z) for points z (..., 2)."""
         values = evaluate(self.kernel, {"x": self.state.probe, "z": z})
         return np.broadcast_to(values, z.shape[:-1])
 
-    @part
-    def probe_size(self) -> float:
-        """The largest |K(probe, ·)| at the probe and the points: a scale for colours."""
+    @part.when(_has_formula)
+    def colour_scale(self) -> float:
+        """The largest |K(probe, ·)| at the probe and the points."""
         sizes = np.abs(self.from_probe(np.vstack([self.state.probe, self.state.points.X])))
-        return float(sizes.max(initial=0, where=sizes < 1e280)) or 1.0
+        return float(sizes.max(initial=0, where=sizes < MAX_ENTRY)) or 1.0
 
-    @part
+    @part.when(_has_formula)
     def proof(self) -> Step | None:
-        return prove(self.kernel) if self.state.has_formula else None
+        return prove(self.kernel)
 
-    @part
-    def is_total(self) -> bool:
+    @part.when(_has_formula)
+    def is_always_defined(self) -> bool:
         return is_defined_everywhere(self.kernel)
-
-    @part
-    def examined(self) -> Array:
-        """The rows in the Gram matrix: all of them, or an evenly spaced sample of too many."""
-        m = len(self.state.points)
-        return np.arange(m) if m <= MAX_IN_FULL else np.linspace(0, m - 1, SAMPLE).astype(int)
 
     @property
     def is_sample(self) -> bool:
-        return len(self.state.points) > MAX_IN_FULL
+        return len(self.state.points) > MAX_GRAM_ROWS
 
-    @part
-    def gram(self) -> Gram | None:
-        if not self.state.has_formula:
-            return None
+    @part.when(_has_formula)
+    def examined(self) -> Array:
+        """The indices of the points in the Gram matrix: all, or an evenly spaced sample."""
+        m = len(self.state.points)
+        return np.linspace(0, m - 1, SAMPLE_SIZE).astype(int) if self.is_sample else np.arange(m)
+
+    @part.when(_has_formula)
+    def gram(self) -> Gram:
         if not len(self.state.points):
             raise InputError("A Gram matrix needs points: click on the plane to add some.")
         return Gram.of(self.kernel, self.state.points.X[self.examined])
 
-    @part
+    @part.when(_has_formula)
     def own_witness(self) -> Witness | None:
-        """How the formula fails on the user's points."""
-        if self.gram is None:
-            return None
-        return self.gram.undefined(self.kernel) or (
-            None if self.proof else self.gram.counterexample()
-        )
+        """A counterexample among the user's own points."""
+        undefined = self.gram.undefined(self.kernel)
+        return undefined or (None if self.proof else self.gram.counterexample())
 
-    @part
-    def searching(self) -> Experiment[Found] | None:
-        if self.proof or not self.state.has_formula:
+    @part.when(_has_formula)
+    def searching(self) -> Experiment[SearchProgress] | None:
+        if self.proof:
             return None
         return Experiment("Searching for a counterexample", search(self.kernel, self.state.seed))
 
     @property
-    def witness(self) -> Witness | None:
-        """The user's own counterexample, or else any that the search has found so far."""
-        found = self.searching and self.searching.so_far
-        return self.own_witness or (found.witness if found else None)
+    def search_progress(self) -> SearchProgress:
+        return (self.searching and self.searching.so_far) or SearchProgress(0, None)
 
     @property
-    def standing(self) -> str:
+    def witness(self) -> Witness | None:
+        """The user's own counterexample, or else any that the search has found so far."""
+        return self.own_witness or self.search_progress.witness
+
+    @property
+    def status(self) -> str:
         """The verdict, or "searching" while there is none yet."""
         if self.witness:
             return "refuted"
@@ -102,45 +159,48 @@ class Result(Results[State]):
             return "proved"
         return "no counterexample" if self.searching and self.searching.done else "searching"
 
-    @output("Verdict", slow=True)
+    @output("Verdict", slow=True, compare=Synonyms(_VERDICT_SYNONYMS))
     def verdict(self) -> str | None:
+        if not self.state.has_formula:
+            return None
         if self.searching and not self.own_witness:
             self.searching.finish()
-        return self.standing if self.state.has_formula else None
+        return self.status
 
-    @output("Counterexample: points", slow=True)
+    @output("Counterexample: points", slow=True, compare=_AnyCounterexample(_points_refute))
     def counterexample_points(self) -> Array | None:
         return self.witness.points if self.verdict == "refuted" and self.witness else None
 
-    @output("Counterexample: v", slow=True)
+    @output("Counterexample: v", slow=True, compare=_AnyCounterexample(_vector_refutes))
     def counterexample_v(self) -> Array | None:
         witness = self.witness if self.verdict == "refuted" else None
         return witness.v if witness and witness.fault == "negative" else None
 
-    def least(self, eigenvalues: Array) -> float:
-        return float(eigenvalues.min())
+    @output("Eigenvalues", compare=ANY_ORDER)
+    def eigenvalues(self) -> Array | None:
+        return self.gram.spectrum if self.state.has_formula and not self.is_sample else None
 
-    @output("Smallest eigenvalue")
+    @output("Smallest eigenvalue", compare=ByPredicate(_is_rounded_zero))
     def smallest_eigenvalue(self) -> float | None:
-        if self.gram is None or self.gram.eigenvalues is None:
+        if not self.state.has_formula or self.gram.eigenvalues is None:
             return None
-        least = self.least(self.gram.eigenvalues)
+        least = self.smallest(self.gram.eigenvalues)
         if not self.is_sample:
             return least
         # More points can only lower it, and a proof keeps it from going below zero.
-        return 0.0 if self.proof and self.is_total and least <= self.gram.noise else None
+        return 0.0 if self.proof and self.is_always_defined and least <= self.gram.noise else None
 
     @output("Rounding in the eigenvalues")
     def rounding(self) -> float | None:
-        return self.gram.noise if self.gram and self.smallest_eigenvalue is not None else None
+        return None if self.smallest_eigenvalue is None else self.gram.noise
 
     @output("Positive semidefinite on these points")
     def positive_semidefinite(self) -> bool | None:
-        if self.gram is None:
+        if not self.state.has_formula:
             return None
         if self.own_witness:
             return False
-        if self.proof and self.is_total:
+        if self.proof and self.is_always_defined:
             return True
         least = self.smallest_eigenvalue
         return None if least is None else bool(self.proof) or least >= -self.gram.noise
@@ -151,121 +211,102 @@ class Result(Results[State]):
 
     @output("Rows in the Gram matrix")
     def gram_rows(self) -> int | None:
-        return len(self.gram.K) if self.gram else None
+        return len(self.gram.K) if self.state.has_formula else None
 
     @output("Not computed")
     def not_computed(self) -> str | None:
-        if self.gram and not self.gram.is_computed:
+        if self.gram_rows and not self.gram.is_computed:
             return "the eigenvalues, since some entries have no value or overflow"
-        if self.gram and self.is_sample:
-            return f"the whole Gram matrix, past {MAX_IN_FULL:,} points: {SAMPLE} were examined"
+        if self.gram_rows and self.is_sample:
+            limit = f"{MAX_GRAM_ROWS:,} points"
+            return f"the whole Gram matrix, past {limit}: {SAMPLE_SIZE} were examined"
         return None
 
     # exp(K), term by term.
 
-    def powers(self) -> range:
-        return range(self.state.order + 1)
+    def series(self, K: ArrayLike) -> Array:
+        """Return the partial sum Kᵢ = Σⱼ Kʲ/j!, entry by entry."""
+        with np.errstate(all="ignore"):
+            return algorithm.power_series(np.asarray(K), self.coefficients())
 
-    def coefficient(self, j: int) -> float:
-        return 1 / math.factorial(j)
+    @part.when(lambda state: state.show == "taylor")
+    def partial_gram(self) -> Gram:
+        return self.gram.power_series(self.coefficients())
 
-    @part
-    def coefficients(self) -> list[float]:
-        powers = self.powers()
-        return [self.coefficient(j) if j in powers else 0 for j in range(max(1, powers.stop))]
+    @part.when(lambda state: state.show == "taylor")
+    def limit_gram(self) -> Gram:
+        return self.gram.exp()
 
-    def partial(self, K: Array) -> Array:
-        """Kᵢ = Σⱼ Kʲ / j!"""
-        return taylor.series(K, self.coefficients)
-
-    @part
-    def partial_gram(self) -> Gram | None:
-        is_wanted = self.state.show == "taylor"
-        return (
-            taylor.partial_gram(self.gram, self.coefficients) if is_wanted and self.gram else None
-        )
-
-    @part
-    def limit_gram(self) -> Gram | None:
-        return taylor.limit_gram(self.gram) if self.state.show == "taylor" and self.gram else None
+    @property
+    def shown_grams(self) -> tuple[Gram, Gram | None]:
+        """The Gram matrix that the view shows, and the limit that it tends to, if any."""
+        is_series = self.state.show == "taylor"
+        return (self.partial_gram, self.limit_gram) if is_series else (self.gram, None)
 
     @output("K(probe, z)")
     def pair_value(self) -> float | None:
-        is_wanted = self.state.show == "taylor"
-        return float(self.from_probe(np.array(self.state.partner))) if is_wanted else None
+        if self.state.show != "taylor":
+            return None
+        return float(self.from_probe(np.array(self.state.partner)))
 
     @output("Partial sum Kᵢ(probe, z)")
     def partial_sum(self) -> float | None:
-        return None if self.pair_value is None else float(self.partial(np.array(self.pair_value)))
+        return None if self.pair_value is None else float(self.series(self.pair_value))
 
     @output("Largest gap between Kᵢ and exp(K)")
     def series_gap(self) -> float | None:
-        partial, limit = self.partial_gram, self.limit_gram
-        if not (partial and limit and partial.is_computed and limit.is_computed):
+        if self.state.show != "taylor":
             return None
-        return float(np.abs(partial.K - limit.K).max())
+        partial, limit = self.partial_gram, self.limit_gram
+        is_known = partial.is_computed and limit.is_computed
+        return float(np.abs(partial.K - limit.K).max()) if is_known else None
 
     @output("Smallest eigenvalues of Kᵢ and exp(K)")
     def series_eigenvalues(self) -> list[float] | None:
-        spectra = [gram.spectrum for gram in (self.partial_gram, self.limit_gram) if gram]
-        least = [self.least(spectrum) for spectrum in spectra if spectrum is not None]
+        if self.state.show != "taylor":
+            return None
+        spectra = self.partial_gram.spectrum, self.limit_gram.spectrum
+        least = [self.smallest(spectrum) for spectrum in spectra if spectrum is not None]
         return least if len(least) == 2 and not self.is_sample else None
 
     # The Gaussian kernel.
 
-    def sigma2(self) -> float:
-        return self.state.sigma**2
-
-    def width2(self) -> float:
-        """What the exponent is divided by."""
-        return self.sigma2()
-
-    def length2(self, u: Array) -> Array:
-        return np.asarray(u[..., 0] ** 2 + u[..., 1] ** 2)
-
-    def bump(self, u: Array) -> Array:
-        """f(u) = exp(−‖u‖²/σ²), so that K(x, z) = f(x − z)."""
-        return taylor.exponential(-self.length2(u) / self.width2())
-
-    def cross_term(self, z: Array) -> Array:
-        """2xᵀz/σ², with x at the probe."""
-        return np.asarray(2 * z @ self.state.probe / self.width2())
-
-    @output("Factors f(x), f(z), exp(2xᵀz/σ²)")
+    @output("Factors f(x), f(z), exp(2xᵀz/σ²)", pattern=_factor_pattern)
     def gaussian_factors(self) -> list[float] | None:
         if self.state.show != "gaussian":
             return None
-        x, z = np.array([self.state.probe, self.state.partner])
-        return [
-            float(f) for f in (self.bump(x), self.bump(z), taylor.exponential(self.cross_term(z)))
-        ]
+        x, z = self.state.probe, self.state.partner
+        return [float(self.gaussian(x)), float(self.gaussian(z)), float(self.cross_factor(z))]
 
     @output("Gaussian K(probe, z)")
     def gaussian_value(self) -> float | None:
         if self.state.show != "gaussian":
             return None
-        return float(self.bump(np.subtract(self.state.probe, self.state.partner)))
+        return float(self.gaussian(self.state.probe, self.state.partner))
 
     # Three x and three z.
 
-    @part
-    def joining(self) -> Joining:
-        return Joining(np.array(self.state.inputs), np.array(self.state.targets), self.state.reach)
+    @part.when(lambda state: state.show == "three")
+    def radii(self) -> Array:
+        return algorithm.bump_radii(np.array(self.state.inputs), self.state.reach)
 
-    def phi(self, u: Array) -> Array:
-        return self.joining.phi(u)
+    @part.when(lambda state: state.show == "three")
+    def clash(self) -> tuple[int, int] | None:
+        """The indices of two equal x whose z differ, so that no feature map exists."""
+        x, z, pairs = self.state.inputs, self.state.targets, combinations(range(3), 2)
+        return next(((i, j) for i, j in pairs if x[i] == x[j] and z[i] != z[j]), None)
 
     @output("A kernel joins the three x to the three z")
     def joinable(self) -> bool | None:
-        return self.joining.clash is None if self.state.show == "three" else None
+        return self.clash is None if self.state.show == "three" else None
 
     @output("K(x⁽ⁱ⁾, x⁽ʲ⁾), by rows")
     def joined_gram(self) -> Array | None:
         if not self.joinable:
             return None
-        features = self.phi(self.joining.x)
-        return np.asarray(features @ features.T)
+        features = self.phi(self.state.inputs)
+        return algorithm.gram_matrix(lambda a, b: np.sum(a * b, axis=-1), features)
 
     @output("φ(probe)")
     def probe_features(self) -> Array | None:
-        return self.phi(np.array(self.state.probe)) if self.joinable else None
+        return self.phi(self.state.probe) if self.joinable else None

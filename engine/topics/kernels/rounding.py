@@ -9,7 +9,7 @@ from mlchalk.engine.formula.tree import OPERATIONS, Node, evaluate
 
 EPSILON = float(np.finfo(float).eps)
 UNDERFLOW = 1e-300
-_NOWHERE = np.zeros(2)
+_ORIGIN = np.zeros(2)
 
 
 class Rounded(NamedTuple):
@@ -19,8 +19,8 @@ class Rounded(NamedTuple):
     error: Any
 
 
-def rounded(tree: Node, x: Array = _NOWHERE, z: Array = _NOWHERE) -> Rounded:
-    """K(x, z), for arrays of points that broadcast together."""
+def rounded(tree: Node, x: Array = _ORIGIN, z: Array = _ORIGIN) -> Rounded:
+    """Evaluate K(x, z) with an error bound, for points (..., 2) that broadcast together."""
     shape = np.broadcast_shapes(x.shape, z.shape)[:-1]
     with np.errstate(all="ignore"):
         value, error = _rounded(tree, {"x": np.moveaxis(x, -1, 0), "z": np.moveaxis(z, -1, 0)})
@@ -29,7 +29,7 @@ def rounded(tree: Node, x: Array = _NOWHERE, z: Array = _NOWHERE) -> Rounded:
 
 
 def certain_sign(constant: Node) -> int:
-    """1 or −1, or 0 where rounding could have decided it."""
+    """Return the sign of a constant formula, or 0 if rounding could have decided it."""
     value, error = rounded(constant)
     return int(np.sign(value)) if abs(value) > error else 0
 
@@ -53,7 +53,7 @@ def is_undefined(tree: Node, x: Array, z: Array) -> bool:
 
 
 def _rounded(node: Node, points: dict[str, Array]) -> Rounded:
-    """A vector's components lie along the first axis."""
+    """Evaluate one node. A vector's components lie along the first axis."""
     if node.op == "vector":
         return Rounded(points[node.name], 0.0)
     if node.op == "component":
@@ -73,11 +73,11 @@ def _rounded(node: Node, points: dict[str, Array]) -> Rounded:
 def _step(op: str, *args: Rounded) -> Rounded:
     value = OPERATIONS[op](*(arg.value for arg in args))
     size = np.abs(value)
-    return Rounded(value, _passed_on(op, size, args[0], args[-1]) + 2 * EPSILON * size)
+    return Rounded(value, _propagated_error(op, size, args[0], args[-1]) + 2 * EPSILON * size)
 
 
-def _passed_on(op: str, size: Array, first: Rounded, last: Rounded) -> Any:
-    """How far the arguments' errors can move a result of this size."""
+def _propagated_error(op: str, size: Array, first: Rounded, last: Rounded) -> Any:
+    """Bound how far the arguments' errors can move a result of this size."""
     (a, da), (b, db) = first, last
     match op:
         case "+" | "-" | "min" | "max":

@@ -14,8 +14,8 @@ from .gram import Gram, Witness
 SCALES = (2, 1, 4, 0.5, 10, 0.2, 30, 0.05, 200, 0.005)
 
 
-class Found(NamedTuple):
-    tried: int  # sets of points
+class SearchProgress(NamedTuple):
+    tried: int  # the number of sets of points
     witness: Witness | None
 
 
@@ -36,12 +36,12 @@ def _point_sets(rng: np.random.Generator) -> Iterator[Array]:
         yield (lattice * float(f"{spacing:.2g}")).round(6)
 
 
-def search(kernel: Node, seed: int) -> Iterator[tuple[float, Found]]:
-    """Stages for an experiment, which ends at the first counterexample."""
+def search(kernel: Node, seed: int) -> Iterator[tuple[float, SearchProgress]]:
+    """Yield the stages of an `Experiment` that ends at the first counterexample."""
     sets = list(_point_sets(np.random.default_rng(seed)))
     for tried, points in enumerate(sets, 1):
         witness = Gram.of(kernel, np.unique(points, axis=0)).counterexample()
         if witness or tried % 10 == 0 or tried == len(sets):
-            yield tried / len(sets), Found(tried, witness)
+            yield tried / len(sets), SearchProgress(tried, witness)
         if witness:
             return

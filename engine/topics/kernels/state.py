@@ -12,7 +12,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.formula.functions import MAX_LENGTH
 
-from .language import read
+from .formulas import read
 
 SHOWS = {
     "test": "Is it a kernel?",
@@ -77,7 +77,7 @@ class State(Settings):
         0.5,
         Number(0, 1, (0, 1)),
         "Bump radius",
-        "As a share of the way to the nearest other x. At 0, φ is zero except at the three points",
+        "A fraction of the distance to the nearest other x. At 0, φ is zero except at the three x",
         when=lambda s: s.show == "three",
     )
     probe: Pair = setting((1.0, 0.5), PAIR, "Probe", "The first argument of K, held fixed")
@@ -85,7 +85,7 @@ class State(Settings):
         (0.5, 1.0),
         PAIR,
         "Second point z",
-        "The second argument, at which K(probe, z) is worked out",
+        "The second argument, at which K(probe, z) is computed",
         when=lambda s: s.show in ("taylor", "gaussian"),
     )
     log_spectrum: bool = setting(

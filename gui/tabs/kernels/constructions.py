@@ -6,10 +6,10 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.numerals import show
+from mlchalk.engine.topics.kernels.gram import MAX_ENTRY
 from mlchalk.engine.topics.kernels.narration import point_name
 from mlchalk.engine.topics.kernels.result import Result
 from mlchalk.engine.topics.kernels.state import State
-from mlchalk.engine.topics.kernels.taylor import exponential
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve
 from mlchalk.gui.plots.notes import Arrows, Labels
@@ -18,30 +18,34 @@ from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, holder, row
 
-from .plots import Field, MatrixPlot
+from .plots import FunctionLayers, MatrixPlot
 
-_FACTORS = {
+_TITLES = {
     "factor-x": "f(x) = exp(−‖x‖²/σ²)",
     "factor-z": "× f(z) = exp(−‖z‖²/σ²)",
     "factor-cross": "× exp(2xᵀz/σ²)",
     "product": "= K(x, z)",
 }
-_UNNAMED = ("First factor", "× second factor", "× third factor", "= K(x, z)")
-_PAIRS: tuple[dict[str, Any], ...] = (
+_CONCEALED_TITLES = ("First factor", "× second factor", "× third factor", "= K(x, z)")
+_POINT_STYLES: tuple[dict[str, Any], ...] = (
     {"role": "good", "symbol": "o"},
     {"role": "model", "symbol": "s"},
     {"role": "gold", "symbol": "d"},
 )
 
 
-class Factors:
+class GaussianFactors:
+    """Four plots: the three factors of the Gaussian kernel, and their product."""
+
     def __init__(self, view: View[State, Result]) -> None:
         self.plots = [
             view.add(name, Plot(title, *(("z₁", "z₂") if i else ("x₁", "x₂")), square=True))
-            for i, (name, title) in enumerate(_FACTORS.items())
+            for i, (name, title) in enumerate(_TITLES.items())
         ]
         roles = ("cool", "cool", "cool", "model")
-        self.fields = [Field(plot, role) for plot, role in zip(self.plots, roles, strict=True)]
+        self.fields = [
+            FunctionLayers(plot, role) for plot, role in zip(self.plots, roles, strict=True)
+        ]
         self.xs = [Handle(self.plots[i], "", lambda to: view.edit(probe=to)) for i in (0, 2, 3)]
         self.zs = [
             Handle(plot, "", lambda to: view.edit(partner=to), role="ink", size=12)
@@ -57,44 +61,40 @@ class Factors:
                 handle.set(at)
         xy = np.array([state.probe, state.partner])
         reach = max(2, 1.15 * np.abs(xy).max())
-        for plot, names, letters in zip(
-            self.plots, self.names, ("x ", " z", "xz", "xz"), strict=True
-        ):
-            names.set(
-                xy[:, 0], xy[:, 1], [letter.strip() and f" {letter}" for letter in letters], "right"
-            )
+        letters = (" x", ""), ("", " z"), (" x", " z"), (" x", " z")
+        for plot, names, texts in zip(self.plots, self.names, letters, strict=True):
+            names.set(xy[:, 0], xy[:, 1], texts, "right")
             plot.fit([-reach, reach], [-reach, reach], padding=0)
 
     def reveal(self, revealed: bool) -> None:
-        """The factors' formulas are the answer to a question."""
-        for plot, title in zip(
-            self.plots, _FACTORS.values() if revealed else _UNNAMED, strict=True
-        ):
+        """Hide the factors' formulas while concealed, since they answer a question."""
+        titles = _TITLES.values() if revealed else _CONCEALED_TITLES
+        for plot, title in zip(self.plots, titles, strict=True):
             if plot.title != title:
                 plot.set_title(title)
 
     def draw(self, result: Result) -> None:
         x, sigma = result.state.probe, result.state.sigma
-        # The third factor has no top, so its colour is full from its value at x.
-        top = float(exponential(result.cross_term(np.array(x)).clip(0, 600)))
-        self.fields[0].set(result.bump, 1, sigma)
-        self.fields[1].set(result.bump, 1, sigma)
-        self.fields[2].set(lambda z: exponential(result.cross_term(z)), top, (x, sigma))
-        self.fields[3].set(lambda z: result.bump(z - x), 1, (x, sigma))
+        # The third factor is unbounded, so its colour is full from its value at x.
+        top = min(MAX_ENTRY, float(result.cross_factor(x)))
+        self.fields[0].set(result.gaussian, 1, sigma)
+        self.fields[1].set(result.gaussian, 1, sigma)
+        self.fields[2].set(result.cross_factor, top, (x, sigma))
+        self.fields[3].set(lambda z: result.gaussian(x, z), 1, (x, sigma))
         values = [*(result.gaussian_factors or []), result.gaussian_value]
         for plot, value in zip(self.plots, values, strict=True):
             plot.set_note(show(value, 3))
 
 
-class Triple:
+class DraggablePoints:
     """Three named points to drag, which edit one setting."""
 
     def __init__(self, view: View[State, Result], plot: Plot, setting: str, letter: str) -> None:
         self.padding = 0.5 if letter == "x" else 0.25  # room for the bumps round each x
         self.view, self.plot, self.setting = view, plot, setting
         self.texts = [point_name(letter, i) for i in range(3)]
-        self.dots = [Dots(plot, given=True, size=13, **style) for style in _PAIRS]
-        self.names = [Labels(plot, given=True, size=15, hollow=True) for _ in _PAIRS]
+        self.dots = [Dots(plot, given=True, size=13, **style) for style in _POINT_STYLES]
+        self.names = [Labels(plot, given=True, size=15, hollow=True) for _ in _POINT_STYLES]
         self.handles = DragHandles(plot, move=self._move)
 
     def _move(self, index: int, to: Pair) -> None:
@@ -110,24 +110,26 @@ class Triple:
         self.plot.fit([*xy[:, 0], also[0]], [*xy[:, 1], also[1]], padding=self.padding)
 
 
-class Three:
+class ThreePoints:
+    """Three plots: the points x, the vectors z that φ sends them to, and the Gram matrix."""
+
     def __init__(self, view: View[State, Result]) -> None:
         inputs = view.add("inputs", Plot("The three x, and K(probe, ·)", "x₁", "x₂", square=True))
         features = view.add("features", Plot("The three z", "z₁", "z₂", square=True))
         self.matrix = view.add("joined", MatrixPlot("K(x⁽ⁱ⁾, x⁽ʲ⁾)"))
         self.matrix.set_note("= z⁽ⁱ⁾ᵀz⁽ʲ⁾")
-        self.field = Field(inputs)
+        self.field = FunctionLayers(inputs)
         self.field.shading.change("K, − to +")
-        self.rims = Curve(inputs, "φ = 0 outside", role="muted", width=1.6, dash="dash")
+        self.rim = Curve(inputs, "φ = 0 outside", role="muted", width=1.6, dash="dash")
         self.probe = Handle(inputs, "probe", lambda to: view.edit(probe=to))
         self.arrows = [
-            Arrows(features, given=True, role=style["role"], width=1.5) for style in _PAIRS
+            Arrows(features, given=True, role=style["role"], width=1.5) for style in _POINT_STYLES
         ]
-        self.inputs = Triple(view, inputs, "inputs", "x")
-        self.targets = Triple(view, features, "targets", "z")
+        self.inputs = DraggablePoints(view, inputs, "inputs", "x")
+        self.targets = DraggablePoints(view, features, "targets", "z")
         self.image = Dots(features, "φ(probe)", role="probe", hollow=True, size=13, width=2.4)
         self.image.set_depth(Handle.depth)
-        self.none = Labels(self.matrix, role="muted", size=13)
+        self.message = Labels(self.matrix, role="muted", size=13)
         self.widget = holder(row((inputs, 4), (column((features, 4), (self.matrix, 3)), 3)))
 
     def show_state(self, state: State) -> None:
@@ -139,20 +141,15 @@ class Three:
 
     def draw(self, result: Result) -> None:
         state, K, image = result.state, result.joined_gram, result.probe_features
-        self.none.pin(0.5, 0.5, "No kernel has these values." * (K is None))
+        self.message.pin(0.5, 0.5, "No kernel has these values." if K is None else "")
         if K is None or image is None:
-            for layer in (
-                self.field,
-                self.rims,
-                self.image,
-                self.matrix.cells,
-                self.matrix.entries,
-            ):
+            for layer in (self.field, self.rim, self.image, self.matrix.cells, self.matrix.entries):
                 layer.hide()
             return
-        size = float(np.abs(result.joining.z @ image).max()) or 1
+        size = float(np.abs(np.array(state.targets) @ image).max()) or 1
         key = state.inputs, state.targets, state.reach, state.probe
         self.field.set(lambda u: result.phi(u) @ image, size, key)
-        self.rims.set(*result.joining.rims())
+        X, r, angles = np.array(state.inputs), result.radii[:, None], np.linspace(0, 2 * np.pi, 65)
+        self.rim.set(X[:, :1] + r * np.cos(angles), X[:, 1:] + r * np.sin(angles))
         self.image.at(image)
         self.matrix.show_matrix(K, float(np.abs(K).max()))

@@ -15,17 +15,17 @@ from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 
-_MAX_NUMBERED, _MAX_BARS = 6, 60
+MAX_NUMBERED, MAX_MARKED, MAX_BARS = 6, 8, 60
 
 
-class Field:
+class FunctionLayers:
     """Shading and contours for a function of a point."""
 
-    def __init__(self, plot: Plot, role: str = "classes", *, edged: bool = False) -> None:
-        """An `edged` field has a heavier contour where its sign changes."""
+    def __init__(self, plot: Plot, role: str = "classes", *, zero_line: bool = False) -> None:
+        """With `zero_line`, a heavier contour marks where the function changes sign."""
         self.shading = Shading(plot, role=role, opacity=0.55)
         self.contours = Contours(plot, role="muted", width=1, opacity=0.55)
-        self.zero = Contours(plot, role="muted", width=2) if edged else None
+        self.zero = Contours(plot, role="muted", width=2) if zero_line else None
         self._drawn: object = None
 
     def set(self, function: Callable[[Array], Array], size: float, key: object) -> None:
@@ -35,7 +35,8 @@ class Field:
         self._drawn = key, size
 
         def grid(xs: Array, ys: Array) -> Array:
-            values = function(np.stack(np.broadcast_arrays(xs[None, :], ys[:, None]), axis=-1))
+            # Each coordinate is contiguous in memory, which makes sums over the last axis fast.
+            values = function(np.moveaxis(np.array(np.meshgrid(xs, ys)), 0, -1))
             return np.asarray(values.clip(-2 * size, 2 * size) / size)
 
         is_signed = self.shading.style.role == "classes"
@@ -54,7 +55,7 @@ class Field:
 
 
 class MatrixPlot(Plot):
-    """Row 1 is at the top, as on paper."""
+    """A matrix as coloured cells, with row 1 at the top as on paper."""
 
     def __init__(self, title: str, pick: Callable[[int], object] | None = None) -> None:
         super().__init__(title, Axis("column j", whole=True), "row i", zoomable=False)
@@ -72,7 +73,7 @@ class MatrixPlot(Plot):
         self.fit([0.5, m + 0.5], [-0.5, -m - 0.5], padding=0)
         if self._rows:
             self._rows.set(np.column_stack([np.ones(m), -1 - np.arange(m)]))
-        if m > _MAX_NUMBERED:
+        if m > MAX_NUMBERED:
             self.entries.hide()
             return
         rows, columns = np.indices(K.shape).reshape(2, -1) + 1
@@ -84,7 +85,8 @@ class MatrixPlot(Plot):
     def mark(self, rows: Array, selected: int | None, m: int) -> None:
         """Box the entries among `rows`, and the whole of the `selected` row."""
         across, down = np.array([[0.5, 1.5, 1.5, 0.5, 0.5], [0.5, 0.5, 1.5, 1.5, 0.5]])
-        i, j = (grid.reshape(-1, 1) for grid in np.meshgrid(*[rows[: 8 * (len(rows) <= 8)]] * 2))
+        boxed = rows if len(rows) <= MAX_MARKED else rows[:0]
+        i, j = (grid.reshape(-1, 1) for grid in np.meshgrid(boxed, boxed))
         self._faults.set(j + across, -i - down)
         if selected is None or selected >= m:
             self._selection.hide()
@@ -97,7 +99,7 @@ def _digits(size: float) -> int:
 
 
 class SpectrumPlot(Plot):
-    """An eigenvalue within rounding of zero is drawn at zero."""
+    """The eigenvalues as bars. One that is within rounding of zero is drawn at zero."""
 
     def __init__(self) -> None:
         super().__init__("Eigenvalues", Axis("largest first", whole=True), "λ", zoomable=False)
@@ -117,7 +119,7 @@ class SpectrumPlot(Plot):
         floor = math.floor(math.log10(max([1e-290, *(each.noise for each in known)])))
         mine, limiting = (_heights(each, floor if log else None) for each in (gram, limit))
         places, m = np.arange(1, len(mine) + 1), len(gram.K)
-        has_bars = m <= _MAX_BARS
+        has_bars = m <= MAX_BARS
         for bars, chosen in ((self.above, mine > 0), (self.below, mine < 0)):
             bars.set(places[chosen & has_bars], mine[chosen & has_bars])
         joined = 0 if has_bars else m
@@ -131,7 +133,7 @@ class SpectrumPlot(Plot):
 
 
 def _heights(gram: Gram | None, floor: int | None) -> Array:
-    """The eigenvalues, or with a `floor` the powers of ten by which they pass it, signed."""
+    """Return the eigenvalues or, with a `floor`, their signed log₁₀ sizes above 10^floor."""
     values = gram.spectrum if gram else None
     if values is None:
         return np.empty(0)
@@ -146,8 +148,8 @@ def _ticks(heights: Array, floor: int) -> dict[float, str]:
         p for p in range(floor, floor + int(np.abs(heights).max()) + 2 * step) if p % step == 0
     ]
     return {0.0: "0"} | {
-        sign * (power - floor): "−" * (sign < 0) + (f"10{raised(power)}" if power else "1")
+        sign * (power - floor): prefix + (f"10{raised(power)}" if power else "1")
         for power in powers
-        for sign in (1, -1)
+        for sign, prefix in ((1, ""), (-1, "−"))
         if power - floor >= 0.6 * step
     }

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 
 def test_typing_and_picking_reach_all_three_verdicts(open_tab):
@@ -7,17 +8,17 @@ def test_typing_and_picking_reach_all_three_verdicts(open_tab):
     assert "Proved valid" in tab.sentence
     tab.type("formula", "dot(x, z) - 1")
     assert "Refuted" in tab.sentence
-    assert tab.view.culprits.visible and tab.view.spectrum.negative.visible
+    assert tab.view.witness_dots.visible and tab.view.spectrum.negative.visible
     tab.choose("library", "Cauchy")
     assert "not a proof" in tab.sentence
-    assert tab.view.typed.text() == tab.state.formula == "1 / (1 + norm(x - z)^2)"
+    assert tab.view.formula_field.text() == tab.state.formula == "1 / (1 + norm(x - z)^2)"
 
 
 def test_a_mistake_is_selected_and_changes_nothing(open_tab):
     tab = open_tab("kernels")
     before = tab.state
     tab.type("formula", "2 * dott(x, z)")
-    assert tab.view.typed.selectedText() == "dott"
+    assert tab.view.formula_field.selectedText() == "dott"
     assert "character 5" in tab.sentence
     assert tab.state == before
 
@@ -27,7 +28,7 @@ def test_the_points_that_the_search_found_can_be_added(open_tab):
     assert "by a search" in tab.sentence and tab.result.smallest_eigenvalue > 0
     tab.press("add-found")
     assert tab.result.smallest_eigenvalue < 0
-    assert not tab.view.adopt.isVisible()
+    assert not tab.view.add_button.isVisible()
 
 
 def test_clicking_a_row_of_the_matrix_selects_its_point(open_tab):
@@ -78,3 +79,19 @@ def test_a_concealed_spectrum_does_not_show_its_range(open_tab):
     tab.page.plot_area.conceal(True)
     tab.wait_until_idle()
     assert tab.view.spectrum.is_blank
+
+
+def test_a_verdict_is_shown_only_beside_its_own_formula(open_tab):
+    tab = open_tab("kernels")
+    verdict, field = tab.view.verdict, tab.view.formula_field
+    assert verdict.text() == "✓ Proved valid"
+    field.insert("-")
+    assert verdict.text() == "Not checked yet"
+    tab.type("formula", "dot(x, z")
+    assert verdict.text() == "Cannot be read"
+    tab.slide("sigma", 0.5, 0.8)  # a new result for the last formula that could be read
+    assert (field.text(), verdict.text()) == ("dot(x, z", "Cannot be read")
+    tab.key(field, Qt.Key.Key_Escape)
+    assert verdict.text() == "✓ Proved valid"
+    tab.type("formula", "-dot(x, z)")
+    assert verdict.text() == "✗ Refuted"

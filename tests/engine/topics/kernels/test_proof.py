@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.formula.tree import evaluate
-from mlchalk.engine.topics.kernels.algebra import expanded, is_defined_everywhere, written
+from mlchalk.engine.topics.kernels.formulas import read
 from mlchalk.engine.topics.kernels.gram import Gram
-from mlchalk.engine.topics.kernels.language import read
+from mlchalk.engine.topics.kernels.polynomials import as_formula, expanded, is_defined_everywhere
 from mlchalk.engine.topics.kernels.proof import prove
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -87,7 +87,7 @@ def test_multiplying_out_keeps_the_value(text):
     tree = tree_of(text)
     original = Gram.of(tree, POINTS)
     K, sure = original.K, original.error < 1e-12
-    np.testing.assert_allclose(gram(written(expanded(tree)))[sure], K[sure], 1e-6, 1e-8)
+    np.testing.assert_allclose(gram(as_formula(expanded(tree)))[sure], K[sure], 1e-6, 1e-8)
     if is_defined_everywhere(tree):
         assert not np.isnan(K).any() or "exp" in text or "0.5^" in text
 

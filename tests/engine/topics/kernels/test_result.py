@@ -14,7 +14,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.output.lesson_text import lesson_text
 from mlchalk.engine.output.typeset import lesson_inputs, typeset
 from mlchalk.engine.topics.kernels import TOPIC
-from mlchalk.engine.topics.kernels.language import LIBRARY, read
+from mlchalk.engine.topics.kernels.formulas import LIBRARY, read
 from mlchalk.engine.topics.kernels.rounding import rounded
 from mlchalk.gui.theme.style import LIGHT
 

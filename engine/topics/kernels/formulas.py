@@ -33,7 +33,7 @@ def read(formula: str) -> Node:
 
 
 def number(value: Fraction | int) -> Node:
-    """An exact number, as it would be typed."""
+    """Return the tree of an exact number, in the form in which it would be typed."""
     if value < 0:
         return Node("neg", (number(-value),))
     if 10**6 % value.denominator == 0:
@@ -47,7 +47,7 @@ def with_sigma(tree: Node, sigma: float) -> Node:
     return replace(tree, args=tuple(with_sigma(arg, sigma) for arg in tree.args))
 
 
-def mirrored(tree: Node) -> Node:
-    """With x and z exchanged."""
+def swapped(tree: Node) -> Node:
+    """Return the formula with x and z exchanged."""
     name = {"x": "z", "z": "x"}.get(tree.name, tree.name)
-    return Node(tree.op, tuple(map(mirrored, tree.args)), name, tree.number)
+    return Node(tree.op, tuple(map(swapped, tree.args)), name, tree.number)

@@ -12,32 +12,34 @@ from functools import lru_cache, reduce
 from mlchalk.engine.formula.display import as_text
 from mlchalk.engine.formula.tree import Node
 
-from .language import number
+from .formulas import number
 from .rounding import certain_sign
 
-_MAX_TERMS = 120
-_MAX_BITS = 900  # of a coefficient, which must still fit a float to be shown
+MAX_TERMS = 120
+MAX_BITS = 900  # of a coefficient, which must still fit a float to be shown
 
 
 @dataclass(frozen=True)
 class Atom:
+    """A factor that cannot be multiplied out, such as x₁ or exp(x₁z₁)."""
+
     key: Hashable  # equal keys mean equal functions
     node: Node = field(compare=False)
     square: "Polynomial | None" = field(compare=False, default=None)  # of a root, a norm or an abs
 
 
-Monomial = frozenset[tuple[Atom, int]]
-Polynomial = dict[Monomial, Fraction]
+Monomial = frozenset[tuple[Atom, int]]  # each atom with its power
+Polynomial = dict[Monomial, Fraction]  # each monomial with its coefficient
 ONE: Monomial = frozenset()
 
 
 class _TooLongError(Exception):
-    pass
+    """An expansion has too many terms or digits."""
 
 
 @lru_cache(maxsize=512)
 def expanded(node: Node, axis: int = 0) -> Polynomial:
-    """A number multiplied out, or component `axis` of a vector."""
+    """Multiply out a formula whose value is a number, or component `axis` of a vector."""
     try:
         return _expanded(node, axis)
     except _TooLongError:
@@ -53,7 +55,7 @@ def _expanded(node: Node, axis: int) -> Polynomial:
         first, last = node.args[0], node.args[-1]
         dot = added(_times(expanded(first, i), expanded(last, i)) for i in (1, 2))
         return dot if node.op == "dot" else _atom(("sqrt", _key(dot)), node, dot)
-    args = [expanded(arg, axis * arg.is_vector) for arg in node.args]
+    args = [expanded(arg, axis if arg.is_vector else 0) for arg in node.args]
     match node.op:
         case "+":
             return added(args)
@@ -65,7 +67,7 @@ def _expanded(node: Node, axis: int) -> Polynomial:
             return _times(args[0], _power(node.args[1], -1))
         case "^" if (power := whole_number(node.args[1])) is not None:
             return _power(node.args[0], power)
-        case "^" if is_positive_constant(node.args[0]):
+        case "^" if not node.args[0].variables and certain_sign(node.args[0]) > 0:
             exponent = Node("*", (node.args[1], Node("log", node.args[:1])))
             return expanded(Node("exp", (exponent,)))
         case "^" if args[1] == {ONE: Fraction(1, 2)}:
@@ -126,21 +128,21 @@ def scaled(terms: Polynomial, by: Fraction | int) -> Polynomial:
 
 
 def _times(first: Polynomial, second: Polynomial) -> Polynomial:
-    if len(first) * len(second) > 4 * _MAX_TERMS:
+    if len(first) * len(second) > 4 * MAX_TERMS:
         raise _TooLongError
     product = added(
-        scaled(_joined(m, n), a * b) for m, a in first.items() for n, b in second.items()
+        scaled(_monomial_product(m, n), a * b) for m, a in first.items() for n, b in second.items()
     )
-    if len(product) > _MAX_TERMS or not all(map(is_modest, product.values())):
+    if len(product) > MAX_TERMS or not all(map(fits_float, product.values())):
         raise _TooLongError
     return product
 
 
-def is_modest(c: Fraction) -> bool:
-    return max(c.numerator.bit_length(), c.denominator.bit_length()) <= _MAX_BITS
+def fits_float(c: Fraction) -> bool:
+    return max(c.numerator.bit_length(), c.denominator.bit_length()) <= MAX_BITS
 
 
-def _joined(first: Monomial, second: Monomial) -> Polynomial:
+def _monomial_product(first: Monomial, second: Monomial) -> Polynomial:
     powers = dict(first)
     for atom, power in second:
         powers[atom] = powers.get(atom, 0) + power
@@ -164,12 +166,8 @@ def rational(terms: Polynomial) -> Fraction | None:
     return terms.get(ONE, Fraction(0)) if terms.keys() <= {ONE} else None
 
 
-def is_positive_constant(node: Node) -> bool:
-    return not node.variables and certain_sign(node) > 0
-
-
 def is_never_negative(node: Node, *, strictly: bool = False) -> bool:
-    """Whether its form alone shows that it is at least 0, or `strictly` above 0."""
+    """Whether the formula's form alone shows that it is at least 0, or `strictly` above 0."""
     if not node.variables:
         return certain_sign(node) > 0 or not (strictly or expanded(node))
     inner = [is_never_negative(arg, strictly=strictly) for arg in node.args]
@@ -187,11 +185,11 @@ def is_never_negative(node: Node, *, strictly: bool = False) -> bool:
 
 
 def is_defined_everywhere(tree: Node) -> bool:
-    """Whether its form alone shows that."""
-    return all(map(_takes_any_value, tree.walk()))
+    """Whether the formula's form alone shows that it has a value at every x and z."""
+    return all(map(_has_unrestricted_domain, tree.walk()))
 
 
-def _takes_any_value(node: Node) -> bool:
+def _has_unrestricted_domain(node: Node) -> bool:
     if node.op == "/" and not node.args[1].variables:
         return certain_sign(node.args[1]) != 0
     if node.op == "^" and whole_number(node.args[1]) in range(10**4):
@@ -201,9 +199,9 @@ def _takes_any_value(node: Node) -> bool:
     return True
 
 
-def written(terms: Polynomial) -> Node:
-    """A polynomial as a formula again, in an order that does not depend on hashing."""
-    signed = [(c < 0, _written_term(monomial, abs(c))) for monomial, c in terms.items()]
+def as_formula(terms: Polynomial) -> Node:
+    """Turn a polynomial back into a formula, in an order that does not depend on hashing."""
+    signed = [(c < 0, _term_as_formula(monomial, abs(c))) for monomial, c in terms.items()]
     if not signed:
         return number(0)
     (is_negative, total), *rest = sorted(signed, key=lambda term: (term[0], as_text(term[1])))
@@ -213,13 +211,13 @@ def written(terms: Polynomial) -> Node:
     return total
 
 
-def _written_term(monomial: Monomial, c: Fraction) -> Node:
+def _term_as_formula(monomial: Monomial, c: Fraction) -> Node:
     above: list[Node] = []
     below: list[Node] = []
     for atom, power in sorted(monomial, key=lambda item: as_text(item[0].node)):
         factor = atom.node if abs(power) == 1 else Node("^", (atom.node, number(abs(power))))
         (above if power > 0 else below).append(factor)
-    return quotient([number(c)] * (c != 1) + above, below)
+    return quotient(above if c == 1 else [number(c), *above], below)
 
 
 def quotient(above: list[Node], below: list[Node]) -> Node:
