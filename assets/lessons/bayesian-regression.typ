@@ -17,9 +17,11 @@
 }
 
 = The most probable parameters
-Let $x$ stand for its features $(1, x, dots, x^n)$. Then
+Each input $x$ stands for its features $(1, x, dots, x^n)$. The *prior* on $theta$ has variance
+$tau^2$, and the noise in $y$ has variance $sigma^2$:
 $ theta tilde cal(N)(0, tau^2 I), quad y | x, theta tilde cal(N)(theta^top x, sigma^2). $
-The MAP estimate maximises the posterior,
+Given $theta$, the $m$ targets are conditionally independent. The *maximum a posteriori* (MAP)
+estimate maximises the *posterior*, which is proportional to the prior times the likelihood:
 $ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $
 
 #now(() => [
@@ -34,12 +36,13 @@ $ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $
   $ log p(theta | X, Y) = c - norm(Y - X theta)^2 / (2 sigma^2) - norm(theta)^2 / (2 tau^2). $
   Multiply by $-2 sigma^2$. Then $MAP$ minimises
   $ J(theta) = norm(Y - X theta)^2 + lambda norm(theta)^2, quad lambda = sigma^2 / tau^2, $
-  which is ridge regression. Set the gradient to zero:
+  which is *ridge regression*. Set the gradient to zero:
   $ nabla J = 2 X^top (X theta - Y) + 2 lambda theta = 0 $
   $ MAP = (X^top X + sigma^2 / tau^2 I)^(-1) X^top Y. $
   Here $I$ has $n + 1$ rows, since the prior covers $theta_0$ too. For any $z != 0$,
   $ z^top (X^top X + lambda I) z = norm(X z)^2 + lambda norm(z)^2 > 0. $
-  So the inverse exists and the minimum is unique, however few the points.
+  So this matrix is *positive definite*. It has an inverse and the minimum is unique, even with very
+  few points.
 ]
 
 #now(() => [
@@ -55,14 +58,14 @@ $ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $
     $ #corner(v.A) $
   ]
   $ X^top Y = #corner(v.XtY), quad MAP = #corner(v.theta) $
-  #if v.A.wider [Numbers has the whole matrix.]
+  #if v.A.wider [The Numbers panel has the whole matrix.]
 ])
 
 #answer[
-  = Against least squares
-  As $lambda -> 0$ these become the normal equations, $X^top X theta = X^top Y$. As
-  $lambda -> oo$ the prior wins and $theta -> 0$. More points make $X^top X$ larger while
-  $lambda I$ stays, so the prior fades.
+  = Compared with least squares
+  As $lambda -> 0$ we get the *normal equations*, $X^top X theta = X^top Y$. As $lambda -> oo$,
+  $MAP -> 0$, the prior mean. A larger sample size $m$ makes $X^top X$ larger while $lambda I$ stays
+  the same, so the prior matters less.
 ]
 
 #now(() => if v.least_squares != none [
@@ -76,18 +79,20 @@ $ p(theta | X, Y) prop p(theta) product_(i = 1)^m p(y_i | x_i, theta). $
 #answer[
   = The whole posterior
   The log posterior is quadratic in $theta$, so the posterior is Gaussian, with mean $MAP$ and
+  covariance matrix
   $ Sigma = sigma^2 (X^top X + lambda I)^(-1). $
-  A new $y$ is $theta^top x$ plus independent noise, so the two variances add:
+  A new $y$ is $theta^top x$, whose posterior variance is $x^top Sigma x$, plus independent noise. The
+  two variances add, which gives the *predictive distribution*:
   $ y | x, X, Y tilde cal(N)(MAP^top x, thick x^top Sigma x + sigma^2). $
 ]
 
 #now(() => [
   $ Sigma = #corner(v.covariance) $
-  At the probe, #num(v.probe), the mean is $#num(v.mean)$ and
-  $ x^top Sigma x + sigma^2 = #num(v.doubt) + #num(v.sigma2) = #num(v.variance). $
+  At the probe, #num(v.probe), the mean is $#num(v.mean)$ and the variance is
+  $ x^top Sigma x + sigma^2 = #num(v.curve_variance) + #num(v.sigma2) = #num(v.variance). $
 ])
 
 = Reading parameter space
-Each outline lies one or two standard deviations from its peak. Above degree 1 the plane shows two
-coefficients, with the others averaged over their prior. The posterior drawn is still the prior
+Each contour lies one or two standard deviations from its peak. Above degree 1 the plane shows two
+coefficients, and the others are marginalised (averaged over their prior). The posterior drawn is still the prior
 times the likelihood drawn, but that likelihood no longer peaks at least squares.

@@ -24,7 +24,7 @@ EXAMPLES = (
     Example(
         "tamed",
         "The prior tames a wild fit",
-        "Least squares chases the noise with huge coefficients. Raise τ² and the MAP fit joins it.",
+        "Least squares overfits, with huge coefficients. Raise τ² and the MAP fit approaches it.",
         {"points": _WOBBLY, "degree": 9, "sigma2": 0.05, "tau2": 1, "probe": 0.1, "pair": (1, 3)},
         course=("Midterm 2",),
     ),
@@ -66,7 +66,8 @@ EXAMPLES = (
     Example(
         "few-points",
         "Fewer points than parameters",
-        "Four points cannot fix 13 coefficients, but the prior can. The band pinches at each.",
+        "Four points cannot determine 13 coefficients, yet the MAP estimate is unique. "
+        "The predictive variance is smallest near the points.",
         {
             "points": Dataset.of_values([-0.9, 0.2, 0.95, -0.55], [0.6, -0.6, 0.9, -0.4]),
             "degree": 12,
@@ -79,8 +80,8 @@ EXAMPLES = (
     Example(
         "years",
         "The prior depends on the units",
-        "A curve this bent needs θ₀ in the millions, which the prior forbids. Standardise x, or "
-        "raise the degree.",
+        "This curve needs θ₀ in the millions, which the prior makes very unlikely. Standardise x, "
+        "or raise the degree.",
         {"points": _YEARLY, "degree": 3, "sigma2": 0.2, "tau2": 10, "probe": 2005, "show": "fit"},
     ),
 )

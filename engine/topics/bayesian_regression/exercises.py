@@ -1,131 +1,22 @@
-"""Known slips, and problems to practise on."""
+"""Course questions, predictions and practice problems."""
 
-from decimal import Decimal
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 
-from .posterior import Posterior
-from .precise import floats
-from .result import Result, State
+from . import algorithm
+from .result import Result
+from .slips import SLIPS
+from .state import State
 
-
-class _UpsideDown(Result):
-    def ratio(self, sigma2: Decimal, tau2: Decimal) -> Decimal:
-        return 1 / super().ratio(sigma2, tau2)
-
-
-class _Deviations(Result):
-    def ratio(self, sigma2: Decimal, tau2: Decimal) -> Decimal:
-        return super().ratio(sigma2.sqrt(), tau2.sqrt())
-
-
-class _SquaredAgain(Result):
-    def ratio(self, sigma2: Decimal, tau2: Decimal) -> Decimal:
-        return super().ratio(sigma2**2, tau2**2)
-
-
-class _UnitNoise(Result):
-    def ratio(self, sigma2: Decimal, tau2: Decimal) -> Decimal:
-        return super().ratio(Decimal(1), tau2)
-
-
-class _StrayTwo(Result):
-    def penalty(self, lam: Decimal) -> Array:
-        return super().penalty(2 * lam)
-
-
-class _FreeIntercept(Result):
-    def penalty(self, lam: Decimal) -> Array:
-        if not self.rows_used:
-            raise InputError("with no points, only the prior fixes the constant term.")
-        matrix = super().penalty(lam)
-        matrix[0, 0] = 0
-        return matrix
-
-
-class _NoPrior(Result):
-    def penalty(self, lam: Decimal) -> Array:
-        if not self.least_squares_unique:
-            raise InputError("XᵀX has no inverse here.")
-        return super().penalty(0 * lam)
-
-
-class _HighestFirst(Result):
-    def listed(self, theta: Array) -> Array:
-        return theta[::-1]
-
-
-class _NoNoise(Result):
-    def with_noise(self, doubt: float) -> float:
-        return doubt
-
-
-class _UnscaledCovariance(Result):
-    def doubt_at(self, posterior: Posterior, x: float) -> float:
-        return super().doubt_at(posterior, x) / self.state.sigma2
-
-
-SLIPS = (
-    Slip(
-        "ratio-upside-down",
-        _UpsideDown,
-        "You used τ²/σ². A wider prior must penalise less, so τ² goes underneath: λ = σ²/τ².",
-    ),
-    Slip(
-        "deviations-for-variances",
-        _Deviations,
-        "You used σ/τ. The exponents of the Gaussians hold the variances, so λ = σ²/τ².",
-    ),
-    Slip(
-        "variances-squared",
-        _SquaredAgain,
-        "You squared σ² and τ² again in λ. The numbers given are already the variances.",
-    ),
-    Slip(
-        "noise-left-out-of-penalty",
-        _UnitNoise,
-        "You took σ² as 1 in λ. Clearing 1/σ² from the squared error multiplies the penalty by σ².",
-    ),
-    Slip(
-        "stray-two",
-        _StrayTwo,
-        "Your penalty is twice too large. Both exponents carry ½, so the 2s cancel in λ.",
-    ),
-    Slip(
-        "intercept-not-penalised",
-        _FreeIntercept,
-        "You left θ₀ out of the penalty, as scikit-learn's Ridge does. This prior covers all n + 1 "
-        "coefficients: add λ to the whole diagonal.",
-    ),
-    Slip(
-        "prior-left-out",
-        _NoPrior,
-        "That is plain least squares. The prior adds (σ²/τ²)I to XᵀX before you invert it.",
-    ),
-    Slip(
-        "highest-power-first",
-        _HighestFirst,
-        "Your coefficients are in reverse order, as np.polyfit and np.vander give them. Start with "
-        "the constant term.",
-    ),
-    Slip(
-        "noise-left-out",
-        _NoNoise,
-        "That is xᵀΣx, the doubt about the curve alone. A new y has noise too: add σ².",
-    ),
-    Slip(
-        "covariance-without-noise",
-        _UnscaledCovariance,
-        "You took Σ as (XᵀX + λI)⁻¹. The posterior covariance is σ² times that.",
-    ),
-)
+_MAX_ROUNDING_ERROR = 0.008  # relative; the checker calls an answer close up to 0.01
 
 QUESTIONS = (
     Question("Midterm 2", "The MAP estimate for three points", "by-hand", "theta_map"),
@@ -153,45 +44,73 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """A line through three or four points, so that the matrix to invert is 2 × 2."""
+def _survives_rounding(A: Array, sigma2: float, u: Array, v: Array, answer: Array | float) -> bool:
+    """Whether rounding to three decimals changes uA⁻¹v by little, compared with the `answer`.
+
+    A student may round the entries of A⁻¹ or of Σ = σ²A⁻¹, or else the factor 1/det A.
+    """
+    det = np.linalg.det(A)
+    from_entries = 0.0005 * np.abs(u).sum(axis=-1) * np.abs(v).sum() / min(sigma2, 1)
+    from_det = np.abs(u @ np.linalg.solve(A, v) * (det * round(1 / det, 3) - 1))
+    error = np.maximum(from_entries, from_det) + 0.0005
+    return bool(np.all(error < _MAX_ROUNDING_ERROR * np.abs(answer)))
+
+
+def _two_slips_come_close(state: State, output: str) -> bool:
+    """Whether a pair of slips could be blamed for an answer that is only rounded."""
+    pairs = (type("Pair", (a.result, b.result), {}) for a, b in combinations(SLIPS, 2))
+    right = np.ravel(getattr(Result(state), output))
+    errors = (np.abs(getattr(pair(state), output) / right - 1).max() for pair in pairs)
+    return any(1e-6 < error < _MAX_ROUNDING_ERROR for error in errors)
+
+
+def _problem(output: str, rng: np.random.Generator) -> Problem | None:
+    """Ask for `output` from a line through three or four points, so that the inverse is 2 × 2."""
     x = np.sort(rng.choice(np.arange(-2, 4), rng.integers(3, 5), replace=False))
     y = rng.integers(-3, 6, len(x))
     sigma2, tau2 = [(2, 0.5), (4, 2), (6, 2), (0.5, 0.25), (2, 4), (9, 3)][rng.integers(6)]
     probe = int(rng.integers(-2, 5))
     settings = {"points": Dataset.of_values(x, y), "sigma2": sigma2, "tau2": tau2, "probe": probe}
-    result = Result(State().changed(settings))
-    if not x.sum() or np.abs(result.theta_map).min() < 0.1:
+    X, features = algorithm.design_matrix(x, 1), np.array([1.0, probe])
+    theta = algorithm.map_estimate(X, y.astype(float), sigma2, tau2)
+    Sigma = algorithm.posterior_covariance(X, sigma2, tau2)
+    variance = algorithm.predict(features, theta, Sigma, sigma2)[1]
+    (a, b), (_, d) = A = algorithm.ridge_matrix(X, sigma2 / tau2)
+    if output == "theta_map":
+        is_stable = _survives_rounding(A, sigma2, np.eye(2), X.T @ y, theta)
+    else:
+        is_stable = _survives_rounding(A, sigma2, features, features, variance / sigma2)
+    if not x.sum() or not is_stable or _two_slips_come_close(State().changed(settings), output):
         return None
-    (a, b), (_, d) = A = floats(result.posterior.A)
     model = (
         f"Let y = θ₀ + θ₁x plus Gaussian noise of variance σ² = {sigma2}, with the prior "
         f"θ ~ N(0, τ²I) and τ² = {tau2}."
     )
-    given = Table("Training set", ("x", "y"), np.column_stack([x, y]).tolist())
+    given = Table.of_columns("Training set", {"x": x, "y": y})
     steps = (
-        f"λ = σ²/τ² = {show(result.lam)}. Each row of X is (1, x), so XᵀX + λI has the rows "
+        f"λ = σ²/τ² = {show(sigma2 / tau2)}. Each row of X is (1, x), so XᵀX + λI has the rows "
         f"{show(A[0])} and {show(A[1])}.",
-        f"Its inverse has the rows {show((d, -b))} and {show((-b, a))}, all over the determinant "
-        f"{show(a * d - b * b, 6)}.",
+        f"Its inverse has the rows {show((d, -b))} and {show((-b, a))}, all divided by the "
+        f"determinant {show(a * d - b * b, 6)}.",
     )
-    if rng.random() < 0.6:
+    if output == "theta_map":
         return Problem(
             settings,
-            "theta_map",
+            output,
             text=f"{model} Find the MAP estimate (θ₀, θ₁), to three decimals.",
             given=given,
             hint="Solve (XᵀX + (σ²/τ²)I)θ = XᵀY. The first column of X is all ones.",
             solution=(
                 *steps,
-                f"XᵀY = (Σy, Σxy) = {show(floats(result.sums.XtY))}.",
-                f"The inverse times XᵀY is the MAP estimate, {show(result.theta_map)}.",
+                f"XᵀY = (Σy, Σxy) = {show(X.T @ y)}.",
+                f"The inverse times XᵀY is the MAP estimate, {show(theta)}.",
             ),
             traps=("ratio-upside-down", "intercept-not-penalised", "prior-left-out"),
+            ruled_out=("noise-left-out", "covariance-without-noise"),
         )
     return Problem(
         settings,
-        "predictive_variance",
+        output,
         text=f"{model} Find the predictive variance of a new y at x = {show(probe)}, noise "
         "included, to three decimals.",
         given=given,
@@ -199,11 +118,15 @@ def practice(rng: np.random.Generator) -> Problem | None:
         solution=(
             *steps,
             f"Σ is σ² times that inverse. With x = {show((1, probe))}, "
-            f"xᵀΣx = {show(result.posterior.variance_at(probe))}.",
-            f"Adding the noise σ² gives {show(result.predictive_variance, 5)}.",
+            f"xᵀΣx = {show(variance - sigma2, 5)}.",
+            f"Adding the noise variance σ² gives {show(variance, 5)}.",
         ),
         traps=("ratio-upside-down", "noise-left-out", "covariance-without-noise"),
+        ruled_out=("highest-power-first",),
     )
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (
+    ProblemKind("map-estimate", "The MAP estimate", partial(_problem, "theta_map")),
+    ProblemKind("variance", "The predictive variance", partial(_problem, "predictive_variance")),
+)

@@ -10,7 +10,8 @@ from mlchalk.engine.core.numerals import counted, lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
 
-from .precise import decimals, floats, powers
+from .decimal_algebra import decimals, floats, powers
+from .replay import MAX_STEPS
 from .result import Result
 
 CONVENTIONS = (
@@ -18,52 +19,50 @@ CONVENTIONS = (
     "The prior covers the constant term too, so I has n + 1 rows.",
     "σ² and τ² are variances. The predictive variance includes the noise σ².",
     "Where least squares has many solutions, the shortest θ is shown.",
-    "Sums are exact, and each solve keeps 30 more digits than its matrix can lose.",
+    "Sums are exact, and each linear system is solved with 30 more digits than it can lose.",
+    f"Each step of the player adds a point. With over {MAX_STEPS} points, later steps add several.",
 )
-_SHOWN = 4  # rows and columns of a matrix that fit in the lesson
-_LISTED = 13  # entries of a vector that do
+_MAX_ROWS = 4  # rows and columns of a matrix that fit in the lesson
+_MAX_ENTRIES = 13  # entries of a vector that do
 
 
 def sentence(result: Result, focus: Focus) -> str:
-    state, stage = result.state, result.after(focus.step)
-    spread = 2 * math.sqrt(result.with_noise(stage.probe_doubt))
+    state, fit = result.state, result.at_step(focus.step)
+    if fit is result and focus.step < Focus.on(result).step:
+        return "This step is still being computed. Meanwhile, this is the fit to all the points."
     prediction = (
-        f"At x = {show(state.probe, 6)} the model predicts {show(stage.probe_mean, 3)} ± "
-        f"{show(spread, 3)} (2 s.d.)."
+        f"At x = {show(state.probe, 6)} the model predicts {show(fit.predictive_mean, 3)} ± "
+        f"{show(2 * math.sqrt(fit.predictive_variance), 3)} (2 s.d.)."
     )
-    if stage.least_squares is None:
+    if fit.least_squares is None:
         return f"With no points the posterior is the prior, whose peak is θ = 0. {prediction}"
-    points = counted(focus.step, "point")
-    if not stage.least_squares.is_unique:
-        distinct = len(np.unique(stage.posterior.x))
-        where = f" at {counted(distinct, 'value')} of x" * (distinct < focus.step)
+    points = counted(fit.rows_used, "point")
+    if not fit.least_squares.is_unique:
+        if (distinct := len(np.unique(fit.posterior.x))) < fit.rows_used:
+            points += f" at {counted(distinct, 'value')} of x"
         return (
-            f"{points}{where} cannot fix {state.degree + 1} coefficients: least squares has many "
-            f"answers, but the prior leaves one MAP estimate. {prediction}"
+            f"{points} cannot fix {state.degree + 1} coefficients: least squares has many "
+            f"solutions, but the MAP estimate is unique. {prediction}"
         )
-    free, held = (show(math.hypot(*fit.theta), 3) for fit in (stage.least_squares, stage.posterior))
-    effect = (
-        f"barely moves θ from least squares: ‖θ‖ = {held}"
-        if free == held
-        else f"shrinks ‖θ‖ from {free} (least squares) to {held}"
-    )
+    before, after = (show(math.hypot(*f.theta), 3) for f in (fit.least_squares, fit.posterior))
+    effect = f"shrinks ‖θ‖ from {before} (least squares) to {after}"
+    if before == after:
+        effect = f"barely moves θ from least squares: ‖θ‖ = {after}"
     return f"With {points} and σ²/τ² = {show(result.lam, 3)}, the prior {effect}. {prediction}"
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
-    stage, points = result.after(focus.step), result.state.points
-    posterior = stage.posterior
+    fit, points = result.at_step(focus.step), result.state.points
+    posterior = fit.posterior
     names = [f"θ{lowered(k)}" for k in range(len(posterior.theta))]
-    seen = f" after {counted(focus.step, 'point')}" * (focus.step < len(points))
+    seen = "" if fit is result else f" after {counted(fit.rows_used, 'point')}"
     coefficients = {
         "Term": names,
         "MAP": posterior.theta,
         "s.d.": posterior.deviations,
-        "Least squares": stage.least_squares.theta if stage.least_squares else [None] * len(names),
+        "Least squares": fit.least_squares.theta if fit.least_squares else [None] * len(names),
     }
-    system = dict(zip(names, floats(posterior.A), strict=True)) | {
-        "XᵀY": floats(posterior.sums.XtY)
-    }
+    system = dict(zip(names, floats(posterior.A), strict=True)) | {"XᵀY": floats(fit.sums.XtY)}
     covariance = {"Term": names} | dict(zip(names, posterior.covariance, strict=True))
     fitted = {
         "Point": range(1, len(points) + 1),
@@ -79,40 +78,34 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     ]
 
 
-def _corner(
-    matrix: Array, shape: tuple[int, int], rows: int, columns: int = _SHOWN
-) -> dict[str, Any]:
-    """The top left of a matrix of this `shape`, and whether rows and columns were left out."""
-    height = shape[0] if shape[0] <= rows else rows - 1
-    width = shape[1] if shape[1] <= columns else columns - 1
-    return {
-        "rows": floats(matrix[:height, :width]),
-        "taller": height < shape[0],
-        "wider": width < shape[1],
-    }
+def _corner(matrix: Array, rows: int = _MAX_ENTRIES, columns: int = _MAX_ROWS) -> dict[str, Any]:
+    """The top left of a matrix or a column, and whether rows and columns were left out."""
+    matrix = np.column_stack([matrix])
+    taller, wider = len(matrix) > rows, matrix.shape[1] > columns
+    shown = matrix[: rows - 1 if taller else rows, : columns - 1 if wider else columns]
+    return {"rows": floats(shown), "taller": taller, "wider": wider}
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
-    state, stage = result.state, result.after(focus.step)
-    posterior, m, size = stage.posterior, focus.step, state.degree + 1
-    x, y = state.points.xy[: min(m, _SHOWN + 1)].T
+    state, fit = result.state, result.at_step(focus.step)
+    posterior, m, size = fit.posterior, fit.rows_used, state.degree + 1
+    x, y = state.points.xy[: min(m, _MAX_ROWS + 2)].T
     return {
         "m": m,
         "size": size,
         "sigma2": state.sigma2,
         "tau2": state.tau2,
         "lam": result.lam,
-        "X": _corner(powers(decimals(x), state.degree), (m, size), _SHOWN + 1),
-        "Y": _corner(y[:, None], (m, 1), _SHOWN + 1),
-        "A": _corner(posterior.A, (size, size), _SHOWN),
-        "XtY": _corner(posterior.sums.XtY[:, None], (size, 1), _LISTED),
-        "theta": _corner(posterior.theta[:, None], (size, 1), _LISTED),
-        "least_squares": stage.least_squares
-        and _corner(stage.least_squares.theta[:, None], (size, 1), _LISTED),
-        "unique": bool(stage.least_squares and stage.least_squares.is_unique),
-        "covariance": _corner(posterior.covariance, (size, size), 3, 3),
+        "X": _corner(powers(decimals(x), state.degree), _MAX_ROWS + 1),
+        "Y": _corner(y, _MAX_ROWS + 1),
+        "A": _corner(posterior.A, _MAX_ROWS),
+        "XtY": _corner(posterior.sums.XtY),
+        "theta": _corner(posterior.theta),
+        "least_squares": fit.least_squares and _corner(fit.least_squares.theta),
+        "unique": fit.least_squares_unique,
+        "covariance": _corner(posterior.covariance, 3, 3),
         "probe": state.probe,
-        "mean": stage.probe_mean,
-        "doubt": stage.probe_doubt,
-        "variance": result.with_noise(stage.probe_doubt),
+        "mean": fit.predictive_mean,
+        "curve_variance": fit.curve_variance,
+        "variance": fit.predictive_variance,
     }

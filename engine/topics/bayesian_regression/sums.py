@@ -1,4 +1,4 @@
-"""XᵀX, XᵀY and YᵀY for a polynomial, summed exactly, for any number of leading points."""
+"""XᵀX, XᵀY and YᵀY for a polynomial, summed exactly."""
 
 from decimal import Decimal
 from functools import lru_cache
@@ -9,9 +9,9 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
-from .precise import decimals, exactly, powers
+from .decimal_algebra import decimals, exactly, powers
 
-_BLOCK = 64
+_BLOCK_SIZE = 64
 
 
 class Sums(NamedTuple):
@@ -30,16 +30,16 @@ class Sums(NamedTuple):
 
 
 def sums_of(xy: Array, degree: int) -> Sums:
-    """Blocks of points are remembered, so moving or adding one point sums one block again."""
-    starts = range(0, max(len(xy), 1), _BLOCK)
-    blocks = [_block(xy[start : start + _BLOCK].tobytes(), degree) for start in starts]
+    """Sum over the points xy (m, 2) in cached blocks, so that an edit repeats only one block."""
+    starts = range(0, max(len(xy), 1), _BLOCK_SIZE)
+    blocks = [_block_sums(xy[start : start + _BLOCK_SIZE].tobytes(), degree) for start in starts]
     with exactly():
         total = tuple(np.sum(blocks, axis=0) + Decimal(0))
     return Sums(total[: 2 * degree + 1], total[2 * degree + 1 : -1], total[-1])
 
 
 @lru_cache(maxsize=512)
-def _block(points: bytes, degree: int) -> Array:
+def _block_sums(points: bytes, degree: int) -> Array:
     checkpoint()
     x, y = decimals(np.frombuffer(points)).reshape(-1, 2).T
     X = powers(x, 2 * degree)

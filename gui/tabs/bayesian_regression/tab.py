@@ -7,12 +7,8 @@ from PySide6.QtWidgets import QLayout
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.topics.bayesian_regression.result import (
-    VARIANCE_LIMITS,
-    PlotArea,
-    Result,
-    State,
-)
+from mlchalk.engine.topics.bayesian_regression.result import Result
+from mlchalk.engine.topics.bayesian_regression.state import VARIANCE_LIMITS, State
 from mlchalk.gui.plots.crowds import lift_over_crowd
 from mlchalk.gui.plots.families import Family
 from mlchalk.gui.plots.lines import Graph
@@ -20,7 +16,7 @@ from mlchalk.gui.plots.shapes import Band, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, holder, row
 
-from .theta import CoefficientPath, ParameterSpace
+from .parameter_plots import CoefficientPath, ParameterSpace
 
 
 class Tab(View[State, Result]):
@@ -30,7 +26,7 @@ class Tab(View[State, Result]):
         self.map = Graph(fit, "MAP", width=2.8)
         self.least_squares = Graph(fit, "least squares", role="negative", dash="dash", width=1.8)
         self.band = Band(fit, "± 2 s.d.", opacity=0.14)
-        self.waiting = Dots(fit, given=True, role="muted", hollow=True, size=7, width=1)
+        self.unseen = Dots(fit, given=True, role="muted", hollow=True, size=7, width=1)
         self.at_probe = Dots(fit, role="probe", symbol="d")
         self.space = self.add("parameters", ParameterSpace())
         self.path = self.add("path", CoefficientPath(self._move_ratio))
@@ -44,35 +40,35 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self.side.setVisible(state.show != "fit")
-        self.space.setVisible(state.show in ("all", "parameters"))
-        self.path.setVisible(state.show in ("all", "path"))
+        self.space.setVisible(state.shows_parameters)
+        self.path.setVisible(state.shows_path)
         self.both.setStretch(1, 2 if state.show == "all" else 3)
         self.space.name_axes(state.shown_pair)
         self.path.handle.set(state.sigma2 / state.tau2)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        plot_area = result.after(focus.step)
-        self._draw_fit(result, plot_area)
-        if self.space.isVisibleTo(self):
-            self.space.draw(result, plot_area)
-        if plot_area.path:
-            self.path.draw(plot_area.path, result.lam, plot_area.posterior.theta)
+        fit = result.at_step(focus.step)
+        self._draw_fit(result, fit)
+        if result.state.shows_parameters:
+            self.space.draw(result, fit)
+        if result.state.shows_path:
+            self.path.draw(fit.path, fit.lam, fit.posterior.theta)
 
-    def _draw_fit(self, result: Result, plot_area: PlotArea) -> None:
-        posterior, xy = plot_area.posterior, self.state.points.xy
-        seen = len(posterior.x) if len(posterior.x) < result.rows_used else len(xy)
+    def _draw_fit(self, result: Result, fit: Result) -> None:
+        posterior, xy = fit.posterior, self.state.points.xy
+        seen = len(xy) if fit is result else fit.rows_used
         self.canvas.dots[1].at(xy[:seen])
-        self.waiting.at(xy[seen:])
-        self.canvas.include(_room(result))
+        self.unseen.at(xy[seen:])
+        self.canvas.include(_band_room(result))
         lift_over_crowd((self.map, self.least_squares), len(xy))
         self.map.set(posterior.curve)
         self.band.follow(posterior.band)
-        self.at_probe.set(result.state.probe, plot_area.probe_mean)
-        if plot_area.least_squares:
+        self.at_probe.set(result.state.probe, fit.predictive_mean)
+        if fit.least_squares:
             self.least_squares.change(
-                "least squares" if plot_area.least_squares.is_unique else "shortest least squares"
+                "least squares" if fit.least_squares.is_unique else "shortest least squares"
             )
-            self.least_squares.set(plot_area.least_squares.curve)
+            self.least_squares.set(fit.least_squares.curve)
         else:
             self.least_squares.hide()
         if len(result.normals):
@@ -81,8 +77,8 @@ class Tab(View[State, Result]):
             self.samples.hide()
 
 
-def _room(result: Result) -> Array:
-    """Space for the band: a margin that no slider moves, unless the points give no scale."""
+def _band_room(result: Result) -> Array:
+    """Two places (2, 2) to keep in view. No slider moves them, unless every y is the same."""
     x, y = result.state.points.xy.T
     if len(y) and np.ptp(y):
         return np.array([(x[0], y.min() - np.ptp(y) / 4), (x[0], y.max() + np.ptp(y) / 4)])

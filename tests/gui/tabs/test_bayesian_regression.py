@@ -1,7 +1,10 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from mlchalk.engine.topics.bayesian_regression.decimal_algebra import Inverse
 from scripts.driver import wait_until
 
 TOPIC = "bayesian-regression"
@@ -25,14 +28,14 @@ def test_dragging_along_the_path_sets_the_ratio_through_the_prior(open_tab):
 
 def test_play_adds_the_points_one_at_a_time_from_none(open_tab):
     tab = open_tab(TOPIC, "one-at-a-time")
-    likelihood, drawn = tab.view.space.rings[1], tab.view.canvas.dots[1]
+    likelihood, drawn = tab.view.space.contours[1], tab.view.canvas.dots[1]
     tab.press("first")
     assert "the posterior is the prior" in tab.sentence
     assert not (likelihood.visible or drawn.visible or tab.view.least_squares.visible)
     tab.press("next")
     assert "1 point cannot fix 2" in tab.sentence
     assert likelihood.visible
-    assert (len(drawn.data[0]), len(tab.view.waiting.data[0])) == (1, 9)
+    assert (len(drawn.data[0]), len(tab.view.unseen.data[0])) == (1, 9)
     tab.press("play")
     wait_until(lambda: tab.page.plot_area.focus.step >= 2)
     assert "the prior shrinks" in tab.sentence
@@ -56,8 +59,8 @@ def test_parameter_space_follows_the_degree_and_the_chosen_plane(open_tab):
     tab.type("degree", "1")
     assert [axis.label for axis in tab.view.space.axes] == ["θ₀", "θ₁"]
     tab.type("degree", "0")
-    assert all(bell.visible for bell in tab.view.space.bells)
-    assert not any(ring.visible for ring in tab.view.space.rings)
+    assert all(bell.visible for bell in tab.view.space.densities)
+    assert not any(ring.visible for ring in tab.view.space.contours)
 
 
 def test_the_ratio_moves_by_keyboard(open_tab):
@@ -65,3 +68,18 @@ def test_the_ratio_moves_by_keyboard(open_tab):
     tab.key(tab.view.path, Qt.Key.Key_Space)
     tab.key(tab.view.path, Qt.Key.Key_Right)
     assert tab.result.lam > 0.25
+
+
+def test_no_step_is_solved_on_the_ui_thread(open_tab, monkeypatch):
+    tab, threads, solve = open_tab(TOPIC, "one-at-a-time"), set(), Inverse.__init__
+
+    def recorded(inverse, A):
+        threads.add(threading.current_thread())
+        solve(inverse, A)
+
+    monkeypatch.setattr(Inverse, "__init__", recorded)
+    tab.press("back")
+    tab.slide("tau2", 0.3, 0.4)
+    tab.press("back")
+    assert "With 8 points" in tab.sentence
+    assert threads and threading.main_thread() not in threads

@@ -12,6 +12,8 @@ from mlchalk.engine import solve, topics
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading import checking
+from mlchalk.engine.topics.bayesian_regression.decimal_algebra import Inverse
+from mlchalk.engine.topics.bayesian_regression.replay import sample_sizes
 
 TOPIC = topics.load("bayesian-regression")
 RNG = np.random.default_rng(0)
@@ -110,15 +112,15 @@ def test_with_no_points_the_posterior_is_the_prior():
     result = fit([], [], degree=2, sigma2=0.5, tau2=3, probe=2)
     assert result.theta_map.tolist() == [0, 0, 0]
     assert result.predictive_variance == pytest.approx(0.5 + 3 * (1 + 4 + 16))
-    assert result.whole.plane.likelihood is None
+    assert result.plane.likelihood is None
 
 
 @pytest.mark.parametrize("count", [1, 64, 65, 130])
 def test_each_step_of_play_is_the_fit_to_the_points_so_far(count):
     x, y = AWKWARD_X["milliseconds"], noisy(AWKWARD_X["milliseconds"])
-    stage, alone = fit(x, y, degree=3).after(count), fit(x[:count], y[:count], degree=3)
-    assert stage.posterior.theta == close(alone.theta_map)
-    assert stage.probe_mean == alone.predictive_mean
+    step, alone = fit(x, y, degree=3).at_step(count), fit(x[:count], y[:count], degree=3)
+    assert step.posterior.theta == close(alone.theta_map)
+    assert step.predictive_mean == alone.predictive_mean
 
 
 def test_samples_have_the_posterior_covariance_and_draw_their_own_curves():
@@ -140,13 +142,13 @@ def test_the_likelihood_drawn_averages_the_other_coefficients_over_their_prior(d
     X = np.vander(x, degree + 1, increasing=True)
     shown, others = X[:, list(pair)], np.delete(X, pair, axis=1)
     weighted = np.linalg.solve(0.05 * np.eye(len(x)) + 0.2 * others @ others.T, shown).T
-    centre, axes, deviations = result.whole.plane.likelihood
+    centre, axes, deviations = result.plane.likelihood
     assert axes.T / deviations**2 @ axes == pytest.approx(weighted @ shown)
     assert centre == pytest.approx(np.linalg.solve(weighted @ shown, weighted @ y))
 
 
 def test_one_point_leaves_a_strip_of_equally_likely_lines():
-    likelihood = fit([2], [3], degree=1, sigma2=0.25).whole.plane.likelihood
+    likelihood = fit([2], [3], degree=1, sigma2=0.25).plane.likelihood
     assert likelihood.centre @ (1, 2) == pytest.approx(3)
     assert likelihood.deviations == pytest.approx([np.inf, 0.5 / 5**0.5])
 
@@ -154,7 +156,7 @@ def test_one_point_leaves_a_strip_of_equally_likely_lines():
 @pytest.mark.parametrize(("name", "degree"), [("unit", 5), ("unit", 12), ("years", 6)])
 def test_the_path_is_the_map_estimate_at_each_ratio(name, degree):
     x, y = AWKWARD_X[name], noisy(AWKWARD_X[name])
-    ratios, thetas = fit(x, y, degree=degree, show="path").whole.path
+    ratios, thetas = fit(x, y, degree=degree, show="path").path
     for ratio, theta in zip(ratios[::8], thetas[::8], strict=True):
         wanted = fit(x, y, degree=degree, sigma2=ratio, tau2=1).theta_map
         assert theta == pytest.approx(wanted, abs=1e-4 * np.abs(wanted).max())
@@ -182,3 +184,43 @@ def test_the_ends_of_every_range_can_be_computed_and_described(x, variances):
 def test_answers_worked_on_paper_are_traced(answer, causes):
     found = checking.check(TOPIC, TOPIC.start("by-hand"), "theta_map", answer)
     assert (found.verdict, found.causes) == ("explained" if causes else "correct", causes)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_right"),
+    [("0.6 1.2", True), ("3 0", True), ("-1 2", True), ("1 2", False), ("0.6 1.3", False)],
+)
+def test_any_least_squares_solution_is_right(answer, is_right):
+    state = TOPIC.start("by-hand").changed({"points": Dataset.of_values([2], [3])})
+    found = checking.check(TOPIC, state, "theta_least_squares", answer)
+    assert (found.verdict == "correct") == is_right
+    assert checking.check(TOPIC, state, "theta_map", answer).verdict != "correct"
+
+
+@pytest.mark.parametrize("form", [".3g", ".6g", ".3f"])
+def test_the_shortest_least_squares_solution_is_right_when_rounded(form):
+    result = solve(TOPIC.name, "few-points")
+    typed = " ".join(format(entry, form) for entry in result.theta_least_squares)
+    assert checking.check(TOPIC, result.state, "theta_least_squares", typed).verdict == "correct"
+
+
+def test_the_window_reads_steps_without_solving_and_a_change_keeps_the_step_ready(monkeypatch):
+    result = TOPIC.result(TOPIC.start("one-at-a-time")).compute_fast()
+    assert result.at_step(3) is result
+    assert "still being computed" in TOPIC.sentence(result, Focus(3))
+    result.replay.advance()
+    later = TOPIC.result(result.state.changed({"tau2": 2}), result).compute_fast()
+    while result.unfinished():
+        result.replay.advance()
+    monkeypatch.setattr(Inverse, "__init__", None)
+    monkeypatch.setattr(Inverse, "bilinear", None)
+    for each, step in [(later, 3), *((result, step) for step in range(11))]:
+        assert each.at_step(step).rows_used == TOPIC.working(each, Focus(step))["m"] == step
+        assert TOPIC.tables(each, Focus(step)) and "predicts" in TOPIC.sentence(each, Focus(step))
+
+
+@pytest.mark.parametrize("count", [1, 100, 101, 200, 201, 20_000])
+def test_the_steps_run_from_no_points_to_all(count):
+    sizes = sample_sizes(count)
+    assert (sizes[0], sizes[-1], len(sizes)) == (0, count, min(count, 200) + 1)
+    assert (np.diff(sizes) > 0).all() and (np.diff(sizes[:101]) == 1).all()

@@ -1,4 +1,4 @@
-"""Bayesian regression's two pictures of θ."""
+"""The two plots of θ: prior, likelihood and posterior, and the coefficients against λ."""
 
 import math
 from collections.abc import Callable
@@ -7,9 +7,10 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.numerals import lowered, show
-from mlchalk.engine.topics.bayesian_regression.path import Path
-from mlchalk.engine.topics.bayesian_regression.plane import Plane
-from mlchalk.engine.topics.bayesian_regression.result import MAX_DEGREE, PlotArea, Result
+from mlchalk.engine.topics.bayesian_regression.parameter_plane import Plane
+from mlchalk.engine.topics.bayesian_regression.result import Result
+from mlchalk.engine.topics.bayesian_regression.ridge_path import Path
+from mlchalk.engine.topics.bayesian_regression.state import MAX_DEGREE
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line
 from mlchalk.gui.plots.notes import Labels
@@ -18,7 +19,7 @@ from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.theme.style import SERIES, Dash
 
-_BELLS: dict[str, tuple[str, Dash]] = {
+_STYLES: dict[str, tuple[str, Dash]] = {
     "prior": ("good", "dot"),
     "likelihood": ("negative", "dash"),
     "posterior": ("model", "solid"),
@@ -32,64 +33,66 @@ def _name(k: int) -> str:
 class ParameterSpace(Plot):
     def __init__(self) -> None:
         super().__init__("Parameter space", square=True)
-        inks = _BELLS.items()
-        self.fills = [Polygon(self, role=role, opacity=0.1) for role, _ in _BELLS.values()]
-        self.rings = [Curve(self, name, role=r, dash=d, width=1.6) for name, (r, d) in inks]
-        self.bells = [Graph(self, name, role=r, dash=d) for name, (r, d) in inks]
-        self.draws = Dots(self, size=6, opacity=0.6)
-        self.peaks = [Dots(self, role=role, symbol="+", size=11) for role, _ in _BELLS.values()]
+        styles = _STYLES.items()
+        self.fills = [Polygon(self, role=role, opacity=0.1) for role, _ in _STYLES.values()]
+        self.contours = [Curve(self, name, role=r, dash=d, width=1.6) for name, (r, d) in styles]
+        self.densities = [Graph(self, name, role=r, dash=d) for name, (r, d) in styles]
+        self.sampled = Dots(self, size=6, opacity=0.6)
+        self.peaks = [Dots(self, role=role, symbol="+", size=11) for role, _ in _STYLES.values()]
 
     def name_axes(self, pair: tuple[int, int]) -> None:
         self.square = pair[0] != pair[1]
-        self.set_axes(_name(pair[0]), _name(pair[1]) if self.square else "share of the peak")
+        self.set_axes(_name(pair[0]), _name(pair[1]) if self.square else "density / its maximum")
 
-    def draw(self, result: Result, plot_area: PlotArea) -> None:
-        # Framed by the last stage, so that the picture holds still while points are added.
-        corners = _frame(result.whole.plane)
+    def draw(self, result: Result, fit: Result) -> None:
+        # Framed by the last step, so that the picture holds still while points are added.
+        corners = _framed_points(result.plane)
         if result.state.degree:
             self.fit(*corners.T)
-            self._draw_plane(result, plot_area, 30 * np.ptp(corners))
+            self._draw_plane(fit, 30 * np.ptp(corners))
             return
         self.fit(corners[:, 0], (0, 1), padding=(0.25, 0.05))
-        for layer in (*self.fills, *self.rings, *self.peaks, self.draws):
+        for layer in (*self.fills, *self.contours, *self.peaks, self.sampled):
             layer.hide()
-        for graph, bell in zip(self.bells, plot_area.plane, strict=True):
-            if bell:
-                graph.set(bell.height)
+        for graph, gaussian in zip(self.densities, fit.plane, strict=True):
+            if gaussian:
+                graph.set(gaussian.height)
             else:
                 graph.hide()
 
-    def _draw_plane(self, result: Result, plot_area: PlotArea, reach: float) -> None:
-        for graph in self.bells:
+    def _draw_plane(self, fit: Result, reach: float) -> None:
+        for graph in self.densities:
             graph.hide()
-        for bell, fill, ring, peak in zip(
-            plot_area.plane, self.fills, self.rings, self.peaks, strict=True
+        for gaussian, fill, contour, peak in zip(
+            fit.plane, self.fills, self.contours, self.peaks, strict=True
         ):
-            outlines = np.array([bell.outline(level, reach) for level in (1, 2)] if bell else [])
+            outlines = np.array(
+                [gaussian.outline(level, reach) for level in (1, 2)] if gaussian else []
+            )
             x, y = outlines.reshape(2, -1, 2).transpose(2, 0, 1)
             fill.set(x[1], y[1])
-            ring.set(x, y)
-            peak.at(bell.centre if bell and np.isfinite(bell.deviations).all() else [])
-        thetas = plot_area.posterior.sampled_thetas(result.normals)
-        self.draws.at(thetas[:, list(result.state.shown_pair)])
+            contour.set(x, y)
+            peak.at(gaussian.centre if gaussian and np.isfinite(gaussian.deviations).all() else [])
+        thetas = fit.posterior.sampled_thetas(fit.normals)
+        self.sampled.at(thetas[:, list(fit.state.shown_pair)])
 
 
-def _frame(plane: Plane) -> Array:
-    """The posterior and the origin, with as much of the prior as leaves the posterior legible."""
-    held = [plane.posterior.outline(2.2, 0), np.zeros((1, 2))]
-    size = np.abs(held[0]).max()
+def _framed_points(plane: Plane) -> Array:
+    """The places (k, 2) to keep in view: the posterior, the origin and some of the prior."""
+    places = [plane.posterior.outline(2.2, 0), np.zeros((1, 2))]
+    size = np.abs(places[0]).max()
     if plane.likelihood and np.abs(plane.likelihood.centre).max() < 3 * size:
-        held.append(plane.likelihood.centre[None])
-    held.append(plane.prior.outline(2, 0).clip(-size, size))
-    return np.vstack(held)
+        places.append(plane.likelihood.centre[None])
+    places.append(plane.prior.outline(2, 0).clip(-size, size))
+    return np.vstack(places)
 
 
 class CoefficientPath(Plot):
     def __init__(self, move: Callable[[Pair], object]) -> None:
         super().__init__("The coefficients' path", Axis("λ = σ²/τ²", log=True), "coefficient")
         Line(self, given=True, role="line", width=1).horizontal(0)
-        inks = [SERIES[k % len(SERIES)] for k in range(MAX_DEGREE + 1)]
-        self.curves = [Curve(self, role=role, dash=dash, width=1.7) for role, dash in inks]
+        styles = [SERIES[k % len(SERIES)] for k in range(MAX_DEGREE + 1)]
+        self.curves = [Curve(self, role=role, dash=dash, width=1.7) for role, dash in styles]
         self.now = Dots(self, size=7)
         self.names = Labels(self)
         self.handle = Handle(self, "", move, along="x")
@@ -113,7 +116,7 @@ class CoefficientPath(Plot):
 
 
 def _coefficient_scale(thetas: Array) -> tuple[Axis, Callable[[Array], Array]]:
-    """Linear, unless least squares would flatten the rest: then logarithmic away from zero."""
+    """An axis and its transform: linear, or signed log if the coefficients span decades."""
     sizes = np.abs(thetas).max(axis=1)
     usual, largest = float(np.median(sizes)), float(sizes.max())
     if not 1e-100 < 30 * usual < largest < 1e100:

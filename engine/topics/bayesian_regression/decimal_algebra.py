@@ -17,7 +17,7 @@ _SPARE_DIGITS = 30
 
 
 def decimals(values: ArrayLike) -> Array:
-    """Numbers as they were typed: 0.1 is one tenth."""
+    """Convert floats to decimals as they were typed, so that 0.1 is exactly one tenth."""
     array = np.asarray(values, dtype=float)
     return np.array([Decimal(repr(v)) for v in array.ravel().tolist()], object).reshape(array.shape)
 
@@ -27,12 +27,12 @@ def floats(values: Array) -> Array:
 
 
 def exactly() -> AbstractContextManager[Context]:
-    """Within this, sums and products are not rounded at all."""
+    """A decimal context in which sums and products are not rounded."""
     return localcontext(prec=MAX_PREC)
 
 
 def powers(x: Array, highest: int) -> Array:
-    """One row (1, x, x², …) for each x."""
+    """The matrix (m, highest + 1) with a row (1, x, x², …) for each of the decimals x (m,)."""
     factors = np.repeat(x[:, None], highest + 1, axis=1)
     factors[:, 0] = Decimal(1)
     with exactly():
@@ -40,7 +40,7 @@ def powers(x: Array, highest: int) -> Array:
 
 
 class Inverse:
-    """A⁻¹ = WᵀW with W lower triangular, for a matrix that must be positive definite."""
+    """The inverse of a positive definite matrix, held as A⁻¹ = WᵀW with W lower triangular."""
 
     def __init__(self, A: Array) -> None:
         self.digits = 57
@@ -49,13 +49,13 @@ class Inverse:
             self.digits *= 2
         self.W: Array = W
 
-    def working(self) -> AbstractContextManager[Context]:
+    def precision(self) -> AbstractContextManager[Context]:
         return localcontext(prec=self.digits)
 
     def _root(self, A: Array) -> Array | None:
-        """By elimination on [A | I]. None if rounding has left too few digits to trust."""
+        """Find W by elimination on [A | I]. None if rounding has left too few digits to trust."""
         size = len(A)
-        with self.working():
+        with self.precision():
             rows = np.hstack([+A, np.eye(size, dtype=object)])
             for k in range(size):
                 if rows[k, k] <= 0:
@@ -68,25 +68,25 @@ class Inverse:
             lost = ((W * W).sum(axis=0) @ A.diagonal()).adjusted()
         return W if lost + _SPARE_DIGITS <= self.digits else None
 
-    def between(self, u: Array, v: Array) -> Array:
-        """uᵀA⁻¹v, where u is a vector or has one in each column."""
+    def bilinear(self, u: Array, v: Array) -> Array:
+        """Compute uᵀA⁻¹v, where u is a vector or has one in each column."""
         W = self.W
-        with self.working():
+        with self.precision():
             value = (W.T @ (W @ v)) @ u
-            dust = (abs(W.T) @ (abs(W) @ abs(v))) @ abs(u) * Decimal(10) ** (4 - self.digits)
-            return np.where(abs(value) <= dust, np.array(Decimal(0)), value)
+            roundoff = (abs(W.T) @ (abs(W) @ abs(v))) @ abs(u) * Decimal(10) ** (4 - self.digits)
+            return np.where(abs(value) <= roundoff, np.array(Decimal(0)), value)
 
     def times(self, v: Array) -> Array:
-        return self.between(np.eye(len(v), dtype=object), v)
+        return self.bilinear(np.eye(len(v), dtype=object), v)
 
 
 def solve_shifted(A: Array, shifts: Array, b: Array) -> Array:
-    """A row (A + sI)⁻¹b for each s in `shifts`, without the cost of an inverse for each."""
+    """Solve (A + sI)x = b for each s in `shifts` (k,), giving the solutions as k rows."""
     size = len(b)
     with exactly():
         matrices = A + shifts[:, None, None] * np.eye(size, dtype=object)
     # The least shift leaves the worst matrix, so digits enough for that do for all.
-    with Inverse(matrices[shifts.argmin()]).working():
+    with Inverse(matrices[shifts.argmin()]).precision():
         rows, x = +matrices, np.tile(b, (len(shifts), 1))
         for k in range(size):
             checkpoint()

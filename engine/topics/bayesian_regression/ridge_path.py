@@ -8,17 +8,17 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .precise import decimals, floats, solve_shifted
+from .decimal_algebra import decimals, floats, solve_shifted
 from .sums import Sums
 
-_DRAWABLE_CONDITION = 1e11  # leaves floating point five digits, which is finer than a pixel
-_HUGE = 1e150
-Span = tuple[int, int]
+_MAX_CONDITION = 1e11  # leaves floating point five digits, which is finer than a pixel
+_MAX_ENTRY = 1e150
+Span = tuple[int, int]  # the exponents of the least and the greatest λ
 
 
 class Path(NamedTuple):
-    ratios: Array
-    thetas: Array  # one row for each ratio
+    ratios: Array  # (k,) values of λ
+    thetas: Array  # (k, n + 1)
 
 
 def span_of(sums: Sums, least: float, ratio: float) -> Span:
@@ -35,11 +35,13 @@ def span_of(sums: Sums, least: float, ratio: float) -> Span:
 def path_over(sums: Sums, span: Span) -> Path:
     ratios = np.logspace(*span, 49)
     XtX, XtY = floats(sums.XtX), floats(sums.XtY)
-    thetas, is_easy = np.empty((len(ratios), len(XtY))), np.zeros(len(ratios), bool)
-    if np.abs(XtX).max() < _HUGE:
+    thetas, fits_floats = np.empty((len(ratios), len(XtY))), np.zeros(len(ratios), bool)
+    if np.abs(XtX).max() < _MAX_ENTRY:
         eigenvalues, V = np.linalg.eigh(XtX)
-        is_easy = eigenvalues[-1] < _DRAWABLE_CONDITION * (eigenvalues[0] + ratios)
-        thetas[is_easy] = (V.T @ XtY / (eigenvalues + ratios[is_easy, None])) @ V.T
-    if not is_easy.all():
-        thetas[~is_easy] = floats(solve_shifted(sums.XtX, decimals(ratios[~is_easy]), sums.XtY))
+        fits_floats = eigenvalues[-1] < _MAX_CONDITION * (eigenvalues[0] + ratios)
+        thetas[fits_floats] = (V.T @ XtY / (eigenvalues + ratios[fits_floats, None])) @ V.T
+    if not fits_floats.all():
+        thetas[~fits_floats] = floats(
+            solve_shifted(sums.XtX, decimals(ratios[~fits_floats]), sums.XtY)
+        )
     return Path(ratios, thetas)
