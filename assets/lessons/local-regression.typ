@@ -9,17 +9,19 @@
 ])
 
 = A line for each query
-To predict at a query $q$, weigh each point by how near it is, and fit a line by least squares:
+To predict at a query $q$, give each point a weight $w_i$ and fit a line by *weighted least
+squares*. The *bandwidth* $tau$ sets how fast the weight falls with distance:
 $ w_i = exp(-(x_i - q)^2 / (2 tau^2)) $
 $ J(theta) = sum_i w_i (y_i - theta_0 - theta_1 x_i)^2. $
-The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a new line.
+The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a new line. So the
+method is *non-parametric*: it needs the whole training set for every prediction.
 
 #now(() => if v.fit != none [
   #let f = v.fit
   With $q = #num(f.q)$ and $tau = #num(f.tau)$#if f.far [
     the largest weight is only $exp(-#num(f.log_largest))$. Dividing every weight by it leaves $theta$ as it was]:
   #align(center, rows(([$x_i$], [$y_i$], [$w_i$]), ..f.rows.map(row => row.map(x => $#num(x)$))))
-  #if f.more > 0 [The other #f.more #if f.more == 1 [is] else [are] no nearer.]
+  #if f.more > 0 [The other #f.more #if f.more == 1 [is] else [are] at least as far from $q$.]
 ])
 
 #answer[
@@ -47,9 +49,9 @@ The prediction is $theta_0 + theta_1 q$. The next query gets new weights and a n
 ])
 
 = Choosing the bandwidth
-The training error cannot choose $tau$: a tiny $tau$ passes through every point (or the mean of
-those that share an $x$). So fit on 70% of
-the points, and take the $tau$ with the least mean squared error on the other 30%.
+The training error cannot choose $tau$. With a tiny $tau$ the curve *overfits*: it passes through
+every point (or the mean of those that share an $x$). *Hold-out cross-validation* fits on 70% of the
+points, and takes the $tau$ with the least mean squared error on the other 30%.
 
 #now(() => if v.holdout != none [
   #let h = v.holdout
@@ -64,16 +66,17 @@ the points, and take the $tau$ with the least mean squared error on the other 30
 #answer[
   = More data, smaller #text(size: 1.15em)[$tau$]
   Let $y = f(x)$ plus noise of variance $sigma^2$. At a fixed $tau$, more data takes the fit to the
-  best line over a window of that width. Where $f$ bends, that line misses by a bias of about
-  $tau^2 f''(q) slash 2$, however large $m$ is.
+  best line over a window of that width. Where $f$ bends, that line has a *bias* of about
+  $tau^2 f''(q) slash 2$, however large the sample size $m$ is.
 
-  The window holds a number of points proportional to $m tau$, and averaging them leaves a variance
-  proportional to $sigma^2 slash (m tau)$. So for constants $a$ and $b$ the expected error is about
+  The window holds a number of points proportional to $m tau$, and averaging them leaves a *variance*
+  proportional to $sigma^2 slash (m tau)$. So for constants $a$ and $b$ the expected squared
+  error is about noise + bias² + variance:
   $ E(tau) = sigma^2 + a tau^4 + (b sigma^2) / (m tau). $
   Setting $E'(tau) = 4 a tau^3 - b sigma^2 slash (m tau^2)$ to zero gives
   $ tau = ((b sigma^2) / (4 a m))^(1 slash 5) prop m^(-1 slash 5). $
   The best $tau$ shrinks, but slowly: 32 times the data halves it. The hold-out error estimates
   $E(tau)$, so the chosen $tau$ scatters about this trend.
 
-  If $f$ is a straight line then $a = 0$, and the widest $tau$ is best at every $m$.
+  If $f$ is a straight line then $a = 0$, and the largest $tau$ is best at every $m$.
 ]

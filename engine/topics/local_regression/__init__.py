@@ -4,7 +4,9 @@ from mlchalk.engine.core.topic import Topic
 
 from . import exercises, narration
 from .examples import EXAMPLES
-from .result import Result, State
+from .result import Result
+from .slips import SLIPS
+from .state import State
 
 TOPIC = Topic(
     name="local-regression",
@@ -16,7 +18,7 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     questions=exercises.QUESTIONS,
-    slips=exercises.SLIPS,
+    slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

@@ -18,7 +18,7 @@ EXAMPLES = (
     Example(
         "more-data",
         "More data, smaller τ",
-        "With more points even a narrow window averages out the noise, and it has less bias.",
+        "With a larger sample size even a small τ has low variance, and it has less bias.",
         {"points": _WAVE, "tau": 0.25, "probe": -0.6, "show": "growth"},
         course=("Midterm 6g",),
     ),
@@ -32,13 +32,13 @@ EXAMPLES = (
     Example(
         "narrow",
         "τ too small: it follows the noise",
-        "The error on the fitted points keeps falling as τ shrinks. The hold-out error does not.",
+        "Overfitting: the training error falls as τ shrinks, but the hold-out error rises.",
         {"points": _WAVE, "tau": 0.05, "probe": -0.85},
     ),
     Example(
         "wide",
         "τ too large: one straight line",
-        "Every point weighs about the same, so each query gets the ordinary least-squares line.",
+        "Underfitting: the weights are almost equal, so the line hardly depends on the query.",
         {"points": _WAVE, "tau": 8, "probe": 0.45},
     ),
     Example(

@@ -1,4 +1,4 @@
-"""The experiment: which τ does hold-out validation choose as the number of points m grows?"""
+"""The experiment: which τ does hold-out validation choose as the sample size m grows?"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import CURVES
 
-from .holdout import Split, best, candidates, in_stages, mean_squared_errors
-from .lines import Grouped
+from .algorithm import best_bandwidth
+from .holdout import Split, batches, candidates, mean_squared_errors
+from .local_lines import Grouped
 
 SIZES = np.array([20, 50, 100, 200, 500, 1000, 2000, 5000])
 TAUS = candidates(0.016, 4)
@@ -25,9 +26,9 @@ class Growth(NamedTuple):
 
     @classmethod
     def of(cls, curves: list[list[Array]]) -> "Growth":
-        """From the hold-out errors of each draw at each size."""
+        """Summarise the hold-out errors of each draw at each size."""
         begun = [np.array(draws) for draws in curves if draws]
-        chosen = [np.array([best(TAUS, errors) for errors in draws]) for draws in begun]
+        chosen = [np.array([best_bandwidth(TAUS, errors) for errors in draws]) for draws in begun]
         quartiles = np.array(
             [np.percentile(taus, (25, 50, 75), method="nearest") for taus in chosen]
         )
@@ -50,7 +51,7 @@ class Growth(NamedTuple):
 
     @property
     def theory(self) -> Array:
-        """τ ∝ m^(−1/5), at the height of the medians."""
+        """The curve τ ∝ m^(−1/5) at each size, scaled to fit the medians."""
         shape = self.sizes**-0.2
         return np.asarray(shape * np.exp(np.log(self.medians / shape).mean()))
 
@@ -61,14 +62,14 @@ def sample(truth: str, size: int, noise: float, seed: int, draw: int = 0) -> Dat
 
 
 def grow(truth: str, noise: float, draws: int, seed: int) -> Iterator[tuple[float, Growth | None]]:
-    """Every size gets one draw before any gets another, so the trend shows at once."""
+    """Run the experiment in stages. Each round draws every size, so the trend shows early."""
     curves: list[list[Array]] = [[] for _ in SIZES]
     growth, done = None, 0
     for draw in range(draws):
         for size, found in zip(SIZES.tolist(), curves, strict=True):
             split = Split.of(sample(truth, size, noise, seed, draw).xy, seed)
             training, errors = Grouped.of(split.training), []
-            for some in in_stages(TAUS, size):
+            for some in batches(TAUS, size):
                 yield done / (draws * SIZES.sum()), growth
                 errors.append(mean_squared_errors(training, split.held_out, some))
             found.append(np.concatenate(errors))

@@ -7,22 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.dataset import Dataset
 
-from .curve import predictions
-from .lines import Grouped
+from .fast_curve import predictions
+from .local_lines import Grouped
 
 _DECADE = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
-_STAGE_POINTS = 8000  # points times bandwidths that take about 10 ms
+_MAX_STAGE_WORK = 8000  # points times bandwidths that take about 10 ms
 
 
 class Split(NamedTuple):
-    training: Array  # rows of (x, y)
-    held_out: Array
-    is_held_out: Array  # for each of the original points
+    training: Array  # (about 0.7m, 2), rows of (x, y)
+    held_out: Array  # (about 0.3m, 2)
+    is_held_out: Array  # (m,)
 
     @classmethod
     def of(cls, xy: Array, seed: int) -> "Split":
-        # Each point keeps its lot as others are added, so one more point barely alters the split.
+        # Each point keeps its random number, so adding a point barely alters the split.
         rank = np.random.default_rng(seed).random(len(xy)).argsort().argsort()
         is_held_out = rank < (3 * len(xy) + 5) // 10
         return cls(xy[~is_held_out], xy[is_held_out], is_held_out)
@@ -43,34 +44,31 @@ def candidates(low: float, high: float) -> Array:
 
 
 def candidates_for(data: Grouped) -> Array:
-    """From a few gaps between points, or less, to the width of the data less its outliers."""
+    """The τ to try: from a few gaps between points up to the data's width without outliers."""
     tail = len(data.x) // 20
     span = max(data.x[-1 - tail] - data.x[tail], 1e-20)
     return candidates(span / max(100, len(data.x) / 4), span)
 
 
 def mean_squared_errors(training: Grouped, xy: Array, taus: Array) -> Array:
-    """Of the predictions at the rows of `xy`, for each τ. Rounding error alone counts as 0."""
+    """The error on the points xy (k, 2) for each τ. Rounding error alone counts as 0."""
     x, y = xy.T
     with np.errstate(all="ignore"):
         errors = ((predictions(training, x, taus) - y) ** 2).mean(axis=1)
-    dust = (1e-9 * np.ptp(y) + 1e-14 * np.abs(y).max()) ** 2
-    return np.where(errors <= dust, 0.0, np.where(np.isnan(errors), np.inf, errors))
+    roundoff = (1e-9 * np.ptp(y) + 1e-14 * np.abs(y).max()) ** 2
+    return np.where(errors <= roundoff, 0.0, np.where(np.isnan(errors), np.inf, errors))
 
 
-def best(taus: Array, errors: Array) -> float:
-    """The τ with the least error, and of equals the largest, whose curve is the simplest."""
-    return float(taus[errors <= errors.min() * (1 + 1e-9)].max())
+def batches(taus: Array, points: int) -> list[Array]:
+    return np.array_split(taus, min(len(taus), math.ceil(len(taus) * points / _MAX_STAGE_WORK)))
 
 
-def in_stages(taus: Array, points: int) -> list[Array]:
-    return np.array_split(taus, min(len(taus), math.ceil(len(taus) * points / _STAGE_POINTS)))
-
-
-def error_curves(split: Split) -> Iterator[tuple[float, Errors]]:
+def error_curves(points: Dataset, seed: int) -> Iterator[tuple[float, Errors]]:
+    """Try each candidate τ, yielding the share done and the errors so far."""
+    split = Split.of(points.xy, seed)
     training = Grouped.of(split.training)
     taus, found = candidates_for(training), np.empty((3, 0))
-    for some in in_stages(taus, len(split.is_held_out)):
+    for some in batches(taus, len(split.is_held_out)):
         errors = [
             mean_squared_errors(training, xy, some) for xy in (split.held_out, split.training)
         ]

@@ -8,31 +8,29 @@ from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
 
+from .algorithm import normal_equations
 from .growth import SIZES, TAUS, Growth
 from .result import Result
+from .state import shows_growth
 
 CONVENTIONS = (
-    "A point at distance d from the query weighs exp(−d²/2τ²). Nothing is added to XᵀWX.",
-    "The curve and the local line use every point. Errors are mean squares, of fits to the 70%.",
+    "A point at distance d from the query has the weight exp(−d²/2τ²). XᵀWX is used as it is.",
+    "The curve and the local line use every point. The mean squared errors are of fits to the 70%.",
     "The seed picks the 30% held out, rounded to the nearest point.",
-    "The quartiles of the experiment are values that some draw chose, never blends of two.",
+    "The quartiles of the experiment are values that some draw chose, never interpolated.",
     "Ten values of τ are tried in each decade. Of equal errors, the largest τ is chosen.",
 )
-_LISTED = 6
-_CLEARLY_WORSE = 1.25
-
-
-def _growth(result: Result) -> Growth | None:
-    return result.experiment.so_far if result.experiment else None
+_MAX_LISTED = 6
+_MAX_GOOD_ERROR = 1.25  # times the least
 
 
 def sentence(result: Result, focus: Focus) -> str:
     state = result.state
-    if state.show == "growth":
+    if shows_growth(state):
         return _growth_sentence(result)
     prediction = f"At x = {show(state.probe, 6)} the prediction is {show(result.probe_prediction)}"
     if result.line is None:
-        cause = "The points have only one x between them, so no slope can be fitted."
+        cause = "All the points have the same x, so no slope can be fitted."
         if result.data is not None:
             cause = "The nearest points are too close in x for a slope to be computed."
         known = "" if result.probe_prediction is None else f" {prediction}, their mean."
@@ -43,11 +41,11 @@ def sentence(result: Result, focus: Focus) -> str:
             f"their ratios matter, and the nearest points still fix a line. {prediction}."
         )
     effective = counted(round(result.effective_points or 1), "point")
-    return f"{prediction}, in effect from {effective}. {_verdict(result)}"
+    return f"{prediction}, based on about {effective}. {_holdout_sentence(result)}"
 
 
-def _verdict(result: Result) -> str:
-    chosen, tau = result.choice, result.state.tau
+def _holdout_sentence(result: Result) -> str:
+    chosen, tau = result.chosen_so_far, result.state.tau
     if result.validation is None or result.holdout_error is None:
         return "The points are too few, or too alike in x, for a 70/30 split."
     if chosen is None:
@@ -55,30 +53,36 @@ def _verdict(result: Result) -> str:
     taus, errors, _ = result.validation.finish()
     end = {taus[0]: " (the least tried)", taus[-1]: " (the largest tried)"}.get(chosen, "")
     opening = f"Hold-out validation chooses τ = {show(chosen)}{end}"
-    if result.holdout_error <= _CLEARLY_WORSE * errors.min():
+    if result.holdout_error <= _MAX_GOOD_ERROR * errors.min():
         return f"{opening}."
     return f"{opening}, so {show(tau)} {'follows the noise' if tau < chosen else 'is too wide'}."
 
 
 def _growth_sentence(result: Result) -> str:
-    growth = _growth(result)
+    growth = result.experiment.so_far
     if growth is None or growth.power is None:
         return "Drawing data sets of 20 to 5,000 points, and choosing τ for each by hold-out…"
     first, last = (show(tau, 3) for tau in growth.medians[[0, -1]])
-    course = (
+    summary = (
         f"Over {counted(len(growth.chosen[-1]), 'draw')}, the median chosen τ goes from {first} at "
         f"m = 20 to {last} at m = 5,000"
     )
     if result.state.truth == "line":
-        return f"{course}. On a straight line a wide τ has no bias, so nothing pushes τ down."
+        return f"{summary}. On a straight line a wide τ has no bias, so τ has no reason to shrink."
     if growth.medians[-1] == TAUS[0]:
-        return f"{course}, which is the least tried. With so little noise, smaller is better still."
+        return (
+            f"{summary}, which is the least tried. With so little noise, smaller is better still."
+        )
     trend = "more data, smaller τ" if growth.power < -0.05 else "no clear fall in these draws"
-    return f"{course}: {trend}. The slope is {show(growth.power, 2)}; theory gives −0.2 at large m."
+    return (
+        f"{summary}: {trend}. The slope is {show(growth.power, 2)}; theory gives −0.2 at large m."
+    )
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
-    if growth := _growth(result):
+    if shows_growth(result.state):
+        if not (growth := result.experiment.so_far):
+            return []
         lower, median, upper = growth.quartiles.T
         chosen = {
             "m": growth.sizes,
@@ -88,8 +92,6 @@ def tables(result: Result, focus: Focus) -> list[Table]:
             "75%": upper,
         }
         return [Table.of_columns("Chosen τ against m", chosen, digits=3)]
-    if result.experiment:
-        return []
     points = result.state.points
     weights = {"Point": range(1, len(points) + 1), "x": points.x, "y": points.y}
     weights["w"] = result.weights
@@ -111,18 +113,18 @@ def _growth_values(growth: Growth) -> dict[str, Any]:
 
 def _line_values(result: Result) -> dict[str, Any]:
     points, line = result.state.points, result.line
-    w = result.shares if result.is_far else result.weights
-    heaviest = np.argsort(np.abs(points.x - result.state.probe), kind="stable")[:_LISTED]
-    X = np.column_stack([np.ones(len(points)), points.x])
+    w = result.scaled_weights if result.is_far else result.weights
+    heaviest = np.argsort(np.abs(points.x - result.state.probe), kind="stable")[:_MAX_LISTED]
+    XtWX, XtWY = normal_equations(points.x, points.y, w)
     return {
         "tau": result.state.tau,
         "q": result.state.probe,
         "far": result.is_far,
         "log_largest": result.gap**2 / 2,
         "rows": sorted([*points.xy[i], w[i]] for i in heaviest),
-        "more": max(0, len(points) - _LISTED),
-        "XtWX": X.T * w @ X,
-        "XtWY": X.T * w @ points.y,
+        "more": max(0, len(points) - _MAX_LISTED),
+        "XtWX": XtWX,
+        "XtWY": XtWY,
         "line": line and line._asdict(),
         "theta": result.theta,
     }
@@ -130,14 +132,14 @@ def _line_values(result: Result) -> dict[str, Any]:
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     values: dict[str, Any] = {"fit": None, "holdout": None, "growth": None}
-    if result.experiment:
-        growth = _growth(result)
+    if shows_growth(result.state):
+        growth = result.experiment.so_far
         return values | {"growth": growth and _growth_values(growth)}
-    if result.split and result.validation and result.choice:
+    if result.split and result.validation and result.chosen_so_far:
         values["holdout"] = {
             "counts": [len(result.split.training), len(result.split.held_out)],
             "error": result.holdout_error,
-            "chosen": result.choice,
+            "chosen": result.chosen_so_far,
             "least": result.validation.finish().held_out.min(),
         }
     return values | {"fit": _line_values(result)}

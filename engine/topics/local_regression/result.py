@@ -1,97 +1,42 @@
-"""Locally weighted linear regression: a fresh line for each query, fitted to the points near it.
+"""The local line at the query, the τ that hold-out chooses, and the experiment on m."""
 
-The line is in `lines`, the choice of τ in `holdout`, and the experiment on m in `growth`.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import SEED, Choice, Integer, Number
 from mlchalk.engine.core.progress import Experiment
 from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
-from mlchalk.engine.data.generators import CURVES
 
-from .curve import predictions
+from . import algorithm
+from .fast_curve import predictions
 from .growth import Growth, grow, sample
-from .holdout import Errors, Split, best, error_curves, mean_squared_errors
-from .lines import Grouped, lines_at, relative_weights
+from .holdout import Errors, Split, error_curves, mean_squared_errors
+from .local_lines import Grouped, lines_at, relative_weights
+from .state import State, shows_fit, shows_growth
 
-TAU_LIMITS = (1e-30, 1e30)
 SAMPLE_SIZE = 200
-_FAR = 3  # in τ: no weight is then much over 0.01
-_AT_ONCE = 150  # points for which the hold-out curve can keep up with a drag
-_VIEWS = {"fit": "The fit and its hold-out error", "growth": "Experiment: chosen τ against m"}
+_MAX_NEAR_GAP = 3  # in τ: beyond this, no weight is much over 0.01
+_MAX_INSTANT_POINTS = 150  # for which the hold-out curve can keep up with a drag
 
 
-def _fitting(state: "State") -> bool:
-    return state.show == "fit"
+@lru_cache(maxsize=4)
+def _outcome(stages: Callable[..., Iterator[tuple[float, Any]]], *inputs: Hashable) -> Any:
+    """Run an experiment once for these inputs, however many slips are tried on its outcome."""
+    return Experiment("", stages(*inputs)).finish()
 
 
-def _growing(state: "State") -> bool:
-    return state.show == "growth"
-
-
-@dataclass(frozen=True)
-class State(Settings):
-    points: Dataset = setting(
-        Dataset.of_values([], []),
-        DatasetKind("values"),
-        "Points",
-        "The training set",
-        place="view",
-        when=_fitting,
-    )
-    show: str = setting("fit", Choice(_VIEWS), "Show", "Your own points, or the experiment")
-    tau: float = setting(
-        1.0,
-        Number(*TAU_LIMITS, (0.01, 10), log=True),
-        "Bandwidth τ",
-        "A point at distance d from the query weighs exp(−d²/2τ²)",
-        when=_fitting,
-    )
-    probe: float = setting(0.0, Number(), "Query", "The x at which y is predicted", when=_fitting)
-    truth: str = setting(
-        "wave",
-        Choice({name.lower(): name for name in CURVES}),
-        "True curve",
-        "The experiment's mean of y, for x uniform on [−2, 2]",
-        when=_growing,
-    )
-    noise: float = setting(
-        0.3,
-        Number(0, 100, (0.05, 1)),
-        "Noise s.d.",
-        "The standard deviation of y about the true curve",
-        when=_growing,
-    )
-    draws: int = setting(
-        21,
-        Integer(1, 200, (1, 50)),
-        "Draws",
-        "How many data sets the experiment draws at each m",
-        when=_growing,
-    )
-    seed: int = setting(
-        0, SEED, "Seed", "Chooses the 70/30 split, and the experiment's draws", place="more"
-    )
-
-    def on_data_loaded(self) -> Self:
-        """τ is a distance in x, so one that is far out of scale with new data is replaced."""
-        span = float(np.ptp(self.points.x)) if len(self.points) else 0.0
-        is_in_scale = span < 1e-20 or span / 100 <= self.tau <= 3 * span
-        tau = self.tau if is_in_scale else float(f"{span / 20:.1g}")
-        return replace(self, probe=self.points.centre[0], tau=tau, show="fit")
+def _theta_pattern(result: "Result", wrong: tuple[int, ...]) -> str:
+    return "The slope is right. θ₀ = ȳ − θ₁x̄ is the line's value at x = 0." if wrong == (1,) else ""
 
 
 class Line(NamedTuple):
+    """The local line, which passes through the weighted means."""
+
     x_mean: float
     y_mean: float
     slope: float
@@ -99,11 +44,12 @@ class Line(NamedTuple):
 
 
 class Result(Results[State]):
+    """The first three methods are the steps that slips override."""
+
     def bandwidth(self, tau: float) -> float:
         return tau
 
     def predicted(self, line: Line) -> float:
-        """θᵀx at the query."""
         return line.prediction
 
     def judged_by(self, errors: Errors) -> Array:
@@ -111,15 +57,12 @@ class Result(Results[State]):
 
     @part
     def data(self) -> Grouped | None:
-        """None where the points leave the slope open, being all at one x."""
-        if not self.rows_used and self.state.show == "fit":
-            raise InputError("There are no points to fit: click to add some, or open a file.")
+        """The points grouped by x, or None if there are too few distinct x for a slope."""
         data = Grouped.of(self.state.points.xy)
         return data if len(data.x) > 1 else None
 
     def weight_at(self, x: Array) -> Array:
-        q = self.state.probe
-        return relative_weights(x, q, self.bandwidth(self.state.tau), q)
+        return algorithm.weights(x, self.state.probe, self.bandwidth(self.state.tau))
 
     @output("Weights exp(−d²/2τ²)")
     def weights(self) -> Array:
@@ -133,24 +76,22 @@ class Result(Results[State]):
 
     @part
     def gap(self) -> float:
-        """From the query to the nearest point, in τ."""
+        """The distance from the query to the nearest point, divided by τ."""
         return abs(self.nearest - self.state.probe) / self.state.tau
 
     @property
     def is_far(self) -> bool:
-        return self.gap > _FAR
+        return self.gap > _MAX_NEAR_GAP
 
     @part
-    def shares(self) -> Array:
-        """Each weight over the largest."""
-        state = self.state
-        return relative_weights(
-            state.points.x, state.probe, self.bandwidth(state.tau), self.nearest
-        )
+    def scaled_weights(self) -> Array:
+        """The weights (m,) divided by the largest, which is right even if they all underflow."""
+        tau = self.bandwidth(self.state.tau)
+        return relative_weights(self.state.points.x, self.state.probe, tau, self.nearest)
 
     @output("Effective points (Σw)²/Σw²")
     def effective_points(self) -> float | None:
-        w = self.shares
+        w = self.scaled_weights
         return float(w.sum() ** 2 / (w @ w)) if len(w) else None
 
     @part
@@ -160,7 +101,7 @@ class Result(Results[State]):
         lines = lines_at(self.data, np.array([self.state.probe]), self.bandwidth(self.state.tau))
         return Line(*np.ravel(lines).tolist()) if np.isfinite(lines).all() else None
 
-    @output("Local θ: intercept, slope")
+    @output("Local θ: intercept, slope", pattern=_theta_pattern)
     def theta(self) -> tuple[float, float] | None:
         line = self.line
         return line and (line.y_mean - line.slope * line.x_mean, line.slope)
@@ -174,15 +115,17 @@ class Result(Results[State]):
         is_on_them = len(points) and (points.x == self.state.probe).all()
         return float(points.y.mean()) if is_on_them else None
 
-    @part
+    @part.when(shows_fit)
     def curve(self) -> Callable[[Array], Array] | None:
-        """The prediction at any queries."""
+        """The function from queries (k,) to their predictions (k,)."""
+        if not self.rows_used:
+            raise InputError("There are no points to fit: click to add some, or open a file.")
         data, taus = self.data, np.array([self.bandwidth(self.state.tau)])
         return None if data is None else lambda q: predictions(data, q, taus)[0]
 
     @part
     def split(self) -> Split | None:
-        """None if it leaves nothing to test on, or too little to fit a line to."""
+        """The 70/30 split, or None if it leaves nothing to test on or too little to fit."""
         split = Split.of(self.state.points.xy, self.state.seed)
         return split if len(split.held_out) and np.ptp(split.training[:, 0]) else None
 
@@ -197,8 +140,8 @@ class Result(Results[State]):
     def validation(self) -> Experiment[Errors] | None:
         if self.split is None:
             return None
-        experiment = Experiment("Trying each τ", error_curves(self.split))
-        if self.rows_used <= _AT_ONCE:
+        experiment = Experiment("Trying each τ", error_curves(self.state.points, self.state.seed))
+        if self.rows_used <= _MAX_INSTANT_POINTS:
             experiment.finish()
         return experiment
 
@@ -206,39 +149,45 @@ class Result(Results[State]):
     def chosen_tau(self) -> float | None:
         if self.validation is None:
             return None
-        errors = self.validation.finish()
-        return best(errors.taus, self.judged_by(errors))
+        errors = self.validation.so_far if self.validation.done else None
+        errors = errors or _outcome(error_curves, self.state.points, self.state.seed)
+        return algorithm.best_bandwidth(errors.taus, self.judged_by(errors))
 
     @property
-    def choice(self) -> float | None:
-        """The chosen τ if it is known by now."""
+    def chosen_so_far(self) -> float | None:
+        """The chosen τ, or None while hold-out validation is still running."""
         return self.chosen_tau if self.validation and self.validation.done else None
 
     @part
     def marks(self) -> dict[str, dict[str, float]]:
-        return {"tau": {"chosen": self.choice}} if self.choice else {}
+        return {"tau": {"chosen": self.chosen_so_far}} if self.chosen_so_far else {}
 
-    @part
-    def experiment(self) -> Experiment[Growth | None] | None:
-        state = self.state
-        if state.show != "growth":
-            return None
-        stages = grow(state.truth, state.noise, state.draws, state.seed)
-        return Experiment("Choosing τ at each m", stages)
+    @property
+    def _growth_inputs(self) -> tuple[str, float, int, int]:
+        return self.state.truth, self.state.noise, self.state.draws, self.state.seed
 
-    @part
+    @part.when(shows_growth)
+    def experiment(self) -> Experiment[Growth | None]:
+        return Experiment("Choosing τ at each m", grow(*self._growth_inputs))
+
+    @part.when(shows_growth)
     def first_draw(self) -> Dataset:
         return sample(self.state.truth, SAMPLE_SIZE, self.state.noise, self.state.seed)
 
+    def _finished_growth(self) -> Growth | None:
+        """The experiment's outcome. It is slow, so even `solve` runs it only if it is chosen."""
+        if not shows_growth(self.state):
+            return None
+        growth = self.experiment.so_far if self.experiment.done else None
+        return growth or _outcome(grow, *self._growth_inputs)
+
     @output("Median chosen τ, for m = 20 to 5,000", slow=True)
     def median_tau_by_m(self) -> Array | None:
-        growth = self.experiment and self.experiment.finish()
-        return growth.medians if growth else None
+        return growth.medians if (growth := self._finished_growth()) else None
 
     @output("Power p in chosen τ ∝ mᵖ", slow=True)
     def tau_power(self) -> float | None:
-        growth = self.experiment and self.experiment.finish()
-        return growth.power if growth else None
+        return growth.power if (growth := self._finished_growth()) else None
 
     @output("Rows used")
     def rows_used(self) -> int:

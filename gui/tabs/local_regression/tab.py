@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.topics.local_regression.result import TAU_LIMITS, Result, State
+from mlchalk.engine.topics.local_regression.result import Result
+from mlchalk.engine.topics.local_regression.state import TAU_LIMITS, State, shows_fit, shows_growth
 from mlchalk.gui.plots.crowds import lift_over_crowd
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line, Segments
@@ -17,9 +18,9 @@ from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, holder, row
 
-from .growth import GrowthPlots
+from .growth_plots import GrowthPlots
 
-_MAX_MARKED = 400  # more halos or stems than this would merge into one blot
+_MAX_MARKED = 400  # more halos or stems than this would overlap too much to read
 _MIN_SPLIT = 10  # in a problem for hand calculation, a marked point would seem to be left out
 
 
@@ -27,8 +28,8 @@ class Tab(View[State, Result]):
     def build(self) -> QLayout:
         fit = self.canvas = self.add_canvas("fit", "The local line", probe="probe")
         self.halos = Dots(fit, "weight", role="warm", opacity=0.4)
-        self.spared = Dots(fit, "held out", given=True, role="good", symbol="s")
-        self.spared.set_depth(Dots.depth + 1)
+        self.held_out_points = Dots(fit, "held out", given=True, role="good", symbol="s")
+        self.held_out_points.set_depth(Dots.depth + 1)
         self.curve = Graph(fit, "curve", width=2.4)
         self.line = Line(fit, "local line", role="negative", dash="dash")
         self.prediction = Dots(fit, role="probe", symbol="d", size=11)
@@ -36,7 +37,7 @@ class Tab(View[State, Result]):
 
         self.weights = self.add("weights", Plot("Weights", "x", "w"))
         self.stems = Segments(self.weights, role="warm", width=1)
-        self.bell = Graph(self.weights, role="negative", width=1.4)
+        self.weight_curve = Graph(self.weights, role="negative", width=1.4)
         self.tips = Dots(self.weights, role="positive", size=6)
         self.ring = Dots(self.weights, role="gold", hollow=True, size=15, width=2)
         self.picks = DragHandles(self.weights, pick=self.selected.emit, reach=6)
@@ -59,13 +60,13 @@ class Tab(View[State, Result]):
         self.edit(tau=float(np.clip(to[0], *TAU_LIMITS)))
 
     def show_state(self, state: State) -> None:
-        self.fitting.setVisible(state.show == "fit")
-        self.growth.setVisible(state.show == "growth")
+        self.fitting.setVisible(shows_fit(state))
+        self.growth.setVisible(shows_growth(state))
         self.query.set(state.probe)
         self.tau.set(state.tau)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        if result.experiment:
+        if shows_growth(result.state):
             self.growth.draw(result)
             return
         self._draw_points(result)
@@ -75,11 +76,11 @@ class Tab(View[State, Result]):
 
     def _draw_points(self, result: Result) -> None:
         xy, dots = result.state.points.xy, self.canvas.dots[1]
-        marked = _thinned(np.flatnonzero(result.shares > 0.02))
-        self.halos.at(xy[marked], dots.style.size * (1 + 2 * result.shares[marked] ** 0.5))
-        self.spared.change(size=dots.style.size)
+        marked = _thinned(np.flatnonzero(result.scaled_weights > 0.02))
+        self.halos.at(xy[marked], dots.style.size * (1 + 2 * result.scaled_weights[marked] ** 0.5))
+        self.held_out_points.change(size=dots.style.size)
         split = result.split if len(xy) >= _MIN_SPLIT else None
-        self.spared.at(split.held_out if split else [])
+        self.held_out_points.at(split.held_out if split else [])
         dots.at(split.training if split else xy)
         lift_over_crowd((self.curve, self.line), len(xy))
         self.canvas.set_note(f"fitted to all {counted(len(xy), 'point')}")
@@ -100,7 +101,9 @@ class Tab(View[State, Result]):
 
     def _draw_weights(self, result: Result, selected: int | None) -> None:
         points, q = result.state.points, result.state.probe
-        tips = np.column_stack([points.x, result.shares if result.is_far else result.weights])
+        tips = np.column_stack(
+            [points.x, result.scaled_weights if result.is_far else result.weights]
+        )
         marked = tips[_thinned(np.arange(len(tips)))]
         self.weights.set_axes(points.axes[0], "w / largest w" if result.is_far else "w")
         self.stems.join(marked * (1, 0), marked)
@@ -108,16 +111,16 @@ class Tab(View[State, Result]):
         self.picks.set(tips)
         self.ring.at([] if selected is None else tips[selected : selected + 1])
         if result.is_far:
-            self.bell.hide()
+            self.weight_curve.hide()
         else:
-            self.bell.set(result.weight_at)
+            self.weight_curve.set(result.weight_at)
         self.weights.fit([points.x.min(), points.x.max(), q], (0, 1), padding=(0.04, 0.08))
 
     def _draw_errors(self, result: Result) -> None:
         errors, tau = result.validation and result.validation.so_far, result.state.tau
         self.no_split.pin(0.5, 0.6, "" if result.validation else "Too few points to split.")
         self.now.at([] if result.holdout_error is None else [tau, result.holdout_error])
-        chosen = result.choice
+        chosen = result.chosen_so_far
         self.chosen.at([chosen, errors.held_out.min()] if errors and chosen else [])
         self.errors.set_note(f"chooses τ = {show(chosen)}" if chosen else "")
         if not errors:

@@ -1,5 +1,6 @@
 import tracemalloc
 from decimal import MIN_EMIN, Decimal, localcontext
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,10 +14,12 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data import generators
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.grading import checking
 from mlchalk.engine.topics.local_regression import growth
-from mlchalk.engine.topics.local_regression.curve import predictions
+from mlchalk.engine.topics.local_regression import result as result_module
+from mlchalk.engine.topics.local_regression.fast_curve import predictions
 from mlchalk.engine.topics.local_regression.holdout import Split
-from mlchalk.engine.topics.local_regression.lines import Grouped, lines_at
+from mlchalk.engine.topics.local_regression.local_lines import Grouped, lines_at
 
 TOPIC = topics.load("local-regression")
 
@@ -146,3 +149,30 @@ def test_the_most_points_need_no_matrix_of_all_pairs():
     tracemalloc.stop()
     assert found[0] == pytest.approx(2 * x, abs=1e-9)
     assert peak < 80e6
+
+
+@pytest.mark.parametrize("output", ["tau_power", "median_tau_by_m", "chosen_tau"])
+def test_a_check_runs_each_experiment_once_and_follows_the_settings(output, monkeypatch):
+    runs = []
+
+    def counted(stages, *inputs):
+        runs.append(stages)
+        yield from stages(*inputs)
+
+    for name in ("grow", "error_curves"):
+        monkeypatch.setattr(result_module, name, partial(counted, getattr(result_module, name)))
+    for seed in (1, 2):
+        settings = {"draws": 1, "seed": seed, "points": generators.wave(200, 0.3, seed)}
+        solved = solve(TOPIC.name, "more-data", **settings)
+        right = np.ravel(getattr(solved, output))
+        runs.clear()
+        for values, verdict in ((right + 0.0777, "unexplained"), (right, "correct")):
+            typed = " ".join(map(str, values))
+            assert checking.check(TOPIC, solved.state, output, typed).verdict == verdict
+        assert len(runs) == 1
+
+
+def test_a_right_slope_with_a_wrong_intercept_is_pointed_out():
+    result = solve(TOPIC.name, "by-hand")
+    typed = f"{result.probe_prediction:.4f} {result.theta[1]:.4f}"
+    assert "The slope is right" in checking.check(TOPIC, result.state, "theta", typed).message

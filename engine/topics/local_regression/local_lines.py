@@ -13,12 +13,12 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
-_NEGLIGIBLE = 120  # a weight e⁻¹²⁰ times the second largest cannot reach the last digit
-_CHUNK = 30_000  # pairs of a query and a point, few enough to stay in the processor's cache
+_MAX_EXPONENT = 120  # a weight e⁻¹²⁰ times the second largest cannot reach the last digit
+_MAX_PAIRS = 30_000  # of a query and a point at a time, few enough to stay in the processor's cache
 
 
 class Grouped(NamedTuple):
-    """Points that share an x weigh alike, so they act as that many copies of their mean."""
+    """The points grouped by x. Those that share an x act as that many copies of their mean."""
 
     x: Array  # distinct and ascending
     y: Array
@@ -40,14 +40,14 @@ class Lines(NamedTuple):
 
 
 def lines_at(data: Grouped, q: Array, tau: Array | float) -> Lines:
-    """The data needs two distinct x. `tau` is one bandwidth, or one for each query."""
+    """Fit a line at each query in q (k,), with one τ or k. The data needs two distinct x."""
     taus = np.broadcast_to(tau, q.shape)
     nearest, second = _two_nearest(data.x, q)
-    reach = 1.001 * np.hypot(data.x[second] - q, np.sqrt(2 * _NEGLIGIBLE) * taus)
+    reach = 1.001 * np.hypot(data.x[second] - q, np.sqrt(2 * _MAX_EXPONENT) * taus)
     first = np.searchsorted(data.x, q - reach)
     width = int((np.searchsorted(data.x, q + reach, "right") - first).max())
     first = np.minimum(first, len(data.x) - width)
-    found, step = np.empty((4, len(q))), max(1, _CHUNK // width)
+    found, step = np.empty((4, len(q))), max(1, _MAX_PAIRS // width)
     for start in range(0, len(q), step):
         checkpoint()
         part = slice(start, start + step)
@@ -79,7 +79,7 @@ def _two_nearest(x: Array, q: Array) -> tuple[Array, Array]:
 def _fit(
     data: Grouped, near: Array | slice, q: Array, tau: Array, nearest: Array, second: Array
 ) -> Lines:
-    """Measured from the nearest x, which adds nothing to any sum but Σw.
+    """Fit the lines with the origin at the nearest point, which then adds to no sum but Σw.
 
     The other points weigh εr, with r at most their count. Dividing ε out of the slope leaves it
     right even where ε underflows, and the line then joins the two nearest x.

@@ -22,7 +22,7 @@ _COMPARED = {0: SERIES[3], 3: SERIES[1], 7: SERIES[0]}  # by index into SIZES
 class GrowthPlots(QWidget):
     def __init__(self, add: Callable[[str, Plot], Plot]) -> None:
         super().__init__()
-        sizes = Axis("number of points m", log=True, ticks={m: f"{m:,}" for m in SIZES.tolist()})
+        sizes = Axis("sample size m", log=True, ticks={m: f"{m:,}" for m in SIZES.tolist()})
         self.trend = add("growth", Plot("Chosen τ against m", sizes, Axis("chosen τ", log=True)))
         self.draws = Dots(self.trend, "one draw", role="muted", size=5, opacity=0.55)
         self.median = Curve(self.trend, "median", width=2.6)
@@ -45,7 +45,7 @@ class GrowthPlots(QWidget):
     def draw(self, result: Result) -> None:
         self.points.at(result.first_draw.xy)
         self.sample.fit(*result.first_draw.xy.T)
-        growth = result.experiment and result.experiment.so_far
+        growth = result.experiment.so_far
         # Room for the usual choices from the start, so that the axes seldom move as draws come in.
         self.trend.fit(SIZES, [0.03, 1, *(np.concatenate(growth.chosen) if growth else ())], 0.07)
         if not growth:
