@@ -8,9 +8,12 @@
   exponential: (name: [Exponential], b: $1$, a: $-log(-eta)$, first: $-1 slash eta$, second: $1 slash eta^2$),
 )
 
-= One form for many models
-Each input $x$ starts with a 1, for the intercept. A GLM sets $eta = theta^top x$ and takes
+= The exponential family
+A distribution is in the *exponential family* if it has the form
 $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
+Here $eta$ is the *natural parameter*, $T(y)$ is the *sufficient statistic*, and $a(eta)$ is the
+*log-partition function*. A generalised linear model (GLM) sets $eta = theta^top x$, where $x$ starts
+with a 1 for the intercept.
 
 #now(() => [
   #if v.tree != none [
@@ -18,14 +21,14 @@ $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
     with $b(y) = 1$ and $T(y) = y$.
   ] else [
     #let family = families.at(v.family)
-    #family.name: $b(y) = #family.b$, $T(y) = y$ and
+    #family.name distribution: $b(y) = #family.b$, $T(y) = y$ and
     #box($a(eta) = #family.a$)#if v.family == "exponential" [, for $eta < 0$].
   ]
-  #if v.here == none [At your $theta$, $ell$ has no value.] else [
+  #if v.here == none [At your $theta$, the log-likelihood $ell$ has no value.] else [
     #let here = v.here
 
     #if here.k == 0 [At your] else [After step #here.k, at] $theta = #tuple(here.theta)$,
-    $ell = #num(here.value)$:
+    the log-likelihood is $ell = #num(here.value)$. Its gradient and Hessian are
     $ nabla ell = #column(here.gradient), quad H = #matrix(here.hessian) $
     The eigenvalues of $H$ are $#num(here.eigenvalues.at(0))$ and
     $#num(here.eigenvalues.at(1))$#if here.upwards [, so $ell$ #tinted("bad")[curves upwards] here].
@@ -36,13 +39,15 @@ $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
 The log-likelihood of the training set is
 $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
 #answer[
-  As $eta_i = theta^top x_i$, each derivative in $theta$ brings out a factor of $x_i$:
+  Since $eta_i = theta^top x_i$, each derivative in $theta$ gives a factor $x_i$. The gradient and
+  the *Hessian* $H$ (the matrix of second derivatives) are
   $ nabla ell & = sum_i (T(y_i) - a'(eta_i)) x_i, \
     H & = - sum_i a''(eta_i) x_i x_i^top. $
   So in any direction $z$,
   $ z^top H z = - sum_i a''(eta_i) (z^top x_i)^2. $
-  If *$a''(eta) >= 0$ for all $eta$*, this is never positive, and $ell$ is concave. Nothing is asked
-  of $b$ or $T$. No weaker condition will do: if $a''(c) < 0$, then at $theta = (c, 0)$ the
+  If *$a''(eta) >= 0$ for all $eta$*, this is never positive. So $H$ is *negative semidefinite*
+  ($-H$ is positive semidefinite), and $ell$ is concave. No condition on $b$ or $T$ is needed. No
+  weaker condition is enough: if $a''(c) < 0$, then at $theta = (c, 0)$ the
   direction $z = (1, 0)$ has $z^top H z > 0$.
 ]
 
@@ -56,15 +61,18 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
 })
 
 #answer[
-  = It holds for every true family
-  The density must integrate to 1, so $e^(a(eta)) = integral b(y) e^(eta T(y)) dif y$.
-  Differentiating twice gives
+  = The mean and the variance
+  The log-partition function makes the density integrate to 1:
+  $ a(eta) = log integral b(y) e^(eta T(y)) dif y. $
+  For a discrete $y$ this is a sum. Differentiating gives
   $ a'(eta) = EE[T(y)], quad a''(eta) = "Var"[T(y)] >= 0. $
+  So the condition holds for every distribution in the exponential family.
   #rows(
-    ([Family], $a$, $a'$, $a''$),
+    ([Distribution], $a$, $a'$, $a''$),
     ..families.values().map(f => (f.name, f.a, f.first, f.second)),
   )
-  Here $sigma$ is the sigmoid. The Gaussian meets the condition, since at every $theta$
+  Here $sigma$ is the sigmoid. The exponential _distribution_ is only one member of the exponential
+  _family_. The Gaussian with variance 1 meets the condition, since at every $theta$
   $ a''(eta) = 1 >= 0, quad H = -X^top X. $
 ]
 
@@ -74,19 +82,19 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
 ])
 
 #answer[
-  = Concave is not "one maximum"
-  Concavity makes every local maximum a global one, and no more. If a column of $X$ repeats another,
-  some $z$ has $z^top x_i = 0$ for all $i$, and $ell$ is level along it: a ridge. If the labels are
-  separable, or the counts all zero, $ell$ rises for ever along some direction. With $a'' > 0$
+  = Is the maximum unique?
+  Concavity makes every local maximum a global one, but there may be many, or none. If a column of $X$ repeats another,
+  some $z$ has $z^top x_i = 0$ for all $i$, and $ell$ is constant along it: a ridge. If the labels are
+  separable, or the counts all zero, $ell$ keeps rising in some direction. With $a'' > 0$
   and no direction of either kind, there is exactly one maximum.
 
-  = Climbing it
+  = Newton's method
   Newton's update is $theta <- theta - H^(-1) nabla ell$. The step is halved until $ell$ is defined
   and does not fall.
 ]
 
-#now(() => if v.escape != none [
-  There is *no maximum*: $ell -> #num(v.supremum)$ as $norm(theta) -> oo$, and never gets there.
+#now(() => if v.no_maximum != none [
+  There is *no maximum*: $ell -> #num(v.supremum)$ as $norm(theta) -> oo$, but never reaches that limit.
 ] else if v.theta != none [
   #if v.tree != none [
     Where $H$ is not negative definite, the step uses $abs(a'')$, so that it still points uphill.

@@ -5,6 +5,7 @@ from mlchalk.engine.core.topic import Topic
 from . import exercises, narration
 from .examples import EXAMPLES
 from .result import Result
+from .slips import SLIPS
 from .state import State
 
 TOPIC = Topic(
@@ -17,7 +18,7 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     questions=exercises.QUESTIONS,
-    slips=exercises.SLIPS,
+    slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

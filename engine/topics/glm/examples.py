@@ -1,4 +1,4 @@
-"""Each family, then the ways in which "concave" and "one maximum" come apart."""
+"""Each family, then the cases in which ℓ is not concave or has no unique maximum."""
 
 from mlchalk.engine.core.topic import Example
 
@@ -14,7 +14,7 @@ EXAMPLES = (
     Example(
         "poisson",
         "Poisson counts: one hill",
-        "Drag θ anywhere: both eigenvalues stay negative, and Newton climbs to the same top.",
+        "Drag θ anywhere: both eigenvalues stay negative, and Newton reaches the same maximum.",
         {"family": "poisson", "probe": 1.0},
         course=("Midterm 1a",),
     ),
@@ -26,14 +26,14 @@ EXAMPLES = (
     ),
     Example(
         "exponential",
-        "Exponential: η must stay below 0",
+        "Exponential distribution: η stays below 0",
         "Newton's full step can leave the domain, so it is halved until it stays inside.",
         {"family": "exponential", "probe": 0.5},
     ),
     Example(
         "not-concave",
         "Your own a(η): concavity fails",
-        "Where a″ < 0 the surface curves upwards. Drag θ across the red zone to another summit.",
+        "Where a″ < 0, ℓ curves upwards. Drag θ across the red zone to another local maximum.",
         {
             "points": samples.NEAR_ZERO,
             "a": "η^4/12 - η^2/2",

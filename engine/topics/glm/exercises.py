@@ -1,85 +1,21 @@
-"""Known slips, and problems to practise on."""
+"""Course questions, predictions and practice problems."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.formula.display import as_text
 
-from .families import Family, Terms, Typed
-from .likelihood import Place
+from .families import CustomFamily
+from .likelihood import Iterate
 from .result import Result
 from .state import State
-
-
-class _HessianSign(Result):
-    def terms(self, family: Family, y: Array, eta: Array) -> Terms:
-        terms = super().terms(family, y, eta)
-        return terms._replace(weight=-terms.weight)
-
-
-class _MeanAsWeight(Result):
-    def terms(self, family: Family, y: Array, eta: Array) -> Terms:
-        return super().terms(family, y, eta)._replace(weight=family.mean(eta))
-
-
-class _NoWeights(Result):
-    def terms(self, family: Family, y: Array, eta: Array) -> Terms:
-        return super().terms(family, y, eta)._replace(weight=np.ones(len(y)))
-
-
-class _Averaged(Result):
-    def terms(self, family: Family, y: Array, eta: Array) -> Terms:
-        return Terms(*(each / len(y) for each in super().terms(family, y, eta)))
-
-
-class _NoBase(Result):
-    def terms(self, family: Family, y: Array, eta: Array) -> Terms:
-        terms = super().terms(family, y, eta)
-        return terms._replace(log_p=terms.log_p - family.log_b(y))
-
-
-class _SlopeFirst(Result):
-    def ordered(self, theta: Array) -> Array:
-        return super().ordered(theta)[::-1]
-
-
-# In a pair the later slip acts first, so those that replace a term follow those that scale it.
-SLIPS = (
-    Slip(
-        "hessian-sign",
-        _HessianSign,
-        "Your Hessian has the wrong sign, or your update adds H⁻¹∇ℓ. ℓ contains −a(η), so "
-        "H = −Σ a″(η) xxᵀ, and the update is θ − H⁻¹∇ℓ.",
-    ),
-    Slip(
-        "mean-for-sum",
-        _Averaged,
-        "You divided by the number of points. Here ℓ, its gradient and its Hessian are sums.",
-    ),
-    Slip(
-        "differentiated-once",
-        _MeanAsWeight,
-        "You used the mean a′(η) where the variance a″(η) belongs. Differentiate a twice.",
-    ),
-    Slip(
-        "weights-left-out",
-        _NoWeights,
-        "You used H = −XᵀX, which holds for the Gaussian only. Weigh each xxᵀ by a″(η).",
-    ),
-    Slip(
-        "base-left-out",
-        _NoBase,
-        "You left out Σ log b(y), such as −log y! for a count. It does not move the maximum, but "
-        "it is part of ℓ.",
-    ),
-    Slip("slope-first", _SlopeFirst, "You gave the slope's entry first. The intercept's leads."),
-)
 
 QUESTIONS = (
     Question("Midterm 1a", "The Hessian of ℓ at your θ, Poisson", "poisson", "hessian"),
@@ -93,8 +29,8 @@ QUESTIONS = (
 PREDICTIONS = (
     Prediction(
         "Midterm 1a",
-        "In p(y; η) = b(y) exp(ηT(y) − a(η)), which is the weakest condition that makes ℓ(θ) "
-        "concave for every training set?",
+        "In the exponential family p(y; η) = b(y) exp(ηT(y) − a(η)), which is the weakest "
+        "condition that makes ℓ(θ) concave for every training set?",
         "not-concave",
         options=("a″(η) ≥ 0 everywhere", "a′(η) ≥ 0 everywhere", "log b is concave", "T is linear"),
         reasons=(
@@ -111,16 +47,16 @@ PREDICTIONS = (
         "separable",
         options=("One, none, or infinitely many", "Exactly one", "At least one", "At most one"),
         reasons=(
-            "A concave function may be level along a line, or rise for ever",
+            "A concave function may be constant along a line, or keep rising",
             "Every local maximum of a concave function is global",
             "A probability is at most 1, so ℓ is bounded above",
         ),
         explanation="Separable labels, as here, have no maximum, and a repeated column leaves a "
-        "ridge of them. Concavity only rules out separate summits.",
+        "ridge of them. Concavity only rules out separate local maxima.",
     ),
     Prediction(
         "Midterm 1b",
-        "The Gaussian family with unit variance has a(η) = η²/2. Is ℓ(θ) concave?",
+        "The Gaussian with variance 1 has a(η) = η²/2. Is ℓ(θ) concave?",
         "gaussian",
         options=("Yes, for any data", "Only where every η is positive", "No, it is convex"),
         reasons=("a″(η) = 1, which is never negative", "a′(η) = η changes sign", "η²/2 is convex"),
@@ -130,86 +66,96 @@ PREDICTIONS = (
 )
 
 
-def practice(rng: np.random.Generator) -> Problem | None:
-    """Three or four points, and a θ that gives each a whole-number η."""
-    pose, families = (
-        (_hessian, ("bernoulli", "poisson", "exponential")),
-        (_newton_step, ("bernoulli",)),  # an exponential's full step would leave η < 0
-        (_log_likelihood, ("gaussian", "poisson")),
-    )[rng.integers(3)]
-    name = families[rng.integers(len(families))]
-    x = np.sort(rng.choice(np.arange(-1, 4), rng.integers(3, 5), replace=False))
-    y = rng.integers(0, 2 if name == "bernoulli" else 5, len(x))
-    start = (rng.integers(-4, 2), rng.integers(-1, 2) * (pose is not _newton_step))
-    settings = {"points": Dataset.of_values(x, y), "family": name, "start": start}
-    result = Result(State().changed(settings))
-    if not result.has_maximum or not result.start or np.abs(result.start.eta).max() > 4:
-        return None
-    opening = (
-        f"A GLM has η = θ₀ + θ₁x and the {result.family.title} family, for which T(y) = y and "
-        f"a(η) = {as_text(Typed(result.family.formula).tree)}. Take θ = {show(result.start.theta)}."
-    )
-    asked = pose(result, result.start)
-    asked["text"] = f"{opening} {asked['text']}"
-    asked["solution"] = (f"The points have η = {show(result.start.eta)}.", *asked["solution"])
-    return Problem(settings, given=Table.of_columns("Training set", {"x": x, "y": y}), **asked)
-
-
-_SECOND = {
+_SECOND_DERIVATIVES = {
     "bernoulli": "σ(η)(1 − σ(η)), where σ(η) = a′(η) is the sigmoid",
     "poisson": "exp(η)",
     "exponential": "1/η², since a′(η) = −1/η",
 }
+_Pose = Callable[[Result, Iterate], dict[str, Any]]  # gives the fields that differ between kinds
 
 
-def _hessian_steps(result: Result, place: Place) -> tuple[str, ...]:
+def _problem(pose: _Pose, families: Sequence[str], rng: np.random.Generator) -> Problem | None:
+    """Draw three or four points, and a θ that gives each a whole-number η."""
+    name = families[rng.integers(len(families))]
+    x = np.sort(rng.choice(np.arange(-1, 4), rng.integers(3, 5), replace=False))
+    y = rng.integers(0, 2 if name == "bernoulli" else 5, len(x))
+    start = (rng.integers(-4, 2), 0 if pose is _newton_step else rng.integers(-1, 2))
+    settings = {"points": Dataset.of_values(x, y), "family": name, "start": start}
+    result = Result(State().changed(settings))
+    if not result.has_maximum or not result.start or np.abs(result.start.eta).max() > 4:
+        return None
+    asked, a = pose(result, result.start), as_text(CustomFamily(result.family.formula).tree)
+    asked["text"] = (
+        f"A GLM has η = θ₀ + θ₁x and the {result.family.title} distribution, for which T(y) = y "
+        f"and a(η) = {a}. Take θ = {show(result.start.theta)}. {asked['text']}"
+    )
+    asked["solution"] = (f"The points have η = {show(result.start.eta)}.", *asked["solution"])
+    return Problem(settings, given=Table.of_columns("Training set", {"x": x, "y": y}), **asked)
+
+
+def _hessian_steps(result: Result, iterate: Iterate) -> tuple[str, ...]:
     return (
-        f"a″(η) = {_SECOND[result.state.family]}. That gives w = {show(place.terms.weight)}.",
-        f"H has −Σw and −Σwx² on its diagonal, and −Σwx off it: its rows are "
-        f"{' and '.join(map(show, place.hessian))}.",
+        f"a″(η) = {_SECOND_DERIVATIVES[result.state.family]}, so w = {show(iterate.terms.weight)}.",
+        f"The Hessian H has −Σw and −Σwx² on its diagonal, and −Σwx off it: its rows are "
+        f"{' and '.join(map(show, iterate.hessian))}.",
     )
 
 
-def _hessian(result: Result, place: Place) -> dict[str, Any]:
-    is_poisson = result.state.family == "poisson"  # whose a′ is its a″
+def _hessian(result: Result, iterate: Iterate) -> dict[str, Any]:
+    traps = ["hessian-sign", "weights-left-out", "mean-for-sum"]
+    if result.state.family != "poisson":  # whose a′ is its a″
+        traps.append("differentiated-once")
     return {
         "output": "hessian",
-        "text": "Find the Hessian of ℓ there. Give its four entries by rows, to three figures.",
+        "text": "Find the Hessian of the log-likelihood there. Give its four entries by rows, "
+        "to three significant figures.",
         "hint": "H = −Σ a″(ηᵢ) xᵢxᵢᵀ, where xᵢ = (1, x).",
-        "solution": (*_hessian_steps(result, place), "Every w is positive, so ℓ is concave."),
-        "traps": ("hessian-sign", "weights-left-out", "mean-for-sum")
-        + ("differentiated-once",) * (not is_poisson),
+        "solution": (*_hessian_steps(result, iterate), "Every w > 0, so H is negative definite."),
+        "traps": tuple(traps),
+        "ruled_out": ("base-left-out",),
     }
 
 
-def _newton_step(result: Result, place: Place) -> dict[str, Any]:
+def _newton_step(result: Result, iterate: Iterate) -> dict[str, Any]:
     return {
         "output": "first_iterate",
-        "text": "Take one full Newton step on ℓ. Give the new θ₀ and θ₁, to three figures.",
+        "text": "Take one full Newton step on the log-likelihood. Give the new θ₀ and θ₁, "
+        "to three significant figures.",
         "hint": "∇ℓ = Σ (yᵢ − a′(ηᵢ)) xᵢ and H = −Σ a″(ηᵢ) xᵢxᵢᵀ. The new θ is θ − H⁻¹∇ℓ.",
         "solution": (
-            *_hessian_steps(result, place),
-            f"The residuals y − a′(η) are {show(place.terms.residual)}, so "
-            f"∇ℓ = {show(place.gradient)}.",
+            *_hessian_steps(result, iterate),
+            f"The residuals y − a′(η) are {show(iterate.terms.residual)}, so "
+            f"∇ℓ = {show(iterate.gradient)}.",
             f"θ − H⁻¹∇ℓ = {show(result.first_iterate)}.",
         ),
         "traps": ("hessian-sign", "differentiated-once", "weights-left-out", "slope-first"),
+        "ruled_out": ("base-left-out",),
     }
 
 
-def _log_likelihood(result: Result, place: Place) -> dict[str, Any]:
+def _log_likelihood(result: Result, iterate: Iterate) -> dict[str, Any]:
     base = "1/y!" if result.state.family == "poisson" else "exp(−y²/2)/√(2π)"
     log_b = result.family.log_b(result.state.points.y)
     return {
         "output": "start_log_likelihood",
-        "text": f"With b(y) = {base}, find the log-likelihood ℓ there, to three figures.",
+        "text": f"With b(y) = {base}, find the log-likelihood there, to three significant figures.",
         "hint": "Each point contributes log b(y) + ηy − a(η).",
         "solution": (
-            f"log b(y) is {show(log_b)}, and a(η) is {show(result.family.a(place.eta))}.",
-            f"So log b(y) + ηy − a(η) is {show(place.terms.log_p)}, with sum {show(place.value)}.",
+            f"log b(y) is {show(log_b)}, and a(η) is {show(result.family.a(iterate.eta))}.",
+            f"So log b(y) + ηy − a(η) is {show(iterate.terms.log_p)}, with sum {show(iterate.value)}.",
         ),
         "traps": ("base-left-out", "mean-for-sum"),
+        "ruled_out": ("hessian-sign", "differentiated-once", "weights-left-out", "slope-first"),
     }
 
 
-PROBLEMS = (ProblemKind("problem", "A problem", practice),)
+PROBLEMS = (
+    ProblemKind("hessian", "The Hessian", partial(_problem, _hessian, list(_SECOND_DERIVATIVES))),
+    # For the exponential distribution, a full step would often leave the domain η < 0.
+    ProblemKind("newton-step", "One Newton step", partial(_problem, _newton_step, ["bernoulli"])),
+    ProblemKind(
+        "log-likelihood",
+        "The log-likelihood",
+        partial(_problem, _log_likelihood, ["gaussian", "poisson"]),
+    ),
+)

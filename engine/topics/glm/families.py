@@ -1,4 +1,4 @@
-"""Exponential families p(y; η) = b(y) exp(η T(y) − a(η)), all with T(y) = y.
+"""Members of the exponential family p(y; η) = b(y) exp(η T(y) − a(η)), all with T(y) = y.
 
 Outside its domain a function gives nan, and on overflow ±inf. Callers silence numpy and check.
 """
@@ -26,6 +26,8 @@ class Terms(NamedTuple):
 
 
 class Family(ABC):
+    """A distribution of y with natural parameter η. Its functions act on each entry of an array."""
+
     title: str
     formula: str  # a(η), as it is typed
     support = "any number"
@@ -36,11 +38,11 @@ class Family(ABC):
 
     @abstractmethod
     def mean(self, eta: Array) -> Array:
-        """a′(η)"""
+        """The mean of y, which is a′(η)."""
 
     @abstractmethod
     def variance(self, eta: Array) -> Array:
-        """a″(η)"""
+        """The variance of y, which is a″(η)."""
 
     def log_b(self, y: Array) -> Array:
         return np.zeros(np.shape(y))
@@ -53,18 +55,18 @@ class Family(ABC):
         return Terms(self.log_p(y, eta), y - mean, self.variance(eta), np.abs(y) + np.abs(mean))
 
     def nearest(self, y: Array) -> Array:
-        """The nearest values that the family can produce."""
+        """The nearest values in the support."""
         return y
 
     def outside(self, y: Array) -> Array:
-        """The indices of the values that it cannot."""
+        """The indices of the values outside the support."""
         return np.flatnonzero(self.nearest(y) != y)
 
     def eta_for(self, mean: float) -> float:
         """The η with this mean, or an ordinary one if there is none."""
         return 0.0
 
-    def likely(self, mean: float) -> Array:
+    def typical_values(self, mean: float) -> Array:
         """Values of y that cover nearly all of the distribution with this mean."""
         return np.empty(0)
 
@@ -91,7 +93,7 @@ class Gaussian(Family):
     def eta_for(self, mean: float) -> float:
         return mean
 
-    def likely(self, mean: float) -> Array:
+    def typical_values(self, mean: float) -> Array:
         return mean + np.linspace(-3.5, 3.5, 71)
 
 
@@ -112,7 +114,7 @@ class Bernoulli(Family):
         return -self.a((1 - 2 * y) * eta)
 
     def terms(self, y: Array, eta: Array) -> Terms:
-        # 1 − σ(η) is σ(−η), which keeps its digits when the labels are all but separated.
+        # 1 − σ(η) is σ(−η), which keeps its digits when the labels are almost separable.
         miss = self.mean((1 - 2 * y) * eta)
         return Terms(self.log_p(y, eta), (2 * y - 1) * miss, self.variance(eta), miss)
 
@@ -122,7 +124,7 @@ class Bernoulli(Family):
     def eta_for(self, mean: float) -> float:
         return math.log(mean / (1 - mean)) if 0 < mean < 1 else 0.0
 
-    def likely(self, mean: float) -> Array:
+    def typical_values(self, mean: float) -> Array:
         return np.array([0.0, 1.0])
 
 
@@ -144,7 +146,7 @@ class Poisson(Family):
         plain, is_large = super().log_p(y, eta), y > 1e4
         if not is_large.any():
             return plain
-        # For a large count the three terms all but cancel. Stirling's series does so exactly.
+        # For a large count the three terms almost cancel. Stirling's series avoids that.
         gap = eta - np.log(y)
         stirling = y * (gap - np.expm1(gap)) - np.log(2 * np.pi * y) / 2 - 1 / (12 * y)
         return np.where(is_large, stirling, plain)
@@ -155,16 +157,14 @@ class Poisson(Family):
     def eta_for(self, mean: float) -> float:
         return math.log(mean) if mean > 0 else 0.0
 
-    def likely(self, mean: float) -> Array:
+    def typical_values(self, mean: float) -> Array:
         reach = 4 * math.sqrt(mean) + 2
-        stride = math.ceil(reach / 30)
-        return max(0, math.floor(mean - reach)) + stride * np.arange(
-            2 * reach / stride, dtype=float
-        )
+        first, stride = max(0, math.floor(mean - reach)), math.ceil(reach / 30)
+        return first + stride * np.arange(2 * reach / stride, dtype=float)
 
 
 class Exponential(Family):
-    """The rate is −η."""
+    """The exponential distribution, with rate −η."""
 
     title, formula = "Exponential", "-log(-η)"
     support = "0 or more"
@@ -184,11 +184,11 @@ class Exponential(Family):
     def eta_for(self, mean: float) -> float:
         return -1 / mean if mean > 0 else -1.0
 
-    def likely(self, mean: float) -> Array:
+    def typical_values(self, mean: float) -> Array:
         return mean * np.linspace(0, 6, 61)
 
 
-class Typed(Family):
+class CustomFamily(Family):
     """Any a(η), with b(y) = 1. It need not belong to a distribution, so it has none to draw."""
 
     title = "Your own a(η)"
@@ -220,4 +220,4 @@ FAMILIES: dict[str, Family] = {
 
 @lru_cache(maxsize=16)
 def family_of(name: str, formula: str) -> Family:
-    return FAMILIES.get(name) or Typed(formula)
+    return FAMILIES.get(name) or CustomFamily(formula)

@@ -1,6 +1,4 @@
-"""The log-likelihood of η = θ₀ + θ₁x, its derivatives, and damped Newton ascent.
-
-    ℓ = Σ log p(yᵢ; ηᵢ)      ∇ℓ = Σ (yᵢ − a′(ηᵢ)) xᵢ      H = −Σ a″(ηᵢ) xᵢxᵢᵀ      xᵢ = (1, x)
+"""The log-likelihood and the damped Newton ascent of `algorithm`, guarded against rounding.
 
 A line is held as its height at the median x and its slope. Newton's method takes the same steps
 in any such coordinates, and these keep their digits when x is, say, a year or a timestamp.
@@ -17,20 +15,23 @@ from mlchalk.engine.core.arrays import Array, Pair, zero_roundoff
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.numerics.eigenvalues import eigenvalues
 
+from . import algorithm
 from .families import Terms
 
-TOLERANCE = 1e-12  # on the gradient, as a share of the terms that cancel in it
+TOLERANCE = 1e-12  # on the gradient, relative to the terms that cancel in it
 MAX_HALVINGS = 120
 
 
 class Likelihood:
+    """ℓ for the inputs x (m,), given the function from η (m,) to each point's `Terms`."""
+
     def __init__(self, x: Array, terms: Callable[[Array], Terms]) -> None:
         self.x, self.terms = x, terms
         self.centre = float(np.median(x))
-        self.u = x - self.centre
-        self.is_ridge = not self.u.any()
+        self.X, self.u = np.column_stack([np.ones(len(x)), x]), x - self.centre
+        self.is_ridge = not self.u.any()  # every x is the same
 
-    def at(self, theta: Pair) -> "Place | None":
+    def at(self, theta: Pair) -> "Iterate | None":
         return self.on_line(np.array([theta[0] + theta[1] * self.centre, theta[1]]))
 
     def theta_of(self, line: Array) -> Array:
@@ -38,19 +39,13 @@ class Likelihood:
         shift = slope * self.centre
         return np.array([zero_roundoff(height - shift, abs(shift)), slope])
 
-    def on_line(self, line: Array) -> "Place | None":
-        """None where ℓ is undefined, or its derivatives are too large to multiply together."""
+    def on_line(self, line: Array) -> "Iterate | None":
+        """Evaluate a line. None where ℓ is undefined, or its derivatives are too large."""
         with np.errstate(all="ignore"):
             eta = line[0] + line[1] * self.u
             terms = self.terms(eta)
         is_usable = np.abs([eta, *terms]).max() < 1e100 and np.abs(line).max() < 1e100
-        return Place(self, line, eta, terms) if is_usable else None
-
-
-def _moments(weights: Array, x: Array) -> Array:
-    """Σ wᵢ xᵢxᵢᵀ"""
-    first = weights @ x
-    return np.array([[weights.sum(), first], [first, weights @ x**2]])
+        return Iterate(self, line, eta, terms) if is_usable else None
 
 
 def _determinant(M: Array) -> float:
@@ -58,12 +53,12 @@ def _determinant(M: Array) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
-    """One θ, and what ℓ does there."""
+class Iterate:
+    """One value of θ, with ℓ and its derivatives there."""
 
     likelihood: Likelihood
-    line: Array
-    eta: Array
+    line: Array  # (2,)
+    eta: Array  # (m,)
     terms: Terms
 
     @cached_property
@@ -79,61 +74,58 @@ class Place:
 
     @cached_property
     def gradient(self) -> Array:
-        residual, x = self.terms.residual, self.likelihood.x
-        return np.array([residual.sum(), residual @ x])
+        return algorithm.gradient(self.likelihood.X, self.terms.residual)
 
     @cached_property
     def hessian(self) -> Array:
-        return 0.0 - _moments(self.terms.weight, self.likelihood.x)
+        return algorithm.hessian(self.likelihood.X, self.terms.weight) + 0.0  # never −0
 
     @cached_property
     def _pivot(self) -> float:
-        """About the heaviest point, det H is no difference of nearly equal products."""
+        """The centred x with the largest weight. Measured from there, det H does not cancel."""
         return float(self.likelihood.u[np.abs(self.terms.weight).argmax()])
 
     @cached_property
-    def _offsets(self) -> Array:
-        return self.likelihood.u - self._pivot
+    def _pivoted_X(self) -> Array:
+        return np.column_stack([self.likelihood.X[:, 0], self.likelihood.u - self._pivot])
 
     @cached_property
     def determinant(self) -> float:
-        return _determinant(_moments(self.terms.weight, self._offsets))
+        return _determinant(algorithm.hessian(self._pivoted_X, self.terms.weight))
 
     @cached_property
     def eigenvalues(self) -> Pair:
         return eigenvalues(self.hessian, self.determinant)
 
     @property
-    def curves_down(self) -> bool:
-        """In every direction that changes some η."""
+    def is_negative_definite(self) -> bool:
+        """Whether H is, leaving out the direction of a ridge."""
         return self.hessian[0, 0] < 0 and (self.determinant > 0 or self.likelihood.is_ridge)
 
-    def _sums(self, values: Array) -> Array:
-        return np.array([values.sum(), values @ np.abs(self._offsets)])
-
     @cached_property
-    def _noise(self) -> Array:
-        """What rounding may leave of each residual, both its own and η's."""
+    def _roundoff(self) -> Array:
+        """A bound (2,) on the rounding error in `_pivoted_gradient`, from the residuals and η."""
         reach = abs(self.line[0]) + np.abs(self.line[1] * self.likelihood.u)
-        return np.asarray(TOLERANCE * (self.terms.size + np.abs(self.terms.weight) * reach))
+        sizes = self.terms.size + np.abs(self.terms.weight) * reach
+        return np.asarray(TOLERANCE * sizes @ np.abs(self._pivoted_X))
 
     @cached_property
-    def _slopes(self) -> Array:
-        return np.array([self.terms.residual.sum(), self.terms.residual @ self._offsets])
+    def _pivoted_gradient(self) -> Array:
+        return algorithm.gradient(self._pivoted_X, self.terms.residual)
 
     @property
-    def is_level(self) -> bool:
-        return bool((np.abs(self._slopes) <= self._sums(self._noise)).all())
+    def is_stationary(self) -> bool:
+        return bool((np.abs(self._pivoted_gradient) <= self._roundoff).all())
 
     @property
-    def is_sharp(self) -> bool:
-        """Whether ℓ is curved enough that level means a summit, and not the start of a plateau."""
-        firmness = np.abs(self.terms.weight) * (1 + np.abs(self.eta))
-        return bool((self._sums(self._noise) <= 1e-4 * self._sums(firmness)).all())
+    def is_well_curved(self) -> bool:
+        """Whether ℓ curves enough to tell a maximum from the start of a plateau."""
+        curvature = np.abs(self.terms.weight) * (1 + np.abs(self.eta))
+        return bool((self._roundoff <= 1e-4 * curvature @ np.abs(self._pivoted_X)).all())
 
     def newton_step(self, weights: Array) -> Array | None:
-        """−H⁻¹∇ℓ as a change of line. On a ridge H is singular, and this is the shortest step."""
-        M, (g0, g1) = _moments(weights, self._offsets), self._slopes
+        """The change of line −H⁻¹∇ℓ, with these weights for a″. On a ridge, the shortest step."""
+        M, (g0, g1) = -algorithm.hessian(self._pivoted_X, weights), self._pivoted_gradient
         with np.errstate(all="ignore"):
             if self.likelihood.is_ridge:
                 x = self.likelihood.centre
@@ -144,47 +136,47 @@ class Place:
                 step = np.array([rise - slope * self._pivot, slope])
         return step if np.abs(step).max() < 1e100 else None
 
-    def is_no_worse_than(self, other: "Place") -> bool:
+    def is_no_worse_than(self, other: "Iterate") -> bool:
         rounding = np.abs(other.terms.log_p).sum() + np.abs(other.eta) @ other.terms.size / 100
         return bool(self.value >= other.value - 1e-13 * rounding)
 
 
 class Ascent(NamedTuple):
-    places: list[Place]
-    shares: list[float]  # of the full step, for each step taken
-    ending: Literal["level", "stuck", "unfinished"]
+    iterates: list[Iterate]
+    step_sizes: list[float]  # 1 for a full Newton step
+    ending: Literal["stationary", "stuck", "unfinished"]
 
 
-def _damped(place: Place) -> tuple[Place, float] | None:
-    """Newton's step, halved until ℓ is defined and does not fall."""
+def _damped(iterate: Iterate) -> tuple[Iterate, float] | None:
+    """Take Newton's step, halved until ℓ is defined and does not fall, and give its size too."""
     # Where ℓ curves upwards, Newton's own step may point downhill. With |a″| it cannot.
-    weights = place.terms.weight if place.curves_down else np.abs(place.terms.weight)
-    if (step := place.newton_step(weights)) is None:
+    weights = iterate.terms.weight if iterate.is_negative_definite else np.abs(iterate.terms.weight)
+    if (step := iterate.newton_step(weights)) is None:
         return None
     for halvings in range(MAX_HALVINGS):
         checkpoint()
-        share = 0.5**halvings
-        line = place.line + share * step
-        if (line == place.line).all():
+        size = 0.5**halvings
+        line = iterate.line + size * step
+        if (line == iterate.line).all():
             break
-        if (reached := place.likelihood.on_line(line)) and reached.is_no_worse_than(place):
-            return reached, share
+        if (reached := iterate.likelihood.on_line(line)) and reached.is_no_worse_than(iterate):
+            return reached, size
     return None
 
 
-def ascend(start: Place, most_steps: int) -> Ascent:
-    places, shares = [start], list[float]()
-    while not places[-1].is_level:
-        if len(shares) == most_steps:
-            return Ascent(places, shares, "unfinished")
-        if (taken := _damped(places[-1])) is None:
-            return Ascent(places, shares, "stuck")
-        places.append(taken[0])
-        shares.append(taken[1])
-    return Ascent(places, shares, "level")
+def ascend(start: Iterate, max_steps: int) -> Ascent:
+    iterates, step_sizes = [start], list[float]()
+    while not iterates[-1].is_stationary:
+        if len(step_sizes) == max_steps:
+            return Ascent(iterates, step_sizes, "unfinished")
+        if (taken := _damped(iterates[-1])) is None:
+            return Ascent(iterates, step_sizes, "stuck")
+        iterates.append(taken[0])
+        step_sizes.append(taken[1])
+    return Ascent(iterates, step_sizes, "stationary")
 
 
-def polished(place: Place) -> Place:
-    """One more step, which takes a level place from the tolerance to full precision."""
-    taken = _damped(place)
-    return taken[0] if taken else place
+def refined(iterate: Iterate) -> Iterate:
+    """Take one more step, which brings a stationary iterate to full precision."""
+    taken = _damped(iterate)
+    return taken[0] if taken else iterate

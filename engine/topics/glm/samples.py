@@ -1,4 +1,4 @@
-"""Made-up data that suits each family."""
+"""Generated data that suits each family."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ def origin(family: str) -> str:
 
 
 def _shape(family: str, theta: Pair, draw: Draw) -> Shape:
-    """The family sets the scatter of y. The noise jitters x, and so blurs the trend."""
+    """Make a data generator. The family sets the variance of y, so its `noise` is added to x."""
 
     def generate(count: int, noise: float, seed: int) -> Dataset:
         rng = np.random.default_rng(seed)

@@ -12,17 +12,19 @@ from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.formula.functions import MAX_LENGTH
 
 from . import samples
-from .families import FAMILIES, Typed
+from .families import FAMILIES, CustomFamily
 from .samples import SAMPLES
 
-_FAMILIES = {name: family.title for name, family in FAMILIES.items()} | {"typed": Typed.title}
+_FAMILIES = {name: family.title for name, family in FAMILIES.items()} | {
+    "typed": CustomFamily.title
+}
 _VIEWS = {
     "likelihood": "Data and ℓ(θ)",
     "partition": "Data and a, a′, a″",
     "curvature": "a, a′, a″ and ℓ(θ)",
     "both": "All three plots",
 }
-_SPECIAL = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZERO)
+_EXAMPLE_DATA = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZERO)
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,14 @@ class State(Settings):
         place="view",
     )
     family: str = setting(
-        "gaussian", Choice(_FAMILIES), "Family", "The distribution of y at each x"
+        "gaussian",
+        Choice(_FAMILIES),
+        "Family",
+        "The distribution of y at each x: a member of the exponential family",
     )
     a: str = setting(
         FAMILIES["gaussian"].formula,
-        Text(MAX_LENGTH, Typed),
+        Text(MAX_LENGTH, CustomFamily),
         "a(η)",
         "The log-partition function. Type your own in η or eta, such as eta^4/12 - eta^2/2",
     )
@@ -57,7 +62,7 @@ class State(Settings):
         family = FAMILIES.get(self.family)
         if family is None:
             return self
-        if "a" in changed and Typed(self.a).tree != Typed(family.formula).tree:
+        if "a" in changed and CustomFamily(self.a).tree != CustomFamily(family.formula).tree:
             if "family" in changed:
                 raise InputError(f"{family.title} has its own a(η): set family to typed.")
             return replace(self, family="typed")
@@ -71,13 +76,15 @@ class State(Settings):
         return state if "start" in changed else replace(state, start=start)
 
     def _wants_sample(self) -> bool:
-        """Only an example's untouched points are ever replaced: never a user's."""
+        """Whether a new family should bring its sample data. A user's points are never replaced."""
         if any(self.points == sample.points for sample in SAMPLES.values()):
             return True
-        return self.points in _SPECIAL and len(FAMILIES[self.family].outside(self.points.y)) > 0
+        return (
+            self.points in _EXAMPLE_DATA and len(FAMILIES[self.family].outside(self.points.y)) > 0
+        )
 
     def _flat_start(self) -> Pair:
-        """The level line through the mean of y, which is always feasible."""
+        """The horizontal line through the mean of y, which is always feasible."""
         if self.family not in FAMILIES:
             return self.start
         eta = FAMILIES[self.family].eta_for(float(self.points.y.sum()) / max(len(self.points), 1))

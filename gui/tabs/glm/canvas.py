@@ -1,4 +1,4 @@
-"""The GLM's data plot, on which a point can be put only where the family could have put it."""
+"""The GLM's data plot, on which a point can be put only within the support of y."""
 
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.glm.families import Bernoulli, Family, Gaussian, Poisson
-from mlchalk.engine.topics.glm.likelihood import Place
+from mlchalk.engine.topics.glm.likelihood import Iterate
 from mlchalk.engine.topics.glm.result import Distribution, Result
 from mlchalk.gui.plots.canvas import Canvas
 from mlchalk.gui.plots.layer_style import LayerStyle
@@ -19,21 +19,21 @@ from mlchalk.gui.plots.plot import Key
 from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 
-_WIDEST = 0.2  # the distribution's peak, as a share of the plot's width
+_MAX_WIDTH = 0.2  # the distribution's peak, as a share of the plot's width
 
 
-class _Spread(Polygon):
+class _SidewaysDistribution(Polygon):
     """A distribution of y, standing sideways on the probe and facing the middle of the plot."""
 
     default_style = LayerStyle(opacity=0.3)
 
-    def stand(self, x: float, spread: Distribution, is_discrete: bool) -> None:
+    def set_distribution(self, x: float, spread: Distribution, is_discrete: bool) -> None:
         self.store(spread.y, spread.p / spread.p.max(), x, is_discrete)
 
     def place(self, *data: Any) -> None:
         y, height, x, is_discrete = data
         (left, right), (bottom, top) = self.plot.extent
-        tips = x + height * _WIDEST * (right - left) * (1 if 2 * x < left + right else -1)
+        tips = x + height * _MAX_WIDTH * (right - left) * (1 if 2 * x < left + right else -1)
         if is_discrete:
             half = min(0.38 * (y[1] - y[0]), 0.055 * (top - bottom))
             across = np.where([False, True, True, False], tips[:, None], x)
@@ -47,24 +47,26 @@ class FamilyCanvas(Canvas):
         super().__init__(*args, **options)
         self.family: Family = Gaussian()
         self.fitted = Graph(self, role="model", width=2.6)
-        self.tried = Graph(self, "your θ", role="probe", width=1.6, dash="dot")
-        self.spread = _Spread(self, "p(y)")
+        self.start_mean = Graph(self, "your θ", role="probe", width=1.6, dash="dot")
+        self.distribution = _SidewaysDistribution(self, "p(y)")
         self.at_probe = Dots(self, role="model", symbol="d", size=9)
-        self.strays = Dots(
+        self.unsupported = Dots(
             self, "outside the support", given=True, role="bad", hollow=True, size=16
         )
 
     def set_family(self, family: Family) -> None:
         is_new, self.family = type(family) is not type(self.family), family
-        strays = self.points.xy[family.outside(self.points.y)]
-        self.strays.at(strays)
-        self.set_axes(y=Axis(self.points.axes[1], whole=family.is_discrete and not len(strays)))
+        unsupported = self.points.xy[family.outside(self.points.y)]
+        self.unsupported.at(unsupported)
+        self.set_axes(
+            y=Axis(self.points.axes[1], whole=family.is_discrete and not len(unsupported))
+        )
         self.include(self._room())
         if is_new:
             self.reframe()
 
     def _room(self) -> list[Pair]:
-        """To click on a value that the data lacks so far, and for the probe's handle beneath."""
+        """Places to keep in view, to leave room for new values of y and the probe's handle."""
         if not len(self.points):
             return []
         wanted = {Bernoulli: (0, 1), Poisson: (0, 3)}.get(type(self.family), ())
@@ -85,7 +87,7 @@ class FamilyCanvas(Canvas):
             self._shift(index, 1 - 2 * self.points.y[index])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A few pixels would round back to the same count, so up and down move by at least one."""
+        """Move a count by 1 on Up or Down, since a few pixels would round to the same count."""
         by = {Key.Key_Up: 1, Key.Key_Down: -1}.get(Key(event.key()))
         index = self.hold[1] if self.hold and self.hold[0] is self._handles else len(self.points)
         is_coarse = self.family.is_discrete and np.ptp(self.extent[1]) < self.area.height() / 2
@@ -101,8 +103,8 @@ class FamilyCanvas(Canvas):
         super().fill_menu(menu, pixel)
 
     def draw(self, result: Result, step: int) -> None:
-        reached, probe = result.reached(step), result.state.probe
-        self._draw_mean(self.tried, result, result.start)
+        reached, probe = result.model_at(step), result.state.probe
+        self._draw_mean(self.start_mean, result, result.start)
         self._draw_mean(self.fitted, result, reached)
         is_fit = result.fit is not None and step == result.timeline.last
         self.fitted.change("fitted mean" if is_fit else f"step {step}")
@@ -110,12 +112,12 @@ class FamilyCanvas(Canvas):
         self.at_probe.set(probe, mean)
         self.set_note(f"mean {show(mean, 3)} at the probe" if np.isfinite(mean) else "")
         if reached and (spread := result.distribution(reached)):
-            self.spread.stand(probe, spread, result.family.is_discrete)
+            self.distribution.set_distribution(probe, spread, result.family.is_discrete)
         else:
-            self.spread.hide()
+            self.distribution.hide()
 
-    def _draw_mean(self, graph: Graph, result: Result, place: Place | None) -> None:
-        if place:
-            graph.set(partial(result.mean, place))
+    def _draw_mean(self, graph: Graph, result: Result, iterate: Iterate | None) -> None:
+        if iterate:
+            graph.set(partial(result.mean, iterate))
         else:
             graph.hide()

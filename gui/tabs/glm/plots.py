@@ -21,10 +21,11 @@ from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Band, Dots, Polygon
 
 _REMARKS = {"gaussian": "a″ = 1 everywhere", "poisson": "all three are exp(η)"}
+_OFF_CENTRE = "x is far from 0, so the contours are narrow.\nStandardise widens them."
 
 
-class _Zone(Polygon):
-    """Where a function on the grid is above zero."""
+class _PositiveRegion(Polygon):
+    """Shades the region in which a function on the grid is above zero."""
 
     def above_zero(self, function: GridFunction) -> None:
         self.store(function)
@@ -42,8 +43,8 @@ class _Zone(Polygon):
         self.fill(padded[..., 0], padded[..., 1], smooth=False)
 
 
-class _Wedge(Polygon):
-    """Where θ₀ + θ₁x ≥ 0 at either end of the data, across whatever range is on show."""
+class _InfeasibleRegion(Polygon):
+    """Shades the θ with θ₀ + θ₁x ≥ 0 at either end of the data, across the range on show."""
 
     def beyond(self, ends: Array) -> None:
         self.store(ends)
@@ -58,13 +59,13 @@ class _Wedge(Polygon):
 class LikelihoodPlot(Landscape):
     def __init__(self, move: Callable[[Pair], object]) -> None:
         super().__init__("Log-likelihood ℓ(θ)", "intercept θ₀", "slope θ₁")
-        self.upwards = _Zone(self, "not concave", role="bad", opacity=0.15)
+        self.upwards = _PositiveRegion(self, "not concave", role="bad", opacity=0.15)
         self.upwards_edge = Contours(self, role="bad", width=1.2)
-        self.forbidden = _Wedge(self, "some η ≥ 0", role="muted", opacity=0.35)
+        self.forbidden = _InfeasibleRegion(self, "some η ≥ 0", role="muted", opacity=0.35)
         self.ridge = Line(self, "ridge of maxima", role="good", width=2.4, dash="dash")
         self.path = Arrows(self, "Newton", width=2.2)
-        self.top = Dots(self, role="good", symbol="star", size=12)
-        self.top.set_depth(Arrows.depth + 1)
+        self.maximum = Dots(self, role="good", symbol="star", size=12)
+        self.maximum.set_depth(Arrows.depth + 1)
         self.curvature = Labels(self, size=13)
         self.advice = Labels(self, role="muted")
         self.start = Handle(self, "your θ", move)
@@ -72,55 +73,53 @@ class LikelihoodPlot(Landscape):
         self._family = ""
 
     def draw(self, result: Result, step: int) -> None:
-        terrain, fit = result.terrain, result.fit
-        self.set_heights(terrain.relief)
+        surface, fit = result.surface, result.fit
+        self.set_heights(surface.heights)
         if result.concave is False:
-            self.upwards.above_zero(terrain.upward_bend)
-            self.upwards_edge.set(terrain.upward_bend)
+            self.upwards.above_zero(surface.upward_curvature)
+            self.upwards_edge.set(surface.upward_curvature)
         else:
             self.upwards.hide()
             self.upwards_edge.hide()
         if isinstance(result.family, Exponential):
-            self.forbidden.beyond(terrain.ends)
+            self.forbidden.beyond(surface.ends)
         else:
             self.forbidden.hide()
         if fit and result.likelihood.is_ridge:
-            self.ridge.set(1, terrain.centre, -fit.line[0])
+            self.ridge.set(1, surface.centre, -fit.line[0])
         else:
             self.ridge.hide()
-        self.top.change("local maximum" if result.is_typed else "maximum")
-        self.top.at(fit.theta if fit and not result.likelihood.is_ridge else [])
-        thetas = np.reshape([place.theta for place in result.places[: step + 1]], (-1, 2))
+        self.maximum.change("local maximum" if result.is_typed else "maximum")
+        self.maximum.at(fit.theta if fit and not result.likelihood.is_ridge else [])
+        thetas = np.reshape([iterate.theta for iterate in result.iterates[: step + 1]], (-1, 2))
         self.path.set(thetas[:-1], thetas[1:])
         self._draw_curvature(result, step)
         points = result.state.points
-        is_thin = result.is_thin and points.scaling is None and points.is_badly_scaled
-        self.advice.pin(
-            1, 1, "x is far from 0, so the hill is thin:\nStandardise widens it." * is_thin
-        )
-        self.keep_in_view(result.landmarks)
+        is_thin = result.is_off_centre and points.scaling is None and points.is_badly_scaled
+        self.advice.pin(1, 1, _OFF_CENTRE if is_thin else "")
+        self.keep_in_view(result.thetas_in_view)
         if result.state.family != self._family:
             self._family = result.state.family
             self.reframe()
 
     def _draw_curvature(self, result: Result, step: int) -> None:
-        if not result.places:
+        if not result.iterates:
             self.curvature.set(*result.state.start, "ℓ has no value", "below")
             self.set_note("")
             return
-        k = result.examined(step)
-        place = result.places[k]
-        low, high = place.eigenvalues
-        onward = result.places[k : k + 2][-1].theta[1] - place.theta[1]
+        k = result.hessian_step(step)
+        iterate = result.iterates[k]
+        low, high = iterate.eigenvalues
+        onward = result.iterates[k : k + 2][-1].theta[1] - iterate.theta[1]
         self.curvature.change(role="bad" if high > 0 else "ink")
         self.curvature.set(
-            place.theta[0],
-            place.theta[1],
+            iterate.theta[0],
+            iterate.theta[1],
             f"eigenvalues {show(low, 3)}, {show(high, 3)}",
             "below" if onward >= 0 else "above",
         )
         highest = "" if result.fit is None else f" here, {show(result.log_likelihood)} at the top"
-        self.set_note(f"{show(place.value)}{highest}")
+        self.set_note(f"{show(iterate.value)}{highest}")
 
 
 def _quietly(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
@@ -144,7 +143,7 @@ class PartitionPlot(Plot):
         self._drawn: object = None
 
     def clear(self) -> None:
-        """The graphs are given, so without this they would outlast their family."""
+        """Hide the graphs, which otherwise stay on show even when there is no result."""
         self._drawn = None
         for graph in self.graphs:
             graph.hide()
@@ -158,17 +157,17 @@ class PartitionPlot(Plot):
         self.graphs[2].change("a″" if result.is_typed else "a″, variance")
         self.negative.change("a″ < 0" if result.concave is False else "")
         self.set_note(_REMARKS.get(result.state.family, ""))
-        if not result.places:
+        if not result.iterates:
             for layer in (self.used, self.used_ends, self.chosen):
                 layer.hide()
             return
-        place = result.places[result.examined(focus.step)]
-        eta = np.linspace(place.eta.min(), place.eta.max(), 40)
+        iterate = result.iterates[result.hessian_step(focus.step)]
+        eta = np.linspace(iterate.eta.min(), iterate.eta.max(), 40)
         second = _quietly(family.variance)(eta)
         self.used.set(eta, second)
         self.used_ends.set(eta[[0, -1]], second[[0, -1]])
         chosen = slice(0) if focus.selected is None else slice(focus.selected, focus.selected + 1)
-        self.chosen.set(place.eta[chosen], place.terms.weight[chosen])
+        self.chosen.set(iterate.eta[chosen], iterate.terms.weight[chosen])
 
     def _draw_family(self, family: Family, ends: Pair) -> None:
         functions = [_quietly(each) for each in (family.a, family.mean, family.variance)]
@@ -184,5 +183,5 @@ class PartitionPlot(Plot):
         values = values[np.isfinite(values)]
         # The extremes are left out, since a pole would flatten the rest.
         heights = np.quantile(values, [0.02, 0.96]) if len(values) else values
-        edge = [0] * isinstance(family, Exponential)
+        edge = [0] if isinstance(family, Exponential) else []
         self.fit([*ends, *edge], [0, *heights], padding=(0.04, 0.1))

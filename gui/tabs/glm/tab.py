@@ -19,7 +19,7 @@ class Tab(View[State, Result]):
         canvas = self.add_canvas("data", "Data and mean", probe="probe", make=FamilyCanvas)
         assert isinstance(canvas, FamilyCanvas)
         self.canvas = canvas
-        self.hill = self.add("likelihood", LikelihoodPlot(lambda to: self.edit(start=to)))
+        self.likelihood = self.add("likelihood", LikelihoodPlot(lambda to: self.edit(start=to)))
         self.partition = self.add("partition", PartitionPlot())
         self.sample = button(
             "sample",
@@ -28,7 +28,7 @@ class Tab(View[State, Result]):
             lambda: self.replaced.emit(SAMPLES[self.state.family].points),
         )
         self._left = column((canvas, 8), self.sample, gap=2)
-        self._right = column((self.hill, 1))
+        self._right = column((self.likelihood, 1))
         self._left.addWidget(self.partition, 7)
         return row((self._left, 1), (self._right, 1))
 
@@ -37,12 +37,12 @@ class Tab(View[State, Result]):
         if type(family) is not type(self.canvas.family):
             self.partition.clear()
         self.canvas.set_family(family)
-        self.sample.setVisible(self.canvas.strays.visible)
-        self.hill.start.set(state.start)
+        self.sample.setVisible(self.canvas.unsupported.visible)
+        self.likelihood.start.set(state.start)
         if state.show == "curvature" and self.canvas.hasFocus():
             self.setFocus()  # or Qt passes it on as if by Tab, and rings the next plot
-        self.canvas.setVisible(state.show != "curvature" or self.canvas.strays.visible)
-        self.hill.setVisible(state.show != "partition")
+        self.canvas.setVisible(state.show != "curvature" or self.canvas.unsupported.visible)
+        self.likelihood.setVisible(state.show != "partition")
         self.partition.setVisible(state.show != "likelihood")
         side = self._right if state.show == "partition" else self._left
         if side.indexOf(self.partition) < 0:
@@ -50,5 +50,5 @@ class Tab(View[State, Result]):
 
     def draw(self, result: Result, focus: Focus) -> None:
         self.canvas.draw(result, focus.step)
-        self.hill.draw(result, focus.step)
+        self.likelihood.draw(result, focus.step)
         self.partition.draw(result, focus)

@@ -7,12 +7,12 @@ from mlchalk.engine.topics.glm.samples import SAMPLES
 
 def test_dragging_theta_moves_the_path_but_not_the_fit(open_tab):
     tab = open_tab("glm", "poisson")
-    fit, eigenvalues, view = tab.result.fit, tab.result.eigenvalues, tab.view.hill.extent
+    fit, eigenvalues, view = tab.result.fit, tab.result.eigenvalues, tab.view.likelihood.extent
     tab.drag("likelihood", tab.state.start, (0.9, 0.1))
     assert tab.state.start == pytest.approx((0.9, 0.1), abs=0.02)
     assert eigenvalues != tab.result.eigenvalues < (0, 0)
     assert tab.result.fit is fit
-    assert tab.view.hill.extent == view
+    assert tab.view.likelihood.extent == view
 
 
 def test_a_click_adds_a_whole_count_and_an_arrow_key_raises_it(open_tab):
@@ -42,10 +42,10 @@ def test_there_is_room_to_add_a_count_to_all_zeros(open_tab):
 
 def test_dragging_a_point_sideways_ends_the_ridge(open_tab):
     tab = open_tab("glm", "ridge")
-    assert tab.view.hill.ridge.visible
+    assert tab.view.likelihood.ridge.visible
     tab.drag("data", (1, 3.6), (1.8, 3.6))
     assert tab.result.unique_maximum
-    assert not tab.view.hill.ridge.visible
+    assert not tab.view.likelihood.ridge.visible
 
 
 def test_a_new_family_keeps_edited_data_and_names_what_it_cannot_produce(open_tab):
@@ -57,7 +57,7 @@ def test_a_new_family_keeps_edited_data_and_names_what_it_cannot_produce(open_ta
     tab.choose("family", "bernoulli")
     assert tab.state.points == edited
     assert "y must be 0 or 1" in tab.sentence
-    assert tab.view.canvas.strays.visible
+    assert tab.view.canvas.unsupported.visible
     tab.press("sample")
     assert "reaches the maximum" in tab.sentence
     assert not tab.view.sample.isVisible()
@@ -73,10 +73,10 @@ def test_a_generator_brings_its_family(open_tab):
 
 def test_a_typed_formula_shows_where_concavity_fails(open_tab):
     tab = open_tab("glm", "gaussian")
-    assert not tab.view.hill.upwards.visible
+    assert not tab.view.likelihood.upwards.visible
     tab.type("a", "eta^2/2 + 2cos(eta)")
     assert "not concave" in tab.sentence
-    assert tab.view.hill.upwards.visible
+    assert tab.view.likelihood.upwards.visible
     tab.type("a", "eta^2 +")
     assert "The formula stops" in tab.sentence
 
@@ -120,7 +120,7 @@ def test_a_typed_function_stays_in_sight_while_its_effect_is_concealed(open_tab)
     tab = open_tab("glm", "not-concave")
     tab.page.plot_area.conceal(True)
     assert all(graph.visible for graph in tab.view.partition.graphs)
-    assert not tab.view.partition.negative.visible and not tab.view.hill.upwards.visible
+    assert not tab.view.partition.negative.visible and not tab.view.likelihood.upwards.visible
 
 
 def test_a_family_that_cannot_be_fitted_does_not_keep_the_last_ones_graphs(open_tab):

@@ -54,7 +54,7 @@ def test_the_fit_agrees_with_statsmodels(family, seed):
     assert result.theta == pytest.approx(theta, abs=1e-7)
     log_p = LOG_DENSITIES[family](y, theta[0] + theta[1] * x)
     assert result.log_likelihood == pytest.approx(log_p.sum())
-    assert result.places[-1].theta == pytest.approx(theta, abs=1e-7)
+    assert result.iterates[-1].theta == pytest.approx(theta, abs=1e-7)
 
 
 @every_family
@@ -123,10 +123,10 @@ def test_the_existence_of_a_maximum_agrees_with_linear_programming(family):
         result = fitted(family, x, y)
         assert result.has_maximum == (not can_rise_for_ever(family, x, y)), (x, y)
         assert (result.theta is not None) == result.has_maximum
-        if result.escape and family != "exponential":
-            assert result.places[-1].value == pytest.approx(result.supremum, abs=0.05)
-            assert result.places[-1].value < result.supremum
-        reasons.add(result.escape and result.escape.reason)
+        if result.no_maximum and family != "exponential":
+            assert result.iterates[-1].value == pytest.approx(result.supremum, abs=0.05)
+            assert result.iterates[-1].value < result.supremum
+        reasons.add(result.no_maximum and result.no_maximum.reason)
     assert len(reasons) == (4 if family == "bernoulli" else 3)
 
 
@@ -166,18 +166,18 @@ def test_large_values_of_y_keep_their_digits():
 def test_the_fit_ignores_the_start_and_no_step_goes_down(family, start):
     result = solve("glm", family=family, start=start)
     assert result.theta.tolist() == solve("glm", family=family).theta.tolist()
-    values = np.array([place.value for place in result.places])
+    values = np.array([iterate.value for iterate in result.iterates])
     assert (np.diff(values) >= -1e-9).all()
 
 
 def test_the_exponential_path_is_damped_to_stay_feasible():
     result = solve("glm", "exponential")
-    assert min(result.ascent.shares) < 1
-    assert all(place.eta.max() < 0 for place in result.places)
+    assert min(result.ascent.step_sizes) < 1
+    assert all(iterate.eta.max() < 0 for iterate in result.iterates)
     assert solve("glm", "exponential", start=(1, 0)).hessian is None
 
 
-def test_a_negative_second_derivative_breaks_concavity_and_leaves_two_summits():
+def test_a_negative_second_derivative_breaks_concavity_and_leaves_two_maxima():
     left, right = (solve("glm", "not-concave", start=(side, 0)) for side in (-0.5, 0.5))
     assert left.concave is False
     assert left.eigenvalues[1] > 0
@@ -216,14 +216,14 @@ def test_the_contours_follow_the_log_likelihood(family, count, tolerance):
     true = np.array(
         [[result.likelihood.at((a, b)).value for a in theta0[::2]] for b in theta1[::2]]
     )
-    assert np.ptp(true + result.terrain.depth(theta0, theta1)) < tolerance * np.ptp(true)
+    assert np.ptp(true + result.surface.loss(theta0, theta1)) < tolerance * np.ptp(true)
 
 
 def test_the_red_zone_is_where_an_eigenvalue_is_positive():
     result, axis = solve("glm", "not-concave"), np.linspace(-2.1, 2.1, 21)
     at = result.likelihood.at
     true = [[at((a, b)).eigenvalues[1] > 0 for a in axis[::2]] for b in axis[::2]]
-    assert (result.terrain.upward_bend(axis, axis) > 0).tolist() == true
+    assert (result.surface.upward_curvature(axis, axis) > 0).tolist() == true
 
 
 def test_two_slips_together_are_traced():
@@ -233,3 +233,27 @@ def test_two_slips_together_are_traced():
     typed = " ".join(f"{entry:.6f}" for entry in (-X.T @ X / len(X)).ravel())
     found = checking.check(topic, state, "hessian", typed)
     assert found.causes == ["mean-for-sum", "weights-left-out"]
+
+
+@pytest.mark.parametrize(
+    ("example", "output", "right", "wrong"),
+    [
+        ("gaussian", "eigenvalues", ["-40.12 -30.00", "-30.00 -40.12"], ["30.00 40.12"]),
+        ("ridge", "theta", ["1 1", "2 0", "-0.5 2.5"], ["2 1", "0.50 1.40"]),
+        ("ridge", "first_iterate", ["1.7 0.3", "0 2"], ["0 1"]),
+        ("gaussian", "theta", ["0.975 1.406"], ["1.406 0.975", "0.970 2.406"]),
+        ("not-concave", "negative_at", ["0", "0.5", "-0.99"], ["1", "-1.5"]),
+    ],
+)
+def test_equally_right_answers_are_accepted(example, output, right, wrong):
+    topic = topics.load("glm")
+    for typed in right + wrong:
+        found = checking.check(topic, topic.start(example), output, typed)
+        assert (found.verdict == "correct") == (typed in right), typed
+
+
+def test_a_hessian_that_is_right_only_in_its_first_entry_points_to_the_factors_of_x():
+    topic = topics.load("glm")
+    for typed, is_said in (("-30 -0.07 -0.07 -0.07", True), ("-31 -0.07 -0.07 -40.12", False)):
+        found = checking.check(topic, topic.start("gaussian"), "hessian", typed)
+        assert ("factor of x" in found.message) == is_said

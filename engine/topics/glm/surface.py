@@ -1,7 +1,7 @@
 """The log-likelihood over a grid of θ, for the picture only.
 
-ℓ(θ) is linear in θ but for Σ a(θ₀ + θ₁xᵢ). With many distinct x, that sum is taken by a
-quadrature rule, so that a grid costs the same for any number of points. No reported number is.
+ℓ(θ) is linear in θ apart from Σ a(θ₀ + θ₁xᵢ). With many distinct x, that sum is taken by a
+quadrature rule, so that a grid costs the same for any number of points.
 """
 
 from collections.abc import Callable
@@ -10,14 +10,14 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .families import Exponential, Family, Typed
+from .families import CustomFamily, Exponential, Family
 
 MAX_NODES = 64
-_TABLE = 2000
+_TABLE_SIZE = 2000
 
 
 def _quadrature(u: Array) -> tuple[Array, Array]:
-    """Nodes and weights: two to a bin, which match the bin's moments up to the third."""
+    """Summarise u (m,) by weighted nodes, two for each bin, that match its first three moments."""
     nodes, counts = np.unique(u, return_counts=True)
     if len(nodes) <= MAX_NODES:
         return nodes, counts.astype(float)
@@ -31,16 +31,18 @@ def _quadrature(u: Array) -> tuple[Array, Array]:
     mean = np.add.reduceat(counts * nodes, firsts) / total
     offsets = nodes - np.repeat(mean, np.diff(firsts, append=len(nodes)))
     second, third = (np.add.reduceat(counts * offsets**k, firsts) / total for k in (2, 3))
-    lean = third / (2 * second + 1e-300)
-    half = np.sqrt(lean**2 + second)
-    upper = (1 - lean / (half + 1e-300)) / 2
+    skew = third / (2 * second + 1e-300)
+    half = np.sqrt(skew**2 + second)
+    upper = (1 - skew / (half + 1e-300)) / 2
     return (
-        np.concatenate([mean + lean - half, mean + lean + half]),
+        np.concatenate([mean + skew - half, mean + skew + half]),
         np.concatenate([total * (1 - upper), total * upper]),
     )
 
 
-class Terrain:
+class Surface:
+    """The functions that the contour plot draws. Each takes a grid's axes θ₀ and θ₁."""
+
     def __init__(self, family: Family, x: Array, y: Array) -> None:
         self.family, self.centre = family, float(np.median(x))
         self.ends = np.array([x.min(), x.max()])
@@ -48,7 +50,7 @@ class Terrain:
         self.sums = y.sum(), y @ (x - self.centre)
 
     def _lines(self, theta0: Array, theta1: Array) -> tuple[Array, Array, Array]:
-        """Height, slope and every η, on a grid half as fine: the surface is smooth."""
+        """Each line's height, slope and η at the nodes, on a grid half as fine: ℓ is smooth."""
         theta0, theta1 = (np.linspace(t[0], t[-1], (len(t) + 1) // 2) for t in (theta0, theta1))
         slope = theta1[:, None]
         height = theta0 + slope * self.centre
@@ -56,45 +58,45 @@ class Terrain:
 
     def _sampled(self, function: Callable[[Array], Array], eta: Array) -> Array:
         """A typed formula can be slow, so over a modest range it is read from a fine table."""
-        if not isinstance(self.family, Typed) or not 0 < (span := np.ptp(eta)) < 100:
+        if not isinstance(self.family, CustomFamily) or not 0 < (span := np.ptp(eta)) < 100:
             return function(eta)
-        low, gap = eta.min(), span / _TABLE
-        table, position = function(low + gap * np.arange(_TABLE + 2)), (eta - low) / gap
+        low, gap = eta.min(), span / _TABLE_SIZE
+        table, position = function(low + gap * np.arange(_TABLE_SIZE + 2)), (eta - low) / gap
         index = position.astype(int)
         return np.asarray(table[index] + (position - index) * np.diff(table)[index])
 
-    def depth(self, theta0: Array, theta1: Array) -> Array:
-        """−ℓ, less a constant."""
+    def loss(self, theta0: Array, theta1: Array) -> Array:
+        """The negative log-likelihood, up to a constant."""
         height, slope, eta = self._lines(theta0, theta1)
         with np.errstate(all="ignore"):
-            depth = (
+            loss = (
                 self._sampled(self.family.a, eta) @ self.weights
                 - height * self.sums[0]
                 - slope * self.sums[1]
             )
         if isinstance(self.family, Exponential):
             highest = height + np.maximum(*(slope * (end - self.centre) for end in self.ends))
-            return np.where(highest < 0, depth, np.inf)
-        return np.asarray(depth)
+            return np.where(highest < 0, loss, np.inf)
+        return np.asarray(loss)
 
-    def relief(self, theta0: Array, theta1: Array) -> Array:
-        """With the same contours as `depth`, but tame enough to interpolate where that soars."""
-        depth = self.depth(theta0, theta1)
-        finite = np.sort(depth[np.isfinite(depth)])
+    def heights(self, theta0: Array, theta1: Array) -> Array:
+        """The loss on a compressed scale, which has the same contours and interpolates better."""
+        loss = self.loss(theta0, theta1)
+        finite = np.sort(loss[np.isfinite(loss)])
         if not len(finite):
-            return depth
+            return loss
         with np.errstate(all="ignore"):
             return np.asarray(
-                np.arcsinh((depth - finite[0]) / (finite[len(finite) // 20] - finite[0] or 1))
+                np.arcsinh((loss - finite[0]) / (finite[len(finite) // 20] - finite[0] or 1))
             )
 
-    def upward_bend(self, theta0: Array, theta1: Array) -> Array:
-        """From −1 to 1, and above 0 just where the Hessian has a positive eigenvalue."""
+    def upward_curvature(self, theta0: Array, theta1: Array) -> Array:
+        """A value in [−1, 1] that is above 0 exactly where H has a positive eigenvalue."""
         v = self.nodes - self.weights @ self.nodes / self.weights.sum()
         v = v / (np.sqrt(self.weights @ v**2 / self.weights.sum()) or 1)
         with np.errstate(all="ignore"):
-            bend = -self._sampled(self.family.variance, self._lines(theta0, theta1)[2])
-            p, q, r = (bend @ (self.weights * v**k) for k in range(3))
+            curvature = -self._sampled(self.family.variance, self._lines(theta0, theta1)[2])
+            p, q, r = (curvature @ (self.weights * v**k) for k in range(3))
             if not v.any():
                 r = p
             highest = (p + r) / 2 + np.hypot((p - r) / 2, q)
