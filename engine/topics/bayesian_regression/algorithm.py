@@ -13,8 +13,9 @@ the same formulas with longer decimals.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-Array = np.typing.NDArray[np.float64]
+Array = NDArray[np.float64]
 
 
 def design_matrix(x: Array, n: int) -> Array:
@@ -29,7 +30,7 @@ def ridge_matrix(X: Array, lam: float) -> Array:
 
 def map_estimate(X: Array, Y: Array, sigma2: float, tau2: float) -> Array:
     """Return θ_MAP = (XᵀX + λI)⁻¹XᵀY, which is also the posterior mean."""
-    return np.linalg.solve(ridge_matrix(X, sigma2 / tau2), X.T @ Y)
+    return np.asarray(np.linalg.solve(ridge_matrix(X, sigma2 / tau2), X.T @ Y))
 
 
 def posterior_covariance(X: Array, sigma2: float, tau2: float) -> Array:

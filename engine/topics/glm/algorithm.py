@@ -15,8 +15,9 @@ The tab takes the same steps, with x centred so that it loses fewer digits.
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
-Array = np.typing.NDArray[np.float64]
+Array = NDArray[np.float64]
 Function = Callable[[Array], Array]
 
 
@@ -42,7 +43,7 @@ def newton_update(
     eta = X @ theta
     step = -np.linalg.solve(hessian(X, variance(eta)), gradient(X, y - mean(eta)))
     for halvings in range(60):
-        new = theta + step / 2**halvings
+        new: Array = theta + step / 2**halvings
         if log_likelihood(X @ new, y, a) >= log_likelihood(eta, y, a):
             return new
     return theta

@@ -1,6 +1,6 @@
 """Course questions, predictions and practice problems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -74,7 +74,7 @@ _SECOND_DERIVATIVES = {
 _Pose = Callable[[Result, Iterate], dict[str, Any]]  # gives the fields that differ between kinds
 
 
-def _problem(pose: _Pose, families: Sequence[str], rng: np.random.Generator) -> Problem | None:
+def _problem(pose: _Pose, families: list[str], rng: np.random.Generator) -> Problem | None:
     """Draw three or four points, and a θ that gives each a whole-number η."""
     name = families[rng.integers(len(families))]
     x = np.sort(rng.choice(np.arange(-1, 4), rng.integers(3, 5), replace=False))
@@ -142,7 +142,8 @@ def _log_likelihood(result: Result, iterate: Iterate) -> dict[str, Any]:
         "hint": "Each point contributes log b(y) + ηy − a(η).",
         "solution": (
             f"log b(y) is {show(log_b)}, and a(η) is {show(result.family.a(iterate.eta))}.",
-            f"So log b(y) + ηy − a(η) is {show(iterate.terms.log_p)}, with sum {show(iterate.value)}.",
+            f"So log b(y) + ηy − a(η) is {show(iterate.terms.log_p)}, "
+            f"with sum {show(iterate.value)}.",
         ),
         "traps": ("base-left-out", "mean-for-sum"),
         "ruled_out": ("hessian-sign", "differentiated-once", "weights-left-out", "slope-first"),

@@ -38,7 +38,7 @@ def _has_negative_curvature(family: Family, eta: Array) -> Array:
     """Whether a″ is below 0 by more than rounding error, at each η."""
     with np.errstate(all="ignore"):
         terms = family.terms(np.zeros(len(eta)), eta)
-        return terms.weight < -1e-9 * (1 + terms.size)
+        return np.asarray(terms.weight < -1e-9 * (1 + terms.size))
 
 
 def _factor_pattern(result: "Result", wrong: tuple[int, ...]) -> str:

@@ -11,8 +11,9 @@ line from their ratios.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-Array = np.typing.NDArray[np.float64]
+Array = NDArray[np.float64]
 
 
 def weights(x: Array, q: float, tau: float) -> Array:
