@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.numerics.confidence import wilson
+from mlchalk.engine.numerics.confidence import wilson_interval
 
 from .entropy import Entropy, exact, plug_in
 from .targets import World, mask_of, members
@@ -100,7 +100,7 @@ class Tally(NamedTuple):
 
     def interval(self) -> tuple[Array, Array]:
         """Wilson's 95% interval for each rate."""
-        return wilson(self.successes, self.seeds)
+        return wilson_interval(self.successes, self.seeds)
 
 
 def trials(world: World, rows: int | None, seeds: int) -> Iterator[tuple[float, Tally]]:

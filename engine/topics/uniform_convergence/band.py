@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from mlchalk.engine.core.arrays import Array
 
 
-def floor_of(n: Array, ratio: Fraction) -> Array:
-    """⌊n · ratio⌋ in integers, since 0.4 − 0.3 > 0.1 in floating point."""
+def _floor_of_product(n: Array, ratio: Fraction) -> Array:
+    """Return ⌊n · ratio⌋, computed in integers because 0.4 − 0.3 > 0.1 in floating point."""
     is_small = max(abs(ratio.numerator), ratio.denominator) < 2**40
     whole = n.astype(np.int64 if is_small else object)
     return np.asarray(whole * ratio.numerator // ratio.denominator, dtype=np.int64)
@@ -21,21 +21,22 @@ class Band(NamedTuple):
     gamma: Fraction
 
     def edges(self, n: Array) -> tuple[Array, Array]:
-        """The fewest and the most heads in n tosses with |heads/n − φ| ≤ γ."""
-        fewest, most = -floor_of(n, self.gamma - self.phi), floor_of(n, self.phi + self.gamma)
+        """Return the fewest and the most heads in n tosses with |heads/n − φ| ≤ γ."""
+        fewest = -_floor_of_product(n, self.gamma - self.phi)
+        most = _floor_of_product(n, self.phi + self.gamma)
         return np.maximum(fewest, 0), np.minimum(most, n)
 
-    def chance_of(self, heads: Array, n: Array) -> Array:
-        """The binomial probability of so many heads in n tosses."""
+    def binomial_pmf(self, heads: Array, n: Array) -> Array:
+        """Return the probability of exactly `heads` heads in `n` tosses, entry by entry."""
         from scipy.special import gammaln, xlogy
 
         k = heads.clip(0, n)
         log_ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-        log_chance = xlogy(k, float(self.phi)) + xlogy(n - k, float(1 - self.phi))
-        return np.where(k == heads, np.exp(log_ways + log_chance), 0.0)
+        log_each = xlogy(k, float(self.phi)) + xlogy(n - k, float(1 - self.phi))
+        return np.where(k == heads, np.exp(log_ways + log_each), 0.0)
 
-    def chance_outside(self, tosses: ArrayLike) -> Array:
-        """P(Aₙ): the two binomial tails, at each one n alone."""
+    def probability_outside(self, tosses: ArrayLike) -> Array:
+        """Return P(Aₙ), the sum of two binomial tails, for each sample size n in `tosses`."""
         from scipy.special import betainc
 
         n = np.atleast_1d(tosses)

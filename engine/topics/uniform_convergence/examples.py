@@ -7,7 +7,7 @@ EXAMPLES = (
         "thousand",
         "A thousand coins",
         "Drag the starting toss. About 8% of coins still leave after toss 100, and almost none "
-        "after N: the bound is safe, and loose.",
+        "after N: the union bound is true, but loose.",
         course=("Midterm 5",),
     ),
     Example(
@@ -20,37 +20,37 @@ EXAMPLES = (
     Example(
         "proof",
         "The proof: a sum that converges",
-        "Each toss adds its Hoeffding bound. The terms shrink geometrically, so the area from the "
-        "start on is finite, and under δ from N.",
+        "Each sample size n adds its Hoeffding bound. The terms shrink geometrically, so their "
+        "sum is finite. From N on, the sum is at most δ.",
         {"start": 220, "show": "terms"},
         course=("Midterm 5",),
     ),
     Example(
         "fixed-n",
         "One n against all n",
-        "Hoeffding covers any one toss from 185 on, but not all of them at once. Covering them "
-        "all takes only about twice as many.",
+        "Hoeffding's bound covers one fixed n ≥ 185. By the union bound, all n ≥ N need N = 381. "
+        "The exact curve shows that a smaller N would do.",
         {"start": 185, "show": "fixed"},
         course=("Midterm 5",),
     ),
     Example(
         "growth",
         "How N grows as γ shrinks",
-        "Halve γ and N a little more than quadruples. The big-O form runs just above N.",
+        "Halve γ, and the union bound's N more than quadruples. The big-O form stays above it.",
         {"start": 381, "show": "growth"},
         course=("Midterm 5",),
     ),
     Example(
         "biased",
         "A biased coin",
-        "The bound ignores φ, so N is unchanged. A biased coin varies less, so the bound is "
-        "looser still.",
+        "The bound ignores φ, so N is unchanged. A biased coin has a smaller variance, so the "
+        "bound is even looser.",
         {"phi": "0.1", "start": 40},
     ),
     Example(
         "narrow",
         "A narrow band: γ = 0.01",
-        "Ten times the accuracy takes 160 times the tosses. The picture keeps its shape.",
+        "By the union bound, a band ten times narrower needs 160 times as many tosses.",
         {"gamma": "0.01", "start": 10_000},
     ),
 )

@@ -1,9 +1,7 @@
 """The result in words, tables, and values for the lesson."""
 
 import math
-from dataclasses import replace
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,20 +9,21 @@ import numpy as np
 from mlchalk.engine.core.numerals import counted, exact, plain, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.numerics.confidence import wilson
+from mlchalk.engine.numerics.confidence import wilson_interval
 
+from . import algorithm
 from .result import Result
 
 CONVENTIONS = (
     "Leaving the band means |φ̂ₙ − φ| strictly above γ, compared in exact fractions.",
-    "N is the least integer whose union bound is at most δ. Logarithms are natural.",
-    "The union bound covers every toss from the start on, and is not capped at 1.",
+    "N is the least integer whose union bound is at most δ. A smaller N may be enough too.",
+    "The union bound covers every n from the start on, and may exceed 1. Logarithms are natural.",
     "The exact and simulated chances cover the start to the horizon, both included.",
-    "Every simulated toss is tested, and up to 1,000 are drawn. The interval is Wilson's, at 95%.",
+    "A simulated mean is tested at every n, though not always drawn. The 95% interval is Wilson's.",
 )
 
 
-def percent(chance: float) -> str:
+def _percent(chance: float) -> str:
     return f"{show(100 * chance, 3)}%" if chance >= 1e-4 or not chance else show(chance, 2)
 
 
@@ -65,11 +64,11 @@ def _chance(result: Result) -> str:
     if result.simulation.done and chance is not None:
         said += (
             f", {result.coins_leaving:,} of {counted(state.coins, 'coin')} left the band; the "
-            f"exact chance is {percent(chance)}."
+            f"exact chance is {_percent(chance)}."
         )
     else:
-        said += " the chance of leaving is being worked out."
-    useless = ", which promises nothing" * (result.union_bound >= 1)
+        said += " the chance of leaving is being computed."
+    useless = ", which says nothing" if result.union_bound >= 1 else ""
     return (
         f"{said} The union bound is {show(result.union_bound, 3)}{useless}. It is at most "
         f"δ = {show(float(state.delta))} from N = {result.tosses_needed:,} on."
@@ -80,33 +79,29 @@ def _terms(result: Result) -> str:
     state = result.state
     verdict = "at most" if state.start >= result.tosses_needed else "above"
     return (
-        f"Toss {state.start:,} alone fails with chance at most {show(result.fixed_bound, 3)}. "
-        f"With every later toss the terms add up to {show(result.union_bound, 3)}, which is "
-        f"{verdict} δ = {show(float(state.delta))}. The first start that suffices is "
+        f"At sample size {state.start:,}, Hoeffding's bound is {show(result.fixed_bound, 3)}. "
+        f"With every larger n the bounds add up to {show(result.union_bound, 3)}, which is "
+        f"{verdict} δ = {show(float(state.delta))}. The union bound is first at most δ at "
         f"N = {result.tosses_needed:,}."
     )
 
 
 def _fixed(result: Result) -> str:
     state, chance = result.state, _exact_chance(result)
-    later = (
-        ""
-        if chance is None
-        else f", and {percent(chance)} at some toss from there to {state.horizon:,}"
-    )
+    later = "" if chance is None else f", and {_percent(chance)} from there to {state.horizon:,}"
     return (
-        f"The guarantee takes {counted(result.fixed_tosses_needed, 'toss', 'tosses')} for one "
-        f"fixed n, and {result.tosses_needed:,} for all n ≥ N. The exact chance of being outside "
-        f"is {percent(result.fixed_probability)} at toss {state.start:,} alone{later}."
+        f"Hoeffding's bound needs n = {result.fixed_tosses_needed:,} for one fixed n. The union "
+        f"bound needs N = {result.tosses_needed:,} for all n ≥ N. The exact chance of being "
+        f"outside is {_percent(result.fixed_probability)} at n = {state.start:,}{later}."
     )
 
 
 def _growth(result: Result) -> str:
-    state = result.state
+    state, ratio = result.state, show(result.tosses_needed / result.big_o, 2)
     return (
-        f"At γ = {show(float(state.gamma))} and δ = {show(float(state.delta))}, "
-        f"N = {result.tosses_needed:,}. That is {show(result.tosses_needed / result.big_o, 2)} "
-        f"times (1/γ²) log(1/(δγ)) = {show(result.big_o)}, a ratio that stays bounded as γ shrinks."
+        f"At γ = {show(float(state.gamma))} and δ = {show(float(state.delta))}, the union bound "
+        f"gives N = {result.tosses_needed:,}. That is {ratio} times (1/γ²) log(1/(δγ)) = "
+        f"{show(result.big_o)}. The ratio stays bounded as γ shrinks."
     )
 
 
@@ -126,37 +121,40 @@ def sentence(result: Result, focus: Focus) -> str:
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     state, coins = result.state, result.coins
+    gamma, delta = float(state.gamma), float(state.delta)
     starts = np.union1d(np.linspace(0, state.horizon, 21).round().astype(int).clip(1), state.start)
     by_start = {
         "Start": starts,
-        "Union bound": result.union(starts),
-        "Hoeffding, one n": result.hoeffding(starts),
+        "Union bound": algorithm.union_bound(gamma, starts),
+        "Hoeffding, one n": algorithm.hoeffding(gamma, starts),
     }
     if result.exact.done:
         by_start["Exact, to the horizon"] = result.exact_so_far(starts)
     if result.simulation.done:
-        leavers = coins.leavers(starts)
-        low, high = wilson(leavers, state.coins)
-        by_start |= {"Simulated": leavers / state.coins, "95% low": low, "95% high": high}
+        leaving = coins.count_leaving(starts)
+        low, high = wilson_interval(leaving, state.coins)
+        by_start |= {"Simulated": leaving / state.coins, "95% low": low, "95% high": high}
     n, heads = np.arange(1, coins.tossed + 1), coins.first_coin[1:]
-    others = (Result(replace(state, gamma=Fraction(1, k))) for k in (2, 5, 10, 20, 50, 100, 1000))
-    by_gamma = [
-        (float(each.state.gamma), each.tosses_needed, each.fixed_tosses_needed, each.big_o)
-        for each in others
-    ]
+    gammas = 1 / np.array([2, 5, 10, 20, 50, 100, 1000])
+    by_gamma = {
+        "γ": gammas,
+        "N, union bound": np.ceil(algorithm.union_sample_size(gammas, delta)).astype(int),
+        "One fixed n": np.ceil(algorithm.fixed_sample_size(gammas, delta)).astype(int),
+        "(1/γ²) log(1/(δγ))": algorithm.big_o_form(gammas, delta),
+    }
     return [
         Table.of_columns("Chance of leaving, by starting toss", by_start, digits=4),
         Table.of_columns("The first coin", {"Toss": n, "Heads": heads, "Mean": heads / n}),
-        Table("Tosses needed, by γ", ("γ", "All n ≥ N", "One n", "(1/γ²) log(1/(δγ))"), by_gamma),
+        Table.of_columns("Tosses needed, by γ", by_gamma),
     ]
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
-    state, N = result.state, result.tosses_needed
+    state, N, gamma = result.state, result.tosses_needed, float(result.state.gamma)
     # Enough digits to show that r is below 1.
     r = plain(math.exp(-result.rate()), min(16, 3 - math.floor(math.log10(result.rate()))))
     return {
-        "gamma": exact(state.gamma) if state.gamma.denominator < 10**9 else float(state.gamma),
+        "gamma": exact(state.gamma) if state.gamma.denominator < 10**9 else gamma,
         "delta": float(state.delta),
         "start": state.start,
         "horizon": state.horizon,
@@ -165,13 +163,13 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "series": float(result.series()),
         "fixed_bound": result.fixed_bound,
         "union_bound": result.union_bound,
-        "solved": f"{result.solved(result.series()):.2f}",
-        "solved_fixed": f"{result.solved(Decimal(1)):.2f}",
+        "solved": f"{result.solve_for_n(result.series()):.2f}",
+        "solved_fixed": f"{result.solve_for_n(Decimal(1)):.2f}",
         "N": N,
         "fixed_n": result.fixed_tosses_needed,
-        "around": [result.union(N - 1), result.union(N)],
+        "around": algorithm.union_bound(gamma, np.array([N - 1, N])),
         "big_o": result.big_o,
         "fixed_probability": result.fixed_probability,
         "exact": _exact_chance(result),
-        "beyond": result.union(state.horizon + 1),
+        "beyond": algorithm.union_bound(gamma, state.horizon + 1),
     }

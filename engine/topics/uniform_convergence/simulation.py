@@ -1,4 +1,4 @@
-"""Seeded coins. Every toss is tested against the band, and a sample is kept for drawing."""
+"""Simulated coins. The mean is tested after every toss, and some tosses are kept for drawing."""
 
 import math
 from collections.abc import Iterator
@@ -10,20 +10,20 @@ from mlchalk.engine.core.arrays import Array
 
 from .band import Band
 
-# Fewer coins are the first of this many, so that adding coins leaves the earlier ones alone.
-TOGETHER = 1000
-_KEPT_TOSSES = 600
-_DRAWS_A_STAGE = 1_000_000
+# At least this many coins are drawn, so that adding coins does not change the earlier ones.
+_MIN_DRAWN_COINS = 1000
+_MAX_KEPT_TOSSES = 600
+_DRAWS_PER_STAGE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Coins:
-    """The coins as far as they have been tossed."""
+    """The record of a simulation, as far as it has run."""
 
-    stride: int
-    heads: Array  # [i, coin], after (i + 1) · stride tosses
-    first_coin: Array  # its heads after 0, 1, 2, … tosses
-    crossings: Array  # rows (toss, coin, heads) where a coin goes out or comes back, in toss order
+    stride: int  # one toss in this many is kept
+    heads: Array  # (kept, coins): row i counts the heads in (i + 1) · stride tosses
+    first_coin: Array  # (tossed + 1,): its heads after 0, 1, 2, … tosses
+    crossings: Array  # (m, 3): toss, coin and heads when a coin leaves or returns, in toss order
 
     @property
     def tossed(self) -> int:
@@ -34,12 +34,12 @@ class Coins:
         return int(self.heads.shape[1])
 
     def outside_at(self, n: int) -> Array:
-        """For each coin, whether it is outside the band at toss n."""
+        """Return whether each coin's mean is outside the band after n tosses (coins,)."""
         so_far = self.crossings[: np.searchsorted(self.crossings[:, 0], n, "right"), 1]
         return np.asarray(np.bincount(so_far, minlength=self.count) % 2 == 1)
 
     def first_exits(self, start: int) -> tuple[Array, Array]:
-        """For each coin, its first toss outside from `start` on (or infinity), and its mean then.
+        """Return each coin's first toss outside from `start` on (or ∞), and its mean then.
 
         A coin that is already outside at `start` has the mean of the nearest kept toss.
         """
@@ -55,21 +55,21 @@ class Coins:
             exits[out], means[out] = start, self.heads[row - 1, out] / (row * self.stride)
         return exits, means
 
-    def leavers(self, starts: Array) -> Array:
-        """For each start, how many coins are outside at that toss or a later one."""
+    def count_leaving(self, starts: Array) -> Array:
+        """Count, for each start, the coins that are outside at that toss or a later one."""
         back_in = np.zeros(self.count, dtype=self.crossings.dtype)
         np.maximum.at(back_in, self.crossings[:, 1], self.crossings[:, 0])
         last_out = np.where(self.outside_at(self.tossed), self.tossed, back_in - 1)
         return np.asarray(self.count - np.searchsorted(np.sort(last_out), starts))
 
     def paths(self, coins: Array, until: int) -> tuple[Array, Array]:
-        """The kept tosses, and a row of running means for each of `coins`."""
+        """Return the kept sample sizes (m,), and the running means (len(coins), m) at them."""
         heads = self.heads[: until // self.stride, coins]
         n = self.stride * np.arange(1, len(heads) + 1)
         return n, heads.T / n
 
     def density(self, tosses: Array, means: Array, until: int) -> Array:
-        """How thickly the paths lie at [mean, toss], as a share of the most at that toss."""
+        """Return a histogram (len(means), len(tosses)) of the paths, each column peaking at 1."""
         rows = np.rint(tosses / self.stride).clip(1, None) - 1
         known = (tosses > 0) & (tosses <= until) & (rows < len(self.heads))
         n = self.stride * (rows[known, None] + 1)
@@ -79,16 +79,16 @@ class Coins:
         shift = 4 * (self.tossed + 1) * np.arange(len(n))[:, None]
         heads = (np.sort(self.heads[rows[known].astype(int)]) + shift).ravel()
         first, last = (np.searchsorted(heads, k.astype(int) + shift) for k in (low, high + 1))
-        thickness = (last - first) / (high - low + 1)
+        counts = (last - first) / (high - low + 1)
         image = np.zeros((len(means), len(tosses)))
-        image[:, known] = (thickness / thickness.max(axis=1, keepdims=True).clip(1e-12)).T
+        image[:, known] = (counts / counts.max(axis=1, keepdims=True).clip(1e-12)).T
         return image
 
 
 def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tuple[float, Coins]]:
-    rng, width = np.random.default_rng(seed), max(count, TOGETHER)
-    at_once = _DRAWS_A_STAGE // width
-    stride = min(math.ceil(horizon / _KEPT_TOSSES), at_once)
+    rng, width = np.random.default_rng(seed), max(count, _MIN_DRAWN_COINS)
+    at_once = _DRAWS_PER_STAGE // width
+    stride = min(math.ceil(horizon / _MAX_KEPT_TOSSES), at_once)
     kept = np.empty((horizon // stride, count), dtype=np.int32)
     first_coin = np.zeros(horizon + 1, dtype=np.int32)
     crossings = np.empty((0, 3), dtype=np.int64)
@@ -109,7 +109,7 @@ def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tupl
 
 
 def _running_totals(is_head: Array, before: Array) -> Array:
-    """As np.cumsum down the rows, which is several times slower than adding them in turn."""
+    """Return `before` plus the cumulative sum down the rows. `np.cumsum` is far slower here."""
     heads = is_head.astype(np.int32)
     for row in heads:
         row += before

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLayout
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.topics.uniform_convergence.result import Result, State
+from mlchalk.engine.topics.uniform_convergence.result import Result
 from mlchalk.engine.topics.uniform_convergence.simulation import Coins
+from mlchalk.engine.topics.uniform_convergence.state import State
 from mlchalk.gui.plots.fields import Shading
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
@@ -21,18 +22,20 @@ from mlchalk.gui.plots.shapes import Band, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
 
-from .bounds import ChancePlot, FixedPlot, GrowthPlot, TermsPlot
+from .bound_plots import ChancePlot, FixedPlot, GrowthPlot, TermsPlot
 
 _MAX_STAYING, _MAX_LEAVING, _MAX_MARKED = 3, 6, 300
 _MIN_SHADED = 20
-_MAX_DOTTED, _MAX_CORNERS = 100, 3000
+_MAX_DOTTED, _MAX_VERTICES = 100, 3000
 
 
 class CoinsPlot(Plot):
-    """A thousand paths are too many to stroke: they are shaded, and a few are drawn on top."""
+    """Plots the running means. Many coins are shaded by density, with a few paths on top."""
 
     def __init__(self, move_start: Callable[[Pair], None]) -> None:
-        super().__init__("Running means", Axis("toss n", whole=True), "share of heads so far")
+        super().__init__(
+            "Running means", Axis("sample size n", whole=True), "share of heads so far"
+        )
         self.cloud = Shading(self, role="cool", opacity=0.6)
         self.band = Band(self, "φ ± γ", given=True, role="good", opacity=0.1)
         self.staying = Curve(self, role="positive", width=1)
@@ -75,7 +78,7 @@ class CoinsPlot(Plot):
         self.needed_label.set(
             min(N, right),
             np.dot(self._heights, (0.04, 0.96)),
-            f"N = {N:,}" + " →" * (right < N),
+            f"N = {N:,} →" if right < N else f"N = {N:,}",
             "left" if 0.7 * right < N else "right",
         )
         exits, means = coins.first_exits(state.start)
@@ -90,21 +93,23 @@ class CoinsPlot(Plot):
         else:
             self._draw_some(coins, until, state.start, exits)
         marked = left[:_MAX_MARKED]
-        self.exits.change("first exit" + f" ({len(marked)} shown)" * (len(marked) < len(left)))
+        shown = f" ({len(marked)} shown)" if len(marked) < len(left) else ""
+        self.exits.change(f"first exit{shown}")
         # A mean taken from a nearby kept toss may be just inside the band.
         off = means[marked] - float(state.phi)
         off = np.sign(off) * np.maximum(np.abs(off), float(state.gamma))
         self.exits.set(exits[marked], float(state.phi) + off)
 
     def _name_axis(self, stride: int) -> None:
-        thinned = f" (all tested, 1 in {stride:,} drawn)" * (stride > 1)
-        self.set_axes(Axis(f"toss n{thinned}", whole=True))
+        thinned = f" (all tested, 1 in {stride:,} drawn)" if stride > 1 else ""
+        self.set_axes(Axis(f"sample size n{thinned}", whole=True))
 
     def _draw_one(self, coins: Coins, until: int) -> None:
-        stride = 1 + until // _MAX_CORNERS
+        stride = 1 + until // _MAX_VERTICES
         n = np.arange(1, until + 1, stride)
         latest = np.diff(coins.first_coin[: until + 1][-13:])
-        self.set_note("… " * (until > len(latest)) + " ".join("TH"[toss] for toss in latest))
+        letters = " ".join("TH"[toss] for toss in latest)
+        self.set_note(f"… {letters}" if until > len(latest) else letters)
         means = coins.first_coin[n] / n
         self._name_axis(stride)
         self.staying.change("one coin", width=2)
@@ -133,14 +138,14 @@ class CoinsPlot(Plot):
 
 
 def _density(coins: Coins, until: int) -> Callable[[Array, Array], Array]:
-    """On a square-root scale, so that the few paths far out still show."""
+    """Return the shading. Its square-root scale keeps the few distant paths visible."""
     return lambda tosses, means: np.sqrt(coins.density(tosses, means, until))
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self.coins = self.add("coins", CoinsPlot(self._move_start))
-        self.bounds = {
+        self.bounds: dict[str, ChancePlot | TermsPlot | FixedPlot | GrowthPlot] = {
             "chance": ChancePlot(self._move_start),
             "terms": TermsPlot(self._move_start),
             "fixed": FixedPlot(self._move_start),
@@ -148,7 +153,9 @@ class Tab(View[State, Result]):
         }
         for name, plot in self.bounds.items():
             self.add(name, plot)
-        again = button("again", "Toss again", "Toss new coins, with the next seed", self._again)
+        again = button(
+            "again", "Toss again", "Toss new coins, with the next seed", self._toss_again
+        )
         seed = self.add_form("seed")
         seed.setMaximumWidth(130)
         self.tools.append(seed)
@@ -156,7 +163,7 @@ class Tab(View[State, Result]):
         plots = row((self.coins, 6), *((plot, 5) for plot in self.bounds.values()))
         return column(bar, (plots, 1), gap=4)
 
-    def _again(self) -> None:
+    def _toss_again(self) -> None:
         self.edit(seed=(self.state.seed + 1) % 10**9)
 
     def _move_start(self, to: Pair) -> None:

@@ -11,9 +11,10 @@ from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking
-from mlchalk.engine.numerics.confidence import wilson
-from mlchalk.engine.topics.uniform_convergence import TOPIC
+from mlchalk.engine.numerics.confidence import wilson_interval
+from mlchalk.engine.topics.uniform_convergence import TOPIC, algorithm
 
 
 def solved(**settings):
@@ -64,7 +65,7 @@ def test_n_is_the_first_start_whose_terms_add_up_to_delta(gamma, delta):
     result = solved(gamma=gamma, delta=delta)
     terms = 2 * np.exp(-2 * gamma**2 * (result.tosses_needed - 1 + np.arange(50_000)))
     assert terms[1:].sum() <= delta < terms.sum()
-    assert result.union(result.tosses_needed) == pytest.approx(terms[1:].sum())
+    assert algorithm.union_bound(gamma, result.tosses_needed) == pytest.approx(terms[1:].sum())
     assert result.tosses_needed <= math.ceil(result.big_o)
 
 
@@ -137,7 +138,9 @@ def test_the_density_is_a_histogram_of_the_means():
 
 @pytest.mark.parametrize("hits", [0, 1, 78, 1000])
 def test_the_interval_is_wilsons(hits):
-    assert wilson(hits, 1000) == pytest.approx(proportion_confint(hits, 1000, method="wilson"))
+    assert wilson_interval(hits, 1000) == pytest.approx(
+        proportion_confint(hits, 1000, method="wilson")
+    )
 
 
 def test_the_start_stays_within_the_horizon():
@@ -153,3 +156,26 @@ def test_the_start_stays_within_the_horizon():
 def test_the_single_coin_settles_and_then_leaves():
     result = TOPIC.result(TOPIC.start("one-coin"))
     assert result.state.start + 25 < result.coins.first_exits(result.state.start)[0][0] < 400
+
+
+def test_the_sample_size_for_one_n_already_covers_every_later_n():
+    result = solved(start=185, horizon=3000)
+    beyond = algorithm.union_bound(0.1, 3001)
+    assert result.exact_probability + beyond < result.fixed_bound <= 0.05 < result.union_bound
+
+
+def test_whatever_states_n_says_that_it_comes_from_the_union_bound():
+    (prediction,) = TOPIC.predictions
+    texts = [prediction.text, TOPIC.result.tosses_needed.label]
+    texts += [TOPIC.example(name).point for name in ("fixed-n", "growth", "narrow")]
+    for view in ("chance", "terms", "fixed", "growth"):
+        result = solved(show=view).compute_fast()
+        texts.append(TOPIC.sentence(result, Focus.on(result)))
+    assert [text for text in texts if "union bound" not in text] == []
+    assert "185 is already enough" in prediction.explanation
+
+
+def test_a_curve_that_is_out_of_sight_still_has_its_values():
+    hidden, shown = solved(show="chance").compute_fast(), solved(show="fixed").compute_fast()
+    assert not hidden.is_cached(TOPIC.result.fixed_probabilities)
+    assert np.array_equal(hidden.fixed_probabilities, shown.fixed_probabilities)

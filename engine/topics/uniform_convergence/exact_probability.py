@@ -1,9 +1,7 @@
-"""The exact probability of leaving the band, for every starting toss, by dynamic programming.
+"""The exact probability of leaving the band, for every starting toss at once.
 
-Let stayₙ(k) be the chance that a coin with k heads after n tosses is inside the band at every
-later toss up to the horizon. Going backwards,
-
-    stayₙ(k) = (1 − φ) stayₙ₊₁(k) + φ stayₙ₊₁(k + 1),    with stayₙ₊₁ = 0 outside the band.
+This is the recursion of `algorithm.exact_probability`, kept to the counts near the band's edges.
+stayₙ(k) is the probability that a coin with k heads in n tosses is inside at every later toss.
 
 A coin leaves from `start` on when its *last* toss outside is `start` or later. Toss n is that
 last one with chance Σ P(k heads) stayₙ(k), over the k outside, and only the two next to the band
@@ -21,56 +19,61 @@ from mlchalk.engine.core.arrays import Array
 
 from .band import Band
 
-_TOSSES_A_STAGE = 1000
+_TOSSES_PER_STAGE = 1000
 
 
-class Chances(NamedTuple):
-    """The chance of leaving, for each starting toss from `first` to the horizon."""
+class LeavingProbabilities(NamedTuple):
+    """Holds the probability of leaving for each starting toss from `first` to the horizon."""
 
     first: int
     values: Array
 
     def at(self, starts: Array | int) -> Array:
-        """NaN where the recursion has not yet arrived."""
+        """Return the value for each start, or NaN where the recursion has not yet arrived."""
         index = np.asarray(starts) - self.first
         return np.where(index >= 0, self.values[np.maximum(index, 0)], np.nan)
 
 
-def leaving_chances(band: Band, horizon: int) -> Iterator[tuple[float, Chances]]:
+def leaving_probabilities(band: Band, horizon: int) -> Iterator[tuple[float, LeavingProbabilities]]:
     chances = np.ones(horizon + 1)
-    chances[horizon] = band.chance_outside(horizon)[0]
+    chances[horizon] = band.probability_outside(horizon)[0]
     stay = np.ones(1)
-    for last in range(horizon, 0, -_TOSSES_A_STAGE):
-        n = np.arange(last, max(last - _TOSSES_A_STAGE, 1) - 1, -1)
+    for last in range(horizon, 0, -_TOSSES_PER_STAGE):
+        n = np.arange(last, max(last - _TOSSES_PER_STAGE, 1) - 1, -1)
         fewest, most = band.edges(n)
-        width = min(most[0] - fewest[0] + 1, 2 * _depth(band) + int(2 * band.gamma * len(n)) + 4)
-        stay, from_below, from_above = _back(_resized(stay, width), fewest, most, float(band.phi))
+        width = min(
+            most[0] - fewest[0] + 1, 2 * _safe_depth(band) + int(2 * band.gamma * len(n)) + 4
+        )
+        stay, from_below, from_above = _step_back(
+            _resized(stay, width), fewest, most, float(band.phi)
+        )
         is_last = (
-            band.chance_of(fewest[1:] - 1, n[1:]) * from_below
-            + band.chance_of(most[1:] + 1, n[1:]) * from_above
+            band.binomial_pmf(fewest[1:] - 1, n[1:]) * from_below
+            + band.binomial_pmf(most[1:] + 1, n[1:]) * from_above
         )
         chances[n[1:]] = np.minimum(chances[last] + np.cumsum(is_last), 1)
-        done = min(1, (horizon - last + _TOSSES_A_STAGE) / horizon)
-        yield done, Chances(int(n[-1]), chances[n[-1] :])
+        done = min(1, (horizon - last + _TOSSES_PER_STAGE) / horizon)
+        yield done, LeavingProbabilities(int(n[-1]), chances[n[-1] :])
 
 
-def _depth(band: Band) -> int:
-    """From d heads inside an edge a coin ever crosses it with chance under e^(−8γd), by
-    Hoeffding's maximal inequality. Past this depth that is e⁻⁴⁰, so stay is 1 to the last bit.
+def _safe_depth(band: Band) -> int:
+    """Return how many heads inside an edge a coin must be for `stay` to round to 1.
+
+    From depth d it ever crosses with probability under e^(−8γd), which is then below e⁻⁴⁰.
     """
     return math.ceil(5 / band.gamma) + 1
 
 
 def _resized(stay: Array, width: int) -> Array:
-    """With more or fewer of the ones in its middle, which stand for all the deep counts."""
+    """Resize `stay` by adding or removing ones in its middle, far from both edges."""
     if len(stay) in (0, width):
         return stay
     half = min(len(stay), width) // 2
     return np.concatenate([stay[:half], np.ones(width - 2 * half), stay[len(stay) - half :]])
 
 
-def _back(stay: Array, fewest: Array, most: Array, phi: float) -> tuple[Array, Array, Array]:
-    """Step back through these edges, noting stayₙ just below and just above the band."""
+def _step_back(stay: Array, fewest: Array, most: Array, phi: float) -> tuple[Array, Array, Array]:
+    """Run the recursion. Return the last `stay`, and each stayₙ just below and above the band."""
     toss = np.array([1 - phi, phi])
     below, above = np.zeros((2, len(fewest) - 1))
     # A step back reaches one count more. Where an edge does not make room, that count is outside.
