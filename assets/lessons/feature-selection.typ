@@ -13,8 +13,9 @@
   } else { $y = 1 "if" #lead = 1 "and" #others.join($+$) >= #(others.len() / 2)$ }
 }
 
-= Information in a set of features
-The mutual information of a set $S$ with $y$ is how much seeing $S$ cuts the entropy of $y$:
+= Mutual information
+The entropy $H(y)$ measures the uncertainty in $y$. The conditional entropy $H(y | S)$ is what
+remains once the features in $S$ are known. The mutual information is the difference:
 $ MI(S, y) & = sum_(S, y) P(S, y) log_2 (P(S, y)) / (P(S) thin P(y)) \ & = H(y) - H(y | S). $
 
 #now(() => [
@@ -22,17 +23,18 @@ $ MI(S, y) & = sum_(S, y) P(S, y) log_2 (P(S, y)) / (P(S) thin P(y)) \ & = H(y) 
   #if v.copies.len() > 0 [Copies of $x_#v.relevant.first()$: #xs(v.copies).join[, ].]
   Your subset is $S = #set-of(v.subset)$.
   #if v.rows == none [
-    #let terms = v.outlooks.map(((p, weight)) => $#if weight != "1" { num(weight) } h(#num(p))$)
-    With $h(p)$ the entropy of a coin that has $P(y = 1 | S) = p$,
+    #let terms = v.posteriors.map(((p, weight)) => $#if weight != "1" { num(weight) } h(#num(p))$)
+    Let $h(p)$ be the entropy of $y$ when $P(y = 1 | S) = p$. Then
     $ H(y | S) = & #terms.chunks(3).map(line => line.join($+$)).join($\ & +$). $
-  ] else [Counting on the #v.rows rows,]
-  $ MI(S, y) = #num(v.entropy) - #num(v.left) = #num(v.information) $
+  ] else [Estimated from the #v.rows rows,]
+  $ MI(S, y) = #num(v.entropy) - #num(v.conditional_entropy) = #num(v.information) $
 ])
 
 = Three ways to choose $k$ features
 *Forward search* starts with none, and adds the feature that makes $MI(S, y)$ largest. *Backward
 search* starts with all $n$, and drops the one that leaves it largest. *The filter* scores each
-feature alone, and takes the best $k$. The seed breaks ties.
+feature alone, and takes the best $k$. The seed breaks ties. The two searches are _greedy_:
+they never undo a step.
 
 #now(() => for (method, name, verb) in v.methods.zip(("Forward", "Backward", "Filter"), ("adds", "drops", "takes")) [
   #let move = method.move
@@ -43,7 +45,8 @@ feature alone, and takes the best $k$. The seed breaks ties.
 ])
 
 #answer[
-  = Why parity hides
+  = Why parity is hard to find
+  The parity of some bits is 1 if an odd number of them are 1.
   Let $y$ be the parity of the $k$ features in $S^*$, and let $S$ lack one of them, $x_j$. Whatever
   the other features are, flipping $x_j$ flips $y$, and $x_j$ is a fair bit independent of them all.
   So $P(y = 1 | S) = 1 slash 2$ always. If $S$ lacks none, it determines $y$:
@@ -52,7 +55,7 @@ feature alone, and takes the best $k$. The seed breaks ties.
   1, so it always ends at $S^*$.
 
   The filter sees only zeros, when $k > 1$, and must guess the whole set. Forward search guesses
-  $k - 1$ times, and sees the last feature only if all those guesses were right:
+  $k - 1$ times, and finds the last feature only if all those guesses were right:
   $ P("filter succeeds") & = 1 slash binom(n, k), \ P("forward succeeds") & = k slash binom(n, k - 1). $
 ]
 
@@ -62,22 +65,22 @@ feature alone, and takes the best $k$. The seed breaks ties.
 ])
 
 = From a sample
-The plug-in estimate puts shares of the $m$ rows in place of probabilities. It is never negative,
-so chance can only push a true zero upwards. While $m$ is well above $2^abs(S)$, a useless set
-scores about
+The _plug-in_ estimate uses frequencies in a sample of size $m$ in place of probabilities. It is
+never negative, so it is biased upwards when the true value is 0. While $m$ is well above
+$2^abs(S)$, a set that is independent of $y$ scores on average about
 $ (2^abs(S) - 1) / (2 m ln 2) "bits". $
-Once $2^abs(S)$ is far above $m$, nearly every row is alone in its cell, and _any_ set seems to
-determine $y$. Backward search begins with the largest sets, so it suffers first.
+Once $2^abs(S)$ is far above $m$, nearly every row has its own values of $S$, and _any_ set seems
+to determine $y$. This is overfitting. Backward search begins with the largest sets, so it suffers first.
 
 #now(() => if v.rows != none [
-  With $m = #v.rows$, one useless feature scores about $#num(v.bias)$. Backward search's first
-  candidates have $2^#(v.n - 1) = #calc.pow(2, v.n - 1)$ cells.
+  With $m = #v.rows$, one irrelevant feature scores about $#num(v.bias)$. Backward search's first
+  candidates can take up to $2^#(v.n - 1) = #calc.pow(2, v.n - 1)$ values.
 ])
 
 #answer[
   = No method is best everywhere
   Under a *majority*, each relevant feature has information alone. With exact scores all three
   methods succeed, and on few rows the two that start from small sets do best. A *copy* scores as
-  well as its original, so the filter takes both. The searches score sets, and see that the second
-  adds nothing.
+  well as its original, so the filter takes both, although the second is _redundant_. The searches
+  score whole sets, so they see that it adds nothing.
 ]

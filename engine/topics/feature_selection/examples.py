@@ -1,4 +1,4 @@
-"""Parity, on which only backward search works, and the cases that overturn that."""
+"""Parity, on which only backward search works, and the cases in which it does not win."""
 
 from mlchalk.engine.core.topic import Example
 
@@ -16,7 +16,7 @@ EXAMPLES = (
     Example(
         "sample",
         "Parity from 2,000 rows",
-        "Chance makes every estimate a little above zero. Forward search and the filter now "
+        "Sampling noise makes the estimates a little above zero. Forward search and the filter now "
         "follow that noise.",
         {"sampled": True, "subset": (2, 3, 5)},
     ),
@@ -30,8 +30,8 @@ EXAMPLES = (
     Example(
         "majority",
         "Majority: backward search comes last",
-        "Each relevant feature now tells something alone, and on few rows small sets are the "
-        "easiest to judge.",
+        "Each relevant feature now has information on its own. With few rows, the scores of "
+        "small sets are the most accurate.",
         {
             "target": "majority",
             "features": 14,

@@ -10,17 +10,17 @@ from mlchalk.engine.core.numerals import counted, lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
 
-from .entropy import outlooks_of
+from .distribution import Distribution
+from .entropy import posteriors
 from .result import Result
-from .search import METHODS, Step
-from .targets import World, members
+from .trials import METHODS
 
 CONVENTIONS = (
     "Features are independent fair bits, apart from the copies. Information is in bits.",
     "Each method stops at as many features as are relevant. Ties are broken by the seed.",
     "A method succeeds if the features that it keeps truly determine y. A copy counts as its "
     "original.",
-    "From a sample, information is the plug-in estimate, with no correction for its bias.",
+    "From a sample, mutual information is the plug-in estimate, with no correction for its bias.",
     "Majority is 1 when more than half of the relevant features are 1.",
 )
 _NAMES = ("forward search", "backward search", "the filter")
@@ -36,20 +36,20 @@ def listed(features: Iterable[int]) -> str:
 
 
 def bits(value: float) -> str:
-    """An estimate just short of 1 gets the digits to show that it is."""
+    """Format an amount of information, with more digits if it is just below 1."""
     text = show(value, 6 if value > 0.999 else 3)
     return f"{text} {'bit' if text == '1' else 'bits'}"
 
 
-def rule(world: World) -> str:
-    """What y is, in words."""
-    lead, *others = world.relevant
+def rule(truth: Distribution) -> str:
+    """Say in words how y depends on the features."""
+    lead, *others = truth.relevant
     if not others:
         return f"y is {symbol(lead)} itself"
-    if world.target == "parity":
-        return f"y is the parity of {listed(world.relevant)}"
-    if world.target == "majority":
-        return f"y is 1 when more than half of {listed(world.relevant)} are 1"
+    if truth.target == "parity":
+        return f"y is the parity of {listed(truth.relevant)}"
+    if truth.target == "majority":
+        return f"y is 1 when more than half of {listed(truth.relevant)} are 1"
     rest = f"at least half of {listed(others)}" if others[1:] else symbol(others[0])
     return f"y is 1 when {symbol(lead)} and {rest} are 1"
 
@@ -57,8 +57,8 @@ def rule(world: World) -> str:
 def sentence(result: Result, focus: Focus) -> str:
     if focus.step == 0:
         return (
-            f"Here {rule(result.world)}. Forward search and the filter start with no features, "
-            f"and backward search with all {result.state.features}."
+            f"Here {rule(result.distribution)}. Forward search and the filter start with no "
+            f"features, and backward search with all {result.state.features}."
         )
     if focus.step < result.timeline.last:
         moves = [_move(result, method, focus.step) for method in range(len(METHODS))]
@@ -71,7 +71,7 @@ def _move(result: Result, method: int, step: int) -> str:
     if step > len(steps):
         return f"{_NAMES[method]} has finished"
     move = steps[step - 1]
-    tie = f" from {move.tied} tied" * (move.tied > 1)
+    tie = f" from {move.tied} tied" if move.tied > 1 else ""
     score = bits(result.scores[method][step - 1, move.pick])
     return f"{_NAMES[method]} {_VERBS[method]} {symbol(move.pick)}{tie} at {score}"
 
@@ -81,7 +81,7 @@ def _alone(result: Result) -> str:
     opening = f"On {result.state.rows:,} rows, the" if result.state.sampled else "The"
     alone = f"{opening} best single feature has {bits(best)}"
     if not (best or result.state.sampled):
-        alone = "Every single feature has 0 bits of information about y"
+        alone = "Every single feature has 0 bits of mutual information with y"
     relevant = f"the {k} relevant ones have" if k > 1 else "the relevant one has"
     return f"{alone}, and {relevant} {bits(result.relevant_information)}."
 
@@ -120,29 +120,30 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     return made
 
 
-def _step_values(result: Result, method: int, step: Step, number: int) -> dict[str, Any]:
+def _step_values(result: Result, method: int, number: int) -> dict[str, Any]:
+    step = result.runs[method].steps[number - 1]
     score = result.scores[method][number - 1, step.pick]
     return {"step": number, "pick": step.pick + 1, "tied": step.tied, "score": score}
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
-    state, world = result.state, result.world
-    outlooks = outlooks_of(world, result.subset_mask)
+    state, truth = result.state, result.distribution
+    weights = posteriors(truth, result.subset)
     methods = []
     for method, run in enumerate(result.runs):
         number = min(focus.step, len(run.steps))
-        move = _step_values(result, method, run.steps[number - 1], number) if number else None
-        methods.append({"move": move, "held": [i + 1 for i in members(run.held(number))]})
+        move = _step_values(result, method, number) if number else None
+        methods.append({"move": move, "held": [i + 1 for i in sorted(run.held(number))]})
     return {
         "target": state.target,
         "n": state.features,
         "relevant": state.relevant,
-        "copies": [i + 1 for i in world.copies],
+        "copies": [i + 1 for i in truth.copies],
         "subset": state.subset,
         "rows": result.sample_size,
-        "outlooks": [(Fraction(p), Fraction(weight)) for p, weight in outlooks.items()],
+        "posteriors": [(Fraction(p), Fraction(weight)) for p, weight in weights.items()],
         "entropy": result.label_entropy,
-        "left": result.subset_entropy,
+        "conditional_entropy": result.subset_entropy,
         "information": result.subset_information,
         "methods": methods,
         "forward_chance": result.forward_chance,

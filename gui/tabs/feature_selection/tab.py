@@ -1,4 +1,4 @@
-"""Feature selection: the race, the information in features and sets, and the success rates."""
+"""Feature selection: each method's steps, mutual information, and the success rates."""
 
 import numpy as np
 from PySide6.QtWidgets import QLayout
@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.feature_selection.narration import bits
-from mlchalk.engine.topics.feature_selection.result import Result, State
+from mlchalk.engine.topics.feature_selection.result import Result
+from mlchalk.engine.topics.feature_selection.state import State
 from mlchalk.gui.plots.lines import Line, Segments
 from mlchalk.gui.plots.notes import Labels, Side
 from mlchalk.gui.plots.plot import DragHandles, Plot
@@ -15,16 +16,16 @@ from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, row
 
-from .race import Race
+from .score_grid import ScoreGrid
 
 _METHODS = Axis("method", ticks={0: "forward", 1: "backward", 2: "filter"})
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
-        self.race = self.add("race", Race(self._toggle))
+        self.grid = self.add("race", ScoreGrid(self._toggle))
 
-        self.alone = self.add("information", Plot("Information about y", "feature", "bits"))
+        self.alone = self.add("information", Plot("Mutual information with y", "feature", "bits"))
         self.singles = Bars(self.alone, opacity=0.5)
         self.tips = Dots(self.alone, "each alone", size=8)
         self.together = Line(self.alone, "all relevant", role="positive", dash="dash")
@@ -43,7 +44,7 @@ class Tab(View[State, Result]):
         self.theory = Dots(self.success, "exact", role="gold", symbol="d", size=8)
         self.percentages = Labels(self.success, size=13, hollow=True)
         self.success.fit([-0.55, 2.55], [0, 119], padding=0)
-        return row((self.race, 15), (column(self.alone, self.success), 8), gap=10)
+        return row((self.grid, 15), (column(self.alone, self.success), 8), gap=10)
 
     def _toggle(self, name: str, feature: int) -> None:
         chosen = set(getattr(self.state, name)) ^ {feature}
@@ -53,14 +54,14 @@ class Tab(View[State, Result]):
             self.edit(**{name: sorted(chosen)})
 
     def show_state(self, state: State) -> None:
-        self.race.show_state(state)
+        self.grid.show_state(state)
         self.columns.set([(i + 1, 0) for i in range(state.features)])
         named = range(1, state.features + 1, 1 if state.features < 11 else 2)
         self.alone.set_axes(x=Axis("feature", ticks={i: str(i) for i in named}))
         self.alone.fit([0.4, state.features + 0.6], [-0.06, 1.08], padding=0)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        self.race.show_race(result, focus.step)
+        self.grid.show_runs(result, focus.step)
         self._draw_information(result)
         self._draw_success(result)
 
@@ -78,7 +79,7 @@ class Tab(View[State, Result]):
     def _draw_success(self, result: Result) -> None:
         places, tally = np.arange(3), result.trials.so_far
         chances = (result.forward_chance, 1, result.filter_chance)
-        if result.has_theory:
+        if result.has_closed_form:
             self.theory.set(places + 0.2, 100 * np.array(chances, dtype=float))
         else:
             self.theory.hide()

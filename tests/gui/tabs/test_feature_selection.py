@@ -13,7 +13,7 @@ def test_clicking_the_last_relevant_feature_into_the_subset_gives_one_bit(open_t
 def test_the_relevant_features_are_chosen_by_keyboard(open_tab):
     tab = open_tab("feature-selection")
     for key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Right, Qt.Key.Key_Return):
-        tab.key(tab.view.race, key)
+        tab.key(tab.view.grid, key)
     assert tab.result.backward_choice == [1, 3, 5, 8]
 
 
@@ -28,12 +28,12 @@ def test_the_last_relevant_feature_cannot_be_removed(open_tab):
 def test_each_step_shows_every_candidate(open_tab):
     tab = open_tab("feature-selection")
     tab.press("first")
-    assert not tab.view.race.scores.visible
+    assert not tab.view.grid.scores.visible
     tab.press("next")
-    assert len(tab.view.race.scores.data[0]) == 3 * 8
+    assert len(tab.view.grid.scores.data[0]) == 3 * 8
     assert "from 8 tied" in tab.sentence
     tab.press("next")
-    assert len(tab.view.race.scores.data[0]) == 3 * 8 + 2 * 7
+    assert len(tab.view.grid.scores.data[0]) == 3 * 8 + 2 * 7
 
 
 def test_more_rows_rescue_backward_search(open_tab):

@@ -11,10 +11,11 @@ from sklearn.metrics.cluster import contingency_matrix
 from statsmodels.stats.proportion import proportion_confint
 
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.grading import checking
 from mlchalk.engine.topics.feature_selection import TOPIC
+from mlchalk.engine.topics.feature_selection.distribution import TARGETS
 from mlchalk.engine.topics.feature_selection.result import Result
-from mlchalk.engine.topics.feature_selection.search import Tally
-from mlchalk.engine.topics.feature_selection.targets import TARGETS, mask_of, members
+from mlchalk.engine.topics.feature_selection.trials import Tally
 
 
 def solved(example=None, **settings):
@@ -32,7 +33,7 @@ def labels(X, state):
 
 def truth_table(state):
     X = np.array(list(itertools.product((0, 1), repeat=state.features)))
-    X[:, state.world.copies] = X[:, [state.relevant[0] - 1]]
+    X[:, state.distribution.copies] = X[:, [state.relevant[0] - 1]]
     return X, labels(X, state)
 
 
@@ -42,7 +43,7 @@ def information(X, y, columns):
 
 
 @st.composite
-def worlds(draw):
+def distributions(draw):
     n = draw(st.integers(4, 8))
     return {
         "features": n,
@@ -53,7 +54,7 @@ def worlds(draw):
     }
 
 
-@given(worlds())
+@given(distributions())
 def test_exact_information_matches_the_whole_truth_table(settings):
     result = solved(**settings)
     X, y = truth_table(result.state)
@@ -63,22 +64,24 @@ def test_exact_information_matches_the_whole_truth_table(settings):
     assert result.relevant_information == pytest.approx(whole)
     alone = [information(X, y, [i]) for i in range(X.shape[1])]
     assert result.single_information == pytest.approx(alone, abs=1e-12)
-    assert result.world.is_enough(mask_of(subset)) == (information(X, y, subset) > whole - 1e-9)
+    assert result.distribution.determines_y(frozenset(subset)) == (
+        information(X, y, subset) > whole - 1e-9
+    )
 
 
-@given(worlds(), st.sampled_from([2, 30, 500]))
+@given(distributions(), st.sampled_from([2, 30, 500]))
 def test_every_step_on_a_sample_takes_the_best_plug_in_score(settings, rows):
     result = solved(**settings, sampled=True, rows=rows)
-    x, y = result.world.sample(rows, np.random.default_rng([settings["seed"], 0]))
+    x, y = result.distribution.sample(rows, np.random.default_rng([settings["seed"], 0]))
     X = x[:, None] >> np.arange(settings["features"]) & 1
     assert np.array_equal(y, labels(X, result.state))
     for method, (run, scores) in enumerate(zip(result.runs, result.scores, strict=True)):
         for number, step in list(enumerate(run.steps))[::2]:
-            held = 0 if method == 2 else run.held(number)
-            expected = [information(X, y, members(held ^ 1 << i)) for i in step.candidates]
+            held = set() if method == 2 else run.held(number)
+            expected = [information(X, y, sorted(held ^ {i})) for i in step.candidates]
             assert scores[number, step.candidates] == pytest.approx(expected, abs=1e-10)
             assert scores[number, step.pick] == pytest.approx(max(expected), abs=1e-10)
-        assert run.held().bit_count() == len(settings["relevant"])
+        assert len(run.held()) == len(settings["relevant"])
 
 
 @pytest.mark.parametrize("features", range(4, 17))
@@ -129,3 +132,21 @@ def test_the_interval_is_wilsons():
 def test_impossible_relevant_features_are_refused(relevant, message):
     with pytest.raises(InputError, match=message):
         solved(relevant=relevant)
+
+
+@pytest.mark.parametrize("output", ["forward_choice", "backward_choice", "filter_choice"])
+@pytest.mark.parametrize(
+    ("answer", "is_right"),
+    [("{5,2,3}", True), ("3 5 2 5", True), ("{5,2}", False), ("5 2 4", False), ("2 3 5 6", False)],
+)
+def test_chosen_features_are_a_set(output, answer, is_right):
+    state = solved(target="majority", features=6, relevant=[2, 3, 5]).state
+    verdict = checking.check(TOPIC, state, output, answer).verdict
+    assert verdict == ("correct" if is_right else "unexplained")
+
+
+def test_information_given_to_an_independent_feature_is_pointed_out():
+    state = solved(target="majority", features=4, relevant=[1]).state
+    for answer, is_pointed_out in (("1 0.3 0 0", True), ("0.3 0 0 0", False)):
+        message = checking.check(TOPIC, state, "single_information", answer).message
+        assert ("independent of y" in message) == is_pointed_out
