@@ -12,9 +12,11 @@
 #let row() = if v.row.len() <= 6 { tuple(v.row) } else { v.row.chunks(4).map(c => c.map(str).join()).join(" ") }
 
 = The decision rule
-Naive Bayes assumes that the features are independent given the class. It scores each class by
+Naive Bayes assumes that the features are _conditionally independent_ given the class: once $Y$ is
+known, one feature says nothing more about the others. So it scores each class by its _prior_
+times one factor for each feature,
 $ q_y = P(Y = y) product_i P(X_i = x_i | Y = y), $
-and predicts $f(x) = 1$ if $q_1 > q_0$, and 0 otherwise.
+and predicts $f(x) = 1$ if $q_1 > q_0$, and 0 otherwise. The _posterior_ is $q_1 slash (q_1 + q_0)$.
 
 #now(() => [
   For the row $x = #row()$:
@@ -29,10 +31,10 @@ and predicts $f(x) = 1$ if $q_1 > q_0$, and 0 otherwise.
 ])
 
 = The error rate
-A row is misclassified when its label is the class that lost. Add up those _joint_ probabilities:
+An example is misclassified when its label is not $f(x)$. Add up those _joint_ probabilities:
 $ "error" = sum_x P(x, Y != f(x)). $
-If the assumption is true, then $P(x, y) = q_y$. Each row then adds the smaller of its two
-products, and no rule can do better.
+If the features really are conditionally independent, then $P(x, y) = q_y$. Each row then adds the smaller of its two
+products, and no rule can do better. This least error is the _Bayes error_.
 
 #now(() => {
   let is-fraction = str(v.error).contains("/")
@@ -44,10 +46,10 @@ products, and no rule can do better.
 #answer[
   = A copy is counted again
   Take logarithms. The rule adds up one piece of evidence from each column, and asks whether the
-  total is above 0. With $c_i$ copies of feature $i$,
+  total, the _log-odds_, is above 0. With $c_i$ copies of feature $i$,
   $ log q_1 / q_0 = log (P(Y = 1)) / (P(Y = 0)) + sum_i (1 + c_i) thin e_i, $
   $ e_i = log (P(x_i | Y = 1)) / (P(x_i | Y = 0)). $
-  But a copy is not independent of its original: given the original, it is certain. Its true
+  But a copy is not conditionally independent of its original: given the original, it is certain. Its true
   factor is 1, so the true log-odds has each $e_i$ once, and the true $P(x, y)$ is as it was. Where
   the two sums differ in sign the row flips, and adds its _larger_ joint probability to the error.
 ]
@@ -63,16 +65,17 @@ products, and no rule can do better.
 
 #answer[
   = Logistic regression shares the weight
-  Logistic regression assumes no independence. It chooses all its weights together, to minimise
+  Logistic regression does not assume conditional independence. It chooses all its weights together, to minimise
   the expected cross-entropy of $sigma(b + w^top x)$. With $x_3 = x_2$ its score is
   $ b' + w'_1 x_1 + (w'_2 + w'_3) x_2. $
   These are the same functions as without the copy, so the same one is best:
   $ b' = b, quad w'_1 = w_1, quad w'_2 + w'_3 = w_2. $
-  Its predictions, and so its error, do not change. Only the sum is determined. The two columns
-  have equal gradients, so descent from zero splits it evenly. With a penalty the equality is only
+  Its predictions, and so its error, do not change. Only the sum is determined, so every split of
+  $w_2$ is equally good. The two columns
+  have equal gradients, so gradient descent from zero splits it evenly. With a penalty the equality is only
   approximate, since a shared weight costs less.
 
-  The true log-odds is linear in $x$, so the best fit is the truth itself:
+  The true log-odds is linear in $x$, so the best fit equals it:
   $ w_i = log (P(X_i = 1 | Y = 1) thin P(X_i = 0 | Y = 0)) / (P(X_i = 1 | Y = 0) thin P(X_i = 0 | Y = 1)). $
   Naive Bayes gives this whole weight to every copy.
 ]
@@ -80,7 +83,7 @@ products, and no rule can do better.
 #now(() => [
   #if not v.has_minimum [
     A probability of 0 or 1 makes some row certain, so the loss has no minimum. These are the
-    limits: $oo$ grows without bound, and nothing settles what is undefined.
+    limits: $oo$ grows without bound, and an undefined value is one that the loss does not determine.
   ] else if v.steps == none [
     These probabilities are too extreme to fit in floating point, so this is the exact optimum.
   ] else [Fitted to the table by Newton's method, from zero:]
@@ -95,13 +98,14 @@ products, and no rule can do better.
 The prior is the share of rows in class 1. If $m$ rows of class $y$ have a value for feature $i$,
 and $k$ of those values are 1, then
 $ P(X_i = 1 | Y = y) = (k + alpha) / (m + 2 alpha). $
-Smoothing, $alpha > 0$, stops one value that was never seen from ruling a class out. Real features
-are seldom independent, so the error on the rows need not be the table's.
+With $alpha = 0$ this is the maximum likelihood estimate, and a value that was never seen in a class
+rules that class out. _Laplace smoothing_, $alpha > 0$, prevents that. Real features are seldom
+conditionally independent, so the error on the rows can differ from the table's error rate.
 
 #now(() => if v.data != none [
   #let d = v.data
   $ P(Y = 1) = #d.positives / #d.rows $
   $ P(X_#v.feature = 1 | Y = 1) = (#d.ones + #num(d.alpha)) / (#d.present + 2 times #num(d.alpha)) = #num(d.estimate) $
-  #if d.edited [The table has been edited since, and the rows are judged by it as it stands.]
+  #if d.edited [The table has been edited since, and the rows are classified with the edited table.]
   $ "error on the rows" = #d.wrong / #d.rows = #num(d.error) $
 ])

@@ -2,7 +2,7 @@
 
 from mlchalk.engine.core.topic import Topic
 
-from . import exercises, narration
+from . import exercises, narration, slips
 from .examples import EXAMPLES
 from .result import Result
 from .state import State
@@ -17,7 +17,7 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     questions=exercises.QUESTIONS,
-    slips=exercises.SLIPS,
+    slips=slips.SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

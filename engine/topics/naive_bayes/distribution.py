@@ -18,6 +18,7 @@ MISSING = 2  # beside 0 and 1, in a row of data
 
 @cache
 def all_rows(features: int) -> Array:
+    """Return every row, as an array (2ⁿ, n)."""
     return frozen(np.arange(2**features)[:, None] >> np.arange(features)[::-1] & 1, np.int8)
 
 
@@ -26,8 +27,8 @@ class Distribution(NamedTuple):
     given_one: tuple[Fraction, ...]  # P(Xᵢ = 1 | Y = 1)
     given_zero: tuple[Fraction, ...]  # P(Xᵢ = 1 | Y = 0)
 
-    def chances(self, y: int) -> list[tuple[Fraction, Fraction, Fraction]]:
-        """P(Y = y), then each P(Xᵢ = v | Y = y), for v = 0, 1 and missing.
+    def probabilities(self, y: int) -> list[tuple[Fraction, Fraction, Fraction]]:
+        """Return P(Y = y), then each P(Xᵢ = v | Y = y) for v = 0, 1 and missing.
 
         The prior is listed like a feature whose value does not matter. A missing value is summed
         out, which leaves a factor of 1.
@@ -37,21 +38,19 @@ class Distribution(NamedTuple):
         return [(prior, prior, prior), *((1 - p, p, Fraction(1)) for p in given)]
 
     def factors(self, y: int, row: Array) -> list[Fraction]:
-        """P(Y = y), P(x₁ | y), …, P(xₙ | y)"""
-        return [chance[v] for chance, v in zip(self.chances(y), (0, *row), strict=True)]
+        """Return P(Y = y), P(x₁ | y), …, P(xₙ | y) for one row (n,)."""
+        return [p[v] for p, v in zip(self.probabilities(y), (0, *row), strict=True)]
 
 
 class Joint(NamedTuple):
-    """P(x, Y = y) is `counts[y][row] / total`. Whole numbers are exact, and quick to add."""
+    """Holds P(x, Y = y) as `counts[y][row] / total`. Integers are exact, and quick to add."""
 
     counts: tuple[Array, Array]
     total: int
 
     @classmethod
     def of(cls, table: Distribution) -> Self:
-        counts = [
-            np.array([chance.numerator], dtype=object) for chance in (1 - table.prior, table.prior)
-        ]
+        counts = [np.array([p.numerator], dtype=object) for p in (1 - table.prior, table.prior)]
         totals = [table.prior.denominator] * 2
         for y, given in enumerate((table.given_zero, table.given_one)):
             for p in given:
@@ -61,12 +60,12 @@ class Joint(NamedTuple):
         return cls((counts[0] * totals[1], counts[1] * totals[0]), totals[0] * totals[1])
 
     def probability(self, y: int, rows: Array) -> Fraction:
-        """P(Y = y, and x is among `rows`)"""
+        """Return the probability that Y = y and x is a row marked in `rows` (2ⁿ,)."""
         return Fraction(self.counts[y][rows].sum(), self.total)
 
     def at(self, y: int, row: int) -> Fraction:
         return Fraction(self.counts[y][row], self.total)
 
-    def shares(self, y: int) -> Array:
-        """P(x, Y = y) for every row, in floating point."""
-        return np.asarray(self.counts[y] / self.total, dtype=float)
+    def as_floats(self) -> Array:
+        """Return P(x, y) as an array (2, 2ⁿ)."""
+        return np.asarray(np.array(self.counts) / self.total, dtype=float)

@@ -2,8 +2,8 @@
 
     log-odds = log P(Y=1)/P(Y=0) + Σᵢ (1 + cᵢ) · log P(xᵢ | Y=1)/P(xᵢ | Y=0)
 
-The sum is taken in floating point. The few rows that land too near zero to be sure of are then
-settled in whole numbers, so a tie is a real tie.
+The products in `algorithm.scores` can underflow, and rounding can break a tie. So logarithms are
+added here, and the few rows whose sum is near zero are computed again in integers.
 """
 
 import math
@@ -18,12 +18,12 @@ from mlchalk.engine.core.progress import checkpoint
 from .distribution import Distribution
 
 # Rounding moves a sum by less than this share of the sizes of its terms.
-_DOUBT = 1e-11
+_MAX_ROUNDING = 1e-11
 _UNDERFLOW = 1e-300
 
 
 def log_quotient(top: int, bottom: int) -> float:
-    """log(top / bottom) for positive numbers of any length. It is zero only if they are equal."""
+    """Return log(top / bottom) for positive integers of any size: 0 only if they are equal."""
     if top > 2 * bottom or bottom > 2 * top:
         return math.log(top) - math.log(bottom)
     underflowed = math.ulp(0) * ((top > bottom) - (top < bottom))
@@ -31,38 +31,40 @@ def log_quotient(top: int, bottom: int) -> float:
 
 
 def log_ratio(one: Fraction, zero: Fraction) -> float:
-    """log(one / zero): infinite if either is 0, and NaN if both are."""
+    """Return log(one / zero), which is infinite if either is 0, and NaN if both are."""
     if one and zero:
         return log_quotient(one.numerator * zero.denominator, zero.numerator * one.denominator)
     return math.inf if one else -math.inf if zero else math.nan
 
 
 class Evidence:
+    """Holds the `terms` (m, 1 + n) of the log-odds of m rows. The prior's term is first."""
+
     def __init__(self, table: Distribution, rows: Array) -> None:
         self._pairs = [
             list(zip(ones, zeros, strict=True))
-            for ones, zeros in zip(table.chances(1), table.chances(0), strict=True)
+            for ones, zeros in zip(table.probabilities(1), table.probabilities(0), strict=True)
         ]
         self._values = np.column_stack([np.zeros(len(rows), dtype=int), rows])
         logs = np.array([[log_ratio(*pair) for pair in term] for term in self._pairs])
-        self.terms: Array = logs[np.arange(len(logs)), self._values]  # the prior's comes first
+        self.terms: Array = logs[np.arange(len(logs)), self._values]
         is_finite = np.isfinite(self.terms)
         self._finite = np.where(is_finite, self.terms, 0)
         self._sizes = np.abs(self._finite)
         with np.errstate(invalid="ignore"):
-            self._certainty = np.where(is_finite, 0, self.terms).sum(axis=1)
+            self._infinite = np.where(is_finite, 0, self.terms).sum(axis=1)
 
     def log_odds(self, copies: Sequence[int]) -> Array:
-        """±∞ where a row rules out one class, and NaN where it rules out both."""
+        """Return the log-odds (m,): ±∞ where a row rules out one class, and NaN where both."""
         times = np.array([1, *(1 + count for count in copies)])
-        sums = self._finite @ times + self._certainty
-        doubtful = np.abs(sums) <= _DOUBT * (self._sizes @ times) + _UNDERFLOW
-        if doubtful.any():
-            sums[doubtful] = self._settled(self._values[doubtful], times)
+        sums = self._finite @ times + self._infinite
+        is_near_zero = np.abs(sums) <= _MAX_ROUNDING * (self._sizes @ times) + _UNDERFLOW
+        if is_near_zero.any():
+            sums[is_near_zero] = self._exact_log_odds(self._values[is_near_zero], times)
         return np.asarray(sums)
 
-    def _settled(self, values: Array, times: Array) -> Array:
-        """Most ties cancel ratio against ratio, and need no multiplying out."""
+    def _exact_log_odds(self, values: Array, times: Array) -> Array:
+        """Cancel equal ratios first, which decides most ties, and multiply out what remains."""
         ratios, signs = self._distinct_ratios()
         powers = np.zeros((len(values), len(ratios)), dtype=np.int16)
         for i, count in enumerate(times.tolist()):
@@ -77,7 +79,7 @@ class Evidence:
         return sums
 
     def _distinct_ratios(self) -> tuple[list[Fraction], Array]:
-        """The ratios above 1, and the power (±1 or 0) of each in every term, for every value."""
+        """Return the r distinct ratios above 1, and their powers (1 + n, 3, r) in each term."""
         places: dict[Fraction, int] = {}
         signs = np.zeros((len(self._pairs), 3, 2 * len(self._pairs)), dtype=np.int16)
         for i, term in enumerate(self._pairs):

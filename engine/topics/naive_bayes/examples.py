@@ -3,28 +3,30 @@
 import numpy as np
 
 from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
 
-from .records import Records
+from .binary_data import dataset_of
+from .distribution import MISSING
 
 
-def _patients(count: int) -> Records:
-    """Fever, chills and sweats mostly go together, so they are near copies of one another."""
+def _patients(count: int) -> Dataset:
+    """Make patients in whom fever, chills and sweats are nearly copies of one another."""
     rng = np.random.default_rng(3)
     flu = rng.random(count) < 0.4
     fever = rng.random(count) < np.where(flu, 0.65, 0.25)
     chills, sweats = (fever ^ (rng.random(count) < 0.05) for _ in range(2))
     cough = rng.random(count) < np.where(flu, 0.9, 0.15)
-    cells = np.where(np.column_stack([fever, chills, sweats, cough, flu]), "1", "0")
-    cells[:, :-1][rng.random((count, 4)) < 0.02] = "?"
+    cells = np.column_stack([fever, chills, sweats, cough, flu]).astype(int)
+    cells[:, :-1][rng.random((count, 4)) < 0.02] = MISSING
     names = ("fever", "chills", "sweats", "cough", "flu")
-    return Records(tuple(map("".join, cells.tolist())), names, (("no", "yes"),) * 5, "synthetic")
+    return dataset_of(cells, names, (("no", "yes"),) * 5, "synthetic")
 
 
 EXAMPLES = (
     Example(
         "course",
         "The homework's table",
-        "Each row goes to the larger product, and the smaller is its share of the error. "
+        "In each row the larger product wins, and the smaller one adds to the error rate. "
         "Now drag up the copies of X₂.",
         {"complement": True},
         course=("Homework 2a", "Homework 2b"),
@@ -32,7 +34,7 @@ EXAMPLES = (
     Example(
         "copied",
         "A copy of X₂",
-        "The copy brings no news, but is multiplied in again, and X₂ now outvotes X₁ in one row.",
+        "The copy adds no information, but X₂'s factor counts twice. One prediction changes.",
         {"complement": True, "copies": (0, 1)},
         course=("Homework 2c(i)", "Homework 2c(ii)"),
     ),
@@ -46,7 +48,7 @@ EXAMPLES = (
     Example(
         "staircase",
         "A weak feature takes over",
-        "X₃ says little. Each copy flips more rows, until the prediction is X₃ and nothing else.",
+        "X₃ is weak evidence. Each copy flips more rows, until the prediction is X₃ and nothing else.",
         {
             "given_one": ("0.85", "0.7", "0.6", "0.75"),
             "given_zero": ("0.2", "0.25", "0.4", "0.4"),
@@ -64,8 +66,8 @@ EXAMPLES = (
     Example(
         "symptoms",
         "Estimated from data",
-        "In these synthetic patients fever, chills and sweats go together. They act as copies, so "
-        "the rows' error is worse than the table promises.",
+        "In these synthetic patients fever, chills and sweats are not conditionally independent. "
+        "So the error on the rows is higher than the table predicts.",
         {"data": _patients(400), "copies": (0, 0, 0, 0), "copied": 4},
     ),
 )

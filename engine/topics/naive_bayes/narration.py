@@ -3,13 +3,29 @@
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from mlchalk.engine.core.numerals import counted, lowered, show, tidy
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.data.dataset import Dataset
 
-from . import worked
+from .binary_data import count_data
 from .distribution import MAX_COPIES
-from .records import Records
+from .prediction_table import (
+    decimal_text,
+    error_share,
+    is_short_decimal,
+    powers_of,
+    prediction_table,
+    product_value,
+    rate_text,
+    row_name,
+    row_note,
+    short_text,
+    table_cell,
+    ties_and_impossible_rows,
+)
 from .result import Result
 from .state import State
 
@@ -22,7 +38,7 @@ CONVENTIONS = (
     "From data, P(Xᵢ = 1 | y) is (ones + α) / (cells present + 2α), and the prior is the share of "
     "all labelled rows. A missing cell is skipped for its feature only, in predicting too.",
 )
-_LISTED_ROWS = 8  # the lesson writes out the error's sum up to this many rows
+_MAX_LISTED_ROWS = 8  # the lesson writes out the error's sum up to this many rows
 
 
 def symbol(feature: int) -> str:
@@ -30,36 +46,37 @@ def symbol(feature: int) -> str:
 
 
 def feature_name(state: State, feature: int) -> str:
-    """`X₁`, or `X₁: fever = yes` where there is data."""
+    """Name a feature as `X₁`, or as `X₁: fever = yes` if there is data."""
     if state.data is None:
         return symbol(feature)
-    return f"{symbol(feature)}: {state.data.names[feature]} = {state.data.values[feature][1]}"
+    name, (_, one) = state.data.feature_names[feature], state.data.categories[feature]
+    return f"{symbol(feature)}: {name} = {one}"
 
 
 def sentence(result: Result, focus: Focus) -> str:
     if result.data_error_rate is not None:
-        return _on_data(result, result.data_error_rate)
-    error, odd = worked.rate(result.error_rate), worked.oddities(result)
+        return _data_sentence(result, result.data_error_rate)
+    error, odd = rate_text(result.error_rate), ties_and_impossible_rows(result)
     closing = f" With {odd}, the rule says 0." if odd else ""
     if not any(result.state.copies):
         plain = f"Naive Bayes has an error rate of {error}, the least that any rule can have here."
-        return plain + (closing or _outlook(result))
+        return plain + (closing or _effect_of_copying(result))
     if not result.flipped_rows:
         return f"Counting evidence again flips no row, so the error rate is still {error}.{closing}"
     rows = counted(result.flipped_rows, "row")
     if result.flipped_rows == 1:
-        rows = f"row {worked.row_name(result.rows[result.flipped.argmax()])}"
+        rows = f"row {row_name(result.rows[result.flipped.argmax()])}"
     if result.error_rate == result.best_error_rate:
         return (
             f"Counting evidence again flips {rows}, but only from a tie: the error stays {error}."
         )
     return (
-        f"{_recounted(result.state)} flips {rows}, and the error rate rises to {error}. "
-        f"Logistic regression stays at {worked.rate(result.logistic_error_rate)}."
+        f"{_copies_phrase(result.state)} flips {rows}, and the error rate rises to {error}. "
+        f"Logistic regression stays at {rate_text(result.logistic_error_rate)}."
     )
 
 
-def _recounted(state: State) -> str:
+def _copies_phrase(state: State) -> str:
     copied = [i for i, count in enumerate(state.copies) if count]
     if len(copied) > 1:
         return f"Counting {len(copied)} features more than once"
@@ -67,44 +84,46 @@ def _recounted(state: State) -> str:
     return f"Counting {symbol(copied[0])} {'twice' if times == 2 else f'{times} times'}"
 
 
-def _outlook(result: Result) -> str:
+def _effect_of_copying(result: Result) -> str:
     errors, name = result.sweep.errors, symbol(result.state.copied - 1)
     count = next((count for count, error in enumerate(errors) if error != errors[0]), None)
     if count is None:
         return f" Even {MAX_COPIES} copies of {name} would not change it."
     return (
         f" With {counted(count, 'copy', 'copies')} of {name} "
-        f"it would be {worked.rate(errors[count])}."
+        f"it would be {rate_text(errors[count])}."
     )
 
 
-def _on_data(result: Result, error: Fraction) -> str:
-    rows, alpha = result.rows_used or 0, worked.neat(result.state.smoothing)
+def _data_sentence(result: Result, error: Fraction) -> str:
+    rows, alpha = result.rows_used or 0, short_text(result.state.smoothing)
     table = f"smoothing α = {alpha}" if result.is_estimated else "your edits to the table"
     return (
         f"With {table}, Naive Bayes gets {int(error * rows):,} of the {rows:,} rows wrong: an "
-        f"error rate of {show(float(error))}. If the features were really independent given the "
-        f"class, it would be {show(float(result.error_rate))}."
+        f"error rate of {show(float(error))}. If the features were conditionally independent "
+        f"given the class, it would be {show(float(result.error_rate))}."
     )
 
 
-def _probabilities(state: State) -> Table:
+def _probability_table(state: State) -> Table:
     zero = [1 - q for q in state.given_zero] if state.complement else state.given_zero
     columns = {
         "Feature": [feature_name(state, i) for i in range(len(state.copies))],
-        "P(Xᵢ = 1 | Y = 1)": [*map(worked.cell, state.given_one)],
-        f"P(Xᵢ = {int(not state.complement)} | Y = 0)": [*map(worked.cell, zero)],
+        "P(Xᵢ = 1 | Y = 1)": [*map(table_cell, state.given_one)],
+        f"P(Xᵢ = {int(not state.complement)} | Y = 0)": [*map(table_cell, zero)],
         "Extra copies": state.copies,
     }
-    title = f"Probabilities, with P(Y = 1) = {worked.neat(state.prior)}"
+    title = f"Probabilities, with P(Y = 1) = {short_text(state.prior)}"
     return Table.of_columns(title, columns, given=True)
 
 
-def _counts(state: State, data: Records) -> Table:
+def _count_table(state: State, data: Dataset) -> Table:
     header = ("Feature", "Class", "Ones", "Zeros", "Missing")
+    (zeros, ones), sizes = count_data(data)
+    counts = np.stack([ones, zeros, np.array(sizes)[:, None] - ones - zeros], axis=2).tolist()
     rows = [
-        (feature_name(state, i), data.values[-1][y], *(data.counts[y][i][v] for v in (1, 0, 2)))
-        for i in range(data.features)
+        (feature_name(state, i), data.classes[y], *counts[y][i])
+        for i in range(data.d)
         for y in (1, 0)
     ]
     return Table("Counts in the data", header, rows, given=True)
@@ -123,54 +142,55 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     if state.data:
         errors["On the rows"] = sweep.data_errors
     return [
-        worked.prediction_table(result),
-        _probabilities(state),
-        *([_counts(state, state.data)] if state.data else []),
+        prediction_table(result),
+        _probability_table(state),
+        *([_count_table(state, state.data)] if state.data else []),
         Table.of_columns("Weights", weights),
         Table.of_columns(f"Error against copies of {symbol(state.copied - 1)}", errors),
     ]
 
 
-def _typed(value: Fraction) -> str:
-    return tidy(worked.neat(value))
+def _lesson_number(value: Fraction) -> str:
+    return tidy(short_text(value))
 
 
-def _product(result: Result, y: int, row: int) -> dict[str, Any]:
-    powers = worked.powers_of(result, y, row)
-    relation, value = worked.product(powers)
-    factors = [(_typed(factor), times) for factor, times in powers]
+def _product_values(result: Result, y: int, row: int) -> dict[str, Any]:
+    powers = powers_of(result, y, row)
+    relation, value = product_value(powers)
+    factors = [(_lesson_number(factor), times) for factor, times in powers]
     return {"factors": factors, "exact": relation == "=", "value": tidy(value)}
 
 
-def _estimate(result: Result, data: Records) -> dict[str, Any]:
+def _estimate_values(result: Result, data: Dataset) -> dict[str, Any]:
     feature, alpha = result.state.copied - 1, result.state.smoothing
-    zeros, ones, _ = data.counts[1][feature]
+    counts, sizes = count_data(data)
+    zeros, ones = counts[:, 1, feature].tolist()
     return {
-        "rows": len(data.rows),
-        "positives": data.class_size(1),
+        "rows": len(data),
+        "positives": sizes[1],
         "ones": ones,
         "present": zeros + ones,
-        "alpha": _typed(alpha),
+        "alpha": _lesson_number(alpha),
         "estimate": float((ones + alpha) / (zeros + ones + 2 * alpha)),
         "edited": not result.is_estimated,
-        "wrong": int((result.data_error_rate or 0) * len(data.rows)),
+        "wrong": int((result.data_error_rate or 0) * len(data)),
         "error": float(result.data_error_rate or 0),
     }
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     state, row = result.state, result.chosen_row(focus.selected)
-    listed = range(len(result.rows) if len(result.rows) <= _LISTED_ROWS else 0)
+    listed = range(len(result.rows) if len(result.rows) <= _MAX_LISTED_ROWS else 0)
     return {
         "row": result.rows[row],
-        "products": [_product(result, y, row) for y in (0, 1)],
-        "note": worked.row_note(result, row),
+        "products": [_product_values(result, y, row) for y in (0, 1)],
+        "note": row_note(result, row),
         "posterior": result.posteriors[row],
         "prediction": result.predictions[row],
-        "shares": [_typed(worked.error_share(result, index)) for index in listed],
+        "shares": [_lesson_number(error_share(result, index)) for index in listed],
         "error": result.error_rate,
-        "error_decimal": tidy(worked.decimal(result.error_rate)),
-        "error_exact": worked.is_short_decimal(result.error_rate),
+        "error_decimal": tidy(decimal_text(result.error_rate)),
+        "error_exact": is_short_decimal(result.error_rate),
         "copies": state.copies,
         "terms": result.evidence.terms[row],
         "log_odds": result.log_odds[row],
@@ -182,5 +202,5 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "each": result.logistic_w[: len(state.copies)],
         "b": result.logistic_b,
         "logistic_error": result.logistic_error_rate,
-        "data": state.data and _estimate(result, state.data),
+        "data": state.data and _estimate_values(result, state.data),
     }

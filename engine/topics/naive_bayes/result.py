@@ -1,10 +1,7 @@
-"""Naive Bayes on binary features, some of which are copied.
+"""What `algorithm` computes for the table, but exactly: ties are real, and errors are fractions.
 
-    f(x) = 1  if  P(Y=1) Πᵢ P(xᵢ | Y=1)^(1+cᵢ)  >  P(Y=0) Πᵢ P(xᵢ | Y=0)^(1+cᵢ),  and 0 otherwise
-    error = Σₓ P(x, Y ≠ f(x))
-
-The classifier takes the cᵢ copies of feature i for independent evidence. The true distribution
-is the table's own, in which a copy adds nothing.
+The classifier treats a feature's copies as conditionally independent of it. The true
+distribution is the table's own, in which a copy adds nothing.
 """
 
 from collections.abc import Sequence
@@ -14,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.comparison import UpToShift
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results, output, part
 from mlchalk.engine.numerics.sigmoid import sigmoid
 
 from . import logistic
+from .binary_data import cells_of, estimate_table
 from .distribution import MAX_COPIES, Distribution, Joint, all_rows
 from .evidence import Evidence
 from .state import State
@@ -27,24 +26,47 @@ from .state import State
 _NEAR_TIE = 1e-6
 
 
-class Sweep(NamedTuple):
-    """What happens with 0, 1, 2, … copies of one feature, and the others' as they are."""
+class CopySweep(NamedTuple):
+    """Holds the error rates with 0, 1, 2, … copies of one feature."""
 
     errors: list[Fraction]
     data_errors: list[Fraction]
-    first_to_flip: int | None  # a row
+    first_to_flip: int | None  # the index of the first row whose prediction the copies change
+
+
+def _free_weight_directions(result: "Result") -> Array:
+    """Return the changes to `logistic_w` (r, columns) that leave the fit just as good.
+
+    Weight can move between a feature and its copies, and a constant feature can have any weight.
+    """
+    table, n = result.table, len(result.state.copies)
+    original = np.concatenate([np.arange(n), np.repeat(np.arange(n), result.state.copies)])
+    pairs = zip(table.given_one, table.given_zero, strict=True)
+    is_constant = np.array([p == q and p in (0, 1) for p, q in pairs])
+    unit = np.eye(len(original))
+    directions = np.vstack([(unit - unit[original])[n:], unit[:n][is_constant]])
+    return directions if result.fit.has_minimum else directions[:0]
+
+
+def _wrong_rows_pattern(result: "Result", wrong: tuple[int, ...]) -> str:
+    is_wrong = np.isin(np.arange(len(result.rows)) + 1, wrong)
+    if np.array_equal(is_wrong, result.log_odds == 0):
+        return "Only the ties are wrong. A tie has a posterior of 1/2, and predicts 0."
+    if np.array_equal(is_wrong, result.flipped):
+        return "Only the rows that the copies flip are wrong. Each copy has its own factor."
+    return ""
 
 
 class Result(Results[State]):
-    def read(self) -> Distribution:
+    def read_table(self) -> Distribution:
         return self.state.table
 
-    def believed(self) -> Distribution:
-        """The table that the classifier works from."""
+    def model_table(self) -> Distribution:
+        """Return the probabilities that the classifier uses."""
         return self.table
 
-    def counted(self) -> Sequence[int]:
-        """The copies that it multiplies in."""
+    def counted_copies(self) -> Sequence[int]:
+        """Return how many extra factors the classifier multiplies in for each feature."""
         return self.state.copies
 
     def decide(self, log_odds: Array) -> Array:
@@ -57,16 +79,17 @@ class Result(Results[State]):
         return joint.probability(0, says_one) + joint.probability(1, ~says_one)
 
     def data_error_of(self, log_odds: Array) -> Fraction:
-        assert self.state.data is not None
-        _, labels, counts = self.state.data.tally
-        return Fraction(int(counts[self.decide(log_odds) != labels].sum()), int(counts.sum()))
+        assert self.distinct_examples is not None
+        cells, counts = self.distinct_examples
+        is_wrong = self.decide(log_odds) != cells[:, -1]
+        return Fraction(int(counts[is_wrong].sum()), int(counts.sum()))
 
     def shared_weights(self) -> tuple[Array, float]:
         return self.fit.shared(self.state.copies)
 
     @part
     def table(self) -> Distribution:
-        return self.read()
+        return self.read_table()
 
     @part
     def rows(self) -> Array:
@@ -78,21 +101,21 @@ class Result(Results[State]):
 
     @part
     def evidence(self) -> Evidence:
-        return Evidence(self.believed(), self.rows)
+        return Evidence(self.model_table(), self.rows)
 
     @part
     def log_odds(self) -> Array:
-        return self.evidence.log_odds(self.counted())
+        return self.evidence.log_odds(self.counted_copies())
 
     @part
     def true_log_odds(self) -> Array:
         return self.evidence.log_odds([0] * self.rows.shape[1])
 
-    @output("Predictions f(x)")
+    @output("Predictions f(x)", pattern=_wrong_rows_pattern)
     def predictions(self) -> Array:
         return self.decide(self.log_odds).astype(int)
 
-    @output("Naive Bayes' P(Y = 1 | x)")
+    @output("Naive Bayes' P(Y = 1 | x)", pattern=_wrong_rows_pattern)
     def posteriors(self) -> Array:
         return self.posterior_of(self.log_odds)
 
@@ -117,9 +140,9 @@ class Result(Results[State]):
     def fit(self) -> logistic.Fit:
         return logistic.fit(self.table, self.joint)
 
-    @output("Logistic weights")
+    @output("Logistic weights", compare=UpToShift(_free_weight_directions))
     def logistic_w(self) -> Array:
-        """The originals', then each feature's copies' in order."""
+        """The weights of the n features, and then of their copies, feature by feature."""
         w, _ = self.shared_weights()
         return np.concatenate([w, np.repeat(w, self.state.copies)])
 
@@ -129,7 +152,7 @@ class Result(Results[State]):
 
     @part
     def logistic_scores(self) -> Array:
-        """b + w·x. Where weights grow without bound, the limit that it tends to."""
+        """The score b + w·x of each row, or its limit where weights grow without bound."""
         if not self.fit.has_minimum:
             return self.true_log_odds
         scores = self.fit.b + self.rows @ self.fit.w
@@ -145,27 +168,41 @@ class Result(Results[State]):
         return logistic.true_weights(self.table)
 
     @part
+    def distinct_examples(self) -> tuple[Array, Array] | None:
+        """The data's distinct rows (m, n + 1), label last, and how often each occurs (m,)."""
+        if self.state.data is None:
+            return None
+        cells = cells_of(self.state.data)
+        codes = cells @ 3 ** np.arange(cells.shape[1])
+        _, first, counts = np.unique(codes, return_index=True, return_counts=True)
+        return cells[first], counts
+
+    @part
     def data_evidence(self) -> Evidence | None:
-        data = self.state.data
-        return None if data is None else Evidence(self.believed(), data.tally.rows)
+        found = self.distinct_examples
+        return None if found is None else Evidence(self.model_table(), found[0][:, :-1])
 
     @output("Error rate on the rows")
     def data_error_rate(self) -> Fraction | None:
         evidence = self.data_evidence
-        return None if evidence is None else self.data_error_of(evidence.log_odds(self.counted()))
+        return (
+            None
+            if evidence is None
+            else self.data_error_of(evidence.log_odds(self.counted_copies()))
+        )
 
     @output("Rows used")
     def rows_used(self) -> int | None:
-        return None if self.state.data is None else len(self.state.data.rows)
+        return None if self.state.data is None else len(self.state.data)
 
     @part
     def is_estimated(self) -> bool:
         """Whether the table is the data's estimate, and has not been edited since."""
         data = self.state.data
-        return data is not None and data.estimated(self.state.smoothing) == self.table
+        return data is not None and estimate_table(data, self.state.smoothing) == self.table
 
     @part
-    def sweep(self) -> Sweep:
+    def sweep(self) -> CopySweep:
         copies, best = list(self.state.copies), self.decide(self.true_log_odds)
         errors, data_errors, first, before = list[Fraction](), [], None, None
         for count in range(MAX_COPIES + 1):
@@ -179,10 +216,10 @@ class Result(Results[State]):
                 first = int((says_one != best).argmax())
             if self.data_evidence:
                 data_errors.append(self.data_error_of(self.data_evidence.log_odds(copies)))
-        return Sweep(errors, data_errors, first)
+        return CopySweep(errors, data_errors, first)
 
     def chosen_row(self, selected: int | None) -> int:
-        """The row selected, or else one that copying flips, or else the closest call."""
+        """Return the selected row, or else one that copying flips, or else the nearest to a tie."""
         if selected is not None and 0 <= selected < len(self.rows):
             return selected
         if self.flipped_rows and not self.flipped[self.sweep.first_to_flip or 0]:

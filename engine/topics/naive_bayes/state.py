@@ -8,9 +8,10 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Exact, Integer, ListOf, Switch
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.dataset import Dataset
 
+from .binary_data import BinaryDataKind, estimate_table
 from .distribution import MAX_COPIES, MAX_FEATURES, Distribution
-from .records import RecordData, Records
 
 PROBABILITY = Exact(0, 1, slider=(0, 1))
 COPIES = Integer(0, MAX_COPIES, slider=(0, MAX_COPIES))
@@ -31,14 +32,14 @@ class State(Settings):
         (Fraction(4, 5), Fraction(1, 2)),
         _COLUMN,
         "P(Xᵢ = 1 | Y = 1)",
-        "The chance that each feature is 1 in class 1",
+        "The probability that each feature is 1 in class 1",
         place="view",
     )
     given_zero: tuple[Fraction, ...] = setting(
         (Fraction(3, 10), Fraction(1, 10)),
         _COLUMN,
         "P(Xᵢ = 1 | Y = 0)",
-        "The chance that each feature is 1 in class 0",
+        "The probability that each feature is 1 in class 0",
         place="view",
     )
     copies: tuple[int, ...] = setting(
@@ -55,20 +56,15 @@ class State(Settings):
         "The feature whose copies the error is plotted against, numbered from 1",
         place="view",
     )
-    data: Records | None = setting(
-        None, RecordData(), "Data", "The rows from which the table is estimated", place="view"
+    data: Dataset | None = setting(
+        None, BinaryDataKind(), "Data", "The rows from which the table is estimated", place="view"
     )
-    show: str = setting(
-        "both",
-        Choice(_VIEWS),
-        "Show",
-        "What gets the room",
-    )
+    show: str = setting("both", Choice(_VIEWS), "Show", "Which tables and plots are shown")
     smoothing: Fraction = setting(
         Fraction(1),
         Exact(0, 10**6, slider=(0, 10)),
         "Smoothing α",
-        "Added to the count of each value of each feature, in each class",
+        "Laplace smoothing: added to the count of each value of each feature, in each class",
         when=lambda state: state.data is not None,
     )
     complement: bool = setting(
@@ -84,13 +80,13 @@ class State(Settings):
 
     def validated(self, changed: frozenset[str]) -> Self:
         if self.data and changed & {"data", "smoothing"}:
-            estimates = self.data.estimated(self.smoothing)._asdict()
+            estimates = estimate_table(self.data, self.smoothing)._asdict()
             kept = {name: getattr(self, name) for name in changed - {"data", "smoothing"}}
             return self.changed(estimates | kept)
         features = len(self.given_one)
         self._require_length("given_zero", len(self.given_zero))
         if self.data:
-            self._require_length("the data", self.data.features)
+            self._require_length("the data", self.data.d)
         if "copies" in changed:
             self._require_length("copies", len(self.copies))
         if "copied" in changed and self.copied > features:

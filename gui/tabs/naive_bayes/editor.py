@@ -25,7 +25,7 @@ _KINDS: dict[str, Ranged[Any]] = {
 }
 _COLUMNS = ("given_one", "given_zero", "copies")
 _STRETCHES = (0, 4, 4, 3)
-_ROW = 28
+_ROW_HEIGHT = 28
 
 
 class Cell(SliderControl):
@@ -40,14 +40,14 @@ class Cell(SliderControl):
         self.slider.setMinimumWidth(style.px(40))
 
     def show_value(self, value: object) -> None:
-        """Text that was refused stays to be mended, until the value itself changes."""
+        """Show a value only if it has changed, so that refused text stays to be corrected."""
         if value != self.shown:
             self.shown = value
             self.set_value(value)
 
 
-class _Body(QScrollArea):
-    """As tall as it is asked to be, and shorter where room is scarce."""
+class _ScrollingRows(QScrollArea):
+    """A scroll area that takes its preferred height, or less if there is no room."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__(widgetResizable=True)
@@ -57,13 +57,13 @@ class _Body(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._wanted = QSize()
 
-    def ask_for(self, height: int) -> None:
+    def set_preferred_height(self, height: int) -> None:
         if height != self._wanted.height():
             self._wanted = QSize(0, height)
             self.updateGeometry()
 
     def show_row(self, index: int, height: int) -> None:
-        """Once the layout has caught up with any rows that were added."""
+        """Scroll to a row, after the layout has taken in any rows that were added."""
         QTimer.singleShot(
             0, self, lambda: self.ensureVisible(0, index * height + height // 2, 0, height // 2)
         )
@@ -72,7 +72,7 @@ class _Body(QScrollArea):
         return self._wanted
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, _ROW)
+        return QSize(0, _ROW_HEIGHT)
 
 
 class Editor(QWidget):
@@ -82,7 +82,7 @@ class Editor(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._state, self._theme, self._most = State(), Style(), 2
+        self._state, self._theme, self._max_rows = State(), Style(), 2
         self._laid_out: object = None
         self._followed: object = None
         self.names: list[ToolButton] = []
@@ -103,7 +103,7 @@ class Editor(QWidget):
         self._headings = [label(text, "muted") for text in ("Feature", "", "", "Extra copies")]
         self._header = row(*zip(self._headings, _STRETCHES, strict=True), gap=14)
         self._rows = column(gap=0)
-        self._body = _Body(holder(self._rows, "sheet"))
+        self._body = _ScrollingRows(holder(self._rows, "sheet"))
         title = label("Probabilities", "heading")
         title.setIndent(4)
         top = row(title, self._caption, (self.prior, 1), self.tools, gap=14)
@@ -112,11 +112,11 @@ class Editor(QWidget):
 
     def restyle(self, style: Style) -> None:
         self._theme = style
-        self.show_state(self._state, self._most)
+        self.show_state(self._state, self._max_rows)
 
-    def show_state(self, state: State, most: int) -> None:
-        """With room for `most` features, and the rest scrolled to."""
-        self._state, self._most = state, most
+    def show_state(self, state: State, max_rows: int) -> None:
+        """Show the state, with room for `max_rows` features before scrolling."""
+        self._state, self._max_rows = state, max_rows
         while len(self.cells) < len(state.copies):
             self._add_row(len(self.cells))
         self.prior.show_value(state.prior)
@@ -126,13 +126,13 @@ class Editor(QWidget):
             self.names[i].setChecked(i + 1 == state.copied)
             for cell, number in zip(cells, numbers, strict=True):
                 cell.show_value(number)
-        layout = (len(state.copies), state.complement, state.data, most, self._theme)
+        layout = (len(state.copies), state.complement, state.data, max_rows, self._theme)
         if layout != self._laid_out:
             self._laid_out = layout
             self._lay_out(state)
         if self._followed != (state.copied, layout):
             self._followed = (state.copied, layout)
-            self._body.show_row(state.copied - 1, self._theme.px(_ROW))
+            self._body.show_row(state.copied - 1, self._theme.px(_ROW_HEIGHT))
 
     def drop_refused_text(self) -> None:
         for cell in self.findChildren(Cell):
@@ -146,12 +146,12 @@ class Editor(QWidget):
         for i, button in enumerate(self.names):
             if holding := button.parentWidget():
                 holding.setVisible(i < count)
-                holding.setFixedHeight(px(_ROW))
+                holding.setFixedHeight(px(_ROW_HEIGHT))
             if i < count:
                 shortened = metrics.elidedText(names[i], Qt.TextElideMode.ElideMiddle, width + 1)
                 button.setText(shortened.replace("&", "&&"))
                 button.setFixedWidth(width + px(20))
-        positive = f"{data.names[-1]} = {data.values[-1][1]}" if data else "Y = 1"
+        positive = f"{data.target_name} = {data.classes[1]}" if data else "Y = 1"
         positive = metrics.elidedText(positive, Qt.TextElideMode.ElideMiddle, px(160))
         self._caption.setText(f"Y = 1 is {positive};  P(Y = 1)" if data else "Prior P(Y = 1)")
         self._headings[0].setFixedWidth(width + px(20))
@@ -165,7 +165,7 @@ class Editor(QWidget):
         self._add.setVisible(data is None)
         self._remove.setVisible(data is None)
         self._forget.setVisible(data is not None)
-        self._body.ask_for(px(_ROW) * min(count, self._most))
+        self._body.set_preferred_height(px(_ROW_HEIGHT) * min(count, self._max_rows))
 
     def _add_row(self, feature: int) -> None:
         name = symbol(feature)
@@ -207,15 +207,13 @@ class Editor(QWidget):
         self.edited.emit(lists | {"copied": len(self._state.copies) + 1})
 
     def _remove_feature(self) -> None:
-        gone, lists = (
-            self._state.copied - 1,
-            {name: getattr(self._state, name) for name in _COLUMNS},
-        )
+        gone = self._state.copied - 1
+        lists = {name: getattr(self._state, name) for name in _COLUMNS}
         self.edited.emit({name: old[:gone] + old[gone + 1 :] for name, old in lists.items()})
 
 
 def _complement(typed: object) -> object:
-    """What is no probability is passed on as typed, for the store to refuse."""
+    """Return 1 − p. Text that is not a probability is passed on, for the store to refuse."""
     try:
         return 1 - PROBABILITY.parse(typed)
     except InputError:

@@ -8,9 +8,9 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.naive_bayes.distribution import MAX_COPIES
 from mlchalk.engine.topics.naive_bayes.narration import symbol
+from mlchalk.engine.topics.naive_bayes.prediction_table import row_name
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
-from mlchalk.engine.topics.naive_bayes.worked import row_name
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line, Segments
 from mlchalk.gui.plots.notes import Labels
@@ -18,12 +18,12 @@ from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 
-_THICK = 0.62
-_LEAST_BLOCK = 0.03  # of the longest bar: lines between thinner blocks would hide them
+_THICKNESS = 0.62
+_MIN_BLOCK = 0.03  # of the longest bar: lines between thinner blocks would hide them
 
 
 def _drawable(values: Array, reach: float) -> Array:
-    """An infinite bar is drawn `reach` long, and labelled ∞."""
+    """Replace ±∞ by ±`reach` and NaN by 0, so that every bar can be drawn."""
     return np.asarray(np.nan_to_num(values, nan=0, posinf=reach, neginf=-reach))
 
 
@@ -32,8 +32,8 @@ def _finite_size(values: Array) -> Array:
 
 
 def _dividers(at: Array, base: Array, each: Array, copies: Array, thickness: float) -> Array:
-    """Lines across stacked bars, between one copy and the next, as their starts and their ends."""
-    is_roomy = np.abs(each) > _LEAST_BLOCK * np.abs(each * (1 + copies)).max()
+    """Return the starts and ends (2, m, 2) of the lines between copies in stacked bars."""
+    is_roomy = np.abs(each) > _MIN_BLOCK * np.abs(each * (1 + copies)).max()
     bars = np.repeat(np.arange(len(copies)), copies * is_roomy)
     levels = base[bars] + each[bars] * (np.arange(len(bars)) - np.searchsorted(bars, bars) + 1)
     sides = (at[bars] - thickness / 2, at[bars] + thickness / 2)
@@ -41,7 +41,7 @@ def _dividers(at: Array, base: Array, each: Array, copies: Array, thickness: flo
 
 
 class EvidencePlot(Plot):
-    """A waterfall: each term starts where the one above it ends."""
+    """Plots one row's log-odds as a waterfall: each term starts where the one above it ends."""
 
     def __init__(self, choose_row: Callable[[int], object]) -> None:
         super().__init__("Evidence", "log-odds of Y = 1", zoomable=False)
@@ -72,17 +72,17 @@ class EvidencePlot(Plot):
         once = starts + each
         for first, again, side in zip(self.sides, self.again, (each >= 0, each < 0), strict=True):
             copied = side & (copies > 0)
-            first.set(at[side], once[side], starts[side], _THICK, sideways=True)
-            again.set(at[copied], ends[copied], once[copied], _THICK, sideways=True)
+            first.set(at[side], once[side], starts[side], _THICKNESS, sideways=True)
+            again.set(at[copied], ends[copied], once[copied], _THICKNESS, sideways=True)
         self.again[0].change("counted again")
         self.again[1].change("" if ((each >= 0) & (copies > 0)).any() else "counted again")
         for bars, place, total in zip(self.totals, below, totals, strict=True):
-            bars.set(place, total, 0, _THICK, sideways=True)
-        self.dividers.join(*_dividers(at, starts, each, copies, _THICK)[..., ::-1])
+            bars.set(place, total, 0, _THICKNESS, sideways=True)
+        self.dividers.join(*_dividers(at, starts, each, copies, _THICKNESS)[..., ::-1])
         self.links.join(np.column_stack([ends, at]), np.column_stack([ends, [*at[1:], below[0]]]))
 
         texts = [
-            f"{c + 1} × " * bool(c) + _number(t)
+            f"{c + 1} × {_number(t)}" if c else _number(t)
             for t, c in zip(terms, copies.tolist(), strict=True)
         ]
         rights = np.concatenate([totals, np.maximum(starts, ends)]).clip(0)
@@ -108,7 +108,7 @@ def _number(value: float) -> str:
 
 
 class WeightPlot(Plot):
-    """Each bar is a stack: a feature's weight, then that of each of its copies."""
+    """Plots the weights as stacked bars: a feature's weight, then that of each copy."""
 
     def __init__(self, choose_feature: Callable[[int], object]) -> None:
         super().__init__("Weights, copies stacked", "feature", "weight", zoomable=False)
@@ -116,7 +116,7 @@ class WeightPlot(Plot):
         self.dividers = [Segments(self, role="paper", width=1.5) for _ in self.stacks]
         Line(self, given=True, role="ink", width=1).horizontal(0)
         self.values = Labels(self, role="paper", size=11.5, hollow=True)
-        self.endless = Labels(self, size=13)
+        self.infinite = Labels(self, size=13)
         self.ends = (0.0, 1.0)  # of the axis that lists the features
         self.features = DragHandles(self, pick=choose_feature, along="x", reach=30)
 
@@ -143,7 +143,7 @@ class WeightPlot(Plot):
         )
         odd = ~np.isfinite(weights)
         marks = ["?" if np.isnan(weight) else show(weight) for weight in weights[odd]]
-        self.endless.set(at[odd], tops[odd] / 2, marks, "centre")
+        self.infinite.set(at[odd], tops[odd] / 2, marks, "centre")
         name = symbol if len(copies) <= 6 else lambda i: str(i + 1)
         self.set_axes(x=Axis("feature", ticks={i: name(i) for i in range(len(copies))}))
         self.ends = (-0.55, len(copies) - 0.45)

@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.naive_bayes.distribution import MAX_COPIES
+from mlchalk.engine.topics.naive_bayes.prediction_table import prediction_table
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
-from mlchalk.engine.topics.naive_bayes.worked import prediction_table
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, holder, row
 
 from .editor import Editor
 from .plots import ErrorPlot, EvidencePlot, WeightPlot
-from .printed import PrintedTable
-from .rows import PredictionTable, blank
+from .table_plot import TablePlot
+from .table_view import PredictionTable, blank_table
 
 
 class Tab(View[State, Result]):
@@ -28,7 +28,7 @@ class Tab(View[State, Result]):
         self.predictions = PredictionTable()
         self.predictions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.predictions.row_chosen.connect(self.selected.emit)
-        self.printed = self.add("table", PrintedTable())
+        self.printed = self.add("table", TablePlot())
         self.evidence = self.add("evidence", EvidencePlot(self.selected.emit))
         self.weights = self.add("weights", WeightPlot(lambda i: self.edit(copied=i + 1)))
         self.error = self.add("error", ErrorPlot(self._set_copies))
@@ -64,9 +64,9 @@ class Tab(View[State, Result]):
             self.evidence.fit([-5, 5], self.evidence.ends, padding=0)
 
     def reveal(self, revealed: bool) -> None:
-        """The probabilities are the question, so they stay. The predictions are left to fill in."""
-        drawn, lines = self._drawn if revealed else None, _lines(self.state)
-        table = prediction_table(drawn[0]) if drawn else blank(len(self.state.copies))
+        """Show or blank the predictions. The probabilities are the question, so they stay."""
+        drawn, lines = self._drawn if revealed else None, _lines_per_row(self.state)
+        table = prediction_table(drawn[0]) if drawn else blank_table(len(self.state.copies))
         room = 14 if self.state.show == "predictions" else 6  # in lines
         self.predictions.show_rows(table, room // lines, lines)
         if self.printed.as_vectors:
@@ -92,8 +92,8 @@ class Tab(View[State, Result]):
         super().present(state, result, focus, concealed=concealed, afresh=afresh)
 
 
-def _lines(state: State) -> int:
-    """How many lines of text a prediction gets. An estimate from data is a long fraction."""
+def _lines_per_row(state: State) -> int:
+    """Return the lines of text that a row needs. Estimates from data are long fractions."""
     factors = 1 + len(state.copies)
     if factors <= 3 and state.data is None:
         return 1

@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,12 +13,15 @@ from sklearn.naive_bayes import BernoulliNB
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.table.sheet import parse_sheet
 from mlchalk.engine.grading import checking
 from mlchalk.engine.output.lesson_text import lesson_text
+from mlchalk.engine.output.table_formats import WRITERS
 from mlchalk.engine.output.typeset import lesson_inputs
-from mlchalk.engine.topics.naive_bayes import TOPIC, worked
-from mlchalk.engine.topics.naive_bayes.records import RecordData
+from mlchalk.engine.topics.naive_bayes import TOPIC
+from mlchalk.engine.topics.naive_bayes.binary_data import BinaryDataKind
+from mlchalk.engine.topics.naive_bayes.prediction_table import error_share, prediction_table
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.gui.theme.style import LIGHT
 
@@ -27,8 +31,8 @@ def solved(example=None, **settings):
 
 
 def loaded(text, columns=None, **settings):
-    records = RecordData().from_sheet(parse_sheet(text.encode(), "rows.csv"), columns or Columns())
-    return Result(TOPIC.with_data(TOPIC.start(), records).changed(settings)).compute_fast()
+    data = BinaryDataKind().from_sheet(parse_sheet(text.encode(), "rows.csv"), columns or Columns())
+    return Result(TOPIC.with_data(TOPIC.start(), data).changed(settings)).compute_fast()
 
 
 def product(state, y, row, copies):
@@ -66,7 +70,7 @@ def test_the_homework():
     assert (copied.predictions.tolist(), copied.error_rate) == ([0, 1, 0, 1], Fraction(3, 10))
     assert copied.logistic_error_rate == copied.best_error_rate == Fraction(47, 200)
     assert copied.logistic_w == pytest.approx([math.log(28 / 3), math.log(3), math.log(3)])
-    row = worked.prediction_table(copied).rows[2]
+    row = prediction_table(copied).rows[2]
     assert row[:3] == ("(1, 0)", "0.5 × 0.8 × 0.5² = 0.1", "0.5 × 0.3 × 0.9² = 0.1215")
     assert row[3:] == (pytest.approx(0.1 / 0.2215), 0, 0.2, "flipped")
 
@@ -81,7 +85,7 @@ def test_decisions_and_errors_match_exact_fractions(settings):
     assert result.sweep.errors[::5] == [
         brute_force(state, (c, *others))[1] for c in range(0, 21, 5)
     ]
-    assert sum(worked.error_share(result, i) for i in range(len(result.rows))) == result.error_rate
+    assert sum(error_share(result, i) for i in range(len(result.rows))) == result.error_rate
 
 
 @given(tables(SIXTHS))
@@ -129,13 +133,13 @@ def test_twelve_features_with_twenty_copies_and_long_decimals_stay_exact():
 def test_products_too_small_for_floating_point_are_still_written():
     result = solved(given_one=["2e-200"], given_zero=["1e-200"], copies=[2])
     assert result.predictions.tolist() == [0, 1]
-    assert worked.prediction_table(result).rows[1][1].endswith("≈ 4×10⁻⁶⁰⁰")
+    assert prediction_table(result).rows[1][1].endswith("≈ 4×10⁻⁶⁰⁰")
     assert result.logistic_w == pytest.approx([math.log(2) / 3] * 3)
 
 
 def test_zeros_ties_and_impossible_rows_are_marked():
     result = solved("edge-cases")
-    notes = [row[-1] for row in worked.prediction_table(result).rows]
+    notes = [row[-1] for row in prediction_table(result).rows]
     assert notes == ["tie", "certain", "certain", "impossible"]
     assert result.predictions.tolist() == [0, 0, 1, 0]
     assert result.logistic_w.tolist() == [math.inf, -math.inf]
@@ -176,8 +180,8 @@ def test_a_missing_cell_is_skipped_for_its_feature_only():
     result = loaded(GAPS, smoothing=0)
     assert result.state.table == (Fraction(3, 5), (Fraction(2, 3), 1), (0, 0))
     assert (result.rows_used, result.data_error_rate) == (5, Fraction(1, 5))
-    assert "1 row left out" in RecordData().text(result.state.data)
-    assert RecordData().table(result.state.data).rows[0] == ["y", "?", "yes"]
+    assert "1 row left out" in BinaryDataKind().text(result.state.data)
+    assert BinaryDataKind().table(result.state.data).rows[0] == ["y", "?", "yes"]
 
 
 def test_an_edited_estimate_is_kept_until_the_smoothing_changes():
@@ -211,3 +215,74 @@ def test_unusable_data_is_refused_with_the_reason(text, message):
 )
 def test_slips_worked_on_paper_are_traced(example, answer, cause):
     assert checking.check(TOPIC, TOPIC.start(example), "error_rate", answer).causes == [cause]
+
+
+@pytest.mark.parametrize(
+    ("settings", "answer", "is_right"),
+    [
+        ({}, "2.234 2.197 0", True),
+        ({}, "2.234 -1.000 3.197", True),
+        ({}, "ln(28/3), 0, ln 9", True),
+        ({}, "2.234 2.197 2.197", False),
+        ({}, "1.234 2.197 1.000", False),
+        ({"copies": [2, 1]}, "1.000 0.197 1.000 0.234 2.000", True),
+        ({"copies": [2, 1]}, "1.000 0.197 1.000 2.000 0.234", False),
+        ({"given_one": ["0.8", 0], "given_zero": ["0.3", 0]}, "2.234 5.000 -7.000", True),
+        ({"given_one": ["0.8", 1]}, "2.234 1.000 1.000", False),
+    ],
+)
+def test_any_split_of_a_weight_among_copies_is_right(settings, answer, is_right):
+    found = checking.check(TOPIC, solved("copied", **settings).state, "logistic_w", answer)
+    assert (found.verdict == "correct") == is_right
+
+
+@pytest.mark.parametrize(
+    ("example", "answer", "remark"),
+    [
+        ("edge-cases", "1 0 1 0", "Only the ties"),
+        ("copied", "0 1 1 1", "rows that the copies flip"),
+    ],
+)
+def test_the_pattern_of_wrong_predictions_is_named(example, answer, remark):
+    assert remark in checking.check(TOPIC, TOPIC.start(example), "predictions", answer).message
+
+
+def reopened(data):
+    table = BinaryDataKind().table(data)
+    return loaded(WRITERS[".csv"](table)).state.data
+
+
+@pytest.mark.parametrize(
+    ("text", "positive", "classes"),
+    [
+        (GAPS, None, ("no", "yes")),
+        (GAPS, "no", ("yes", "no")),
+        ("a,b,c\n+,0,+\n-,1,-\n+,1,-\n", None, ("-", "+")),
+        ("a,b,c\n9,-1,1\n10,1,-1\n9,1,-1\n", "-1", ("1", "-1")),
+        ("a,b,c\ny,0,cat\nn,1,dog\nn,0,cow\ny,1,cat\n", "cat", ("not cat", "cat")),
+        ("a,b,c\nn,u,0\nn,u,1\nn,u,1\ny,u,?\n", None, ("0", "1")),
+    ],
+)
+def test_exported_data_reopens_with_the_same_classes_and_values(text, positive, classes):
+    data = loaded(text, Columns(positive=positive)).state.data
+    assert data.classes == classes
+    assert f"the positive class is “{classes[1]}”" in BinaryDataKind().text(data)
+    assert replace(reopened(reopened(data)), origin=data.origin) == data
+
+
+def test_saved_values_in_any_order_survive_saving_and_export():
+    saved = {
+        "rows": ["0?1", "110", "001"],
+        "names": ["a", "b", "y"],
+        "values": [["yes", "no"], ["+", "-"], ["spam", "ham"]],
+        "origin": "",
+    }
+    data = BinaryDataKind().parse(saved)
+    assert np.array_equal(data.X, [[0, np.nan], [1, 1], [0, 0]], equal_nan=True)
+    assert BinaryDataKind().dump(data) == saved
+    assert replace(reopened(data), origin="") == data
+
+
+def test_a_dataset_of_numbers_is_refused():
+    with pytest.raises(InputError, match="two values"):
+        solved(data=Dataset.of([[0.5], [2]], [1, -1]))

@@ -16,20 +16,20 @@ from PySide6.QtWidgets import (
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Row, Rows, Table
 from mlchalk.engine.topics.naive_bayes.distribution import all_rows
-from mlchalk.engine.topics.naive_bayes.worked import HEADER, row_name
+from mlchalk.engine.topics.naive_bayes.prediction_table import HEADER, row_name
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.table import Index, TableView
 
 _NAME, _ONE, _ZERO, _POSTERIOR, _DECISION, _SHARE, _NOTE = range(len(HEADER))
 _WIDTHS = {_POSTERIOR: 84, _DECISION: 38, _SHARE: 84, _NOTE: 78}
-_PRODUCT_WIDTH = 280  # past this, all the columns grow together
+_MAX_PRODUCT_WIDTH = 280  # past this, all the columns grow together
 _CLASSES = ("negative", "positive")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HIDDEN = "?"
 
 
-class _Painter(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     def __init__(self, view: "PredictionTable") -> None:
         super().__init__(view)
         self.view = view
@@ -37,7 +37,7 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, cells, column = self.view.theme, self.view.cells(index.row()), index.column()
         box = QRectF(option.rect)
-        self._backing(
+        self._background(
             painter, box, cells, index, bool(option.state & QStyle.StateFlag.State_Selected)
         )
         box.adjust(theme.px(7), 0, -theme.px(5), 0)
@@ -57,7 +57,7 @@ class _Painter(QStyledItemDelegate):
             text = cells[_NOTE].split()[-1] if column == _NOTE and is_flipped else cells[column]
             self._write(painter, box, show(text), role, bold=is_flipped)
 
-    def _backing(
+    def _background(
         self, painter: QPainter, box: QRectF, cells: Row, index: Index, chosen: bool
     ) -> None:
         theme = self.view.theme
@@ -105,7 +105,7 @@ class _Painter(QStyledItemDelegate):
         self._write(painter, box, value, role, _LEFT, bold=wins)
 
     def _factors(self, painter: QPainter, box: QRectF, text: str) -> None:
-        """As they are if they fit; or else closer and smaller, on as many lines as there are."""
+        """Draw a product's factors. If they do not fit, use smaller type and several lines."""
         if QFontMetrics(self.view.fonts[False]).horizontalAdvance(text) < box.width():
             self._write(painter, box, text, "muted")
             return
@@ -144,7 +144,7 @@ class _Painter(QStyledItemDelegate):
         self._write(painter, chip, str(decision), "paper", Qt.AlignmentFlag.AlignCenter, bold=True)
 
     def helpEvent(self, event: QHelpEvent, view: Any, option: Any, index: Index) -> bool:
-        """A long product is cut short in its cell, and given whole here."""
+        """Show a whole product in a tooltip, since its cell may cut it short."""
         if event.type() != QEvent.Type.ToolTip or index.column() not in (_ONE, _ZERO):
             return False
         QToolTip.showText(event.globalPos(), self.view.cells(index.row())[index.column()], view)
@@ -154,9 +154,9 @@ class _Painter(QStyledItemDelegate):
 class PredictionTable(TableView):
     def __init__(self) -> None:
         super().__init__("predictions", "Predictions", "Choose a row to see its evidence")
-        self._most, self.lines = 4, 1
+        self._max_rows, self.lines = 4, 1
         self.restyle(self.theme)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setAlternatingRowColors(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -175,15 +175,18 @@ class PredictionTable(TableView):
         self.verticalHeader().setDefaultSectionSize(self.theme.px(max(24, 7 + 14 * self.lines)))
         self.updateGeometry()
 
-    def show_rows(self, table: Table, most: int, lines: int) -> None:
-        """With room for `most` rows of so many `lines`, and the rest scrolled to."""
-        before, self._most, self.lines = (len(self.table.rows), self._most, self.lines), most, lines
+    def show_rows(self, table: Table, max_rows: int, lines: int) -> None:
+        """Show the table, with room for `max_rows` rows that each have `lines` of text."""
+        before = len(self.table.rows), self._max_rows, self.lines
+        self._max_rows, self.lines = max_rows, lines
         self.set_table(table)
-        if (len(table.rows), most, lines) != before:
+        if (len(table.rows), max_rows, lines) != before:
             self._size_rows()
 
     def sizeHint(self) -> QSize:
-        rows = min(len(self.table.rows), self._most) * self.verticalHeader().defaultSectionSize()
+        rows = (
+            min(len(self.table.rows), self._max_rows) * self.verticalHeader().defaultSectionSize()
+        )
         return QSize(0, self.horizontalHeader().sizeHint().height() + rows + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:
@@ -195,20 +198,22 @@ class PredictionTable(TableView):
         self.scrollTo(self.currentIndex())
 
     def _size_columns(self, *, afresh: bool) -> None:
-        """The two products share whatever the other columns leave."""
+        """Size the columns. The two products share the width that the others leave."""
         if not (afresh and self.table.rows):
             return
         metrics, px = QFontMetrics(self.fonts[True]), self.theme.px
         name = max(map(metrics.horizontalAdvance, (HEADER[_NAME], self.cells(0)[_NAME]))) + px(16)
         widths = {_NAME: name} | {column: px(width) for column, width in _WIDTHS.items()}
-        growth = max(1, self.viewport().width() / (sum(widths.values()) + 2 * px(_PRODUCT_WIDTH)))
+        growth = max(
+            1, self.viewport().width() / (sum(widths.values()) + 2 * px(_MAX_PRODUCT_WIDTH))
+        )
         widths = {column: int(width * growth) for column, width in widths.items()}
         spare = max(px(160), self.viewport().width() - sum(widths.values()))
         for column, width in (widths | {_ONE: spare // 2, _ZERO: spare // 2}).items():
             self.setColumnWidth(column, width)
 
 
-def blank(features: int) -> Table:
-    """The table for a student to fill in: its rows' names, and nothing else."""
+def blank_table(features: int) -> Table:
+    """Return the table for a student to fill in, with only the names of its rows."""
     rows, hidden = all_rows(features), (_HIDDEN,) * (len(HEADER) - 2)
     return Table("", HEADER, Rows(len(rows), lambda i: (row_name(rows[i]), *hidden, "")))

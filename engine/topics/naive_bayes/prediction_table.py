@@ -22,8 +22,8 @@ HEADER = (
     "Note",
 )
 # A product with more bits than this has no short exact form worth looking for.
-_SHORT_BITS = 256
-_SMALL = 10**4  # a denominator that is still easy to read
+_MAX_EXACT_BITS = 256
+_MAX_DENOMINATOR = 10**4  # of a fraction that is still easy to read
 Powers = Sequence[tuple[Fraction, int]]
 
 
@@ -31,63 +31,67 @@ def is_short_decimal(value: Fraction) -> bool:
     return Fraction(f"{float(value):.6g}") == value
 
 
-def decimal(value: Fraction) -> str:
-    """All of a short decimal, or four digits of a long one."""
+def decimal_text(value: Fraction) -> str:
+    """Format a short decimal in full, and a long one to four digits."""
     return show(float(value), 6) if is_short_decimal(value) else _rounded([(value, 1)])
 
 
-def neat(value: Fraction) -> str:
-    """A short decimal or a small fraction where that is exact, and otherwise four digits."""
-    is_fraction = value.denominator < _SMALL and not is_short_decimal(value)
-    return show(value) if is_fraction else decimal(value)
+def short_text(value: Fraction) -> str:
+    """Format as a short decimal or a small fraction if that is exact, or else to four digits."""
+    is_fraction = value.denominator < _MAX_DENOMINATOR and not is_short_decimal(value)
+    return show(value) if is_fraction else decimal_text(value)
 
 
-def cell(value: Fraction) -> float | Fraction:
-    """What a table holds, so that it shows the value as `neat` would."""
-    return float(value) if is_short_decimal(value) or value.denominator >= _SMALL else value
+def table_cell(value: Fraction) -> float | Fraction:
+    """Convert a value so that a table shows it as `short_text` does."""
+    return (
+        float(value) if is_short_decimal(value) or value.denominator >= _MAX_DENOMINATOR else value
+    )
 
 
-def rate(value: Fraction) -> str:
-    """`47/200 = 0.235`, or the decimal alone where the fraction is too long to read."""
+def rate_text(value: Fraction) -> str:
+    """Format as `47/200 = 0.235`, or as the decimal alone if the fraction is too long."""
     if value.denominator == 1 or value.denominator > 10**5:
-        return decimal(value)
+        return decimal_text(value)
     relation = "=" if is_short_decimal(value) else "≈"
-    return "\N{NO-BREAK SPACE}".join((show(value), relation, decimal(value)))
+    return "\N{NO-BREAK SPACE}".join((show(value), relation, decimal_text(value)))
 
 
 def _rounded(powers: Powers) -> str:
-    """By logarithms, since a product of hundreds of factors can be too small for a float."""
+    """Format a product to four digits. It is found by logarithms, since it can underflow."""
     log = sum(n * (math.log10(f.numerator) - math.log10(f.denominator)) for f, n in powers)
     if log > -300:
         return show(10**log)
     return f"{10 ** (log % 1):.4g}×10{raised(math.floor(log))}"
 
 
-def product(powers: Powers) -> tuple[str, str]:
-    """As (= or ≈, the value)."""
+def product_value(powers: Powers) -> tuple[str, str]:
+    """Return “=” or “≈”, and the product as text."""
     if not all(factor for factor, _ in powers):
         return "=", "0"
-    if sum(n * factor.denominator.bit_length() for factor, n in powers) > _SHORT_BITS:
+    if sum(n * factor.denominator.bit_length() for factor, n in powers) > _MAX_EXACT_BITS:
         return "≈", _rounded(powers)
     value = Fraction(math.prod(factor**n for factor, n in powers))
-    return "=" if is_short_decimal(value) or value.denominator < _SMALL else "≈", neat(value)
+    return "=" if is_short_decimal(
+        value
+    ) or value.denominator < _MAX_DENOMINATOR else "≈", short_text(value)
 
 
 def powers_of(result: Result, y: int, row: int) -> Powers:
-    """Each factor of a row's product for class y, with how many times it is multiplied in."""
+    """Return each factor of a row's product for class y, with its exponent."""
     times = (1, *(1 + count for count in result.state.copies))
     return list(zip(result.table.factors(y, result.rows[row]), times, strict=True))
 
 
-def written(powers: Powers) -> str:
-    """`0.5 × 0.8 × 0.5² = 0.1`"""
+def product_text(powers: Powers) -> str:
+    """Write a product out, as in `0.5 × 0.8 × 0.5² = 0.1`."""
 
     def power(text: str, times: int) -> str:
         base = f"({text})" if "/" in text or "×" in text else text
         return text if times == 1 else base + raised(times)
 
-    factors = " × ".join(power(neat(factor), times) for factor, times in powers)
-    return " ".join((factors, *product(powers)))
+    factors = " × ".join(power(short_text(factor), times) for factor, times in powers)
+    return " ".join((factors, *product_value(powers)))
 
 
 def row_name(row: Array) -> str:
@@ -107,12 +111,12 @@ def row_note(result: Result, row: int) -> str:
 
 
 def error_share(result: Result, row: int) -> Fraction:
-    """P(x, Y ≠ f(x))"""
+    """Return P(x, Y ≠ f(x)), which is what this row adds to the error rate."""
     return result.joint.at(1 - int(result.predictions[row]), row)
 
 
-def oddities(result: Result) -> str:
-    """How many rows are ties, and how many impossible, if any are."""
+def ties_and_impossible_rows(result: Result) -> str:
+    """Say how many rows are ties and how many are impossible, or nothing if none is."""
     ties, impossible = (result.log_odds == 0).sum(), np.isnan(result.log_odds).sum()
     found = [(int(ties), "tie"), (int(impossible), "impossible row")]
     return " and ".join(counted(count, noun) for count, noun in found if count)
@@ -123,10 +127,10 @@ def prediction_table(result: Result) -> Table:
         posterior = float(result.posteriors[index])
         return (
             row_name(result.rows[index]),
-            *(written(powers_of(result, y, index)) for y in (1, 0)),
+            *(product_text(powers_of(result, y, index)) for y in (1, 0)),
             None if math.isnan(posterior) else posterior,
             int(result.predictions[index]),
-            cell(error_share(result, index)),
+            table_cell(error_share(result, index)),
             row_note(result, index),
         )
 

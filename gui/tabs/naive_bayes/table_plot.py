@@ -20,7 +20,7 @@ Lines = Sequence[Sequence[str]]
 
 
 class _Cells(Layer):
-    """Lines of text in columns, the first line being the header."""
+    """Draws lines of text in columns. The first line is the header."""
 
     def _widths(self, lines: Lines) -> list[float]:
         measure = QFontMetricsF(self.plot.theme.font(bold=True)).horizontalAdvance
@@ -48,15 +48,16 @@ class _Cells(Layer):
                 painter.drawText(box, _RIGHT, text)
 
 
-class PrintedTable(Plot):
+class TablePlot(Plot):
     def __init__(self) -> None:
         super().__init__("Predictions", axes=False, zoomable=False)
         self.cells = _Cells(self, given=True)
 
     def show_rows(self, table: Table, chosen: int) -> None:
-        """Of a long table, the rows around the chosen one."""
+        """Show the table or, if it is long, the rows around the chosen one."""
         count, first = len(table.rows), chosen - chosen % _MAX_ROWS
         shown = range(first, min(first + _MAX_ROWS, count))
         self.cells.store([table.header, *([*map(show, table.rows[i])] for i in shown)])
-        self.set_note(f"rows {first + 1:,} to {shown.stop:,} of {count:,}" * (count > len(shown)))
+        note = f"rows {first + 1:,} to {shown.stop:,} of {count:,}"
+        self.set_note(note if count > len(shown) else "")
         self.setFixedHeight(_TITLE_HEIGHT + _ROW_HEIGHT * (len(shown) + 1))
