@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -16,7 +17,7 @@ from mlchalk.engine.core.kinds import ListOf, Text
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.table.cells import category
+from mlchalk.engine.data.table.cells import category, is_missing
 from mlchalk.engine.data.table.columns import Needs, choose
 from mlchalk.engine.data.table.kind import TableKind
 from mlchalk.engine.data.table.labels import Classes, categories, label_heading, read_classes
@@ -144,6 +145,7 @@ class BinaryDataKind(TableKind[Dataset | None]):
     def from_sheet(self, sheet: Sheet, columns: Columns) -> Dataset | None:
         chosen = choose(sheet, columns, self.needs)
         assert chosen.label is not None
+        sheet = _cleaned(sheet, chosen.features)
         read = [_read_feature(sheet, column) for column in chosen.features]
         read.append(read_classes(sheet, chosen.label, columns.positive))
         indices = np.column_stack([each.indices for each in read])
@@ -160,6 +162,19 @@ class BinaryDataKind(TableKind[Dataset | None]):
 def _is_plainly_ordered(pair: tuple[str, ...]) -> bool:
     zero, one = (value.casefold() for value in pair)
     return pair == ("0", "1") or (zero < one and (zero + one).isascii() and (zero + one).isalpha())
+
+
+def _cleaned(sheet: Sheet, features: list[int]) -> Sheet:
+    """Undo the quote that export puts before a sign, and write every missing feature as “?”.
+
+    In a label a word such as NA can name a class, but in a feature it never names a value.
+    """
+    texts = set(sheet.header).union(*sheet.rows)
+    plain = {text: re.sub("^'(?=[=+@-])", "", text) for text in texts}
+    marked = plain | {text: "?" for text in texts if is_missing(text)}
+    readings = [marked if j in features else plain for j in range(len(sheet.header))]
+    rows = [list(map(dict.__getitem__, readings, row)) for row in sheet.rows]
+    return replace(sheet, header=tuple(plain[name] for name in sheet.header), rows=rows)
 
 
 def _read_feature(sheet: Sheet, column: int) -> Classes:

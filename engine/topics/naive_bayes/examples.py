@@ -48,7 +48,7 @@ EXAMPLES = (
     Example(
         "staircase",
         "A weak feature takes over",
-        "X₃ is weak evidence. Each copy flips more rows, until the prediction is X₃ and nothing else.",
+        "X₃ is weak evidence. More copies flip more rows, until the prediction is X₃ alone.",
         {
             "given_one": ("0.85", "0.7", "0.6", "0.75"),
             "given_zero": ("0.2", "0.25", "0.4", "0.4"),

@@ -283,6 +283,11 @@ def test_saved_values_in_any_order_survive_saving_and_export():
     assert replace(reopened(data), origin="") == data
 
 
+def test_na_is_missing_even_beside_a_single_value():
+    data = loaded("a,b,c\nyes,0,1\nNA,1,0\nyes,1,0\n").state.data
+    assert np.array_equal(data.X[:, 0], [1, np.nan, 1], equal_nan=True)
+
+
 def test_a_dataset_of_numbers_is_refused():
     with pytest.raises(InputError, match="two values"):
         solved(data=Dataset.of([[0.5], [2]], [1, -1]))

@@ -44,7 +44,7 @@ SHOWN_BY = {
     "accuracy-for-error": "error_rate",
     "prior-left-out": "posteriors",
     "conditional-for-joint": "error_rate",
-    "complement-misread": "error_rate",
+    "complement-misread": "posteriors",
     "copy-ignored": "posteriors",
     "model-distribution": "error_rate",
     "posterior-not-normalised": "posteriors",
