@@ -20,7 +20,7 @@ holds for all these $n$ at once.
   For one fixed $n$, this bound is at most $delta$ when
   $ n >= 1/(2 gamma^2) log 2/delta = #num(v.solved_fixed), quad n = #num(v.fixed_n) $
 ])
-This bound is about one sample size, chosen in advance. A mean that is inside the band can leave it again.
+This bound covers a single sample size, chosen in advance. A mean that is inside the band can leave it again.
 
 = 2. Every later _n_: the union bound
 The probability that at least one of several events happens is at most the sum of their
@@ -60,7 +60,7 @@ Hoeffding's bound must hold for every $phi.alt$. Also, a mean that is outside at
 be outside at $n + 1$, so the sum counts the same coin many times.
 
 #answer[
-  So this $N$ is enough, but it is not the least that works. Hoeffding's _maximal_ inequality is
+  So this $N$ is enough, but it need not be the least that works. Hoeffding's _maximal_ inequality is
   sharper than the union bound. It gives $P(union.big_(n >= s) A_n) <= 2 r^s$, so the sample size
   of step 1 already covers every later $n$.
 ]

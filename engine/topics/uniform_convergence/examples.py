@@ -28,8 +28,8 @@ EXAMPLES = (
     Example(
         "fixed-n",
         "One n against all n",
-        "Hoeffding's bound covers one fixed n ≥ 185. By the union bound, all n ≥ N need N = 381. "
-        "The exact curve shows that a smaller N would do.",
+        "Hoeffding's bound covers one fixed n ≥ 185. To cover all n ≥ N, the union bound needs "
+        "381. The exact curve shows that a smaller N would do.",
         {"start": 185, "show": "fixed"},
         course=("Midterm 5",),
     ),
