@@ -4,9 +4,21 @@
 #let view = if concealed or v == none { none } else { v.view }
 #let nth(letter, i) = $#letter^((#i))$
 
+// `formula` sets a function's name upright, as for exp. An unknown's name is a variable.
+#let unknowns = ("K": $K$, "K₁": $K_1$, "K₂": $K_2$, "f": $f$)
+#show math.op: it => unknowns.at(it.text.at("text", default: ""), default: it)
+
+// The letter for the whole formula: K, or F where the formula has unknowns.
+#let whole() = symbol(v.symbol)
+
 #let typed() = [
-  $ K(x, z) = #formula(v.formula) #if v.sigma != none { $, quad sigma = #num(v.sigma)$ } $
+  $ #whole() (x, z) = #formula(v.formula) #if v.sigma != none { $, quad sigma = #num(v.sigma)$ } $
 ]
+
+#let stand-ins() = v.stand_ins.map(((name, tree)) => {
+  let arguments = if name == "f" { $(x)$ } else { $(x, z)$ }
+  box($#unknowns.at(name) #arguments = #formula(tree)$)
+}).join(", ", last: " and ")
 
 // A line of a proof with its reason at the right, or beneath if there is no room.
 #let beside(body, why) = layout(room => {
@@ -16,7 +28,7 @@
 })
 
 #let proof() = [
-  #tinted("good")[*Proved valid*#if not v.always_defined [ wherever it has a value].] Each line is a kernel:
+  #tinted("good")[*Proved valid*#if v.stand_ins != () [ for every choice of the unknowns]#if not v.always_defined [ wherever it has a value].] Each line is a kernel:
   #for (i, line) in v.proof.enumerate(start: 1) {
     let detail = if line.rule == "feature" [, with $f(x) = #formula(line.detail)$]
     let width = if line.rule == "gaussian" [, with $sigma^2 = #formula(line.detail)$]
@@ -29,18 +41,19 @@
 
 #let refutation(w) = [
   #tinted("bad")[*Refuted.*]
+  #if v.stand_ins != () [Choose #stand-ins().]
   #if "points" not in w [
-    On the #w.count points and the $v$ listed in Numbers, $v^top K v = #num(w.form) < 0$.
+    On the #w.count points and the $v$ listed in Numbers, $v^top #whole() v = #num(w.form) < 0$.
   ] else if w.fault == "undefined" [
     It has no value at $x = #tuple(w.points.at(0))$, $z = #tuple(w.points.at(1))$.
   ] else [
     #if w.rows == () [The search found] else [Take your #if w.count == 1 [point] else [points] #w.rows.map(str).join(", ", last: " and "):]
     #w.points.map(p => box(tuple(p))).join(", ", last: " and ").
     #if w.fault == "asymmetric" [
-      $ K = #matrix(w.K) != K^top $
+      $ #whole() = #matrix(w.K) != #whole()^top $
     ] else [
-      $ K = #matrix(w.K) $
-      $ v = #tuple(w.v), quad v^top K v = #num(w.form) < 0 $
+      $ #whole() = #matrix(w.K) $
+      $ v = #tuple(w.v), quad v^top #whole() v = #num(w.form) < 0 $
     ]
   ]
 ]
@@ -54,9 +67,16 @@
 
     #if v.witness != none { refutation(v.witness) } else if v.proof != () { proof() } else if v.status == "searching" [
       Searching for a counterexample…
+    ] else if v.status == "not proved" [
+      #tinted("gold")[*Not proved.*] The closure rules give no proof, and none of the stand-ins that
+      were tried gave a counterexample. It may or may not be valid.
     ] else [
       #tinted("gold")[*No counterexample found*] on #v.tried sets of points. That is not a proof: the
       next set might fail. The closure rules give no proof either, but it may still be valid.
+    ]
+    #if v.stand_ins != () and v.witness == none [
+
+      The pictures and numbers use #stand-ins().
     ]
   ])
 
@@ -64,8 +84,8 @@
   The _Gram matrix_ (or kernel matrix) of points $nth(x, 1), ..., nth(x, m)$ has $K_(i j) = K(nth(x, i), nth(x, j))$. For a
   kernel it is symmetric, and for every vector $v$
   $ v^top K v = norm(sum_i v_i thin phi.alt(nth(x, i)))^2 >= 0. $
-  A symmetric matrix with this property is called _positive semidefinite_. It is the same as having
-  no negative eigenvalue. It does not mean that the entries are positive.
+  A symmetric matrix with this property is called _positive semidefinite_. Equivalently, it has no
+  negative eigenvalue. Some of its entries may still be negative.
   #answer[
     Mercer's theorem is the converse: if the Gram matrix is positive semidefinite on _every_ finite
     set of points, the function is a kernel. So one set can refute it, but tests cannot prove it.
@@ -83,9 +103,22 @@
   - $x^top z$, with $phi.alt(x) = x$; and a constant $c >= 0$, with $phi.alt(x) = sqrt(c)$.
   - $f(x) f(z)$ for any real $f$, with $phi.alt = f$.
   - The sum $A + B$: stack $a$ and $b$ into one vector.
-  - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. So is each power $A^n$, for $n = 1, 2, ...$
+  - The product $A B$: take every $a_k (x) b_l (x)$ as a feature. Each power $A^2, A^3, ...$ is such a product.
   #answer[So are $exp(A)$ and the Gaussian, each proved here in its own section.]
   A difference, a square root or a logarithm of kernels is not always a kernel.
+
+  = Claims about every kernel
+  In a formula, $K$, $K_1$ and $K_2$ stand for _any_ valid kernels, and $f$ for any real function.
+  The whole formula is then called $F$.
+  - To prove that $F$ is always a kernel, use only the closure rules and the validity of $K$, $K_1$
+    and $K_2$. Examples prove nothing.
+  - To refute it, one counterexample is enough: choose concrete valid kernels, and then points
+    whose Gram matrix is not positive semidefinite.
+  #answer[
+    For example, $K_1 = 0$ and $K_2 = 1$ are valid, but $K_1 - K_2 = -1$ is not. Other choices, such
+    as #box($K_1 = K_2$), do give a kernel. So “refuted” means “not always valid”.
+  ]
+  A picture needs concrete kernels, so the tab uses _stand-ins_ and names them.
 ]
 
 #let taylor = [
@@ -93,6 +126,7 @@
   Let $K$ be a kernel, and take a _partial sum_ of the Taylor series of $exp(K)$:
   $ K_i (x, z) = sum_(j = 0)^i K(x, z)^j / j!. $
   #now(() => if view == "taylor" [
+    #if v.stand_ins != () [Here $K$ is the whole formula $F$, with #stand-ins().]
     At the probe and $z$, $K = #num(v.K)$:
     $ K_#v.order &= #num(v.terms.first()) #v.terms.slice(1).map(term).join() #if v.order > 3 { $+ dots.c$ } \
       &= #num(v.sum), quad exp(K) = #num(v.limit) $

@@ -2,15 +2,21 @@
 
 Vectors may be added, subtracted and scaled. `dot(x, z)` may be written x'z, x^T z, x·z or <x, z>;
 `norm(x)` as ||x||; and a component as x1, x_1 or x[1]. `log` is the natural logarithm.
+
+A caller may allow unknown functions of vectors, such as f(x) and K1(x, z). K1 may be written K_1
+or K₁, and without arguments it means K1(x, z).
 """
 
 import math
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from mlchalk.engine.core.numerals import lowered
+
 from .parser import Vocabulary, parse
-from .spelling import FormulaError, Source, normalise
+from .spelling import BOUNDARY, FormulaError, Source, normalise
 from .tree import CONSTANTS, FUNCTIONS, Node, evaluate
 
 MAX_LENGTH = 300
@@ -21,21 +27,50 @@ _PRODUCTS = ("*", ".*", "·", "@", "beside")
 
 
 def parse_function(
-    text: str, scalars: Collection[str] = (), vectors: Collection[str] = (), components: int = 2
+    text: str,
+    scalars: Collection[str] = (),
+    vectors: Collection[str] = (),
+    components: int = 2,
+    unknowns: Mapping[str, int] | None = None,
 ) -> Node:
     """The tree of a formula whose value is a number, or a FormulaError that points to the mistake.
 
-    Each of the `vectors` has this many `components`. The tree is ready for `tree.evaluate`.
+    Each of the `vectors` has this many `components`. `unknowns` gives the number of vectors that
+    each unknown function takes. A tree without unknowns is ready for `tree.evaluate`.
     """
     if len(text) > MAX_LENGTH:
         problem = f"A formula may have {MAX_LENGTH} characters."
         raise FormulaError(problem, text, MAX_LENGTH, len(text))
-    source, functions = normalise(text), {**(_VECTOR_ARGUMENTS if vectors else {}), **_ARGUMENTS}
+    unknowns = unknowns or {}
+    source = _with_unknowns_in_full(normalise(text), unknowns, vectors)
+    functions = {**(_VECTOR_ARGUMENTS if vectors else {}), **_ARGUMENTS, **unknowns}
     written = parse(source, Vocabulary([*vectors, *scalars, *CONSTANTS], functions))
     tree = _Resolver(source, scalars, vectors, components, functions).resolve(written)
     if tree.is_vector:
         raise source.error("This is a vector: make a number of it with dot or norm.", 0, 0)
     return tree
+
+
+def _with_unknowns_in_full(
+    source: Source, unknowns: Mapping[str, int], vectors: Collection[str]
+) -> Source:
+    """Rewrite K_1 as K1, and give an unknown that takes all the vectors its arguments if bare."""
+    names = [name for name, count in unknowns.items() if count == len(vectors)]
+    if not names:
+        return source
+
+    def in_full(match: re.Match[str]) -> str:
+        name = match["letter"] + (match["number"] or match["braced"] or "")
+        if name not in names:
+            raise source.error(f"The unknowns here are {', '.join(unknowns)}.", *match.span())
+        return BOUNDARY + name + (match["bracket"] or f"({','.join(vectors)})")
+
+    letters, gap = "".join({name[0] for name in names}), rf"[\s{BOUNDARY}]*"
+    number = (
+        rf"(?:{gap}_{gap})?(?P<number>\d+(?:\.\d+)?)|{gap}_{gap}\{{{gap}(?P<braced>\d+){gap}\}}"
+    )
+    pattern = rf"(?P<letter>[{letters}])(?![a-z]{{2}})(?:{number})?(?:{gap}(?P<bracket>[(\[]))?"
+    return source.replaced(pattern, in_full)
 
 
 @dataclass(frozen=True)
@@ -66,6 +101,8 @@ class _Resolver:
             case op if op in _PRODUCTS:
                 return self.product(node)
         args = [self.resolve(arg) for arg in node.args]
+        if node.op == "call" and node.name.rstrip("'") not in {**_ARGUMENTS, **_VECTOR_ARGUMENTS}:
+            return self.unknown(node, args)
         if node.op == "call":
             if len(args) != self.functions.get(node.name):
                 wanted = "two arguments" if self.functions.get(node.name) == 2 else "one argument"
@@ -80,6 +117,16 @@ class _Resolver:
         if node.op == "transpose":
             raise self.error("A transpose needs a vector after it, as in x'z.", node)
         raise self.error("This has no meaning in a function of numbers and vectors.", node)
+
+    def unknown(self, node: Node, args: list[Node]) -> Node:
+        """The node for a call of an unknown function. Its `op` is the name as it is printed."""
+        count = self.functions.get(node.name)
+        if count is None:
+            raise self.error("This has no meaning in a function of numbers and vectors.", node)
+        if len(args) != count or not all(arg.is_vector for arg in args):
+            usual = f"{node.name}({', '.join(list(self.vectors)[:count])})"
+            raise self.error(f"This takes vectors, as in {usual}. To multiply, write *.", node)
+        return Node(re.sub(r"\d+", lambda digits: lowered(int(digits[0])), node.name), tuple(args))
 
     def component(self, node: Node) -> Node:
         name = node.args[0].name

@@ -52,6 +52,9 @@ class Node:
 
     a `number`, kept exactly as typed; a `constant`, `scalar` or `vector`, with its `name`; or a
     `component`, with the vector's `name` and a `number` that counts from 1.
+
+    It may also be the name of an unknown function of vectors, such as K₁, which has no value
+    until the caller replaces it.
     """
 
     op: str
@@ -73,9 +76,9 @@ class Node:
 
     @property
     def is_vector(self) -> bool:
-        if self.op in ("dot", "norm"):
-            return False
-        return self.op == "vector" or any(arg.is_vector for arg in self.args)
+        if self.op in OPERATIONS:
+            return any(arg.is_vector for arg in self.args)
+        return self.op == "vector"
 
 
 def evaluate(tree: Node, values: Mapping[str, ArrayLike]) -> Array:

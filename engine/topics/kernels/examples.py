@@ -67,6 +67,20 @@ EXAMPLES = (
         course=("Midterm 6c",),
     ),
     Example(
+        "exp-of-any",
+        "exp(K), for every valid K",
+        "The proof uses only that K is valid. The pictures need one concrete K, so they use xᵀz.",
+        {"points": _CLUSTERS, "formula": LIBRARY["exp(K)"], "probe": (0.8, 0.5)},
+        course=("Midterm 3",),
+    ),
+    Example(
+        "difference",
+        "K₁ − K₂ is not always a kernel",
+        "One pair of valid kernels that fails is enough to refute it. Then turn the − into a +.",
+        {"points": _AROUND, "formula": LIBRARY["K₁ − K₂"], "probe": (0.5, 0.3)},
+        course=("Midterm 3",),
+    ),
+    Example(
         "quadratic",
         "The quadratic kernel's spectrum",
         "φ(x) has three entries, so at most three eigenvalues are positive, on any set of points.",

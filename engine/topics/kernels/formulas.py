@@ -1,4 +1,7 @@
-"""Kernels as formulas in x and z, two points of the plane, and a width σ."""
+"""Kernels as formulas in x and z, two points of the plane, and a width σ.
+
+A formula may also use unknowns: K, K₁ and K₂ for any valid kernels, and f for any real function.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,13 +11,13 @@ from mlchalk.engine.formula.functions import parse_function
 from mlchalk.engine.formula.tree import Node
 from mlchalk.engine.numerics.as_typed import as_typed
 
-GAUSSIAN = "exp(-norm(x - z)^2 / sigma^2)"
+UNKNOWN_KERNELS = ("K", "K₁", "K₂")  # as the `op` of a node
 LIBRARY = {
     "Linear": "dot(x, z)",
     "Quadratic": "dot(x, z)^2",
     "Polynomial": "(dot(x, z) + 1)^3",
     "Exponential": "exp(dot(x, z))",
-    "Gaussian": GAUSSIAN,
+    "Gaussian": "exp(-norm(x - z)^2 / sigma^2)",
     "Cosine of the angle": "dot(x, z) / (norm(x) * norm(z))",
     "Wave": "cos(3 * (x1 - z1))",
     "Laplacian": "exp(-norm(x - z) / sigma)",
@@ -24,12 +27,26 @@ LIBRARY = {
     "Tent": "max(0, 1 - norm(x - z))",
     "Minimum": "min(x1, z1)",
     "Difference of kernels": "dot(x, z)^2 - dot(x, z)",
+    "exp(K)": "exp(K(x, z))",
+    "K₁ + K₂": "K1(x, z) + K2(x, z)",
+    "K₁ K₂": "K1(x, z) * K2(x, z)",
+    "f(x) K f(z)": "f(x) * K(x, z) * f(z)",
+    "Normalised K": "K(x, z) / sqrt(K(x, x) * K(z, z))",
+    "K₁ − K₂": "K1(x, z) - K2(x, z)",
+    "−K": "-K(x, z)",
+    "log(K)": "log(K(x, z))",
 }
 
 
 @lru_cache(maxsize=32)
 def read(formula: str) -> Node:
-    return parse_function(formula, scalars=["sigma"], vectors=["x", "z"])
+    unknowns = {"K": 2, "K1": 2, "K2": 2, "f": 1}
+    return parse_function(formula, scalars=["sigma"], vectors=["x", "z"], unknowns=unknowns)
+
+
+def unknowns_in(tree: Node) -> list[str]:
+    used = {node.op for node in tree.walk()}
+    return [name for name in (*UNKNOWN_KERNELS, "f") if name in used]
 
 
 def number(value: Fraction | int) -> Node:

@@ -11,6 +11,7 @@ from . import algorithm
 from .formulas import read
 from .narration import reason, row_numbers
 from .result import Result
+from .stand_ins import FORMULAS
 
 MAX_LINES, MAX_MATRIX_ROWS = 40, 4
 
@@ -29,6 +30,11 @@ def _test(result: Result) -> dict[str, Any]:
     tree, lines = read(result.state.formula), result.proof.lines if result.proof else []
     return {
         "formula": for_typst(tree),
+        "symbol": result.state.symbol,
+        "stand_ins": [
+            (name, for_typst(read(FORMULAS[text])))
+            for name, text in result.chosen_stand_ins.items()
+        ],
         "sigma": result.state.sigma if "sigma" in tree.variables else None,
         "status": result.status,
         "always_defined": result.is_always_defined,

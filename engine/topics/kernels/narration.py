@@ -18,6 +18,8 @@ CONVENTIONS = (
     "Only the closure rules prove a kernel. Points can refute one, and never prove one.",
     "An eigenvalue counts as negative only beyond a bound on the rounding in the entries and in "
     "the eigenvalues. Those of an asymmetric K are those of (K + Kᵀ)/2.",
+    "K, K₁ and K₂ stand for any valid kernels, and f for any real function. A proof holds for all "
+    "of them. Every number and picture uses the stand-ins that the tab names.",
     "A formula with no value at a pair of your points is not a kernel on them.",
     f"Past {MAX_GRAM_ROWS:,} points, only {SAMPLE_SIZE} evenly spaced rows are examined. A "
     "result for all the points is then given only where it follows from those rows or a proof.",
@@ -41,9 +43,15 @@ def _test(result: Result) -> str:
     if result.proof:
         where = "" if result.is_always_defined else " wherever it has a value"
         steps = counted(len(result.proof.lines), "step")
-        return f"Proved valid{where}, in {steps} of the closure rules. {_spectrum(result.gram)}"
+        proved = f"Proved valid{_for_every(result)}{where}, in {steps} of the closure rules."
+        return f"{proved} {_spectrum(result.gram)}"
     if result.status == "searching":
         return "The closure rules give no proof, and your points do not refute it. Searching…"
+    if result.status == "not proved":
+        return (
+            "Not proved: the closure rules give no proof, and none of the stand-ins that were "
+            "tried gave a counterexample. It may or may not be valid."
+        )
     tried = result.search_progress.tried
     yours = "or on yours" if result.gram.is_computed else "and yours overflow"
     return (
@@ -52,9 +60,15 @@ def _test(result: Result) -> str:
     )
 
 
+def _for_every(result: Result) -> str:
+    """Say which unknowns a proof covers, as in " for every valid K and every f"."""
+    names = [name if name == "f" else f"valid {name}" for name in result.chosen_stand_ins]
+    return f" for every {' and every '.join(names)}" if names else ""
+
+
 def _spectrum(gram: Gram) -> str:
     if gram.spectrum is None:
-        return "Some entries here are too large to compute, so there are no eigenvalues."
+        return "Some entries here have no value or are too large, so there are no eigenvalues."
     above, m = int((gram.spectrum > 0).sum()), len(gram.K)
     if above == m:
         return f"Here the smallest eigenvalue is {show(gram.spectrum[-1], 3)}."
@@ -69,35 +83,40 @@ def row_numbers(result: Result) -> Array:
 def _refutation(result: Result, witness: Witness) -> str:
     a, b, m = witness.points[0], witness.points[-1], len(witness.v)
     opening = "Refuted" if result.own_witness else "Refuted by a search"
+    K, given = result.state.symbol, f" with {result.stand_ins}" if result.stand_ins else ""
+    opening += given
     if witness.fault == "undefined":
+        pair = f"{K}({show(a)}, {show(b)})"
         elsewhere = " The closure rules prove it valid wherever it has one." if result.proof else ""
-        return f"Not a kernel on these points: K({show(a)}, {show(b)}) has no value.{elsewhere}"
+        return f"Not a kernel on these points{given}: {pair} has no value.{elsewhere}"
     if witness.fault == "asymmetric":
         there, back = witness.K[0, 1], witness.K[1, 0]
         digits = next((d for d in (3, 6, 10) if show(there, d) != show(back, d)), 17)
         return (
             f"{opening}: it is not symmetric. With a = {show(a, 3)} and b = {show(b, 3)}, "
-            f"K(a, b) = {show(there, digits)} but K(b, a) = {show(back, digits)}."
+            f"{K}(a, b) = {show(there, digits)} but {K}(b, a) = {show(back, digits)}."
         )
     if m == 1:
         value = show(witness.quadratic_form)
-        return f"{opening}: at x = {show(a)}, v = (1) gives vᵀKv = K(x, x) = {value} < 0."
+        return f"{opening}: at x = {show(a)}, v = (1) gives vᵀ{K}v = {K}(x, x) = {value} < 0."
     v = f"v = {show(witness.v, 7)}" if len(show(witness.v, 7)) < 40 else "the v listed in Numbers"
     return (
-        f"{opening}: on the {m:,} marked points, {v} gives vᵀKv = "
+        f"{opening}: on the {m:,} marked points, {v} gives vᵀ{K}v = "
         f"{show(witness.quadratic_form, 3)} < 0, so the Gram matrix is not positive semidefinite."
     )
 
 
 def _taylor(result: Result) -> str:
-    name = "K" + lowered(result.state.order)
+    K = result.state.symbol
+    name = K + lowered(result.state.order)
     if not result.proof or result.own_witness:
         status = "is not a kernel" if result.witness else "has not been proved valid"
-        return f"This K {status}, so the rules say nothing about its partial sum {name} or exp(K)."
-    added = f"{name} is a kernel, being a sum of kernels Kʲ/j!. {_spectrum(result.partial_gram)}"
+        return f"This {K} {status}, so the rules say nothing about {name} or exp({K})."
+    added = f"{name} is a kernel, being a sum of kernels {K}ʲ/j!. "
+    added += _spectrum(result.partial_gram)
     if result.series_gap is None:
         return added
-    return f"{added} Its entries are within {show(result.series_gap, 3)} of exp(K)."
+    return f"{added} Its entries are within {show(result.series_gap, 3)} of exp({K})."
 
 
 def _gaussian(result: Result) -> str:

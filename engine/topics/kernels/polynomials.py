@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 from mlchalk.engine.formula.display import as_text
 from mlchalk.engine.formula.tree import Node
 
-from .formulas import number
+from .formulas import UNKNOWN_KERNELS, number
 from .rounding import certain_sign
 
 MAX_TERMS = 120
@@ -74,6 +74,8 @@ def _expanded(node: Node, axis: int) -> Polynomial:
             return expanded(Node("sqrt", node.args[:1]))
         case "sqrt" | "abs":
             return _root(node, args[0])
+        case op if op in UNKNOWN_KERNELS:  # a kernel is symmetric, so the order is left out
+            return _atom((op, frozenset(map(_key, args))), node)
     return _atom((node.op, *map(_key, args)), node)
 
 
@@ -180,7 +182,7 @@ def is_never_negative(node: Node, *, strictly: bool = False) -> bool:
             return any(inner) and all(map(is_never_negative, node.args)) if strictly else all(inner)
         case "^":
             return inner[0] or (not strictly and (whole_number(node.args[1]) or 1) % 2 == 0)
-    is_square = node.op == "dot" and node.args[0] == node.args[1]
+    is_square = node.op in ("dot", *UNKNOWN_KERNELS) and node.args[0] == node.args[1]
     return not strictly and (is_square or node.op in ("norm", "abs"))
 
 

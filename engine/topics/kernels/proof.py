@@ -3,6 +3,8 @@
 A proof shows that the Gram matrix is positive semidefinite on any points at which the formula is
 defined. The formula is first taken as written. Failing that it is multiplied out, and the part
 that separates into functions of x and of z is written as a sum of squares.
+
+Of an unknown kernel a proof uses only that it is valid, so the proof holds for every one.
 """
 
 from collections import defaultdict
@@ -14,7 +16,7 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.formula.display import as_text
 from mlchalk.engine.formula.tree import Node
 
-from .formulas import number, read, swapped
+from .formulas import UNKNOWN_KERNELS, number, read, swapped
 from .polynomials import (
     ONE,
     Monomial,
@@ -32,6 +34,8 @@ from .polynomials import (
 from .rounding import certain_sign
 
 RULES = {
+    "given": "valid by assumption",
+    "mapped": "a valid kernel of g(x) and g(z)",
     "dot": "inner product",
     "constant": "constant ≥ 0",
     "feature": "f(x)f(z)",
@@ -80,6 +84,9 @@ def _as_written(kernel: Node) -> Step | None:
     match kernel.op:
         case "dot" if first.variables != BOTH and swapped(first) == kernel.args[1]:
             return Step(kernel, "dot")
+        case op if op in UNKNOWN_KERNELS:
+            if first.variables != BOTH and swapped(first) == kernel.args[1]:
+                return Step(kernel, "given" if first.op == "vector" else "mapped")
         case "+":
             return _by_rule(kernel, "sum", *map(prove, kernel.args))
         case "*":

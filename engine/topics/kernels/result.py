@@ -23,6 +23,7 @@ from .gram import MAX_ENTRY, Gram, Witness
 from .polynomials import is_defined_everywhere
 from .proof import Step, prove
 from .search import SearchProgress, search
+from .stand_ins import TRIAL_POINTS, default_stand_ins, refuting_stand_ins, substituted
 from .state import State
 
 MAX_GRAM_ROWS = 2000  # since the eigenvalues of m points take m³ steps
@@ -31,6 +32,7 @@ _VERDICT_SYNONYMS = {
     "proved": ("proven", "proved valid", "valid", "kernel", "valid kernel"),
     "refuted": ("disproved", "invalid", "not valid", "not a kernel", "not a valid kernel"),
     "no counterexample": ("no counterexample found", "not proved", "undecided"),
+    "not proved": ("not proven", "undecided", "no counterexample", "no counterexample found"),
 }
 
 
@@ -90,9 +92,22 @@ class Result(Results[State]):
     # Is the formula a kernel?
 
     @part.when(_has_formula)
-    def kernel(self) -> Node:
+    def claim(self) -> Node:
+        """The formula that is claimed to be a kernel, with σ filled in and any unknowns left."""
         tree = read(self.state.formula)
         return with_sigma(tree, self.state.sigma) if "sigma" in tree.variables else tree
+
+    @part.when(_has_formula)
+    def chosen_stand_ins(self) -> dict[str, str]:
+        """What takes the place of each unknown in every number and picture."""
+        default = default_stand_ins(self.claim)
+        return default if self.proof or not default else refuting_stand_ins(self.claim) or default
+
+    @part.when(_has_formula)
+    def kernel(self) -> Node:
+        """The formula with its stand-ins, which can be evaluated."""
+        stand_ins = self.chosen_stand_ins
+        return substituted(self.claim, stand_ins) if stand_ins else self.claim
 
     def from_probe(self, z: Array) -> Array:
         """Return K(probe, z) for points z (..., 2)."""
@@ -107,11 +122,11 @@ class Result(Results[State]):
 
     @part.when(_has_formula)
     def proof(self) -> Step | None:
-        return prove(self.kernel)
+        return prove(self.claim)
 
     @part.when(_has_formula)
     def is_always_defined(self) -> bool:
-        return is_defined_everywhere(self.kernel)
+        return is_defined_everywhere(self.claim)
 
     @property
     def is_sample(self) -> bool:
@@ -139,7 +154,10 @@ class Result(Results[State]):
     def searching(self) -> Experiment[SearchProgress] | None:
         if self.proof:
             return None
-        return Experiment("Searching for a counterexample", search(self.kernel, self.state.seed))
+        stages = search(
+            self.kernel, self.state.seed, [TRIAL_POINTS] if self.chosen_stand_ins else []
+        )
+        return Experiment("Searching for a counterexample", stages)
 
     @property
     def search_progress(self) -> SearchProgress:
@@ -157,7 +175,16 @@ class Result(Results[State]):
             return "refuted"
         if self.proof:
             return "proved"
-        return "no counterexample" if self.searching and self.searching.done else "searching"
+        if self.searching and self.searching.done:
+            return "not proved" if self.chosen_stand_ins else "no counterexample"
+        return "searching"
+
+    @output("Stand-ins for the unknowns")
+    def stand_ins(self) -> str | None:
+        if not (self.state.has_formula and self.chosen_stand_ins):
+            return None
+        pairs = self.chosen_stand_ins.items()
+        return ", ".join(f"{'f(x)' if name == 'f' else name} = {text}" for name, text in pairs)
 
     @output("Verdict", slow=True, compare=Synonyms(_VERDICT_SYNONYMS))
     def verdict(self) -> str | None:

@@ -1,6 +1,6 @@
 """A search of the plane for points that refute a kernel. Finding none proves nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,9 +36,14 @@ def _point_sets(rng: np.random.Generator) -> Iterator[Array]:
         yield (lattice * float(f"{spacing:.2g}")).round(6)
 
 
-def search(kernel: Node, seed: int) -> Iterator[tuple[float, SearchProgress]]:
-    """Yield the stages of an `Experiment` that ends at the first counterexample."""
-    sets = list(_point_sets(np.random.default_rng(seed)))
+def search(
+    kernel: Node, seed: int, first: Sequence[Array] = ()
+) -> Iterator[tuple[float, SearchProgress]]:
+    """Yield the stages of an `Experiment` that ends at the first counterexample.
+
+    The sets of points in `first` are tried before the seeded ones.
+    """
+    sets = [*first, *_point_sets(np.random.default_rng(seed))]
     for tried, points in enumerate(sets, 1):
         witness = Gram.of(kernel, np.unique(points, axis=0)).counterexample()
         if witness or tried % 10 == 0 or tried == len(sets):

@@ -12,7 +12,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.formula.functions import MAX_LENGTH
 
-from .formulas import read
+from .formulas import read, unknowns_in
 
 SHOWS = {
     "test": "Is it a kernel?",
@@ -37,9 +37,10 @@ class State(Settings):
     formula: str = setting(
         "dot(x, z)",
         Text(MAX_LENGTH, read),
-        "K(x, z)",
+        "Formula",
         "A formula in x, z, their components x1 to z2, and sigma, with + - * / ^, dot, norm, exp, "
-        "log, sqrt, abs, min, max, tanh, sinh, cosh, sin and cos",
+        "log, sqrt, abs, min, max, tanh, sinh, cosh, sin and cos. K, K1 and K2 stand for any valid "
+        "kernels, and f(x) for any real function",
         place="view",
         when=lambda s: s.has_formula,
     )
@@ -107,6 +108,11 @@ class State(Settings):
     @property
     def has_formula(self) -> bool:
         return self.show in ("test", "taylor")
+
+    @property
+    def symbol(self) -> str:
+        """The letter for the whole formula: K, unless that may be confused with an unknown."""
+        return "F" if unknowns_in(read(self.formula)) else "K"
 
     def validated(self, changed: frozenset[str]) -> Self:
         is_unused = changed & {"formula", "points"} and not self.has_formula

@@ -27,6 +27,7 @@ _VERDICTS = {
     "proved": ("✓ Proved valid", "good"),
     "refuted": ("✗ Refuted", "bad"),
     "no counterexample": ("No counterexample", "muted"),
+    "not proved": ("Not proved", "muted"),
     "searching": ("Searching…", "muted"),
     "edited": ("Not checked yet", "muted"),
     "unreadable": ("Cannot be read", "bad"),
@@ -47,7 +48,8 @@ class Tab(View[State, Result]):
         self._verdicts: dict[str, str] = {}  # the formula that was last drawn, with its status
         self._examined = np.empty(0, dtype=int)
         picture = row((plane, 3), (column(self.matrix, self.spectrum), 2))
-        self.lab = holder(column(self._build_formula(), (picture, 1), gap=4))
+        self.stand_ins = label(role="muted", wrap=True)
+        self.lab = holder(column(self._build_formula(), self.stand_ins, (picture, 1), gap=4))
         self.factors, self.three = GaussianFactors(self), ThreePoints(self)
         return column(self.lab, self.factors.widget, self.three.widget)
 
@@ -105,11 +107,12 @@ class Tab(View[State, Result]):
             if state.show == name:
                 picture.show_state(state)
         self.library.setCurrentIndex(self.library.findData(state.formula))
-        name = "K" + lowered(state.order) if state.show == "taylor" else "K"
+        name = state.symbol + lowered(state.order) if state.show == "taylor" else state.symbol
         tree = read(state.formula)
         width = f", σ = {show(state.sigma, 3)}" if "sigma" in tree.variables else ""
-        self.plane.set_title(f"{name}(probe, ·) for K = {as_text(tree)}{width}")
+        self.plane.set_title(f"{name}(probe, ·) for {state.symbol} = {as_text(tree)}{width}")
         self.matrix.set_title(f"Gram matrix of {name}")
+        self.spectrum.limit.change(f"of exp({state.symbol})")
         if state.show == "taylor":
             self.partner.set(state.partner)
         else:
@@ -124,6 +127,9 @@ class Tab(View[State, Result]):
         else:
             self._draw_plane(result)
             self._draw_gram(result, focus)
+            note = f"The pictures and numbers use stand-ins: {result.stand_ins}."
+            self.stand_ins.setText(note if result.stand_ins else "")
+            self.plane.set_note(result.stand_ins or "")  # so that an exported picture says so too
             self._verdicts = {result.state.formula: result.status}
             self._show_verdict()
 
@@ -158,7 +164,7 @@ class Tab(View[State, Result]):
         self.matrix.set_note(sample or f"colour ±{show(gram.size, 2)}")
         self.spectrum.show_spectrum(gram, limit, log=result.state.log_spectrum)
         if own and own.fault == "asymmetric":
-            self.spectrum.set_note("of (K + Kᵀ)/2")
+            self.spectrum.set_note(f"of ({result.state.symbol} + {result.state.symbol}ᵀ)/2")
         elif sample or gram.spectrum is None:
             self.spectrum.set_note(sample and f"on {sample} points")
         else:
@@ -167,6 +173,7 @@ class Tab(View[State, Result]):
     def reveal(self, revealed: bool) -> None:
         self.factors.reveal(revealed)
         self.verdict.setVisible(revealed)
+        self.stand_ins.setVisible(revealed and bool(self.stand_ins.text()))
         self.add_button.setVisible(revealed and self._found is not None)
 
 

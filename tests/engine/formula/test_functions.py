@@ -152,3 +152,68 @@ def test_derivatives_keep_their_precision_and_their_domain():
     assert derivatives(read("η^1 + max(η^2, -1) + abs(η - 1) + 2^η"), "eta", 0) == pytest.approx(
         (2, math.log(2), 2 + math.log(2) ** 2)
     )
+
+
+def read_with_unknowns(text):
+    return parse_function(text, vectors=["x", "z"], unknowns={"K": 2, "K1": 2, "K2": 2, "f": 1})
+
+
+@pytest.mark.parametrize(
+    ("printed", "spellings"),
+    [
+        ("K(x, z)", ["K", "K (x,z)", r"K\left(x, z\right)", r"\mathcal{K}(\mathbf{x}, z)", "$K$"]),
+        (
+            "K₁(x, z)",
+            ["K1", "K1(x, z)", "K_1(x,z)", "K₁", r"K_{1}\left(x,z\right)", r"\mathrm{K}_1"],
+        ),
+        ("exp(K(x, z))", ["exp(K)", "e^K", "e^{K(x,z)}", r"\exp K", r"\exp\big(K(x,z)\big)"]),
+        ("K₁(x, z)*K₂(x, z)", ["K1K2", "K₁K₂", "K_1 K_2", r"K_1 \cdot K_2", "K1(x,z)K2(x,z)"]),
+        ("K(x, z)^2", ["K^2", "K²", "K**2", "K(x, z)^{2}"]),
+        ("3*K(x, z)", ["3K", "3 K(x, z)"]),
+        ("K₁(x, z)/K₂(x, z)", ["K1/K2", r"\frac{K_1}{K_2}"]),
+        ("f(x)*K(x, z)*f(z)", ["f(x) K f(z)", "f(x)Kf(z)", r"f\left(x\right) K(x,z) f(z)"]),
+        ("K(2*x, z − x)", ["K(2x, z - x)"]),
+    ],
+)
+def test_unknown_functions_are_read_in_every_spelling(printed, spellings):
+    for text in [printed, *spellings]:
+        assert as_text(read_with_unknowns(text)) == printed, text
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "words"),
+    [
+        ("1 + K3", 4, "K, K1, K2"),
+        ("K_{12}", 0, "K, K1, K2"),
+        ("K1.5", 0, "K, K1, K2"),
+        ("2K(x)", 1, "K(x, z)"),
+        ("K(x1, z1)", 0, "vectors"),
+        ("K1(K1 + K2)", 0, "write *"),
+        ("K[1]", 0, "vectors"),
+        ("f(x, z)", 0, "f(x)"),
+        ("f'(x)", 0, "no meaning"),
+        ("Kernel", 0, "not known"),
+    ],
+)
+def test_a_misused_unknown_is_pointed_to(text, start, words):
+    with pytest.raises(FormulaError) as raised:
+        read_with_unknowns(text)
+    assert raised.value.start == start
+    assert words in str(raised.value)
+
+
+def test_unknowns_are_refused_unless_the_caller_allows_them():
+    with pytest.raises(FormulaError, match="not known"):
+        read("K(x, z)")
+
+
+@seeded
+@given(st.lists(st.sampled_from([*"KKKfxz12_{}()[],.^'₁+ ", "(x,z)", r"\left", "exp"])))
+def test_any_text_with_unknowns_reads_back_or_is_a_pointed_mistake(pieces):
+    text = "".join(pieces)
+    try:
+        tree = read_with_unknowns(text)
+    except FormulaError as error:
+        assert 0 <= error.start <= error.end <= len(text)
+    else:
+        assert read_with_unknowns(as_text(tree)) == tree

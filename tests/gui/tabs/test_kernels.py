@@ -95,3 +95,27 @@ def test_a_verdict_is_shown_only_beside_its_own_formula(open_tab):
     assert verdict.text() == "✓ Proved valid"
     tab.type("formula", "-dot(x, z)")
     assert verdict.text() == "✗ Refuted"
+
+
+def test_unknown_kernels_get_a_verdict_and_named_stand_ins(open_tab):
+    tab = open_tab("kernels")
+    verdict, note = tab.view.verdict, tab.view.stand_ins
+    assert not note.isVisible()
+    tab.type("formula", "exp(K(x, z))")
+    assert verdict.text() == "✓ Proved valid" and "for every valid K" in tab.sentence
+    assert note.isVisible() and "stand-ins: K = xᵀz" in note.text()
+    tab.choose("library", "log(K)")
+    assert verdict.text() == "✗ Refuted"
+    assert "K = exp(−‖x − z‖²)" in note.text() and "K = exp(−‖x − z‖²)" in tab.sentence
+    tab.type("formula", "exp(K) - 1")
+    assert verdict.text() == "Not proved"
+    tab.page.plot_area.conceal(True)
+    assert not note.isVisible()
+
+
+def test_dragging_a_point_keeps_the_stand_ins(open_tab):
+    tab = open_tab("kernels", "difference")
+    before, points = tab.view.stand_ins.text(), tab.state.points
+    tab.drag("plane", (1, 1), (0.2, -0.6))
+    assert tab.state.points != points
+    assert tab.view.stand_ins.text() == before and "K₂ = " in before

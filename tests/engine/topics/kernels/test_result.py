@@ -51,9 +51,11 @@ def test_against_scikit_learn(formula, reference, verdict):
 
 def test_the_library_has_the_verdicts_that_theory_gives():
     invalid = {"Sigmoid", "Distance", "Tent", "Minimum", "Difference of kernels"}
+    invalid |= {"K₁ − K₂", "−K", "log(K)"}
     verdicts = {name: solve(formula, X[:1]).verdict for name, formula in LIBRARY.items()}
     assert {name for name in LIBRARY if verdicts[name] == "refuted"} == invalid
     assert {n for n in LIBRARY if verdicts[n] == "no counterexample"} == {"Laplacian", "Cauchy"}
+    assert "not proved" not in verdicts.values()
 
 
 def test_the_search_finds_what_the_users_points_hide():
