@@ -18,7 +18,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
     try:
         args = arguments.parse(sys.argv[1:] if words is None else words)
-        if args.verb in ("topics", "solve", "check"):
+        if args.verb in ("topics", "questions", "solve", "check"):
             from mlchalk.engine.cli.commands import COMMANDS
 
             print(COMMANDS[args.verb](args), flush=True)

@@ -9,6 +9,7 @@ from mlchalk.engine.core.errors import InputError
 
 VERBS = {
     "topics": "list the topics, or one's settings, presets and results",
+    "questions": "list the course's questions, or show one in full",
     "solve": "print a topic's results",
     "check": "judge an answer, and trace a wrong one to its slip",
     "export": "write a plot, table, report, animation, script or .chalk file",
@@ -37,15 +38,23 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         parser = _Parser(f"mlchalk {verb}", description=VERBS[verb].capitalize() + ".")
     add = parser.add_argument
     if verb in ("solve", "check", "export"):
-        add("source", metavar="TOPIC|FILE.chalk")
+        add(
+            "source", metavar="TOPIC|QUESTION|FILE.chalk" if verb == "check" else "TOPIC|FILE.chalk"
+        )
     if verb in ("window", "solve", "check", "export"):
         _add_input(parser)
-    if verb in ("topics", "solve", "check"):
+    if verb in ("topics", "questions", "solve", "check"):
         add("--json", action="store_true", help="print one JSON object")
     if verb == "topics":
         add("topic", nargs="?")
+    if verb == "questions":
+        add("question", nargs="?")
     if verb == "check":
-        add("--answer", required=True, metavar="RESULT=VALUES")
+        add(
+            "--answer",
+            required=True,
+            help="RESULT=VALUES for a topic, or the whole answer to a question",
+        )
         add("--reveal", action="store_true", help="show the right answer too")
     if verb == "export":
         add(
@@ -71,7 +80,11 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         add("--out", required=True, type=Path, metavar="SHEET.pdf")
         add("--key", required=True, type=Path, metavar="KEY.pdf")
         add("--variants", default="1", help="how many numbered variants")
-    return parser.parse_args(words[verb != "window" :], argparse.Namespace(verb=verb))
+    rest = list(words[verb != "window" :])
+    if "--answer" in rest[:-1]:  # an answer may start with a minus sign, and is not then an option
+        place = rest.index("--answer")
+        rest[place : place + 2] = [f"--answer={rest[place + 1]}"]
+    return parser.parse_args(rest, argparse.Namespace(verb=verb))
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:

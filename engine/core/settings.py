@@ -86,6 +86,10 @@ class Settings:
     def dumped(self) -> dict[str, Any]:
         return {name: s.kind.dump(getattr(self, name)) for name, s in self.declared().items()}
 
+    def summary(self) -> str:
+        """The settings that apply, on one line."""
+        return "; ".join(f"{label}: {value}" for label, value in self.described().items())
+
     def described(self) -> dict[str, str]:
         """Label and value of each setting that applies."""
         applying = {

@@ -89,6 +89,11 @@ class Topic(Generic[S, R]):
         kinds = ((name, setting.kind) for name, setting in self.state.declared().items())
         return next(((name, kind) for name, kind in kinds if isinstance(kind, DataKind)), None)
 
+    @property
+    def keeps_data(self) -> bool:
+        """Whether the examples run on the user's own data, as they do on an opened corpus."""
+        return any(setting.keep for setting in self.state.declared().values())
+
     def with_data(self, state: S, data: object) -> S:
         assert self.data is not None
         return state.changed({self.data[0]: data}).on_data_loaded()

@@ -19,6 +19,7 @@ GREEK = dict(
         strict=True,
     )
 )
+LETTERS = {name: letter for letter, name in GREEK.items() if name != "l"}
 BOUNDARY = "\N{INVISIBLE SEPARATOR}"  # ends a word without counting as a space
 FRACTION = "\N{FRACTION SLASH}"  # stands for \frac
 
@@ -45,7 +46,7 @@ _FONT_COMMANDS = (
     r"|textbf|textit|textrm|texttt|mbox|operatorname\*?|underline|boxed|substack"
 )
 _COMMANDS = {
-    **{name: letter for letter, name in GREEK.items() if name != "l"},
+    **LETTERS,
     **dict.fromkeys(_IGNORED_COMMANDS.split(), BOUNDARY),
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " ", "enspace"), " "),
     **dict.fromkeys(("frac", "dfrac", "tfrac", "cfrac"), FRACTION),

@@ -3,7 +3,7 @@
     tree = parse_function("log(1 + exp(η))", scalars=["eta"])   # in `functions`
     evaluate(tree, {"eta": grid})                               # here
     derivatives(tree, "eta", grid)                              # in `derivatives`
-    for_typst(tree), as_text(tree)                              # in `display`
+    as_text(tree), for_typst(tree)                              # in `display` and `layout`
 
 Arithmetic is in floating point, so no power can take long. Outside its domain a formula gives
 nan, and on overflow ±inf, without a warning: the caller decides what that means.

@@ -19,11 +19,7 @@ from .chance import MAX_CHANCE, chance_of_match
 from .patterns import curve_remark, curves, entry_remarks
 from .reading import read_answer
 from .slips import Slips, Trials, differ
-from .verdict import Diagnosis
-
-BRACKETS_WANTED = (
-    "This can be read two ways, and only one is right. Put brackets round the whole denominator."
-)
+from .verdict import BRACKETS_WANTED, Diagnosis
 
 
 class _Search(NamedTuple):
@@ -116,7 +112,9 @@ class _Checker:
             return Diagnosis("correct", "Correct.")
         if rough := too_rough(self.entries, values):
             where = f" in {_entries(rough)}" if len(values) > 1 else ""
-            return Diagnosis("undecided", f"Too few digits to decide{where}. Give more.")
+            guesses = self.guesses(fits := self.search([(slip,) for slip in self.slips]).fits)
+            lines = [f"Too few digits to decide{where}. Give more.", *guesses]
+            return Diagnosis("undecided", "\n".join(lines), _names(fits))
         if self.search([(slip,) for slip in self.slips]).fits:
             message = "Too few digits to decide: a known slip fits as well as the right answer."
             return Diagnosis("undecided", f"{message} Give more.")
@@ -162,16 +160,12 @@ class _Checker:
             return self.judge_wrong_count()
         pairs = enumerate(zip(entries, values or (), strict=False), 1)
         wrong = tuple(number for number, (entry, true) in pairs if not entry.agrees(true))
-        names = tuple(tuple(sorted(slip.name for slip in slips)) for slips in search.fits)
+        names = _names(search.fits)
         remarks = [] if values is None or self.is_curve else self.remarks(values, wrong)
         if search.fits and search.chance <= MAX_CHANCE:
             lines = ["Not right.", *remarks[:1], *self.explanation(search.fits)]
             return Diagnosis("explained", "\n".join(lines), names, wrong_entries=wrong)
-        guesses = [f"• {' Also: '.join(slip.advice for slip in slips)}" for slips in search.fits]
-        if guesses:
-            guesses.insert(
-                0, "With so few digits this may be chance, but here is one way to get it:"
-            )
+        guesses = self.guesses(search.fits)
         if values is not None and all(map(Entry.is_close, entries, values)):
             lines = [_closeness(entries, values, wrong), *remarks[:1], *guesses]
             return Diagnosis("close", "\n".join(lines), names, wrong_entries=wrong)
@@ -212,6 +206,11 @@ class _Checker:
         own = self.output.pattern(self.result, wrong) if self.output.pattern else ""
         return [which, *filter(None, [own, *entry_remarks(self.entries, values)])]
 
+    @staticmethod
+    def guesses(fits: list[Slips]) -> list[str]:
+        lines = [f"• {' Also: '.join(slip.advice for slip in slips)}" for slips in fits]
+        return lines and ["With so few digits this may be chance, but here is one way to get it:", *lines]
+
     def explanation(self, fits: list[Slips]) -> list[str]:
         advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
         if len(fits) == 1:
@@ -224,6 +223,10 @@ class _Checker:
             else "No other number here tells them apart."
         )
         return ["Each of these gives your answer:", *(f"• {line}" for line in advice), closing]
+
+
+def _names(sets: list[Slips]) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(sorted(slip.name for slip in slips)) for slips in sets)
 
 
 def _entries(numbers: Sequence[int]) -> str:

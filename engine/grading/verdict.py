@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["correct", "close", "explained", "unexplained", "undecided"]
+BRACKETS_WANTED = (
+    "This can be read two ways, and only one is right. Put brackets round the whole denominator."
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Diagnosis:
     read_as: tuple[str, ...] = ()  # the entries, as they were understood
     wrong_entries: tuple[int, ...] = ()  # numbered from 1
     curves: Curves | None = None
+    first_wrong_line: int | None = None  # of a derivation or a proof, numbered from 1
 
     @property
     def causes(self) -> list[str]:

@@ -21,7 +21,11 @@ _SCRIPTS = {
 
 
 def lesson_text(inputs: Mapping[str, Any]) -> str:
-    html = typeset("panel", {**inputs, "as_text": True}, "html").decode()
+    return html_text(typeset("panel", {**inputs, "as_text": True}, "html").decode())
+
+
+def html_text(html: str) -> str:
+    """The words and maths of a page that Typst wrote as HTML."""
     body = html[html.index("<body>") : html.rindex("</body>") + len("</body>")]
     text = _text(fromstring(re.sub(r"<(br|hr|wbr)>", r"<\1/>", body)))
     return re.sub(r"\s*\n\n\s*", "\n\n", re.sub(" +", " ", text)).strip()

@@ -18,6 +18,7 @@ from mlchalk.engine.core.paths import ASSETS
 if TYPE_CHECKING:
     import typst
 
+Form = Literal["png", "pdf", "html"]
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -55,13 +56,29 @@ def _make_room_for(document: tuple[str, object]) -> None:
         _compiler().compile(b"#set page(width: 1pt, height: 1pt)", format="svg")
 
 
-def typeset(
-    template: str, inputs: Mapping[str, Any], form: Literal["png", "pdf", "html"], ppi: float = 72
-) -> bytes:
+def typeset(template: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72) -> bytes:
     """One document from a template in `assets/pages`, which reads `inputs` as `given`."""
     source = Path(ASSETS, "pages", f"{template}.typ")
+    (made,) = _compile(source, (template, inputs.get("lesson")), inputs, form, ppi)
+    return made
+
+
+def typeset_source(
+    source: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72
+) -> list[bytes]:
+    """Like `typeset`, from the text of a short document. A PNG is made of each page."""
+    return _compile(source.encode(), ("source", None), inputs, form, ppi)
+
+
+def _compile(
+    source: Path | bytes,
+    document: tuple[str, object],
+    inputs: Mapping[str, Any],
+    form: Form,
+    ppi: float,
+) -> list[bytes]:
     with _ONE_AT_A_TIME:
-        _make_room_for((template, inputs.get("lesson")))
+        _make_room_for(document)
         made = _compiler().compile(
             source,
             format=form,
@@ -70,8 +87,8 @@ def typeset(
             sys_inputs={"given": json.dumps(inputs)},
             timestamp=0,
         )
-    assert isinstance(made, bytes), "a picture is one page"
-    return made
+    assert made is not None
+    return [made] if isinstance(made, bytes) else list(made)
 
 
 def lesson_inputs(

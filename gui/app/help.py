@@ -37,7 +37,8 @@ _LIBRARIES = (
     "contourpy",
     "pillow",
     "python-calamine",
-    "charset-normalizer",
+    "beautifulsoup4",
+    "platformdirs",
 )
 
 

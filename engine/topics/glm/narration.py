@@ -9,7 +9,7 @@ from mlchalk.engine.core.arrays import zero_roundoff
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.formula.display import for_typst
+from mlchalk.engine.formula.layout import for_typst
 
 from .existence import NoMaximum
 from .families import CustomFamily

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.formula.display import for_typst
+from mlchalk.engine.formula.layout import for_typst
 
 from . import algorithm
 from .formulas import read

@@ -9,8 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mlchalk.engine.formula.derivatives import derivatives
-from mlchalk.engine.formula.display import as_text, for_typst
+from mlchalk.engine.formula.display import as_text
 from mlchalk.engine.formula.functions import parse_function
+from mlchalk.engine.formula.layout import for_typst
 from mlchalk.engine.formula.spelling import FormulaError
 from mlchalk.engine.formula.tree import FUNCTIONS, evaluate
 

@@ -1,0 +1,25 @@
+// Blocks of text and maths for the window: each is a page of its own, or HTML for reading as text.
+#import "/lessons/lib.typ": *
+#import "/lessons/formula.typ": formula
+
+// The data that a question gives.
+#let given-table = if "table" in given {
+  let data = rows(given.table.header, ..given.table.rows.map(row => row.map(cell => $#num(cell)$)))
+  if as-text { data } else { align(center, data) }
+}
+
+#let symbols = if given.at("symbols", default: ()).len() > 0 {
+  set text(size: 0.86em, fill: colour("muted"))
+  table(
+    columns: 2, stroke: none, inset: (x: 0em, y: 0.18em), column-gutter: 0.9em,
+    ..given.symbols.map(((typed, meaning)) => (raw(typed), meaning)).flatten(),
+  )
+}
+
+#let typed-lines = given.at("lines", default: ()).map(line => math.equation(block: true, formula(line))).join()
+
+#let blocks(..bodies) = if as-text { bodies.pos().join(parbreak()) } else {
+  set page(width: given.width * 1pt, height: auto, margin: (x: 1pt, y: 4pt), fill: none)
+  set text(size: given.size * 1pt)
+  styled(bodies.pos().join(pagebreak()))
+}

@@ -1,0 +1,96 @@
+"""An attempt at a part of a question: how it is read, its verdict, and its formula at work."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlchalk.engine import topics
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.formula.evaluation import Instance
+from mlchalk.engine.formula.layout import Layout, fenced, for_typst, row, sign
+from mlchalk.engine.formula.shapes import ShapeError
+from mlchalk.engine.grading import formulas
+from mlchalk.engine.grading.checking import check
+from mlchalk.engine.grading.growth import Growth, judge_growth
+from mlchalk.engine.grading.intervals import Range, judge_range, read_interval
+from mlchalk.engine.grading.proofs import Choice, Proof, judge_choice, judge_proof
+from mlchalk.engine.grading.symbols import Formula
+from mlchalk.engine.grading.verdict import Diagnosis
+
+from .at_work import EXPERIMENTS, Curve, Experiment
+from .questions import Numbers, Part
+
+
+def judge(part: Part, text: str, state: Settings | None = None) -> Diagnosis:
+    """`state` is the tab's, for an answer in numbers. It defaults to the part's own."""
+    match answer := part.answer:
+        case Numbers():
+            return check(topics.load(part.topic), state or part.state(), answer.output, text)
+        case Formula():
+            return formulas.judge_formula(answer, text)
+        case Growth():
+            return judge_growth(answer, text)
+        case Range():
+            return judge_range(answer, text)
+        case Proof():
+            return judge_proof(answer, text)
+        case Choice():
+            return judge_choice(answer, text)
+
+
+def right_answer(part: Part, state: Settings | None = None) -> str:
+    """As it could be typed."""
+    match answer := part.answer:
+        case Numbers():
+            result = topics.load(part.topic).result(state or part.state())
+            return show(getattr(result, answer.output), 6)
+        case Growth():
+            return f"O({answer.right})"
+        case Range():
+            return str(next(iter(answer.right)))
+        case _:
+            return answer.right
+
+
+def understood(part: Part, text: str) -> list[Layout]:
+    """Each line of a formula, an order of growth or a range as it was read, for typesetting."""
+    match answer := part.answer:
+        case Formula():
+            statement = formulas.statement_of(answer, text)
+            lines = [for_typst(line.tree) for line in formulas.read_lines(answer, statement)]
+        case Growth():
+            lines = [row(["name", "O"], fenced(for_typst(line.tree))) for line in answer.read(text)]
+        case Range():
+            lines = [["word", str(read_interval(text))]]
+        case _:
+            lines = []
+    return [row(sign("="), line) if number else line for number, line in enumerate(lines)]
+
+
+class Trial(NamedTuple):
+    experiment: Experiment
+    right: Curve
+    yours: Curve
+
+
+def at_work(part: Part, text: str) -> Trial | None:
+    """None if the part has no experiment, or the formula has the wrong shape to run in it."""
+    if not (isinstance(part.answer, Formula) and part.experiment):
+        return None
+    experiment, typed = EXPERIMENTS[part.experiment], formulas.best_reading(part.answer, text)
+    right = formulas.best_reading(part.answer, part.answer.right)
+
+    def typed_if_it_fits(instance: Instance) -> object:
+        value = typed(instance)
+        if not isinstance(value, float | np.ndarray) or np.shape(value) != np.shape(
+            right(instance)
+        ):
+            raise ShapeError
+        return value
+
+    with np.errstate(all="ignore"):
+        try:
+            return Trial(experiment, experiment.run(right), experiment.run(typed_if_it_fits))
+        except ShapeError:
+            return None

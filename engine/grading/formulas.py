@@ -1,0 +1,244 @@
+"""Judging a formula or a derivation, by evaluating it and the right one on seeded random instances."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.formula import shapes
+from mlchalk.engine.formula.evaluation import Instance
+from mlchalk.engine.formula.shapes import ShapeError, Value
+from mlchalk.engine.formula.spelling import BOUNDARY, FormulaError, normalise
+from mlchalk.engine.formula.statement import Line, Statement, read_statement
+from mlchalk.engine.formula.tree import Node
+
+from .constraints import wrong_constraint
+from .instances import SIZES, Expression, Reading, cases, expression, instances, same
+from .symbols import Formula, FormulaSlip
+from .verdict import BRACKETS_WANTED, Diagnosis, Verdict
+
+
+def read_lines(
+    formula: Formula, statement: Statement, denominator_factors: int = 0
+) -> list[Expression]:
+    """Each line as the plain expression that it stands for."""
+    lines = [_plain_line(formula, line, denominator_factors) for line in statement.lines]
+    if statement.relation in ("-=", "+="):
+        updated = expression(formula.symbols, normalise(statement.name)).tree
+        sign = statement.relation[0]
+        lines = [
+            Expression(Node(sign, (replace(updated, span=(0, 0)), line.tree)), line.source)
+            for line in lines
+        ]
+    return lines
+
+
+def _plain_line(formula: Formula, line: Line, denominator_factors: int) -> Expression:
+    tree, source = expression(formula.symbols, line.source, denominator_factors)
+    if line.optimum and not formula.maximised:
+        raise source.error(f"Give the formula without {line.optimum} in front.", 0, 0)
+    if line.over and line.over not in (
+        "α",
+        "alpha",
+        "α≥0",
+        "alpha≥0",
+        "α_i",
+        "alpha_i",
+        "α_i≥0",
+        "alpha_i≥0",
+    ):
+        raise source.error(f"The {line.optimum} is over α, and this has {quoted(line.over)}.", 0, 0)
+    wrappers = (
+        ("sign", "sgn") if formula.is_decision else ("ceil",) if formula.is_lower_bound else ()
+    )
+    if tree.op == "call" and tree.name in wrappers and len(tree.args) == 1:
+        tree = tree.args[0]
+    return Expression(Node("neg", (tree,)) if line.optimum == "min" else tree, source)
+
+
+def judge_formula(formula: Formula, text: str) -> Diagnosis:
+    statement = statement_of(formula, text)
+    judge = _Judge(formula, read_lines(formula, statement))
+    if judge.first_wrong is not None:
+        for factors in (1, 2, 3) if "/" in text else ():
+            regrouped = _Judge(formula, read_lines(formula, statement, factors))
+            if regrouped.first_wrong is None:
+                raise InputError(BRACKETS_WANTED)
+        return judge.diagnose_wrong(judge.first_wrong)
+    problem = _forbidden_symbol(formula, judge.lines[-1]) or _wrong_relation(formula, statement)
+    if problem := problem or wrong_constraint(formula, statement):
+        return Diagnosis("unexplained", f"Not right.\n{problem}")
+    return Diagnosis("correct", "Correct, in every line." if judge.lines[1:] else "Correct.")
+
+
+def statement_of(formula: Formula, text: str) -> Statement:
+    """In the decision rule `sign(score) = 1`, the 1 is not a further line."""
+    statement = read_statement(text)
+    texts = [re.sub(rf"[\s{BOUNDARY}]", "", line.source.text) for line in statement.lines]
+    if (
+        formula.is_decision
+        and texts[1:] in (["1"], ["+1"])
+        and texts[0].startswith(("sign", "sgn"))
+    ):
+        return statement._replace(lines=statement.lines[:1])
+    return statement
+
+
+def best_reading(formula: Formula, text: str) -> Callable[[Instance], Value]:
+    """The last line as a function of an instance, for drawing it at work."""
+    statement = statement_of(formula, text)
+    judge = _Judge(formula, read_lines(formula, statement))
+    return lambda instance: judge.lines[-1].at(judge.reading(instance))
+
+
+class _Judge:
+    """Finds the first line that differs from the right answer, under the kindest reading."""
+
+    def __init__(self, formula: Formula, lines: list[Expression]) -> None:
+        self.formula, self.lines = formula, lines
+        self.right = expression(formula.symbols, normalise(formula.right))
+        self.instances = instances(formula.symbols)
+        self.wanted = [self.right.at(instance) for instance in self.instances]
+        readings: list[Reading] = [lambda instance: instance, *formula.symbols.readings]
+        scores, refusal = [], None
+        for reading in readings:
+            try:
+                scores.append((self.score(reading), reading))
+            except FormulaError as error:
+                refusal = refusal or error
+            if scores and scores[-1][0][0] == len(lines):
+                break
+        if not scores or (refusal and max(score for score, _ in scores)[0] < len(lines)):
+            assert refusal is not None
+            raise refusal
+        (right_lines, _), self.reading = max(scores, key=lambda pair: pair[0])
+        self.first_wrong = right_lines if right_lines < len(lines) else None
+
+    def score(self, reading: Reading) -> tuple[int, int]:
+        """How many lines are right from the start, and how many have shapes that fit."""
+        values = [self.attempt(line, reading(self.instances[0])) for line in self.lines]
+        fitting = sum(
+            np.shape(value) == np.shape(self.wanted[0]) and not isinstance(value, ShapeError)
+            for value in values
+        )
+        count = 0
+        while count < len(self.lines) and self.agrees(self.lines[count], reading, self.wanted):
+            count += 1
+        return count, fitting
+
+    @staticmethod
+    def attempt(line: Expression, instance: Instance) -> Value | ShapeError:
+        checkpoint()
+        try:
+            return line.at(instance)
+        except ShapeError as error:
+            return error
+
+    def agrees(self, line: Expression, reading: Reading, wanted: list[Value]) -> bool:
+        for instance, value in zip(self.instances, wanted, strict=True):
+            found = self.attempt(line, reading(instance))
+            if isinstance(found, ShapeError) or not same(found, value):
+                return False
+        return True
+
+    def diagnose_wrong(self, index: int) -> Diagnosis:
+        line, is_derivation = self.lines[index], len(self.lines) > 1
+        lines = ["Not right."]
+        if is_derivation:
+            against = f"line {index}" if index else "the right answer"
+            lines.append(f"Line {index + 1} is the first that fails: it does not equal {against}.")
+        lines.append(
+            self.counterexample(line, f"line {index + 1}" if is_derivation else "yours", index)
+        )
+        slips = self.matching_slips(line)
+        if slips:
+            cause = "Two slips together give" if slips[1:] else "This slip gives"
+            lines += [f"{cause} your formula:", " Also: ".join(slip.advice for slip in slips)]
+        names = (tuple(sorted(slip.name for slip in slips)),) if slips else ()
+        verdict: Verdict = "explained" if slips else "unexplained"
+        return Diagnosis(verdict, "\n".join(lines), names, first_wrong_line=index + 1)
+
+    def counterexample(self, line: Expression, yours: str, index: int) -> str:
+        """The shapes that do not fit, or else the smallest instance on which the values differ."""
+        first, wanted = self.instances[0], self.wanted[0]
+        found, sizes = (
+            self.attempt(line, self.reading(first)),
+            f"With {SIZES[0][0]} examples of {SIZES[0][1]} features",
+        )
+        sizes = sizes if first.n else "Here"
+        if isinstance(found, ShapeError):
+            return f"The shapes do not fit. {sizes}, {found}."
+        if np.shape(found) != np.shape(wanted) or isinstance(found, shapes.Identity):
+            return f"{sizes}, {yours} is {shapes.describe(found)}, and it should be {shapes.describe(wanted)}."
+        other = f"line {index}" if index else "the right answer"
+        draw = self.formula.symbols.draw
+        for instance, quoted_values in (*cases(draw, True), *cases(draw, False)):
+            right, typed = self.right.at(instance), self.attempt(line, self.reading(instance))
+            if isinstance(typed, ShapeError | shapes.Identity) or np.shape(typed) != np.shape(
+                right
+            ):
+                continue
+            if np.isfinite(right).all() and not same(typed, right):
+                digits = next((d for d in (4, 8) if _shown(typed, d) != _shown(right, d)), 12)
+                given = ", ".join(
+                    f"{name} = {show(value)}" for name, value in quoted_values.items()
+                )
+                return f"Take {given}. Then {yours} gives {_shown(typed, digits)}, and {other} gives {_shown(right, digits)}."
+        return "Its shapes do not fit for some numbers of examples and features."
+
+    def matching_slips(self, line: Expression) -> tuple[FormulaSlip, ...]:
+        values = [self.attempt(line, self.reading(instance)) for instance in self.instances]
+        if any(isinstance(value, ShapeError) for value in values):
+            return ()
+        for slips, text in slipped_formulas(self.formula):
+            if self.agrees(
+                expression(self.formula.symbols, normalise(text)), lambda given: given, values
+            ):
+                return slips
+        return ()
+
+
+def slipped_formulas(formula: Formula) -> Iterator[tuple[tuple[FormulaSlip, ...], str]]:
+    """The formula under each slip, and then under each pair that can be made together."""
+    for slips in (*combinations(formula.slips, 1), *combinations(formula.slips, 2)):
+        for order in (slips, slips[::-1]):
+            text = formula.right
+            for slip in order:
+                text = text.replace(slip.old, slip.new) if slip.old in text else ""
+            if text:
+                yield slips, text
+                break
+
+
+def _shown(value: Value, digits: int) -> str:
+    tidy = np.where(np.abs(value) < 1e-12, 0.0, value)
+    return show(tidy.ravel() if shapes.is_vector(value) else tidy, digits)
+
+
+def _forbidden_symbol(formula: Formula, last: Expression) -> str:
+    used = {node.name for node in last.tree.walk() if node.op in ("name", "call")}
+    found = [shown for name, shown in formula.forbidden.items() if name in used]
+    if not found:
+        return ""
+    return f"Its value is right, but the answer must do without {' and '.join(found)}."
+
+
+def _wrong_relation(formula: Formula, statement: Statement) -> str:
+    if statement.relation in "≤<" or (statement.relation in "≥>" and not formula.is_lower_bound):
+        return f"The expression is right, but {statement.name} {statement.relation} is not."
+    if statement.comparison is None:
+        return ""
+    sign, source = statement.comparison
+    if not formula.is_decision:
+        raise source.error(f"Give the formula without {sign} and what follows it.", 0, 0)
+    limit = expression(formula.symbols, source)
+    if sign not in "≥>" or not all(
+        same(limit.at(each), 0.0) for each in instances(formula.symbols)
+    ):
+        return "The score is right, but not what it is compared with."
+    return ""
