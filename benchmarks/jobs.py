@@ -148,7 +148,6 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
     ).items():
         yield watched(f"Load and fit {title}", partial(window.imports.open, path))
     driver.panel("Check")
-    driver.choose("question", "current")
     driver.choose("quantity", "norm_by_eta")
     yield watched(
         "Check a norm table through every slip and pair",

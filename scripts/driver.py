@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QListWidget,
     QPlainTextEdit,
     QWidget,
 )
@@ -119,7 +120,7 @@ class Driver:
         return self.page.plot_area.banner.text
 
     def wait_until_idle(self) -> None:
-        wait_until(lambda: not self.page.busy)
+        wait_until(lambda: not self.window.busy)
         for _ in range(3):  # a change of size climbs one layout for each turn of the loop
             QApplication.processEvents()
 
@@ -205,6 +206,13 @@ class Driver:
         self.wait_until_idle()
         shown = panels.currentWidget()
         return shown.widget() if isinstance(shown, LazyPanel) else shown
+
+    def click_row(self, name: str, index: int) -> None:
+        """Click a row of a list."""
+        listing = self.find(QListWidget, name)
+        middle = listing.visualItemRect(listing.item(index)).center()
+        QTest.mouseClick(listing.viewport(), LEFT, PLAIN, middle)
+        self.wait_until_idle()
 
     def answer(self, name: str, text: str) -> None:
         field = self.find(QPlainTextEdit, name)

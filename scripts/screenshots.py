@@ -67,7 +67,8 @@ def _check(driver: Driver) -> None:
 
 def _lecture(driver: Driver) -> None:
     driver.command("dark")
-    driver.press("lecture-midterm")
+    driver.press("paper-midterm")
+    driver.press("lecture")
     driver.command("present")
     scenes = driver.window.workspace.scenes
     driver.window.presenter.go_to(

@@ -9,14 +9,18 @@
 }
 
 #let symbols = if given.at("symbols", default: ()).len() > 0 {
-  set text(size: 0.86em, fill: colour("muted"))
+  set text(size: 0.92em, fill: colour("muted"))
   table(
     columns: 2, stroke: none, inset: (x: 0em, y: 0.18em), column-gutter: 0.9em,
-    ..given.symbols.map(((typed, meaning)) => (raw(typed), meaning)).flatten(),
+    ..given.symbols.map(((typed, meaning)) => (text(size: 1.1em, raw(typed)), meaning)).flatten(),
   )
 }
 
-#let typed-lines = given.at("lines", default: ()).map(line => math.equation(block: true, formula(line))).join()
+#let typed-lines = for (number, line) in given.at("lines", default: ()).enumerate(start: 1) {
+  let is-wrong = number == given.wrong_line
+  set text(fill: colour(if is-wrong { "bad" } else { "model" }))
+  math.equation(block: true, formula(line) + if is-wrong { $quad crossmark$ })
+}
 
 #let blocks(..bodies) = if as-text { bodies.pos().join(parbreak()) } else {
   set page(width: given.width * 1pt, height: auto, margin: (x: 1pt, y: 4pt), fill: none)

@@ -69,7 +69,8 @@ def _state(part: Part, args: Namespace) -> Settings | None:
     takes_data = topic is not None and topic.keeps_data
     if args.set or args.preset or args.topic or args.standardise or (args.data and not takes_data):
         raise InputError(
-            f"{part.name} has its own settings and data. To change them, check the topic {part.topic}."
+            f"{part.name} has its own settings and data. "
+            f"To change them, check the topic {part.topic}."
         )
     if topic is None:
         return None

@@ -123,7 +123,7 @@ def _one_class_dual(rule: Rule) -> Curve:
 
 
 def _descent(updates: str, lam: float) -> Callable[[Rule], Curve]:
-    """The loss over 30 steps, in which the rule updates `w` or `b` and the other is updated rightly."""
+    """The loss over 30 steps. The rule updates `w` or `b`, and the right rule the other."""
 
     def run(rule: Rule) -> Curve:
         data, eta = generators.blobs(16, 0.8, 3), 0.04

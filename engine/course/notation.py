@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def _over_examples(
     """An instance on the examples X (n, d). Every usual name for n counts them."""
     n, d = X.shape
     sizes = dict.fromkeys(("n", "m", "N", "M"), n) | {"d": d}
-    listed = frozenset({"x", "y", "alpha"} | ({"eta"} if np.ndim(values.get("eta")) else set()))
+    listed = frozenset({"x", "y", "alpha"} | ({"eta"} if np.ndim(values.get("eta", 0)) else set()))
     return Instance({"x": X, "X": X, **values, **sizes}, functions or {}, n, listed=listed)
 
 
@@ -129,11 +130,12 @@ def glm_instance(
 def _glm(draw: Draw) -> Drawn:
     X, y, theta = draw.real(draw.n, draw.d), draw.positive(draw.n), draw.real(draw.d)
     quartic, (p, q) = np.polynomial.Polynomial([0, 0, 0, 0, 1]), draw.positive(2)
+
+    def exponentials(order: int, eta: Any) -> Any:
+        return p**order * np.exp(p * eta) + (-q) ** order * np.exp(-q * eta)
+
     derivatives: list[Callable[[Any], Any]] = [
-        quartic.deriv(k)
-        if draw.small
-        else lambda t, k=k: p**k * np.exp(p * t) + (-q) ** k * np.exp(-q * t)
-        for k in range(4)
+        quartic.deriv(k) if draw.small else partial(exponentials, k) for k in range(4)
     ]
     a = "η⁴" if draw.small else "a random convex function"
     quoted = _examples(X) | {"y": _plain(y), "θ": _plain(theta), "a(η)": a, "T(y)": "y + y³"}

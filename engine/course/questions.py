@@ -51,7 +51,9 @@ class Part:
     topic: str
     example: str
     settings: Mapping[str, Any]
-    given: Mapping[str, str]  # a heading -> an output with a value for each point, to list with them
+    given: Mapping[
+        str, str
+    ]  # a heading -> an output with a value for each point, to list with them
     experiment: str = ""  # a key of `at_work.EXPERIMENTS`
     gives_away: str = ""  # the name of an earlier part whose answer it shows
 

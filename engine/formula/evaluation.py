@@ -269,7 +269,7 @@ class _Evaluator:
         for node in term.walk():
             if node.op == "index" and node.args[0].op == "name":
                 shape, letters = (
-                    np.shape(self.instance.values.get(node.args[0].name)),
+                    np.shape(self.instance.values.get(node.args[0].name, 0)),
                     node.name.split(","),
                 )
                 if letter in letters[: len(shape)]:

@@ -17,7 +17,8 @@ _SCRIPTS = rf"(?:{_GAP}(?:[_^]{_GAP}(?:{_BRACES}|\([^()]*\)|[A-Za-z]+|\S)|[*']|\
 _NAME = rf"(?:[A-Za-z]+|[{''.join(GREEK)}ŷ]){_SCRIPTS}"
 _ARGUMENTS = rf"(?:{_GAP}\((?:[\w,;*^{{}}{BOUNDARY} ]|\(\w\))*\))?"
 _LEFT_SIDE = re.compile(
-    rf"{_GAP}((?:∇{_SCRIPTS}{_GAP})?\|?{_GAP}{_NAME}{_ARGUMENTS}{_GAP}\|?|[{FRACTION}∂][^=\n+]*∂[^=\n+(]*{_ARGUMENTS})"
+    rf"{_GAP}((?:∇{_SCRIPTS}{_GAP})?\|?{_GAP}{_NAME}{_ARGUMENTS}{_GAP}\|?"
+    rf"|[{FRACTION}∂][^=\n+]*∂[^=\n+(]*{_ARGUMENTS})"
     rf"{_GAP}([-+]?=|[≥>≤<])"
 )
 _OPTIMUM = re.compile(
@@ -26,7 +27,10 @@ _OPTIMUM = re.compile(
 _SUBJECT_TO = re.compile(
     rf"[,;]?[\s{BOUNDARY}]*\b(?:s\.\s?t\b\.?|subject\s+to|such\s+that)[:{BOUNDARY}]*"
 )
-_FOR_ALL = r"(?:,\s*)?(?:∀|\bfor (?:all|every|each)\b|\bfor\b|(?=\b[ijn]\s*=\s*1\s*,))\s*[ijn](?:\s*[=∈]\s*\{?1\s*(?:,\s*2\s*)?,?\s*(?:…|\.\.+)\s*,?\s*\w\}?)?"
+_FOR_ALL = (  # such as ", for all i = 1, …, n"
+    r"(?:,\s*)?(?:∀|\bfor (?:all|every|each)\b|\bfor\b|(?=\b[ijn]\s*=\s*1\s*,))\s*[ijn]"
+    r"(?:\s*[=∈]\s*\{?1\s*(?:,\s*2\s*)?,?\s*(?:…|\.\.+)\s*,?\s*\w\}?)?"
+)
 # ∂²/∂η² before a function, or ∂²a/∂η², with d for ∂ and with or without \frac.
 _ORDER = r"(?:\^\{?(\d)\}?)?"
 _VARIABLE = rf"[∂d]{_GAP}(?:η|eta)(?:_\{{?[a-z]\}}?|\^\{{?\([a-z]\)\}}?)?{_GAP}(?:\^\{{?\d\}}?)?"

@@ -209,7 +209,10 @@ class _Checker:
     @staticmethod
     def guesses(fits: list[Slips]) -> list[str]:
         lines = [f"• {' Also: '.join(slip.advice for slip in slips)}" for slips in fits]
-        return lines and ["With so few digits this may be chance, but here is one way to get it:", *lines]
+        return lines and [
+            "With so few digits this may be chance, but here is one way to get it:",
+            *lines,
+        ]
 
     def explanation(self, fits: list[Slips]) -> list[str]:
         advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]

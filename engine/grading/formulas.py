@@ -1,4 +1,4 @@
-"""Judging a formula or a derivation, by evaluating it and the right one on seeded random instances."""
+"""Judging a formula or a derivation, by evaluating it beside the right one on random instances."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -123,7 +123,7 @@ class _Judge:
         """How many lines are right from the start, and how many have shapes that fit."""
         values = [self.attempt(line, reading(self.instances[0])) for line in self.lines]
         fitting = sum(
-            np.shape(value) == np.shape(self.wanted[0]) and not isinstance(value, ShapeError)
+            not isinstance(value, ShapeError) and np.shape(value) == np.shape(self.wanted[0])
             for value in values
         )
         count = 0
@@ -174,7 +174,8 @@ class _Judge:
         if isinstance(found, ShapeError):
             return f"The shapes do not fit. {sizes}, {found}."
         if np.shape(found) != np.shape(wanted) or isinstance(found, shapes.Identity):
-            return f"{sizes}, {yours} is {shapes.describe(found)}, and it should be {shapes.describe(wanted)}."
+            return f"{sizes}, {yours} is {shapes.describe(found)}, "
+f"and it should be {shapes.describe(wanted)}."
         other = f"line {index}" if index else "the right answer"
         draw = self.formula.symbols.draw
         for instance, quoted_values in (*cases(draw, True), *cases(draw, False)):
@@ -188,7 +189,8 @@ class _Judge:
                 given = ", ".join(
                     f"{name} = {show(value)}" for name, value in quoted_values.items()
                 )
-                return f"Take {given}. Then {yours} gives {_shown(typed, digits)}, and {other} gives {_shown(right, digits)}."
+                return f"Take {given}. Then {yours} gives {_shown(typed, digits)}, "
+f"and {other} gives {_shown(right, digits)}."
         return "Its shapes do not fit for some numbers of examples and features."
 
     def matching_slips(self, line: Expression) -> tuple[FormulaSlip, ...]:

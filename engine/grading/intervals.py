@@ -15,7 +15,9 @@ from mlchalk.engine.formula.spelling import BOUNDARY, Source, normalise
 from .verdict import Diagnosis
 
 MAX_LENGTH = 300
-_NAME = rf"[\s{BOUNDARY}]*(?:ℓ|l|L|loss|ell)(?:_\w|_\{{\w+\}})?[\s{BOUNDARY}]*(?:\((?:[^()]|\([^()]*\))*\))?[\s{BOUNDARY}]*"
+_GAP = rf"[\s{BOUNDARY}]*"
+_ARGUMENTS = r"(?:\((?:[^()]|\([^()]*\))*\))?"
+_NAME = rf"{_GAP}(?:ℓ|l|L|loss|ell)(?:_\w|_\{{\w+\}})?{_GAP}{_ARGUMENTS}{_GAP}"
 _BRACKETED = re.compile(
     rf"(?:{_NAME}(?:∈|in|=))?[\s{BOUNDARY}]*([\[(\]])([^,;]+)[,;]([^,;]+)([\])\[])"
 )
@@ -29,7 +31,8 @@ class Interval(NamedTuple):
     has_high: bool
 
     def __str__(self) -> str:
-        return f"{'[' if self.has_low else '('}{show(self.low)}, {show(self.high)}{']' if self.has_high else ')'}"
+        opening, closing = "[" if self.has_low else "(", "]" if self.has_high else ")"
+        return f"{opening}{show(self.low)}, {show(self.high)}{closing}"
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,9 @@ def _if_fair(topic: Topic[Any, Any], problem: Problem) -> PracticeProblem | None
         return None
     is_fair = all(differ(first, second, _APART) for first, second in combinations(answers, 2))
     if not is_fair or any(
-        _is_near_miss(slip, state, problem.output, answers[0]) for slip in topic.slips
+        _is_near_miss(slip, state, problem.output, answers[0])
+        for slip in topic.slips
+        if slip.name not in problem.ruled_out
     ):
         return None
     return PracticeProblem(topic.name, problem, state, answers[0])

@@ -69,7 +69,8 @@ def read_letters(text: str, known: Sequence[str]) -> list[str]:
     for letter in letters:
         if letter not in known:
             raise InputError(
-                f"{quoted(letter)} is not a step. Give letters from {known[0]} to {known[-1]}, in order."
+                f"{quoted(letter)} is not a step. "
+                f"Give letters from {known[0]} to {known[-1]}, in order."
             )
         if letters.count(letter) > 1:
             raise InputError(f"Step {letter} is given twice.")
@@ -90,9 +91,7 @@ def judge_proof(proof: Proof, text: str) -> Diagnosis:
             }
             is_later = (made | later).issuperset(step.needs)
             where = "comes later in your proof" if is_later else "is not in your proof"
-            problem = (
-                f"Step {number} ({letter}) does not yet follow. It relies on a step that {where}."
-            )
+            problem = f"Step {number} ({letter}) does not yet follow. It needs a step that {where}."
         else:
             made.add(step.key)
             continue
@@ -100,7 +99,7 @@ def judge_proof(proof: Proof, text: str) -> Diagnosis:
     if proof.steps[-1].key not in made:
         return Diagnosis(
             "unexplained",
-            "Not finished.\nEvery step so far follows, but the proof has not reached its conclusion.",
+            "Not finished.\nEvery step so far follows, but the conclusion is missing.",
         )
     needless = [letter for letter in letters if steps[letter] not in proof.needed]
     remark = f"\nThe proof stands without {' and '.join(needless)}." if needless else ""

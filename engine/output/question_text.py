@@ -23,7 +23,10 @@ def _inputs(part: Part) -> dict[str, Any]:
     inputs: dict[str, Any] = {"symbols": list(part.symbols.items())}
     if part.given:
         result = topics.load(part.topic).result(part.state())
-        points, outputs = result.state.points, [getattr(result, name) for name in part.given.values()]
+        points, outputs = (
+            result.state.points,
+            [getattr(result, name) for name in part.given.values()],
+        )
         columns = [*points.X.T, points.y, *([_as_fraction(v) for v in each] for each in outputs)]
         header = [*points.axes, "y", *part.given]
         inputs["table"] = {"header": header, "rows": for_lesson(zip(*columns, strict=True))}
@@ -53,5 +56,10 @@ def as_text(part: Part, block: str) -> str:
     return html_text(typeset_source(_source([block]), inputs, "html")[0].decode())
 
 
-def formula_picture(lines: Sequence[Layout], page: Mapping[str, Any], ppi: float) -> bytes:
-    return typeset_source(_source(["#typed-lines"]), {"lines": lines, **page}, "png", ppi)[0]
+def formula_picture(
+    lines: Sequence[Layout], wrong_line: int | None, page: Mapping[str, Any], ppi: float
+) -> bytes:
+    """A PNG of a student's lines, with the one numbered `wrong_line` marked."""
+    return typeset_source(
+        _source(["#typed-lines"]), {"lines": lines, "wrong_line": wrong_line, **page}, "png", ppi
+    )[0]

@@ -71,7 +71,7 @@ def typeset_source(
 
 
 def _compile(
-    source: Path | bytes,
+    source: Any,  # a path, or the text as bytes
     document: tuple[str, object],
     inputs: Mapping[str, Any],
     form: Form,

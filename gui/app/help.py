@@ -1,6 +1,6 @@
 """The Help menu's boxes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import metadata
 
 from PySide6.QtGui import QAction, QIcon, QKeySequence
@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 from mlchalk.engine import __version__
 from mlchalk.engine.core.paths import ASSETS
 from mlchalk.engine.core.tables import Table
+from mlchalk.engine.course import questions
+from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import column, label, row
+from mlchalk.gui.widgets.buttons import button, column, label, row
 from mlchalk.gui.widgets.dialog import Dialog
 from mlchalk.gui.widgets.table import TableView
 
@@ -60,6 +62,26 @@ def show_conventions(parent: QWidget, style: Style, title: str, conventions: Ite
     dialog = Dialog(parent, f"Conventions: {title}")
     dialog.fill(*(label(f"• {line}", wrap=True) for line in conventions))
     dialog.open_styled(style, 520)
+
+
+def show_course_map(parent: QWidget, style: Style, open_question: Callable[[str], object]) -> None:
+    """Every question with its tab. Choosing one opens it."""
+    listed = [question for name in questions.PAPERS for question in questions.paper(name)]
+    rows = [(q.heading, q.title, CATALOGUE[q.parts[0].topic].title) for q in listed]
+    view = TableView("course-map", "Course map", "Double-click a question to open it")
+    view.set_table(Table("Course map", ("Question", "About", "Tab"), rows))
+    dialog = Dialog(parent, "Course map")
+
+    def go() -> None:
+        dialog.accept()
+        open_question(listed[max(view.currentIndex().row(), 0)].parts[0].name)
+
+    view.activated.connect(go)
+    dialog.fill(
+        view,
+        buttons=(button("open-question", "Open", "Open the chosen question", go, primary=True),),
+    )
+    dialog.open_styled(style, 640, 600)
 
 
 def show_about(parent: QWidget, style: Style) -> None:

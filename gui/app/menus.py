@@ -76,7 +76,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 partial(w.workspace.walk, -1),
                 (Key.PreviousChild, "Ctrl+Shift+Tab"),
             ),
-            Action("find-topic", "Find a t&opic", w.topic_list.focus_search, (Key.Find,)),
+            Action("find-topic", "Find a t&opic", w.find_topic, (Key.Find,)),
             Action("examples", "&Examples", lambda: w.page.examples.showPopup(), ("Ctrl+L",)),
             Action("picture", "Go to the p&lots", lambda: w.page.focus_next_plot(), ("F6",)),
             Action("play", "Pla&y or pause", lambda: w.page.plot_area.player.toggle(), ("Ctrl+P",)),
@@ -119,6 +119,13 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             None,
             Action("worksheet", "&Worksheet and key…", lambda: w.exports().worksheet()),
         ],
+        "&Course": [
+            *(
+                Action(f"{name}-questions", f"&{title} questions", partial(w.open_paper, name))
+                for name, title in TITLES.items()
+            ),
+            Action("leave-questions", "&Back to the topics", w.close_course),
+        ],
         "&Lecture": [
             Action("present", "&Present", presenter.start, ("F5",)),
             Action("stop-presenting", "Stop presentin&g", presenter.stop, ("Esc",)),
@@ -138,6 +145,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
         "&Help": [
             Action("keys", "&Keys and mouse", w.show_help, (Key.HelpContents, "F1")),
             Action("conventions", "This tab's &conventions", w.show_conventions),
+            Action("course-map", "Course &map", w.show_course_map),
             Action("about", "&About MLChalk", w.show_about),
         ],
     }

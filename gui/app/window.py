@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea
+from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea, QStackedWidget
 
 from mlchalk.engine.core.paths import ASSETS
 from mlchalk.engine.output import chalk_file, lectures
@@ -17,7 +17,7 @@ from mlchalk.gui.panels.presenter import Presenter
 from mlchalk.gui.panels.workspace import Workspace
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.theme import stylesheet
-from mlchalk.gui.widgets.buttons import button, column, holder, label, row
+from mlchalk.gui.widgets.buttons import button, column, holder, restyle_children, row
 from mlchalk.gui.widgets.controls import commit_typing
 from mlchalk.gui.widgets.topic_list import TopicList
 
@@ -25,6 +25,7 @@ from .appearance import Appearance
 
 if TYPE_CHECKING:
     from mlchalk.gui.files.export_commands import ExportCommands
+    from mlchalk.gui.panels.course.course_view import CourseView
     from mlchalk.gui.panels.scenes import Scenes
 
 _LEAST = QSize(1010, 545)
@@ -48,9 +49,10 @@ class Window(QMainWindow):
         self._closes_after: Page | None = None  # the page whose export is holding the window open
         self.topic_list = TopicList()
         self.topic_list.chosen.connect(self.workspace.open_tab)
-        self._sidebar = holder(
-            column((self.topic_list, 1), self._build_lectures(), gap=0), "sidebar"
-        )
+        self._course: CourseView | None = None
+        self._lists = QStackedWidget()
+        self._lists.addWidget(self.topic_list)
+        self._sidebar = holder(column((self._lists, 1), self._build_papers(), gap=0), "sidebar")
         self._whole = holder(row(self._sidebar, (self.workspace, 1), gap=0))
         # At a large scale on a small screen, the interface scrolls and is not crushed.
         scroll = QScrollArea(widgetResizable=True)
@@ -67,17 +69,17 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._restyle()
 
-    def _build_lectures(self) -> QLayout:
-        ready = [
+    def _build_papers(self) -> QLayout:
+        papers = [
             button(
-                f"lecture-{name}",
+                f"paper-{name}",
                 title,
-                f"Open the ready lecture on the {title.lower()}'s topics",
-                partial(self.documents.open_lecture, name),
+                f"Answer the {name}'s questions",
+                partial(self.open_paper, name),
             )
             for name, title in lectures.TITLES.items()
         ]
-        for each in ready:
+        for each in papers:
             each.setProperty("role", "quiet")
         present = button(
             "present",
@@ -85,9 +87,46 @@ class Window(QMainWindow):
             "Full screen; Page Down walks the scenes, Esc leaves",
             self.presenter.start,
         )
-        return column(
-            label("Ready lectures", "muted"), row(*ready, gap=4), present, gap=4, margin=8
-        )
+        return column(row(*papers, gap=4), present, gap=4, margin=8)
+
+    @property
+    def course(self) -> "CourseView":
+        """It is built when it is first wanted, which keeps the launch quick."""
+        from mlchalk.gui.panels.course.course_view import CourseView
+
+        if self._course is None:
+            self._course = CourseView(self.workspace, self.preferences, self.documents.open_lecture)
+            self._course.toggled.connect(self._show_list)
+            self._lists.addWidget(self._course.list)
+            self._course.list.restyle(self.workspace.theme)
+        return self._course
+
+    def open_paper(self, name: str) -> None:
+        self.presenter.stop()
+        self.course.open_paper(name)
+
+    def open_question(self, name: str) -> None:
+        from mlchalk.engine.course.questions import find
+
+        self.presenter.stop()
+        self.course.open(*find(name))
+
+    def close_course(self) -> None:
+        if self._course:
+            self._course.close()
+
+    def find_topic(self) -> None:
+        self.close_course()
+        self.topic_list.focus_search()
+
+    def _show_list(self, of_questions: bool) -> None:
+        self._lists.setCurrentIndex(int(of_questions))
+        self._sidebar.setFixedWidth(self.workspace.theme.px(220 if of_questions else 168))
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything on show is still to be brought up to date."""
+        return self.page.busy or (self._course is not None and self._course.busy)
 
     @property
     def page(self) -> Page:
@@ -106,6 +145,7 @@ class Window(QMainWindow):
         self._imports[page] = ImportCommands(page, self.preferences)
         self._imports[page].corpus_found.connect(self.workspace.supply)
         page.tasks.busy_changed.connect(partial(self._close_if_waiting, page))
+        page.question_wanted.connect(self.open_question, Qt.ConnectionType.QueuedConnection)
         page.numbers.save_wanted.connect(lambda table: self.exports().table(table))
         for name, plot in page.plot_area.view.plots.items():
             plot.menu_wanted.connect(partial(self._offer_export, name))
@@ -120,15 +160,16 @@ class Window(QMainWindow):
             (screen.width(), screen.height()) if self.presenter.active else None
         )
         stylesheet.apply(self, style)
-        self.topic_list.restyle(style)
+        restyle_children(self._sidebar, style)
         self._whole.setMinimumSize(QSize(1, 1) if style.strong else _LEAST * style.scale)
-        self._sidebar.setFixedWidth(style.px(168))
         self.workspace.set_style(style)
+        self._show_list(self._lists.currentIndex() == 1)
 
     def _present(self) -> None:
         active = self.presenter.active
         if active:
             self._state_before = self.windowState()
+            self.close_course()
             self.page.focus_picture()
         if active and self._scenes:
             self._scenes.hide()
@@ -138,8 +179,9 @@ class Window(QMainWindow):
         self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before)
 
     def show_panel(self, index: int) -> None:
-        self.page.panels.setCurrentIndex(index)
-        self.page.panels.tabBar().setFocus()
+        page = self.page
+        if page.show_panel((page.working, page.numbers, page.check, page.practice)[index]):
+            page.panels.tabBar().setFocus()
 
     def show_scenes(self) -> "Scenes":
         from mlchalk.gui.panels.scenes import Scenes
@@ -158,6 +200,11 @@ class Window(QMainWindow):
 
         topic = self.page.topic
         show_conventions(self, self.workspace.theme, CATALOGUE[topic.name].title, topic.conventions)
+
+    def show_course_map(self) -> None:
+        from .help import show_course_map
+
+        show_course_map(self, self.workspace.theme, self.open_question)
 
     def show_about(self) -> None:
         from .help import show_about
@@ -199,6 +246,7 @@ class Window(QMainWindow):
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self.close_course()
         self.workspace.shut()
         self.documents.recovery.release()
         self.preferences.set(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from mlchalk.engine import topics
@@ -34,21 +34,26 @@ from .presenter_bar import PresenterBar
 from .working import WorkingPanel
 
 EXPORTING = "Exporting"  # the title of a task that the window finishes before it closes
+_SIDE_WIDTH, _QUESTION_WIDTH = 356, 440
 
 
 class Page(QSplitter):
+    question_wanted = Signal(str)  # the name of a part of a course question
+
     def __init__(self, start: Snapshot, style: Style) -> None:
         super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         self.topic = topics.load(start.topic)
         self.store = Store(self.topic, start, self)
         self.plot_area = PlotArea(self.store)
         self._news = ""
+        self._question: QWidget | None = None
+        self._cover: QWidget | None = None
         self.tasks = Worker(self)  # loading, checking, exporting
         self.addWidget(self._build_middle())
         self.addWidget(self._build_side())
         self.setStretchFactor(0, 5)
         self.setStretchFactor(1, 1)
-        self.setSizes([style.px(760), style.px(356)])
+        self.setSizes([style.px(760), style.px(_SIDE_WIDTH)])
         self.store.changed.connect(self._show_state)
         self.plot_area.drawn.connect(self._show_result)
         self.set_style(style)
@@ -118,7 +123,9 @@ class Page(QSplitter):
         self.panels.addTab(self.practice, "Practice")
         controls = column(self.form)
         controls.setContentsMargins(12, 12, 12, 2)
-        self.side = holder(column(controls, (self.panels, 1), gap=0), "side")
+        self._controls = holder(controls)
+        self.panels.currentChanged.connect(self._update_side)
+        self.side = holder(column(self._controls, (self.panels, 1), gap=0), "side")
         # Its width is the same on every tab, whatever its controls would like.
         self.side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return self.side
@@ -144,7 +151,9 @@ class Page(QSplitter):
     def _build_check(self) -> QWidget:
         from .check import CheckPanel
 
-        return CheckPanel(self.plot_area, self.tasks)
+        panel = CheckPanel(self.plot_area, self.tasks)
+        panel.question_wanted.connect(self.question_wanted)
+        return panel
 
     def _build_practice(self) -> QWidget:
         from .practice import PracticePanel
@@ -166,9 +175,57 @@ class Page(QSplitter):
         self._news = news
         self.point.say(news)
 
+    def show_panel(self, panel: QWidget) -> bool:
+        """Bring one of the side panels to the front, unless an open question has put it away."""
+        is_available = self.panels.isTabVisible(self.panels.indexOf(panel))
+        if is_available:
+            self.panels.setCurrentWidget(panel)
+        return is_available
+
     def toggle_text(self) -> None:
-        self.panels.setCurrentWidget(self.working)
-        self.working.toggle_text()
+        if self.show_panel(self.working):
+            self.working.toggle_text()
+
+    def set_question(self, panel: QWidget | None) -> None:
+        """Put a course question among the side panels, or with None take it away."""
+        if self._question:
+            self.panels.removeTab(self.panels.indexOf(self._question))
+            self._question.hide()
+        self._question = panel
+        self.close_code()
+        if panel:
+            self.panels.setCurrentIndex(self.panels.insertTab(0, panel, "Question"))
+        self.heading.setVisible(panel is None)
+        self._update_side()
+        self._fit_side()
+        if panel is None:
+            self.panels.setCurrentWidget(self.working)
+
+    def _update_side(self) -> None:
+        """Beside an unanswered question, the settings and the other panels could give it away."""
+        is_open = self._question is not None
+        is_secret = is_open and self.plot_area.concealed
+        for panel in (self.working, self.numbers, self.check, self.practice):
+            is_hidden = is_secret if panel in (self.working, self.numbers) else is_open
+            if self.panels.isTabVisible(index := self.panels.indexOf(panel)) == is_hidden:
+                self.panels.setTabVisible(index, not is_hidden)
+        self.panels.tabBar().setVisible(not is_secret)
+        self._controls.setVisible(self.panels.currentWidget() is not self._question)
+
+    def _fit_side(self) -> None:
+        width = self.theme.px(_SIDE_WIDTH if self._question is None else _QUESTION_WIDTH)
+        self.side.setMinimumWidth(width - self.theme.px(16))
+        self.setSizes([max(self.width() - width, self.theme.px(400)), width])
+
+    def cover_picture(self, cover: QWidget | None) -> None:
+        """Show `cover` in place of the plot area, or with None the plot area again."""
+        if self._cover:
+            self._cover.hide()
+            self._cover.deleteLater()
+        self._cover = cover
+        self.plot_area.setVisible(cover is None)
+        if cover:
+            self._middle.insertWidget(self._middle.indexOf(self.plot_area), cover, 1)
 
     def focus_next_plot(self) -> None:
         self.close_code()
@@ -193,7 +250,9 @@ class Page(QSplitter):
         self.theme = style
         restyle_children(self, style)
         self.plot_area.view.set_style(style)
-        self.side.setMinimumWidth(style.px(340))
+        self.side.setMinimumWidth(
+            style.px((_QUESTION_WIDTH if self._question else _SIDE_WIDTH) - 16)
+        )
         self.examples.setMaximumWidth(style.px(340))
 
     def _cancel(self) -> None:
@@ -212,6 +271,8 @@ class Page(QSplitter):
 
     def _caption(self) -> str:
         now, data = self.store.now, self.topic.data
+        if self._question:
+            return "Your own work on this tab is kept, and comes back when you leave the questions."
         if self.store.set_aside:
             return "Your own work on this tab is kept. End, in the Practice panel, brings it back."
         if now.example is None:
@@ -228,7 +289,9 @@ class Page(QSplitter):
         self.form.show_marks(plot_area.marks)
         if concealed:  # the code would give the method away
             self.close_code()
-        self.code_button.setEnabled(not concealed)
+        self.code_button.setEnabled(not concealed and self._question is None)
+        if self._question:
+            self._update_side()
 
         def tables() -> list[Table]:
             made = topic.all_tables(result, focus) if result else []

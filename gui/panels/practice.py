@@ -11,6 +11,7 @@ from mlchalk.engine.core.exercises import Prediction
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading import practice
+from mlchalk.engine.grading.checking import check
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
@@ -19,8 +20,8 @@ from mlchalk.gui.widgets.buttons import Item, button, column, label, named, rest
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.table import TableView
 
-from .check import AnswerField, VerdictBox
 from .plot_area import PlotArea
+from .verdict_box import AnswerField, VerdictBox
 
 _WELCOME = (
     "Problems here are small enough to work by hand. The tab hides its answers until you are done."
@@ -35,8 +36,9 @@ class _Problem(QWidget):
         self._plot_area, self.drawn, problem = plot_area, drawn, drawn.problem
         self._field = AnswerField("practice-answer", "Your answer")
         self._field.submitted.connect(self._check)
-        self.verdict = VerdictBox(plot_area, worker)
-        self.verdict.say()
+        self.verdict = VerdictBox()
+        self._worker = worker
+        self._field.textChanged.connect(self.verdict.clear)
         self.verdict.judged.connect(self._judged)
         steps = [f"{number}. {step}" for number, step in enumerate(problem.solution, 1)]
         self.hint = label(f"Hint: {problem.hint}", "muted", wrap=True)
@@ -69,7 +71,8 @@ class _Problem(QWidget):
 
     def _check(self) -> None:
         problem, typed = self.drawn.problem, self._field.toPlainText()
-        self.verdict.judge(self.drawn.state, problem.output, typed, problem.ruled_out)
+        asked = self._plot_area.topic, self.drawn.state, problem.output
+        self.verdict.judge(self._worker, partial(check, *asked, typed, problem.ruled_out))
 
     def _judged(self, found: Diagnosis) -> None:
         if found.verdict == "correct":

@@ -75,7 +75,8 @@ def test_a_ready_lecture_leaves_own_data_and_a_corpus_loaded(start, points, mess
     tab.window.imports.open(messages)
     tab.wait_until_idle()
     tab.choose("example", "shrinkage")
-    tab.press("lecture-midterm")
+    tab.press("paper-midterm")
+    tab.press("lecture")
     assert "Earlier work" in tab.page.point.text
     assert tab.window.workspace.snapshot("gda").state == mine
     assert tab.window.workspace.snapshot("logistic").state.corpus.name == "sms.csv"

@@ -59,7 +59,8 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
 @pytest.mark.parametrize("name", lectures.TITLES)
 def test_a_ready_lecture_plays_to_its_end(open_tab, name):
     tab = open_tab("gda")
-    tab.press(f"lecture-{name}")
+    tab.press(f"paper-{name}")
+    tab.press("lecture")
     tab.command("present")
     for index, scene in enumerate(tab.window.workspace.scenes):
         assert (tab.window.presenter.index, tab.page.plot_area.concealed) == (
@@ -182,7 +183,8 @@ def test_at_each_scale_factor_the_working_is_sharp_and_clicks_land(ratio, tmp_pa
 
 def test_the_scene_list_follows_the_clicker_and_undo_reveals_nothing(open_tab):
     tab = open_tab("gda")
-    tab.press("lecture-midterm")
+    tab.press("paper-midterm")
+    tab.press("lecture")
     tab.command("scenes")
     tab.press("close")
     for name in ("present", "forward", "undo", "redo"):

@@ -1,0 +1,1 @@
+"""The course view: the papers' questions, each answered beside its own tab."""

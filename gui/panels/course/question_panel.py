@@ -1,0 +1,300 @@
+"""One part of a question: its statement, the answer, the verdict, hints and the solution."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
+
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.course import attempts
+from mlchalk.engine.course.questions import Numbers, Part, Question
+from mlchalk.engine.formula.spelling import FormulaError
+from mlchalk.engine.grading.verdict import Diagnosis
+from mlchalk.engine.output import question_text
+from mlchalk.gui.panels.page import Page
+from mlchalk.gui.panels.verdict_box import VerdictBox
+from mlchalk.gui.session.answer_book import AnswerBook
+from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.session.worker import Worker
+from mlchalk.gui.theme.style import Style
+from mlchalk.gui.widgets.buttons import button, column, holder, label, row
+from mlchalk.gui.widgets.typeset_label import TypesetLabel, pixmap_of
+
+from .editors import TextEditor, make_editor
+from .question_list import progress_mark
+
+_SAVE_MS = 400
+_MARGIN = 12
+_ENTRY_MARK_WIDTH = 58  # beside a step or an option, for its letter
+
+
+class QuestionPanel(QWidget):
+    part_chosen = Signal(object)
+    next_wanted = Signal()
+    picture_wanted = Signal()
+    edited = Signal()
+    judged = Signal(object)
+    saved = Signal()
+
+    def __init__(self, question: Question, part: Part, page: Page, book: AnswerBook) -> None:
+        super().__init__()
+        self.question, self.part, self._page, self._book = question, part, page, book
+        self._attempt, self._style = book.get(part.name), page.theme
+        self._typeset_for: object = None
+        self._found: Diagnosis | None = None  # on the answer as it now stands
+        self._typesetter, self._previewer = Worker(self), Worker(self)
+        self._save_soon = QTimer(self, singleShot=True, interval=_SAVE_MS)
+        self._save_soon.timeout.connect(self.save)
+        self.editor, self.verdict = make_editor(part, self._attempt.text), VerdictBox()
+        self.editor.edited.connect(self._edited)
+        self.editor.submitted.connect(self.check)
+        self.verdict.judged.connect(self._judged)
+        self.statement, self._symbols = TypesetLabel("statement"), TypesetLabel("symbols")
+        self.hints = [TypesetLabel(f"hint-{number}") for number in range(1, len(part.hints) + 1)]
+        self.solution, self.answer = TypesetLabel("solution"), label(role="heading", wrap=True)
+        self._gate = self._build_gate()
+        self._body = holder(
+            column(
+                self.statement,
+                self.editor,
+                self._symbols,
+                *self.hints,
+                self.solution,
+                self.answer,
+                gap=8,
+            )
+        )
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(
+            holder(column(self._gate, self._body, None, margin=_MARGIN), "sheet")
+        )
+        self._footer = self._build_footer()
+        self.setLayout(column(self._build_header(), (self._scroll, 1), self._footer, gap=0))
+        for hidden in (self.solution, self.answer, *self.hints[self._attempt.hints :]):
+            hidden.hide()
+        self._symbols.setVisible(bool(part.symbols))
+        self._update_buttons()
+        earlier = part.gives_away and book.get(part.gives_away).verdict != "correct"
+        self._set_gated(bool(earlier) and not self._attempt.text)
+
+    def _build_header(self) -> QWidget:
+        question = self.question
+        title = label(f"{question.heading}: {question.title}", "heading", wrap=True)
+        self.parts = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
+        self.parts.setObjectName("parts")
+        self.parts.setAccessibleName("Parts of the question")
+        for _ in question.parts:
+            self.parts.addTab("")
+        self.parts.setCurrentIndex(question.parts.index(self.part))
+        self.parts.currentChanged.connect(
+            lambda index: self.part_chosen.emit(question.parts[index])
+        )
+        header = column(
+            row((title, 1), label(f"{question.points} points", "muted")), self.parts, gap=2
+        )
+        header.setContentsMargins(_MARGIN, 10, _MARGIN, 0 if question.parts[1:] else 8)
+        made = holder(header)
+        self.parts.setVisible(len(question.parts) > 1)
+        return made
+
+    def _build_gate(self) -> QWidget:
+        earlier = next(
+            (part.label for part in self.question.parts if part.name == self.part.gives_away), ""
+        )
+        note = label(
+            f"This part gives away the answer to “{earlier}”, which you have not yet got right.",
+            wrap=True,
+        )
+        go_on = button(
+            "open-anyway", "Open it anyway", "Show this part", lambda: self._set_gated(False)
+        )
+        return holder(column(note, row(go_on, None), gap=10))
+
+    def _build_footer(self) -> QWidget:
+        self._hint = button(
+            "course-hint", "Hint", "Each hint is stronger than the last", self._take_hint
+        )
+        self.picture = button(
+            "show-picture",
+            "Picture",
+            "Reveal the tab's results and its Working",
+            self.picture_wanted.emit,
+        )
+        buttons = row(
+            button("course-check", "Check", "Judge your answer", self.check, primary=True),
+            self._hint,
+            self.picture,
+            button("course-solution", "Solution", "Give the answer away", self._show_solution),
+            None,
+            button("next-part", "Next ›", "Go to the next part or question", self.next_wanted.emit),
+            gap=4,
+        )
+        return holder(column(self.verdict, buttons, gap=8, margin=_MARGIN))
+
+    def _set_gated(self, is_gated: bool) -> None:
+        self._gate.setVisible(is_gated)
+        self._body.setVisible(not is_gated)
+        self._footer.setVisible(not is_gated)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._typesetter.running or self._previewer.running)
+
+    # Typesetting.
+
+    def restyle(self, style: Style) -> None:
+        self._style = style
+        self._typeset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._typeset()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._typeset()
+
+    def _sheet(self, indent: int = 0) -> tuple[dict[str, Any], float]:
+        """The page that Typst is given, and the pixels to each of its points."""
+        width = self.width() - self._style.px(10 + indent) - 2 * _MARGIN
+        sheet = {
+            "width": max(150, width),
+            "size": 15 * self._style.scale,
+            "palette": dict(self._style.palette),
+        }
+        return sheet, self.devicePixelRatioF()
+
+    def _typeset(self) -> None:
+        if not self.isVisible() or self._sheet() == self._typeset_for:
+            return
+        self._typeset_for = self._sheet()
+        part, entries = self.part, self.editor.entries
+        hints = [f"*Hint {number}.* {hint}" for number, hint in enumerate(part.hints, 1)]
+        blocks = [
+            question_text.statement(self.question, part),
+            question_text.SYMBOLS,
+            *hints,
+            f"*Solution.* {part.solution}",
+        ]
+        (sheet, ratio), (narrow, _) = self._sheet(), self._sheet(_ENTRY_MARK_WIDTH)
+
+        def typeset() -> list[tuple[bytes, str]]:
+            pictures = question_text.pictures(part, blocks, sheet, 72 * ratio)
+            if entries:
+                pictures += question_text.pictures(part, list(entries.values()), narrow, 72 * ratio)
+            texts = [question_text.as_text(part, block) for block in (*blocks, *entries.values())]
+            return list(zip(pictures, texts, strict=True))
+
+        def show(made: list[tuple[bytes, str]]) -> None:
+            shown: list[tuple[QPixmap, str]] = [(pixmap_of(png, ratio), text) for png, text in made]
+            labels = (self.statement, self._symbols, *self.hints, self.solution)
+            for widget, (pixmap, text) in zip(labels, shown, strict=False):
+                widget.show_picture(pixmap, text)
+            self.editor.show_entries(dict(zip(entries, shown[len(labels) :], strict=True)))
+            self.editor.mark(self._found)
+            self._preview()
+
+        self._typesetter.submit(typeset, show, lambda why: self.verdict.say(why, "bad"))
+
+    def _preview(self) -> None:
+        editor, part, (sheet, ratio) = self.editor, self.part, self._sheet()
+        if not isinstance(editor, TextEditor) or isinstance(part.answer, Numbers):
+            return
+        text, wrong_line = editor.text(), self._found.first_wrong_line if self._found else None
+
+        def typeset() -> bytes | str:
+            try:
+                lines = attempts.understood(part, text) if text.strip() else []
+            except InputError as error:
+                return error.problem if isinstance(error, FormulaError) else str(error)
+            marked = wrong_line if lines[1:] else None
+            return question_text.formula_picture(lines, marked, sheet, 72 * ratio) if lines else ""
+
+        def show(made: bytes | str) -> None:
+            if isinstance(made, str):
+                editor.show_problem(made)
+            else:
+                editor.show_preview(pixmap_of(made, ratio))
+
+        self._previewer.submit(typeset, show, editor.show_problem)
+
+    # Answering.
+
+    def _edited(self) -> None:
+        if self.editor.text() == self._attempt.text:
+            return
+        self._attempt, self._found = (
+            self._attempt._replace(text=self.editor.text(), verdict=""),
+            None,
+        )
+        self._save_soon.start()
+        self.verdict.clear()
+        self.editor.mark(None)
+        self._preview()
+        self.edited.emit()
+
+    def check(self) -> None:
+        state = (
+            self.part.state(self._page.store.state)
+            if isinstance(self.part.answer, Numbers)
+            else None
+        )
+        self.verdict.judge(
+            self._page.tasks, partial(attempts.judge, self.part, self.editor.text(), state)
+        )
+
+    def check_again(self) -> None:
+        """Bring back the verdict on an answer that was judged before."""
+        if self._attempt.verdict:
+            self.check()
+
+    def _judged(self, found: Diagnosis) -> None:
+        self._attempt, self._found = self._attempt._replace(verdict=found.verdict), found
+        self.save()
+        self.editor.mark(found)
+        self._preview()
+        if found.verdict == "correct":
+            self.solution.show()
+        self.judged.emit(found)
+
+    def _take_hint(self) -> None:
+        self._reveal(self.hints[self._attempt.hints])
+        self._attempt = self._attempt._replace(hints=self._attempt.hints + 1)
+        self.save()
+
+    def _show_solution(self) -> None:
+        def task() -> Task[None]:
+            state = self.part.state(self._page.store.state)
+            right = yield partial(attempts.right_answer, self.part, state)
+            if self.part.form in ("numbers", "proof", "choice"):
+                self.answer.setText(f"The answer is {right[:400]}{'…' if right[400:] else '.'}")
+                self._reveal(self.answer)
+
+        self._reveal(self.solution)
+        run_task(self._page.tasks, task(), lambda why: self.verdict.say(why, "bad"), "Computing")
+        self.picture_wanted.emit()
+
+    def _reveal(self, widget: QWidget) -> None:
+        widget.show()
+        QTimer.singleShot(30, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, _MARGIN))
+
+    def _update_buttons(self) -> None:
+        self._hint.setEnabled(self._attempt.hints < len(self.hints))
+        for index, part in enumerate(self.question.parts):
+            attempt = self._book.get(part.name)
+            self.parts.setTabText(index, f"{part.label} {progress_mark([attempt.verdict])}".strip())
+
+    def save(self) -> None:
+        self._save_soon.stop()
+        self._book.put(self.part.name, self._attempt)
+        self._update_buttons()
+        self.saved.emit()
+
+    def shut(self) -> None:
+        self.save()
+        self.verdict.clear()
+        self._typesetter.close()
+        self._previewer.close()
