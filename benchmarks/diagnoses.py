@@ -26,7 +26,7 @@ def as_typed(answer: Any) -> str:
             return str(value)
         if abs(value - round(value)) < 1e-9:
             return str(round(value))
-        return f"{float(value):.3f}" if abs(value) >= 0.1 else f"{float(value):.3g}"
+        return f"{float(value):.3f}" if abs(value) >= 0.0995 else f"{float(value):.3g}"
 
     return ", ".join(map(typed, flatten(answer)))
 

@@ -11,7 +11,7 @@
 #let symbols = if given.at("symbols", default: ()).len() > 0 {
   set text(size: 0.92em, fill: colour("muted"))
   table(
-    columns: 2, stroke: none, inset: (x: 0em, y: 0.18em), column-gutter: 0.9em,
+    columns: (auto, 1fr), align: left, stroke: none, inset: (x: 0em, y: 0.18em), column-gutter: 0.9em,
     ..given.symbols.map(((typed, meaning)) => (text(size: 1.1em, raw(typed)), meaning)).flatten(),
   )
 }

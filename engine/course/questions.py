@@ -51,6 +51,7 @@ class Part:
     topic: str
     example: str
     settings: Mapping[str, Any]
+    plots: tuple[str, ...]  # if any are named, only these show until the question is answered
     given: Mapping[
         str, str
     ]  # a heading -> an output with a value for each point, to list with them
@@ -133,6 +134,7 @@ def _part(paper_name: str, question: dict[str, Any], entry: dict[str, Any]) -> P
         question["topic"],
         entry.get("example", question["example"]),
         question.get("set", {}) | entry.get("set", {}),
+        tuple(entry.get("plots", question.get("plots", ()))),
         entry.get("given", {}),
         entry.get("experiment", ""),
         f"{paper_name}-{entry['gives_away']}" if "gives_away" in entry else "",

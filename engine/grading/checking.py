@@ -77,8 +77,11 @@ class _Checker:
         self, result: Results[Any], value: Any, entries: list[Entry]
     ) -> Sequence[Any] | None:
         """The entries of `value`, or of the equally good value nearest to `entries`."""
-        if len(flatten(value)) != len(entries):
-            return aligned(flatten(value), len(entries))
+        values = flatten(value)
+        if len(values) != len(entries):
+            return aligned(values, len(entries))
+        if all(map(Entry.agrees, entries, values)) and not too_rough(entries, values):
+            return values
         return self.output.compare.nearest(result, value, [entry.plain for entry in entries])
 
     def diagnose(self) -> Diagnosis:

@@ -174,8 +174,10 @@ class _Judge:
         if isinstance(found, ShapeError):
             return f"The shapes do not fit. {sizes}, {found}."
         if np.shape(found) != np.shape(wanted) or isinstance(found, shapes.Identity):
-            return f"{sizes}, {yours} is {shapes.describe(found)}, "
-f"and it should be {shapes.describe(wanted)}."
+            return (
+                f"{sizes}, {yours} is {shapes.describe(found)}, "
+                f"and it should be {shapes.describe(wanted)}."
+            )
         other = f"line {index}" if index else "the right answer"
         draw = self.formula.symbols.draw
         for instance, quoted_values in (*cases(draw, True), *cases(draw, False)):
@@ -189,8 +191,10 @@ f"and it should be {shapes.describe(wanted)}."
                 given = ", ".join(
                     f"{name} = {show(value)}" for name, value in quoted_values.items()
                 )
-                return f"Take {given}. Then {yours} gives {_shown(typed, digits)}, "
-f"and {other} gives {_shown(right, digits)}."
+                return (
+                    f"Take {given}. Then {yours} gives {_shown(typed, digits)}, "
+                    f"and {other} gives {_shown(right, digits)}."
+                )
         return "Its shapes do not fit for some numbers of examples and features."
 
     def matching_slips(self, line: Expression) -> tuple[FormulaSlip, ...]:

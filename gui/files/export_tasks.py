@@ -190,6 +190,8 @@ def _report(snapshot: Snapshot) -> Task[bytes]:
         figures.append([])
         with figure_of(each, results[-1]) as figure:
             for name in figure.names:
+                if figure.view.plots[name].repeats_table:
+                    continue
                 yield progress(len(figures) / (len(snapshots) + 1))
                 figure.frame(name, (440, 360), area=440 * 360)
                 figures[-1].append(figure.file(".pdf", (440, 360)))

@@ -32,6 +32,7 @@ class PlotArea(QWidget):
         self.view = make_view(self.topic, store.state)
         self.banner, self.player = Banner("sentence", 15, 46), Player()
         self.concealed = False
+        self.concealed_text = HIDDEN
         self._view_state = store.now.view_state
         self._refusal = ""
         self._is_new = True  # until the first result of a new picture has been drawn
@@ -160,7 +161,9 @@ class PlotArea(QWidget):
         elif result is None:
             self.banner.say("Computing…")
         else:
-            self.banner.say(HIDDEN if self.concealed else self.topic.sentence(result, focus))
+            self.banner.say(
+                self.concealed_text if self.concealed else self.topic.sentence(result, focus)
+            )
         for plot in self.view.plots.values():
             plot.setAccessibleDescription(f"{plot.description()} {self.banner.text}")
         self.player.setEnabled(result is not None)

@@ -74,6 +74,7 @@ class Plot(Surface):
     the held handle, + and − zoom, and 0 fits the view.
     """
 
+    repeats_table = False  # whether it only draws a table, which a report prints anyway
     gesture = Signal(bool)  # a drag, or a held key, starts or ends
     menu_wanted = Signal(QMenu)  # the context menu is about to show, and can be added to
 

@@ -36,6 +36,9 @@ class View(QWidget, Generic[S, R]):
         self.theme = Style()
         self.plots: dict[str, Plot] = {}
         self.tools: list[QWidget] = []  # put away while presenting
+        # If any are named, the others are put away, since even their axes could give a hint.
+        self.plots_while_concealed: tuple[str, ...] = ()
+        self._put_away: list[Plot] = []
         self._canvases: list[tuple[Canvas, str, str]] = []
         self._forms: list[Form] = []
         self._bar: PointTools | None = None
@@ -129,7 +132,16 @@ class View(QWidget, Generic[S, R]):
         for form in self._forms:
             form.show_state(state, afresh=afresh)
             form.show_marks(result.marks if result and not concealed else {})
+        for plot in self._put_away:
+            plot.show()
         self.show_state(state)
+        self._put_away = [
+            plot
+            for name, plot in self.shown_plots().items()
+            if concealed and self.plots_while_concealed and name not in self.plots_while_concealed
+        ]
+        for plot in self._put_away:
+            plot.hide()
         if result is not None:
             self.draw(result, focus)
         revealed = result is not None and not concealed

@@ -15,7 +15,7 @@ from . import cells
 from .columns import listed
 from .sheet import Sheet
 
-_NAMES_POSITIVE = re.compile(r".* \(positive: (.+)\)", re.DOTALL)
+HEADING_WITH_POSITIVE = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)
 
 
 class Classes(NamedTuple):
@@ -63,9 +63,9 @@ def label_heading(name: str, classes: Sequence[str]) -> str:
 
 def named_positive(sheet: Sheet, column: int) -> str | None:
     """The class that a heading from `label_heading` names, as the column spells it."""
-    match = _NAMES_POSITIVE.fullmatch(sheet.header[column])
+    match = HEADING_WITH_POSITIVE.fullmatch(sheet.header[column])
     found = categories(sheet, column) if match else {}
-    return found.get(cells.category(match[1])) if match and len(found) <= 2 else None
+    return found.get(cells.category(match[2])) if match and len(found) <= 2 else None
 
 
 def read_classes(

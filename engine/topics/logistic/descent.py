@@ -74,6 +74,7 @@ class Descent(Results[State]):
     """Makes and caches runs, in methods small enough for a slip to override one."""
 
     def emails(self) -> Corpus:
+        self.state.emails.require_present()
         return self.state.emails
 
     def features(self) -> Sparse:

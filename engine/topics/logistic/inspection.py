@@ -56,6 +56,7 @@ def inspected_text(state: State) -> str | None:
 
 def inspected_bag(state: State) -> Bag:
     emails = state.emails
+    emails.require_present()
     if state.email:
         return Bag(*emails.bag(state.email - 1))
     return Bag(*count_words([state.message], emails.words, emails.tokeniser)[1:])

@@ -241,11 +241,11 @@ class Result(Descent):
 
     @output("Emails")
     def message_count(self) -> int:
-        return len(self.state.emails)
+        return len(self.emails())
 
     @output("Of which spam")
     def spam_count(self) -> int:
-        return int(self.state.emails.is_spam.sum())
+        return int(self.emails().is_spam.sum())
 
     @output("Rows used", when=_never)
     def rows_used(self) -> int:

@@ -128,6 +128,14 @@ class State(Settings):
         place="view",
         when=lambda state: is_inspecting(state) and not state.email,
     )
+    quotes_corpus: bool = setting(
+        False,
+        Switch(),
+        "Private message",
+        "The message began as an opened email, so it stays out of saved files as the corpus does",
+        place="view",
+        when=lambda state: False,
+    )
     own_words: str = setting(
         "",
         Text(2000),
@@ -153,10 +161,22 @@ class State(Settings):
     def validated(self, changed: frozenset[str]) -> Self:
         if any(eta == 0 for eta, _ in self.pins):
             raise InputError("Pinned (η, λ) (pins): a step size η must be above 0.")
-        if self.email > len(self.emails) and "email" in changed:
-            raise InputError(f"Email (email): give a number from 0 to {len(self.emails):,}.")
-        is_typing = "message" in changed and "email" not in changed
-        return replace(self, email=0) if is_typing or self.email > len(self.emails) else self
+        count = self.email if self.emails.is_missing else len(self.emails)
+        if self.email > count and "email" in changed:
+            raise InputError(f"Email (email): give a number from 0 to {count:,}.")
+        if "message" in changed and "email" not in changed:
+            return replace(self, email=0, quotes_corpus=self._message_quotes_corpus())
+        return replace(self, email=0) if self.email > count else self
+
+    def _message_quotes_corpus(self) -> bool:
+        """Editing an opened email makes it the message, which is private until it is cleared."""
+        was_private = (
+            self.emails.is_private and not self.typed_emails if self.email else self.quotes_corpus
+        )
+        return was_private and len(self.message.strip()) > 1
+
+    def private_settings(self) -> tuple[str, ...]:
+        return ("message",) if self.quotes_corpus else ()
 
     def caveat(self) -> str:
         if self.emails.seed is None:

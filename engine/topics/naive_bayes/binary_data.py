@@ -20,7 +20,13 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.table.cells import category, is_missing
 from mlchalk.engine.data.table.columns import Needs, choose
 from mlchalk.engine.data.table.kind import TableKind
-from mlchalk.engine.data.table.labels import Classes, categories, label_heading, read_classes
+from mlchalk.engine.data.table.labels import (
+    HEADING_WITH_POSITIVE,
+    Classes,
+    categories,
+    label_heading,
+    read_classes,
+)
 from mlchalk.engine.data.table.selection import provenance
 from mlchalk.engine.data.table.sheet import Sheet
 
@@ -29,7 +35,6 @@ from .distribution import MAX_FEATURES, MISSING, Distribution
 
 MAX_ROWS = 100_000
 _TEXT = Text(10_000)
-_HEADING = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)  # as `label_heading` writes it
 
 
 def dataset_of(
@@ -145,14 +150,17 @@ class BinaryDataKind(TableKind[Dataset | None]):
     def from_sheet(self, sheet: Sheet, columns: Columns) -> Dataset | None:
         chosen = choose(sheet, columns, self.needs)
         assert chosen.label is not None
-        sheet = _cleaned(sheet, chosen.features)
+        sheet = _with_missing_marked(sheet, chosen.features)
         read = [_read_feature(sheet, column) for column in chosen.features]
         read.append(read_classes(sheet, chosen.label, columns.positive))
         indices = np.column_stack([each.indices for each in read])
         labelled = indices[indices[:, -1] >= 0]
         if not len(labelled):
             raise InputError(f"{sheet.name} is empty, once rows with no label are left out.")
-        names = [_HEADING.sub(r"\1", sheet.header[j]) for j in (*chosen.features, chosen.label)]
+        names = [
+            HEADING_WITH_POSITIVE.sub(r"\1", sheet.header[j])
+            for j in (*chosen.features, chosen.label)
+        ]
         values = [tuple(name.replace("−", "-") for name in each.names) for each in read]
         origin = provenance(sheet, chosen, len(indices) - len(labelled))
         cells = np.where(labelled < 0, MISSING, labelled)
@@ -164,21 +172,20 @@ def _is_plainly_ordered(pair: tuple[str, ...]) -> bool:
     return pair == ("0", "1") or (zero < one and (zero + one).isascii() and (zero + one).isalpha())
 
 
-def _cleaned(sheet: Sheet, features: list[int]) -> Sheet:
-    """Undo the quote that export puts before a sign, and write every missing feature as “?”.
-
-    In a label a word such as NA can name a class, but in a feature it never names a value.
-    """
-    texts = set(sheet.header).union(*sheet.rows)
-    plain = {text: re.sub("^'(?=[=+@-])", "", text) for text in texts}
-    marked = plain | {text: "?" for text in texts if is_missing(text)}
-    readings = [marked if j in features else plain for j in range(len(sheet.header))]
-    rows = [list(map(dict.__getitem__, readings, row)) for row in sheet.rows]
-    return replace(sheet, header=tuple(plain[name] for name in sheet.header), rows=rows)
+def _with_missing_marked(sheet: Sheet, features: list[int]) -> Sheet:
+    """In a label a word such as NA can name a class, but in a feature it never names a value."""
+    rows = [
+        ["?" if j in features and is_missing(cell) else cell for j, cell in enumerate(row)]
+        for row in sheet.rows
+    ]
+    return replace(sheet, rows=rows)
 
 
 def _read_feature(sheet: Sheet, column: int) -> Classes:
-    found, heading = categories(sheet, column), _HEADING.fullmatch(sheet.header[column])
+    found, heading = (
+        categories(sheet, column),
+        HEADING_WITH_POSITIVE.fullmatch(sheet.header[column]),
+    )
     if len(found) > 2:
         keys = [category(text) for text in sheet.column(column)]
         raise sheet.fault(

@@ -11,6 +11,7 @@ from mlchalk.engine.course.questions import Part, Question
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.panels.page import Page
+from mlchalk.gui.panels.plot_area import HIDDEN
 from mlchalk.gui.panels.workspace import Workspace
 from mlchalk.gui.plots.comparison import ComparisonPlot
 from mlchalk.gui.plots.scale import Axis
@@ -21,6 +22,8 @@ from mlchalk.gui.widgets.buttons import button, column, holder, label, restyle_c
 
 from .question_list import QuestionList
 from .question_panel import QuestionPanel
+
+_HIDDEN = "The results here are hidden until you have answered every part, or press Picture."
 
 
 class CourseView(QObject):
@@ -63,6 +66,10 @@ class CourseView(QObject):
         self._leave_page()
         page = self._workspace.page_for(part.topic)
         own = (page.store.set_aside or page.store.now).state
+        page.plot_area.view.plots_while_concealed, page.plot_area.concealed_text = (
+            part.plots,
+            _HIDDEN,
+        )
         page.plot_area.borrow(
             Snapshot(part.topic, part.state(own)), concealed=not self._is_revealed(question)
         )
@@ -103,6 +110,7 @@ class CourseView(QObject):
                 page.tasks.cancel()
             panel.shut()
             page.set_question(None)
+            page.plot_area.view.plots_while_concealed, page.plot_area.concealed_text = (), HIDDEN
             page.store.give_back()
             panel.deleteLater()
 

@@ -80,6 +80,8 @@ class Tab(View[State, Result]):
                 "course's own zip or folder."
             )
             action = "Open the course's emails…"
+        elif emails.is_missing:
+            line, action = f"{emails.name} is not in the file or on this computer.", "Locate…"
         elif not emails.has_texts:
             line = f"{emails.name}: the word counts were saved, but not the texts. Locate them."
             action = "Locate…"

@@ -49,6 +49,8 @@ class _Cells(Layer):
 
 
 class TablePlot(Plot):
+    repeats_table = True
+
     def __init__(self) -> None:
         super().__init__("Predictions", axes=False, zoomable=False)
         self.cells = _Cells(self, given=True)

@@ -1,6 +1,7 @@
 """Work is never lost, and a corpus never leaves the computer unasked."""
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
 from mlchalk.engine.output import chalk_file
@@ -167,7 +168,8 @@ def test_an_opened_message_that_was_edited_stays_private(start, picks, messages,
     tab.command("save")
     assert "zebediah" in tab.state.message and "zebediah" not in (tmp_path / "w.chalk").read_text()
     assert chalk_file.read(tmp_path / "w.chalk").tabs["logistic"].state == tab.state
-    box.setPlainText("a message of my own")
+    box.selectAll()
+    QTest.keyClicks(box, "a message of my own")
     tab.command("save")
     assert "a message of my own" in (tmp_path / "w.chalk").read_text()
 
