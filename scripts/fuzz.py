@@ -23,12 +23,15 @@ from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import PAIR, Exact, Integer, ListOf, Number
+from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.data.table.columns import suggest
 from mlchalk.engine.data.table.sheet import parse_sheet
 from mlchalk.engine.grading.reading import read_answer
 from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.question_text import formula_picture
 from mlchalk.engine.output.session import Scene, Session, Snapshot, ViewState
+from mlchalk.gui.theme.style import LIGHT
 
 MAX_SECONDS, MAX_BYTES = 2, 2 * 2**30
 _SPLICES = [
@@ -58,6 +61,12 @@ _TABLES = (
     'Title;;\n\n"x";"y";"k"\n1,5;1.200,5;A\n2,25;3;b\n',
     "+1 1:0.5 2:3\n-1 2:1\n+1 1:2\n",
     "# u v w\n1 0 1\n0 1 1\n1 1 0\n",
+)
+_ARITHMETIC = (
+    "-(ln 3, sqrt(2)/6)",
+    r"\frac{1}{2}\times 10^{-1}",
+    "1.0e+02 *\n0.5 1.5",
+    "a | b\n1 | 2",
 )
 _MESSAGES = "label\ttext\n" + "spam\twin cash now\nham\tsee you at lunch\n" * 6
 
@@ -89,7 +98,9 @@ def _number(rng: random.Random) -> None:
 
 def _answer(rng: random.Random) -> None:
     right = rng.choice([0.235, [2.5, 7.9, 28.4], 3, True, [("free", 7)], "line", float("inf")])
-    text = _mutated(rng, rng.choice(["47/200", "2.5 7.9 28.4", "η=0.1 & 23.5%", "free: 7"]))
+    text = _mutated(
+        rng, rng.choice(["47/200", "2.5 7.9 28.4", "η=0.1 & 23.5%", "free: 7", *_ARITHMETIC])
+    )
     for entry, true in zip(read_answer(text, right), flatten(right), strict=False):
         entry.is_close(true), entry.shown()
 
@@ -98,6 +109,54 @@ def _formula(rng: random.Random) -> None:
     topic = topics.load("kernels")
     text = rng.choice(["exp(-norm(x-z)^2/0.5)", "(dot(x,z)+1)^3", "min(x1,z1)*tanh(x2*z2)"])
     topic.result(topic.start().changed({"formula": _mutated(rng, text)})).compute_fast()
+
+
+_MATHS = [
+    *(
+        "sum_i ",
+        r"\sum_{j \ne i}",
+        r"\frac{",
+        "^T",
+        "_{ij}",
+        "^{(i)}",
+        "||",
+        " = ",
+        " s.t. ",
+        "max_α ",
+    ),
+    *(
+        "I",
+        "X",
+        "x_i",
+        "inv(",
+        "diag(",
+        "O(",
+        "∂²/∂η² ",
+        "''",
+        "^-1",
+        " > 0",
+        "[i]",
+        r"\\",
+        "$",
+        "@",
+        "^t",
+    ),
+]
+
+
+def _course_answer(rng: random.Random) -> None:
+    parts = [part for _, part in questions.every_part() if part.form != "numbers"]
+    part = rng.choice(parts + [each for each in parts if each.form == "formula"] * 4)
+    text = attempts.right_answer(part)
+    for _ in range(rng.randint(0, 2)):
+        place = rng.randint(0, len(text))
+        text = text[:place] + rng.choice(_MATHS) + text[place + rng.choice([0, 0, 1, 4]) :]
+    text = _mutated(rng, text) if rng.random() < 0.5 else text
+    if lines := attempts.understood(part, text):
+        formula_picture(lines, 1, {"width": 300, "size": 12, "palette": LIGHT}, 12)
+    attempts.judge(part, text)
+    if rng.random() < 0.2:
+        attempts.at_work(part, text)
 
 
 def _table(rng: random.Random) -> None:
@@ -142,7 +201,9 @@ def _good_file(name: str) -> Any:
 
 def _saved_file(rng: random.Random) -> None:
     whole = copy.deepcopy(_good_file(rng.choice(list(topics.CATALOGUE))))
-    node = rng.choice([whole, whole["tabs"][0], *[whole["tabs"][0]["settings"]] * 3])
+    node = rng.choice(
+        [whole, whole["data"] or whole, whole["tabs"][0], *[whole["tabs"][0]["settings"]] * 3]
+    )
     while True:
         key = rng.choice(list(node)) if isinstance(node, dict) else rng.randrange(len(node))
         if not (isinstance(node[key], dict | list) and node[key] and rng.random() < 0.8):
@@ -159,6 +220,7 @@ PARSERS: dict[str, Callable[[random.Random], None]] = {
     "number": _number,
     "answer": _answer,
     "formula": _formula,
+    "course answer": _course_answer,
     "table": _table,
     "corpus": _corpus,
     "saved file": _saved_file,

@@ -18,9 +18,9 @@ def main() -> None:
         parser.add_argument(f"--{way}", action="store_true")
     args = parser.parse_intermixed_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as preferences:
-        imagine_screen(args.size, Path(preferences))
-        driver = Driver.open(args.topic, home=Path(preferences), dark=args.dark, size=args.size)
+    with tempfile.TemporaryDirectory() as home:
+        imagine_screen(args.size, Path(home))
+        driver = Driver.open(args.topic, home=Path(home), dark=args.dark, size=args.size)
         for example in args.examples or [each.name for each in driver.page.topic.examples]:
             driver.choose("example", example)
             if args.presenting:

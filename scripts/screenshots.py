@@ -8,8 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.numerals import show
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.gui.files.export_tasks import gif, gif_frame
 from scripts.driver import Driver, imagine_screen
 from scripts.environment import ROOT
@@ -49,20 +47,12 @@ def _animation(driver: Driver) -> None:
     (IMAGES / "lift.gif").write_bytes(gif([frames[0]] * 8 + frames, 90))
 
 
-def _check(driver: Driver) -> None:
-    topic = driver.window.workspace.open_tab("logistic").topic
-    index, question = next(
-        (i, q) for i, q in enumerate(topic.questions) if q.output == "norm_by_eta"
-    )
-    driver.choose("example", question.example)
-    driver.panel("Check")
-    driver.choose("question", index)
-    slips = tuple(slip for slip in topic.slips if slip.name == "bias-in-norm")
-    driver.answer(
-        "answer",
-        show(getattr(slipped(slips, driver.state), question.output), 5).strip("()"),
-    )
-    _save(driver.window.grab().toImage(), "check")
+def _course(driver: Driver) -> None:
+    driver.window.open_question("homework-3.4a-w")
+    driver.wait_until_idle()
+    driver.answer("course-answer", "w - eta (X^T (sigma(X w + b) - y) + lambda w)")
+    driver.wait_until_idle()
+    _save(driver.window.grab().toImage(), "course")
 
 
 def _lecture(driver: Driver) -> None:
@@ -79,10 +69,10 @@ def _lecture(driver: Driver) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as preferences:
-        imagine_screen((1280, 720), Path(preferences))
-        driver = Driver.open("logistic", home=Path(preferences))
-        for shoot in (_every_tab, _animation, _check, _lecture):
+    with tempfile.TemporaryDirectory() as home:
+        imagine_screen((1280, 720), Path(home))
+        driver = Driver.open("logistic", home=Path(home))
+        for shoot in (_every_tab, _animation, _course, _lecture):
             shoot(driver)
         driver.window.close()
 

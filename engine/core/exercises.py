@@ -11,16 +11,6 @@ from .tables import Table
 
 
 @dataclass(frozen=True)
-class Question:
-    """A course question with a numerical answer: an example's settings, and one output."""
-
-    source: str  # such as "Homework 3.4b"
-    asks: str
-    example: str
-    output: str
-
-
-@dataclass(frozen=True)
 class Slip:
     """A known mistake: a subclass of the topic's result that overrides one small step.
 

@@ -186,6 +186,13 @@ class Results(Generic[S]):
         self._earlier.clear()  # a part that holds a closure would otherwise keep them all alive
         return self
 
+    def compute_step(self, step: int) -> None:
+        """Override this to do any heavy work for one step of the player, on the worker."""
+
+    def is_step_ready(self, step: int) -> bool:
+        """Whether `compute_step` has nothing left to do for this step."""
+        return True
+
     def compute_all(self) -> Self:
         """Compute every output, needed or not, and run the experiments to their end."""
         for name, member in self.outputs().items():

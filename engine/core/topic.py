@@ -8,7 +8,7 @@ import numpy as np
 
 from .data_kind import DataKind
 from .errors import InputError, quoted
-from .exercises import Prediction, ProblemKind, Question, Slip
+from .exercises import Prediction, ProblemKind, Slip
 from .results import Results
 from .settings import Settings
 from .tables import Table
@@ -58,7 +58,6 @@ class Topic(Generic[S, R]):
     sentence: Callable[[R, Focus], str]  # what the picture shows now
     tables: Callable[[R, Focus], list[Table]]
     working: Callable[[R, Focus], Mapping[str, Any]]  # the values that the lesson fills in
-    questions: tuple[Question, ...]
     slips: tuple[Slip, ...]
     problems: tuple[ProblemKind, ...]
     predictions: tuple[Prediction, ...] = ()

@@ -74,7 +74,9 @@ def _svm_weights(rule: Rule) -> Curve:
 
 
 def _svm_bias(rule: Rule) -> Curve:
-    support = int(np.argmax(five_points().alpha))
+    support = int(
+        np.argmin(five_points().alpha * _svm_points().y)
+    )  # a negative one, whose label matters
     return _boundary_of(five_points().w, rule(replace(_svm(), indices={"s": support})))
 
 
@@ -140,16 +142,22 @@ def _descent(updates: str, lam: float) -> Callable[[Rule], Curve]:
     return run
 
 
-def _newton_on_counts(rule: Rule) -> Curve:
-    """Newton's method on a Poisson regression, with the rule as its Hessian."""
-    X = np.column_stack([np.ones(8), np.linspace(-1, 1, 8)])
-    y, theta, heights = np.array([1.0, 0, 2, 1, 3, 4, 3, 7]), np.array([1.8, -0.6]), []
+def _newton_on_labels(rule: Rule) -> Curve:
+    """Newton's method on a Bernoulli GLM, with the rule as its Hessian."""
+    X = np.column_stack([np.ones(8), np.linspace(-2, 2, 8)])
+    y, theta, heights = np.array([0.0, 0, 1, 0, 1, 0, 1, 1]), np.array([0.8, -0.3]), []
+    derivatives: list[Callable[[Any], Any]] = [
+        lambda eta: np.logaddexp(0, eta),
+        sigmoid,
+        lambda eta: sigmoid(eta) * sigmoid(-eta),
+        lambda eta: sigmoid(eta) * sigmoid(-eta) * (1 - 2 * sigmoid(eta)),
+    ]
     for _ in range(9):
-        heights.append((y * (X @ theta) - np.exp(X @ theta)).sum())
-        hessian = rule(notation.glm_instance(X, y, theta, [np.exp] * 4))
+        heights.append((y * (X @ theta) - derivatives[0](X @ theta)).sum())
+        hessian = rule(notation.glm_instance(X, y, theta, derivatives))
         if not np.isfinite(hessian).all() or np.linalg.matrix_rank(hessian) < 2:
             break
-        theta = theta - np.linalg.solve(hessian, X.T @ (y - np.exp(X @ theta)))
+        theta = theta - np.linalg.solve(hessian, X.T @ (y - sigmoid(X @ theta)))
     return np.arange(len(heights)), np.array(heights)
 
 
@@ -188,7 +196,7 @@ EXPERIMENTS = {
     "weights": Experiment("Descent with this update of w, λ = 2", *_LOSS, _descent("w", 2)),
     "bias": Experiment("Descent with this update of b, λ = 2", *_LOSS, _descent("b", 2)),
     "hessian": Experiment(
-        "Newton's method with this Hessian", "step", "log-likelihood of 8 counts", _newton_on_counts
+        "Newton's method with this Hessian", "step", "log-likelihood of 8 labels", _newton_on_labels
     ),
     "map": Experiment("A polynomial of degree 6 with this θ", "x", "y", _map_fit, _wave),
     "one-class-dual": Experiment("A dual peaks at the optimal α", *_SCALED, _one_class_dual),

@@ -109,7 +109,8 @@ def _examples_as_columns(instance: Instance) -> Instance:
 
 def _labels_as_a_row(instance: Instance) -> Instance:
     row = instance.values["y"][None, :]
-    return _examples_as_columns(replace(instance, values={**instance.values, "y": row, "Y": row}))
+    values = {**instance.values, "y": row, "Y": row}
+    return _examples_as_columns(replace(instance, values=values, listed=instance.listed - {"y"}))
 
 
 def _with_implied_index(instance: Instance) -> Instance:

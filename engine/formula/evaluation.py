@@ -178,7 +178,7 @@ class _Evaluator:
                 f"{quoted(self.source.typed(*base.span))} does not take this index.", node
             )
         try:
-            return shapes.as_value(values[tuple(bound[letter] for letter in letters)])
+            return shapes.as_value(np.asarray(values)[tuple(bound[letter] for letter in letters)])
         except IndexError:
             what = shapes.describe(shapes.as_value(values))
             raise ShapeError(f"the index {letters[-1]} runs past the end of {what}") from None

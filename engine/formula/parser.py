@@ -68,8 +68,8 @@ def parse_list(
 ) -> list[Node]:
     """Expressions between commas, semicolons and spaces.
 
-    A space before a number always starts a new entry. If `spaces_separate`, so does a space before
-    any factor, or before a sign that touches its number: `2 -4` has two entries, as in MATLAB.
+    If `spaces_separate`, a space before a factor starts a new entry, and so does one before a sign
+    that touches its number: `2 -4` has two entries, as in MATLAB. Otherwise a space means nothing.
     """
     parser = _Parser(source, vocabulary, True, spaces_separate, denominator_factors)
     return parser.entries("")
@@ -146,8 +146,10 @@ class _Parser:
             is_separated = bool(self.take_match("[,;]+"))
             if self.peek() == closing or not self.peek():
                 return found
-            is_adjacent = self.is_after_space or self.text[self.at - 1] in ")]}"
-            if not (is_separated or (self.is_list and is_adjacent)):
+            is_adjacent = self.spaces_separate and (
+                self.is_after_space or self.text[self.at - 1] in ")]}"
+            )
+            if not (is_separated or is_adjacent):
                 raise self.unexpected(f"a closing {closing}" if closing else "one of + − * / ^")
             found.append(self.sum())
 
@@ -250,7 +252,8 @@ class _Parser:
             return self.node("@", start, tree, self.enclosed("(", start))
         if tree.op == "name" and not self.is_after_space:
             brackets = r"\[\s*([a-z]|\d+)\s*(?:(?:,|\]\[)\s*([a-z:]|\d+)\s*)?\]"
-            if match := self.take_match(brackets) or self.take_match(r"(\d+)()(?![.\d])"):
+            digits = r"([1-9]\d*)" if tree.name in self.vocabulary.matrices else r"(\d+)"  # A0 is 0
+            if match := self.take_match(brackets) or self.take_match(rf"{digits}(?![.\d])"):
                 indices = [index for index in match.groups() if index and index != ":"]
                 return self.indexed(tree, indices)
         return None
@@ -341,7 +344,7 @@ class _Parser:
         name = self.name()
         if name == "sum":
             return self.summation(start)
-        is_call = re.compile(r"'*\s*[(\[{]|\^\{?'").match(self.text, self.next_at)
+        is_call = re.compile(r"'*\s*[({]|\^\{?'").match(self.text, self.next_at)
         if name in self.vocabulary.functions and (is_call or name not in self.vocabulary.symbols):
             return self.call(name, start)
         return self.node("name", start, name=name)

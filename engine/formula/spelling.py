@@ -126,7 +126,7 @@ def normalise(text: str) -> Source:
     source = source.replaced(f"[{''.join(_LOWERED)}]+", lambda m: _script("_", m[0], _LOWERED))
     source = source.replaced(r"(?<![\^{\s])⊤", "^T").replaced(r"[^\x00-\x7f]", _plain_character)
     source = source.replaced(r"\r\n?", "\n").replaced(r"\$", " ").replaced(r"\{,\}", ",")
-    if "\\" in text:
+    if re.search(r"\\[^ ]", text):  # a backslash before a space is otherwise MATLAB's A \ b
         source = _without_latex(source)
     source = source.replaced(
         r"\b(?:(?:np|numpy|math|scipy|torch)\.)(?:(?:linalg|special)\.)?", BOUNDARY

@@ -22,7 +22,8 @@ _LEFT_SIDE = re.compile(
     rf"{_GAP}([-+]?=|[≥>≤<])"
 )
 _OPTIMUM = re.compile(
-    rf"[\s{BOUNDARY}]*(max|min)(?:imi[sz]e(?:{_GAP}over{_GAP}\w+)?:?|{_GAP}_{_GAP}({_BRACES}|[A-Za-z]+|\S)|(?= +[^\s(\[{{]))"
+    rf"[\s{BOUNDARY}]*(max|min)(?:imi[sz]e(?:{_GAP}over{_GAP}\w+)?:?"
+    rf"|{_GAP}_{_GAP}({_BRACES}|[A-Za-z]+|\S)|(?= +[^\s(\[{{]))"
 )
 _SUBJECT_TO = re.compile(
     rf"[,;]?[\s{BOUNDARY}]*\b(?:s\.\s?t\b\.?|subject\s+to|such\s+that)[:{BOUNDARY}]*"
@@ -99,7 +100,7 @@ def _with_primes(match: re.Match[str]) -> str:
 def _without_left_sides(source: Source) -> tuple[Source, str, str]:
     """The first line's left-hand side is dropped, and so is the same one on a later line."""
     first = _LEFT_SIDE.match(source.text)
-    if first is None or re.match(r"\W*(max|min)", first[1]):
+    if first is None or re.match(r"\W*(max|min|sum)", first[1]):
         return source, "", "="
     if first[2] in "><≥≤" and not re.fullmatch(r"\W*[Nn]\W*", first[1]):
         return source, "", "="  # a decision rule such as b > 0

@@ -108,7 +108,7 @@ def judge_proof(proof: Proof, text: str) -> Diagnosis:
 
 @dataclass(frozen=True)
 class Choice:
-    """The first option and the first reason are the right ones. Options get letters, reasons numbers."""
+    """The first option and the first reason are right. Options get letters, and reasons numbers."""
 
     options: tuple[str, ...]
     reasons: tuple[str, ...]

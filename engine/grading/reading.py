@@ -128,7 +128,7 @@ class _Reader:
                     ]
                 if self.fits(entries):
                     return entries
-                first = first or entries
+                first = first if isinstance(first, list) else entries
         if isinstance(first, InputError):
             raise first
         if not first:

@@ -31,7 +31,7 @@ def as_typed(value: float) -> Fraction:
     return Fraction(*_typed_ratio(float(value)))
 
 
-def whole_numbers(values: ArrayLike) -> tuple[Array, int]:
+def as_typed_integers(values: ArrayLike) -> tuple[Array, int]:
     """Write `values`, as typed, as exact integers over one common denominator.
 
     The integers are Python's, in an object array of the same shape, so they cannot overflow.

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .as_typed import as_typed, over_one_denominator, whole_numbers
+from .as_typed import as_typed, as_typed_integers, over_one_denominator
 from .kernels import Kernel
 
 
@@ -29,7 +29,7 @@ def exact_features(kernel: Kernel, X: Array) -> ExactFeatures:
     """Compute the integer features of the points X (n, 2)."""
     offset: Any = as_typed(kernel.offset)
     terms = replace(kernel, offset=offset).terms
-    integers, scale = whole_numbers(X)
+    integers, scale = as_typed_integers(X)
     x1, x2 = integers.T
     rows = np.column_stack([x1**i * x2**j for _, i, j in terms])
     scales = np.array([scale ** (i + j) for _, i, j in terms], dtype=object)

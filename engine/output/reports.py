@@ -1,26 +1,24 @@
-"""What goes into a report, a problem sheet and its key. Figures are drawn by the caller."""
+"""What goes into a report. Figures are drawn by the caller."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus, Topic
-from mlchalk.engine.grading.practice import PracticeProblem, draw
+from mlchalk.engine.course import questions
 
 from .session import Snapshot
 from .table_formats import shown_rows
 from .typeset import lesson_inputs
 
 MAX_ROWS = 64  # of a table in a report; one that is longer says so
-MAX_PROBLEMS = 600
 
 
-def _table(table: Table) -> dict[str, Any]:
+def printed_table(table: Table) -> dict[str, Any]:
     header, *rows = shown_rows(table, MAX_ROWS)
     return {"title": table.title, "header": header, "rows": rows, "length": len(table.rows)}
 
@@ -28,7 +26,7 @@ def _table(table: Table) -> dict[str, Any]:
 def report_snapshots(snapshot: Snapshot) -> list[Snapshot]:
     """The tab as it is. Where the examples run on the user's data, also each course question."""
     topic = topics.load(snapshot.topic)
-    if not any(setting.keep for setting in topic.state.declared().values()):
+    if not topic.keeps_data:
         return [snapshot]
     asked = [example.name for example in topic.examples if example.course]
     return [
@@ -48,7 +46,9 @@ def report(
     sections = []
     for index, (snapshot, result) in enumerate(zip(snapshots, results, strict=True)):
         focus, example = focus_of(snapshot, result), topic.example(snapshot.example)
-        tables = [_table(table) for table in topic.all_tables(result, focus) if len(table.rows)]
+        tables = [
+            printed_table(table) for table in topic.all_tables(result, focus) if len(table.rows)
+        ]
         sections.append(
             {
                 "title": f"{', '.join(example.course)}: {example.title}" if index else "",
@@ -70,53 +70,12 @@ def report(
 
 
 def _answers(topic: Topic[Any, Any], example: str, result: Results[Any]) -> list[tuple[str, str]]:
-    asked = [(q.asks, getattr(result, q.output)) for q in topic.questions if q.example == example]
-    return [(asks, show(value, 6)) for asks, value in asked if len(flatten(value)) <= 12]
-
-
-def problem_sets(names: Sequence[str], seed: int, variants: int) -> list[list[PracticeProblem]]:
-    """For each variant, one problem for each name. A name given twice gets two problems."""
-    if len(names) * variants > MAX_PROBLEMS:
-        raise InputError(
-            f"That is {len(names) * variants:,} problems: the limit is {MAX_PROBLEMS}."
-        )
-    chosen = [topics.load(name) for name in names]
-    repeats = [chosen[:index].count(topic) for index, topic in enumerate(chosen)]
-    return [
-        [
-            draw(topic, seed, variant + MAX_PROBLEMS * repeat)
-            for topic, repeat in zip(chosen, repeats, strict=True)
-        ]
-        for variant in range(variants)
+    """The short numerical answers to the course's questions on this example."""
+    names = [
+        part.answer.output
+        for _, part in questions.every_part()
+        if isinstance(part.answer, questions.Numbers)
+        and (part.topic, part.example) == (topic.name, example)
     ]
-
-
-def _question(drawn: PracticeProblem) -> dict[str, Any]:
-    given = drawn.problem.given
-    return {
-        "topic": topics.CATALOGUE[drawn.topic].title,
-        "text": drawn.problem.text,
-        "given": given and _table(given),
-    }
-
-
-def sheet(sets: Sequence[Sequence[PracticeProblem]]) -> dict[str, Any]:
-    """Not even the seed goes in: with it, anyone could print the key."""
-    return {
-        "title": "Problem sheet",
-        "variants": [[_question(drawn) for drawn in each] for each in sets],
-    }
-
-
-def key(
-    sets: Sequence[Sequence[PracticeProblem]], figures: Sequence[Sequence[bytes]], seed: int
-) -> dict[str, Any]:
-    def solved(drawn: PracticeProblem, figure: bytes) -> dict[str, Any]:
-        return _question(drawn) | {
-            "solution": drawn.problem.solution,
-            "answer": f"Answer: {show(drawn.answer, 5)}",
-            "figure": list(figure),
-        }
-
-    variants = [list(map(solved, *pair)) for pair in zip(sets, figures, strict=True)]
-    return {"title": f"Key (seed {seed})", "variants": variants}
+    values = {result.outputs()[name].label: getattr(result, name) for name in names}
+    return [(label, show(value, 6)) for label, value in values.items() if len(flatten(value)) <= 12]

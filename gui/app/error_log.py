@@ -10,7 +10,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from mlchalk.engine import __version__
-from mlchalk.gui.widgets.buttons import button, label, named
+from mlchalk.gui.widgets.buttons import button, label, set_names
 from mlchalk.gui.widgets.dialog import Dialog
 
 from .window import Window
@@ -20,7 +20,7 @@ _MAX_LOG_BYTES = 2**20
 
 def watch(window: Window) -> None:
     details = QPlainTextEdit(readOnly=True)
-    named(details, "details", "Details", "What went wrong, for a bug report")
+    set_names(details, "details", "Details", "What went wrong, for a bug report")
     log, dialog = window.preferences.folder / "faults.log", Dialog(window, "Something went wrong")
     copy = button(
         "copy-details",

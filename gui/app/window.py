@@ -17,7 +17,7 @@ from mlchalk.gui.panels.presenter import Presenter
 from mlchalk.gui.panels.workspace import Workspace
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.theme import stylesheet
-from mlchalk.gui.widgets.buttons import button, column, holder, restyle_children, row
+from mlchalk.gui.widgets.buttons import button, column, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import commit_typing
 from mlchalk.gui.widgets.topic_list import TopicList
 
@@ -52,8 +52,8 @@ class Window(QMainWindow):
         self._course: CourseView | None = None
         self._lists = QStackedWidget()
         self._lists.addWidget(self.topic_list)
-        self._sidebar = holder(column((self._lists, 1), self._build_papers(), gap=0), "sidebar")
-        self._whole = holder(row(self._sidebar, (self.workspace, 1), gap=0))
+        self._sidebar = widget_of(column((self._lists, 1), self._build_papers(), gap=0), "sidebar")
+        self._whole = widget_of(row(self._sidebar, (self.workspace, 1), gap=0))
         # At a large scale on a small screen, the interface scrolls and is not crushed.
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)

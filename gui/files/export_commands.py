@@ -21,7 +21,7 @@ from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.gui.panels.page import EXPORTING, Page
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
-from mlchalk.gui.widgets.buttons import label, named
+from mlchalk.gui.widgets.buttons import label, set_names
 from mlchalk.gui.widgets.dialog import FormDialog
 
 from . import export_tasks, file_dialogs
@@ -103,7 +103,7 @@ class ExportCommands:
             self._save(request, chosen or "plots", {options.form: _PICTURES[options.form]})
 
         dialog = FormDialog(self._page, "Export a picture", Options())
-        dialog.fill_form(action=("save", "Save…", "Choose where to save it", save))
+        dialog.set_form_content(action=("save", "Save…", "Choose where to save it", save))
         dialog.open_styled(self._page.theme, 400)
 
     def animation(self) -> None:
@@ -156,7 +156,7 @@ class ExportCommands:
             QGridLayout(),
         )
         for index, (name, box) in enumerate(boxes.items()):
-            named(box, name, box.text(), "Set a problem on this topic")
+            set_names(box, name, box.text(), "Set a problem on this topic")
             box.setChecked(name == self._page.topic.name)
             grid.addWidget(box, index % 8, index // 8)
 
@@ -179,7 +179,7 @@ class ExportCommands:
         dialog = FormDialog(
             self._page, "Make a worksheet", WorksheetOptions(seed=unguessable_seed())
         )
-        dialog.fill_form(
+        dialog.set_form_content(
             label("One problem for each topic", "heading"),
             grid,
             *self._earlier_worksheets(),
@@ -200,7 +200,9 @@ class ExportCommands:
         widgets: list[QWidget] = [label(note, "muted", wrap=True)]
         if earlier := self._preferences.get("worksheets"):
             listing = QPlainTextEdit(earlier, readOnly=True)
-            named(listing, "earlier-worksheets", "Earlier worksheets", "Select a seed to copy it")
+            set_names(
+                listing, "earlier-worksheets", "Earlier worksheets", "Select a seed to copy it"
+            )
             listing.setFixedHeight(self._page.theme.px(70))
             widgets.append(listing)
         return widgets

@@ -16,7 +16,7 @@ from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.output import chalk_file, reports
+from mlchalk.engine.output import chalk_file, reports, worksheets
 from mlchalk.engine.output.private_store import app_folder
 from mlchalk.engine.output.python_script import python_script
 from mlchalk.engine.output.session import Session, Snapshot
@@ -71,6 +71,7 @@ def parse_size(text: str) -> Size:
 
 def solved(snapshot: Snapshot) -> Results[Any]:
     result: Results[Any] = topics.load(snapshot.topic).result(snapshot.state).compute_all()
+    result.compute_step(reports.focus_of(snapshot, result).step)
     return result
 
 
@@ -202,7 +203,7 @@ def _report(snapshot: Snapshot) -> Task[bytes]:
 def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: Path) -> Task[None]:
     if sheet.resolve() == key.resolve() or {sheet.suffix.lower(), key.suffix.lower()} != {".pdf"}:
         raise InputError("The sheet and the key must be two different .pdf files.")
-    sets = yield partial(reports.problem_sets, names, seed, variants)
+    sets = yield partial(worksheets.problem_sets, names, seed, variants)
     figures: list[list[bytes]] = []
     for problems in sets:
         figures.append([])
@@ -213,7 +214,7 @@ def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: 
                 figure.frame(None, (760, 420), area=760 * 420)
                 figures[-1].append(figure.file(".pdf", (760, 420)))
     made = yield lambda: (
-        _pdf("worksheet", reports.sheet(sets)),
-        _pdf("worksheet", reports.key(sets, figures, seed)),
+        _pdf("worksheet", worksheets.sheet(sets)),
+        _pdf("worksheet", worksheets.key(sets, figures, seed)),
     )
     yield partial(write_files, {sheet: made[0], key: made[1]})

@@ -37,8 +37,8 @@ class Figure:
         self._only: str | None = None
         self._size = QSizeF(800, 500)
         for plot in self.view.plots.values():
-            plot.as_vectors = True
-        self.go_to(snapshot.view_state.step, afresh=True)
+            plot.is_exporting = True
+        self.go_to(snapshot.view_state.step, is_new_picture=True)
         self.names = list(self.view.shown_plots())
 
     def frame(self, plot: str | None, shape: Size, area: float = 0) -> None:
@@ -49,15 +49,19 @@ class Figure:
             )
         area = area or (560 * 420 if plot or len(self.names) == 1 else 900 * 520)
         self._only, self._size = plot, QSizeF(*shape) * (area / (shape[0] * shape[1])) ** 0.5
-        self.go_to(self.snapshot.view_state.step, afresh=True)
+        self.go_to(self.snapshot.view_state.step, is_new_picture=True)
 
-    def go_to(self, step: int | None, *, afresh: bool = False) -> None:
+    def go_to(self, step: int | None, *, is_new_picture: bool = False) -> None:
         focus = Focus.on(self.result, step, self.snapshot.view_state.selected)
         self.view.present(
-            self.snapshot.state, self.result, focus, concealed=self.concealed, afresh=afresh
+            self.snapshot.state,
+            self.result,
+            focus,
+            concealed=self.concealed,
+            is_new_picture=is_new_picture,
         )
         if self.caption:
-            self.caption.say(self.topic.sentence(self.result, focus))
+            self.caption.set_text(self.topic.sentence(self.result, focus))
         for name, plot in self.view.plots.items():
             plot.set_camera(self.snapshot.view_state.cameras.get(name, ()))
 

@@ -14,7 +14,7 @@ from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.gui.plots.comparison import ComparisonPlot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
-from mlchalk.gui.widgets.buttons import button, column, label, named, row
+from mlchalk.gui.widgets.buttons import button, column, label, row, set_names
 from mlchalk.gui.widgets.controls import combo_box
 
 from .plot_area import PlotArea
@@ -29,7 +29,7 @@ class CheckPanel(QWidget):
         self._plot_area, self._topic, self._worker = plot_area, plot_area.topic, worker
         self._shown: object = None
         self._output = combo_box()
-        named(self._output, "quantity", "Quantity", "What your answer is the value of")
+        set_names(self._output, "quantity", "Quantity", "What your answer is the value of")
         for name, output in self._topic.result.outputs().items():
             self._output.addItem(output.label, name)
         self._output.activated.connect(self._show_quantity)
@@ -61,7 +61,9 @@ class CheckPanel(QWidget):
 
     def _build_questions(self) -> QWidget:
         box = combo_box()
-        named(box, "question", "Course questions", "Answer one in the form that the paper asks for")
+        set_names(
+            box, "question", "Course questions", "Answer one in the form that the paper asks for"
+        )
         box.setPlaceholderText("Go to a course question on this topic…")
         for name in questions.PAPERS:
             for question in questions.paper(name):
@@ -114,7 +116,7 @@ class CheckPanel(QWidget):
         run_task(
             self._worker,
             task(*self._asked()),
-            lambda why: self.verdict.say(why, "bad"),
+            lambda why: self.verdict.set_text(why, "bad"),
             "Computing",
         )
 

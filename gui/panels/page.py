@@ -17,11 +17,11 @@ from mlchalk.gui.widgets.buttons import (
     ToolButton,
     button,
     column,
-    holder,
     label,
-    named,
     restyle_children,
     row,
+    set_names,
+    widget_of,
 )
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.form import Form
@@ -63,7 +63,7 @@ class Page(QSplitter):
         title = label(topics.CATALOGUE[self.topic.name].title)
         title.setObjectName("title")
         self.examples = combo_box()
-        named(self.examples, "example", "Example", "Each example makes one point")
+        set_names(self.examples, "example", "Example", "Each example makes one point")
         self.examples.setPlaceholderText("Custom")
         for index, example in enumerate(self.topic.examples):
             self.examples.addItem(example.title, example.name)
@@ -78,7 +78,7 @@ class Page(QSplitter):
             "code", "Code", "Show the algorithm in Python, beside the Working", self._update_code
         )
         self.code_button.setCheckable(True)
-        self.heading = holder(
+        self.heading = widget_of(
             row(title, None, (self.examples, 9), reset, self.code_button, self._undo, self._redo)
         )
         self.code = LazyPanel(self._build_code)
@@ -89,7 +89,7 @@ class Page(QSplitter):
         self._resume = ToolButton("resume", "Resume", "Carry on with the work that was cancelled")
         self._resume.clicked.connect(solver.solve)
         self._resume.hide()
-        self.foot = holder(row((self.point, 1), self.activity, self._resume))
+        self.foot = widget_of(row((self.point, 1), self.activity, self._resume))
         self.presenter_bar = PresenterBar(self.plot_area)
         middle = self._middle = column(
             self.heading,
@@ -100,7 +100,7 @@ class Page(QSplitter):
             self.foot,
         )
         middle.setContentsMargins(14, 10, 12, 4)
-        return holder(middle, "middle")
+        return widget_of(middle, "middle")
 
     def _build_side(self) -> QWidget:
         declared = self.topic.state.declared()
@@ -123,9 +123,9 @@ class Page(QSplitter):
         self.panels.addTab(self.practice, "Practice")
         controls = column(self.form)
         controls.setContentsMargins(12, 12, 12, 2)
-        self._controls = holder(controls)
+        self._controls = widget_of(controls)
         self.panels.currentChanged.connect(self._update_side)
-        self.side = holder(column(self._controls, (self.panels, 1), gap=0), "side")
+        self.side = widget_of(column(self._controls, (self.panels, 1), gap=0), "side")
         # Its width is the same on every tab, whatever its controls would like.
         self.side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return self.side
@@ -133,7 +133,7 @@ class Page(QSplitter):
     def _build_code(self) -> QWidget:
         from mlchalk.gui.widgets.code_view import CodeView
 
-        return holder(column(CodeView(topics.algorithm_source(self.topic.name))))
+        return widget_of(column(CodeView(topics.algorithm_source(self.topic.name))))
 
     def _update_code(self) -> None:
         """The code takes the picture's place. The plot area stays, so that the Working is live."""
@@ -173,7 +173,7 @@ class Page(QSplitter):
     def announce(self, news: str) -> None:
         """Say something under the picture, until the next change."""
         self._news = news
-        self.point.say(news)
+        self.point.set_text(news)
 
     def show_panel(self, panel: QWidget) -> bool:
         """Bring one of the side panels to the front, unless an open question has put it away."""
@@ -262,11 +262,11 @@ class Page(QSplitter):
             self.plot_area.solver.stop()
             self._resume.show()
 
-    def _show_state(self, afresh: bool) -> None:
+    def _show_state(self, is_new_picture: bool) -> None:
         self._news = ""
         self._undo.setEnabled(self.store.history.can_undo)
         self._redo.setEnabled(self.store.history.can_redo)
-        self.form.show_state(self.store.state, afresh=afresh)
+        self.form.show_state(self.store.state, reset=is_new_picture)
         self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
 
     def _caption(self) -> str:
@@ -284,7 +284,7 @@ class Page(QSplitter):
     def _show_result(self) -> None:
         topic, plot_area = self.topic, self.plot_area
         result, focus, concealed = plot_area.result, plot_area.focus, plot_area.concealed
-        self.point.say(self._news or self._caption())
+        self.point.set_text(self._news or self._caption())
         self._resume.setVisible(plot_area.solver.stopped)
         self.form.show_marks(plot_area.marks)
         if concealed:  # the code would give the method away

@@ -14,7 +14,7 @@ from mlchalk.gui.session.solver import Solver
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.tabs import make_view
 from mlchalk.gui.widgets.banner import Banner
-from mlchalk.gui.widgets.buttons import column, holder
+from mlchalk.gui.widgets.buttons import column, widget_of
 from mlchalk.gui.widgets.player import Player
 
 # A new state waits this long for its result, so that most events cost one repaint and not two.
@@ -34,11 +34,12 @@ class PlotArea(QWidget):
         self.concealed = False
         self.concealed_text = HIDDEN
         self._view_state = store.now.view_state
+        self.solver.step = self._view_state.step
         self._refusal = ""
         self._is_new = True  # until the first result of a new picture has been drawn
         self._late = QTimer(self, singleShot=True, interval=_WAIT_MS)
         self._late.timeout.connect(self.draw)
-        self._picture = holder(column((self.view, 1), self.player))
+        self._picture = widget_of(column((self.view, 1), self.player))
         self.setLayout(column(self.banner, (self._picture, 1)))
         self.player.hide()
         self.view.show_state(store.state)
@@ -111,7 +112,7 @@ class PlotArea(QWidget):
     def refuse(self, message: str) -> None:
         """Say why something was not done, until the next change."""
         self._refusal = message
-        self.banner.say(message, problem=True)
+        self.banner.set_text(message, problem=True)
 
     def set_gesture(self, active: bool) -> None:
         self.store.set_gesture(active)
@@ -119,7 +120,11 @@ class PlotArea(QWidget):
 
     def go_to_step(self, step: int | None) -> None:
         self._view_state = replace(self._view_state, step=step)
-        self.draw()
+        self.solver.step = step
+        if self.result and not self.result.is_step_ready(self.focus.step):
+            self.solver.solve()
+        else:
+            self.draw()
 
     def select(self, index: int | None) -> None:
         self._view_state = replace(self._view_state, selected=index)
@@ -131,11 +136,12 @@ class PlotArea(QWidget):
         self.player.pause()
         self.draw()
 
-    def _state_changed(self, afresh: bool) -> None:
+    def _state_changed(self, is_new_picture: bool) -> None:
         self._refusal = ""
-        if afresh:
+        if is_new_picture:
             self.player.pause()
             self._view_state, self._is_new = self.store.now.view_state, True
+            self.solver.step = self._view_state.step
             self.concealed = self.concealed and self.store.set_aside is not None
         if not self.isVisible():
             return
@@ -146,7 +152,9 @@ class PlotArea(QWidget):
     def draw(self) -> None:
         self._late.stop()
         result, focus, is_new = self.result, self.focus, self._is_new
-        self.view.present(self.store.state, result, focus, concealed=self.concealed, afresh=is_new)
+        self.view.present(
+            self.store.state, result, focus, concealed=self.concealed, is_new_picture=is_new
+        )
         if is_new:
             for name, plot in self.view.plots.items():
                 plot.set_camera(self._view_state.cameras.get(name, ()))
@@ -157,11 +165,11 @@ class PlotArea(QWidget):
             self.solver.problem if self.solver.stopped or not self._is_new else ""
         )
         if problem:
-            self.banner.say(problem, problem=True)
+            self.banner.set_text(problem, problem=True)
         elif result is None:
-            self.banner.say("Computing…")
+            self.banner.set_text("Computing…")
         else:
-            self.banner.say(
+            self.banner.set_text(
                 self.concealed_text if self.concealed else self.topic.sentence(result, focus)
             )
         for plot in self.view.plots.values():

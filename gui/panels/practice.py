@@ -16,7 +16,15 @@ from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
-from mlchalk.gui.widgets.buttons import Item, button, column, label, named, restyle_children, row
+from mlchalk.gui.widgets.buttons import (
+    Item,
+    button,
+    column,
+    label,
+    restyle_children,
+    row,
+    set_names,
+)
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.table import TableView
 
@@ -92,7 +100,7 @@ class _Choices(QWidget):
         self.group, rows = QButtonGroup(self), []
         for index, text in random.sample(list(enumerate(texts)), len(texts)):
             choice, words = QRadioButton(), label(text, wrap=True)
-            named(choice, f"{name}-{index}", text, text)
+            set_names(choice, f"{name}-{index}", text, text)
             self.group.addButton(choice, index)
             words.mousePressEvent = lambda _, choice=choice: choice.click()  # type: ignore[method-assign,misc]
             rows.append(row(choice, (words, 1), gap=2))
@@ -149,7 +157,7 @@ class PracticePanel(QWidget):
         super().__init__()
         self._plot_area, self._worker = plot_area, worker
         self._kind = combo_box()
-        named(self._kind, "exercise", "Exercise", "A problem to work, or a prediction to make")
+        set_names(self._kind, "exercise", "Exercise", "A problem to work, or a prediction to make")
         kinds = plot_area.topic.problems
         self._kind.addItem("A problem of any kind" if kinds[1:] else "A problem", None)
         for kind in kinds if kinds[1:] else ():
@@ -161,7 +169,7 @@ class PracticePanel(QWidget):
         self._seed = QLineEdit(
             str(random.randrange(1, 10_000)), alignment=Qt.AlignmentFlag.AlignRight
         )
-        named(self._seed, "problem-seed", "Seed", "The same seed gives the same problem")
+        set_names(self._seed, "problem-seed", "Seed", "The same seed gives the same problem")
         self._seed.setFixedWidth(58)
         self._seed.returnPressed.connect(self._start)
         self.exercise: QWidget = label(_WELCOME, "muted", wrap=True)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from mlchalk.engine.output.session import Scene
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.banner import Banner
-from mlchalk.gui.widgets.buttons import column, holder, label, restyle_children, row
+from mlchalk.gui.widgets.buttons import column, label, restyle_children, row, widget_of
 from mlchalk.gui.widgets.form import Form
 
 from .plot_area import PlotArea
@@ -19,7 +19,7 @@ class PresenterBar(QWidget):
         self.title.setObjectName("title")
         self.title.setMinimumWidth(1)
         self.question = Banner("question", 16, 26, boxed=False)
-        self.heading = holder(column(row((self.title, 1), self.place), self.question, gap=0))
+        self.heading = widget_of(column(row((self.title, 1), self.place), self.question, gap=0))
         self.form: Form | None = None
         self._column = column()
         self.setLayout(self._column)
@@ -39,7 +39,7 @@ class PresenterBar(QWidget):
             return
         self.title.setText(scene.title)
         self.place.setText(place)
-        self.question.say(scene.question)
+        self.question.set_text(scene.question)
         self.question.setVisible(bool(scene.question))
         self.form = Form(self._plot_area.topic.state, scene.controls, across=3)
         self.form.edited.connect(self._plot_area.edit)
@@ -49,9 +49,9 @@ class PresenterBar(QWidget):
         self._show_state(True)
         self._show_marks()
 
-    def _show_state(self, afresh: bool) -> None:
+    def _show_state(self, is_new_picture: bool) -> None:
         if self.form:
-            self.form.show_state(self._plot_area.store.state, afresh=afresh)
+            self.form.show_state(self._plot_area.store.state, reset=is_new_picture)
 
     def _show_marks(self) -> None:
         if self.form:

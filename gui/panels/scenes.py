@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from mlchalk.engine.output.session import Scene
 from mlchalk.engine.topics import CATALOGUE
-from mlchalk.gui.widgets.buttons import button, column, holder, named, row
+from mlchalk.gui.widgets.buttons import button, column, row, set_names, widget_of
 from mlchalk.gui.widgets.dialog import Dialog
 
 from .presenter import MAX_CONTROLS, Presenter, capture
@@ -30,7 +30,7 @@ class Scenes(Dialog):
         self._workspace, self._presenter = workspace, presenter
         self._deleted: list[tuple[int, Scene]] = []
         self.list = QListWidget()
-        named(self.list, "scenes", "Scenes", "Choose a scene to show it")
+        set_names(self.list, "scenes", "Scenes", "Choose a scene to show it")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._chosen)
         self._editor = self._build_editor()
@@ -63,15 +63,15 @@ class Scenes(Dialog):
 
     def _build_editor(self) -> QWidget:
         self._title, self._question = QLineEdit(maxLength=120), QLineEdit(maxLength=300)
-        named(self._title, "scene-title", "Title", "The heading while presenting")
-        named(self._question, "scene-question", "Question", "What to ask the class")
+        set_names(self._title, "scene-title", "Title", "The heading while presenting")
+        set_names(self._question, "scene-question", "Question", "What to ask the class")
         self._title.textEdited.connect(lambda text: self._change(title=text))
         self._question.textEdited.connect(lambda text: self._change(question=text))
         self._hold = QCheckBox("Hold the result back until the next press")
-        named(self._hold, "hold-back", self._hold.text(), "The class predicts first")
+        set_names(self._hold, "hold-back", self._hold.text(), "The class predicts first")
         self._hold.clicked.connect(lambda held: self._change(hold_back=held))
         self._controls = QListWidget()
-        named(
+        set_names(
             self._controls,
             "scene-controls",
             "Controls",
@@ -96,7 +96,7 @@ class Scenes(Dialog):
             ),
             button("delete-scene", "Delete", "Delete the scene", self._delete),
         )
-        return holder(column(form, self._hold, tools))
+        return widget_of(column(form, self._hold, tools))
 
     def _store(self, scenes: list[Scene], current: int) -> None:
         self._presenter.index = current if current >= 0 else None

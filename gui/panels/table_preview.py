@@ -20,7 +20,7 @@ from mlchalk.engine.data.table.kind import TableKind
 from mlchalk.engine.data.table.labels import categories, named_positive
 from mlchalk.engine.data.table.sheet import Sheet
 from mlchalk.gui.session.worker import Worker
-from mlchalk.gui.widgets.buttons import button, label, named, row, set_property
+from mlchalk.gui.widgets.buttons import button, label, row, set_names, set_property
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.dialog import Dialog
 from mlchalk.gui.widgets.table import TableView
@@ -69,7 +69,7 @@ class TablePreview(Dialog):
         )
         header = QCheckBox("The first row names the columns")
         header.setChecked(sheet.has_header)
-        named(header, "has-header", header.text(), "Change this if the first row was misjudged")
+        set_names(header, "has-header", header.text(), "Change this if the first row was misjudged")
         header.setEnabled(sheet.has_header or len(sheet.rows) > 1)
         header.clicked.connect(self._swap_header)
         self.fill(
@@ -89,7 +89,7 @@ class TablePreview(Dialog):
 
     def _choice(self, name: str, text: str, options: tuple[str, ...], index: int) -> QComboBox:
         box = combo_box()
-        named(box, name, text, f"{text}: choose from the table")
+        set_names(box, name, text, f"{text}: choose from the table")
         box.addItems(options)
         box.setCurrentIndex(index)
         box.activated.connect(self._try)
@@ -98,7 +98,7 @@ class TablePreview(Dialog):
 
     def _checklist(self, features: list[int]) -> QListWidget:
         columns = QListWidget()
-        named(columns, "features", "Features", "Tick the columns to use")
+        set_names(columns, "features", "Features", "Tick the columns to use")
         for index, name in enumerate(self._sheet.header):
             QListWidgetItem(name, columns).setCheckState(_CHECKED[index in features])
         columns.itemChanged.connect(self._try)

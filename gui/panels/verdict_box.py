@@ -11,7 +11,7 @@ from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import column, label, named, set_property
+from mlchalk.gui.widgets.buttons import column, label, set_names, set_property
 
 _MAX_ENTRIES_SHOWN = 12
 _ROLES = {"correct": "good", "close": "gold", "undecided": "gold"}  # the others are "bad"
@@ -22,7 +22,7 @@ class AnswerField(QPlainTextEdit):
 
     def __init__(self, name: str, hint: str, height: int = 52) -> None:
         super().__init__()
-        named(self, name, "Your answer", "Enter checks it, and Shift+Enter starts a new line")
+        set_names(self, name, "Your answer", "Enter checks it, and Shift+Enter starts a new line")
         self.setPlaceholderText(hint)
         self.setTabChangesFocus(True)
         self._height = height
@@ -71,9 +71,9 @@ class VerdictBox(QWidget):
 
         def refused(why: str) -> None:
             if asked == self._asked:
-                self.say(why, "bad")
+                self.set_text(why, "bad")
 
-        self.say("Checking…", "muted")
+        self.set_text("Checking…", "muted")
         asked = self._asked
         worker.busy_changed.connect(self._drop_if_cancelled, Qt.ConnectionType.UniqueConnection)
         run_task(worker, task(), refused, "Checking")
@@ -81,12 +81,12 @@ class VerdictBox(QWidget):
     def _drop_if_cancelled(self) -> None:
         worker = self.sender()
         if isinstance(worker, Worker) and not worker.running and self.message == "Checking…":
-            self.say("The check was cancelled.", "muted")
+            self.set_text("The check was cancelled.", "muted")
 
     def _show_diagnosis(self, found: Diagnosis) -> None:
         """Show the answer as it was read, with wrong entries marked, and then the verdict."""
         headline, _, details = found.message.partition("\n")
-        self.say(headline, _ROLES.get(found.verdict, "bad"))
+        self.set_text(headline, _ROLES.get(found.verdict, "bad"))
         entries = [html.escape(entry) for entry in found.read_as[:_MAX_ENTRIES_SHOWN]]
         for number in found.wrong_entries if len(entries) > 1 else ():
             if number <= len(entries):
@@ -98,7 +98,7 @@ class VerdictBox(QWidget):
         self.details.setText(details)
         self.details.setVisible(bool(details))
 
-    def say(self, text: str, role: str = "") -> None:
+    def set_text(self, text: str, role: str = "") -> None:
         self._asked += 1
         self.headline.setText(text)
         self.details.clear()
@@ -109,4 +109,4 @@ class VerdictBox(QWidget):
 
     def clear(self) -> None:
         """Call this when the answer is edited, since the verdict was on the old one."""
-        self.say("")
+        self.set_text("")

@@ -11,7 +11,7 @@ from mlchalk.engine.output.lesson_text import lesson_text
 from mlchalk.engine.output.typeset import typeset
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import column, named
+from mlchalk.gui.widgets.buttons import column, set_names
 
 _PAUSE_MS = 120  # between two typesettings, which leaves the cores to a drag
 
@@ -46,7 +46,7 @@ class WorkingPanel(QWidget):
         self._scroll.setAccessibleName("The working, typeset")
         self.text = QTextBrowser()
         self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
-        named(self.text, "working-text", "The working, as text", "Select any part to copy it")
+        set_names(self.text, "working-text", "The working, as text", "Select any part to copy it")
         self._stack = QStackedWidget()
         self._stack.addWidget(self._scroll)
         self._stack.addWidget(self.text)

@@ -17,7 +17,7 @@ from mlchalk.engine.data.dataset_kind import DatasetKind
 
 from .handles import Handle
 from .layer_style import class_style
-from .plot import DragHandles, Hold, Key, Plot, pixel_of
+from .plot import DragHandles, HeldHandle, Key, Plot, pixel_of
 from .shapes import Dots
 
 CLASS_STYLES = {1: class_style(1), -1: class_style(0)}  # by the label ±1
@@ -90,7 +90,7 @@ class Canvas(Plot):
         groups: (n,) each point's index in `names`.
         """
         for index, name in enumerate(names):
-            self._dots_for(index).change(name, size=dot_size(len(self.points)))
+            self._dots_for(index).update_style(name, size=dot_size(len(self.points)))
         for index, dots in self.dots.items():
             dots.at(self.points.xy[groups == index])
 
@@ -114,8 +114,8 @@ class Canvas(Plot):
             self.hold = None
         self._selection_ring.at(self.points.xy[index : index + 1] if index is not None else [])
 
-    def reframe(self) -> None:
-        super().reframe()
+    def reset_view(self) -> None:
+        super().reset_view()
         self._is_fitted = False
         self._keep_in_view()
 
@@ -199,7 +199,7 @@ class Canvas(Plot):
         hold = super().handle_at(pixel)
         return hold[1] if hold and hold[0] is self._handles else None
 
-    def handle_at(self, pixel: Array) -> Hold | None:
+    def handle_at(self, pixel: Array) -> HeldHandle | None:
         return super().handle_at(pixel) if self.tool == "edit" else None
 
     def _apply_brush(self, pixel: Array) -> None:

@@ -5,10 +5,10 @@ from numpy.typing import ArrayLike
 
 from mlchalk.engine.data.dataset import Dataset
 
+from .axis import Axis
 from .layer_style import class_style
 from .lines import Curve, Line
 from .plot import Plot
-from .scale import Axis
 from .shapes import Dots
 
 Points = tuple[ArrayLike, ArrayLike]  # x and y
@@ -48,7 +48,7 @@ class ComparisonPlot(Plot):
         xy = data.xy if data is not None else np.empty((0, 2))
         groups = data.target if data is not None and data.classes else np.ones(len(xy))
         for index, dots in enumerate(self._dots):
-            dots.change(f"y = {data.classes[index]}" if self.square and data else "data")
+            dots.update_style(f"y = {data.classes[index]}" if self.square and data else "data")
             dots.at(xy[groups == index])
         across, up = (np.append(right[axis], xy[:, axis]) for axis in (0, 1))
         # A curve that runs away may leave the plot, so that the right one keeps its shape.
@@ -60,4 +60,4 @@ class ComparisonPlot(Plot):
             np.asarray(yours[1]) if y.log else np.clip(yours[1], middle - reach, middle + reach)
         )
         self.fit(across, np.append(up, theirs[np.isfinite(theirs)]))
-        self.reframe()
+        self.reset_view()

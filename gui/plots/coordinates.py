@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.gui.theme.style import Style
 
+from .axis import Axis
 from .layer_style import LayerStyle
 from .pyqtgraph_adapter import GraphicsView, PixelBox
-from .scale import Axis
 
 Extent = tuple[Pair, Pair]  # the positions (left, right) and (bottom, top)
 GridFunction = Callable[[Array, Array], Array]  # (xs, ys) -> values[len(ys), len(xs)]
@@ -25,7 +25,7 @@ class Drawable(Protocol):
     name: str
     given: bool
     style: LayerStyle
-    sample_width: int
+    legend_sample_width: int
     data: tuple[Any, ...] | None
 
     @property
@@ -33,7 +33,7 @@ class Drawable(Protocol):
     def refresh(self) -> None: ...
     def hide(self) -> None: ...
     def set_depth(self, depth: float) -> None: ...
-    def sample(self, painter: QPainter, box: QRectF) -> None: ...
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None: ...
 
 
 class CoordinateView(GraphicsView):
@@ -50,7 +50,7 @@ class CoordinateView(GraphicsView):
         self.title, self.note, self.has_axes = title, "", has_axes
         self.theme = Style()
         self.revealed = True  # False hides every layer that is not given
-        self.as_vectors = False  # True while the plot is being exported
+        self.is_exporting = False  # True while the plot is being exported
         self.axes: tuple[Axis, Axis] = (Axis(), Axis())
         self.extent: Extent = ((-1, 1), (-1, 1))
         self.area = QRectF(0, 0, 1, 1)  # the pixels that `extent` fills
@@ -58,7 +58,7 @@ class CoordinateView(GraphicsView):
         self._grid_cache: dict[GridFunction, Array] = {}
         self._redraw_timer = QTimer(self, singleShot=True, interval=0)
 
-    def touch(self) -> None:
+    def request_redraw(self) -> None:
         """Ask for a redraw on the next turn of the event loop."""
         self._redraw_timer.start()
 

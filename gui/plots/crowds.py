@@ -8,7 +8,7 @@ from .shapes import Dots
 _MAX_POINTS_ON_TOP = 120
 
 
-def lift_over_crowd(layers: Iterable[Layer], points: int) -> None:
+def raise_above_dense_points(layers: Iterable[Layer], points: int) -> None:
     """Put `layers` above the dots if there are so many points that the dots would hide them."""
     for order, layer in enumerate(layers):
         layer.set_depth(

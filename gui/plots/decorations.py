@@ -27,7 +27,7 @@ def write(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, fo
     painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitted)
 
 
-class Part(QGraphicsItem):
+class Decoration(QGraphicsItem):
     """The base of the heading, the legend and the axes: an item that caches its own picture."""
 
     def __init__(self, plot: CoordinateView) -> None:
@@ -58,7 +58,7 @@ class Part(QGraphicsItem):
         raise NotImplementedError
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        if self.plot.as_vectors or self._box.isEmpty():
+        if self.plot.is_exporting or self._box.isEmpty():
             self.draw(painter)
             return
         # Qt's own item cache keeps stale parts of the old picture when an item grows.
@@ -73,7 +73,7 @@ class Part(QGraphicsItem):
         painter.drawPixmap(self._box.topLeft(), self._pixmap)
 
 
-class Heading(Part):
+class Heading(Decoration):
     """Shows the plot's title, followed by a note on the current result."""
 
     def arrange(self, width: float) -> float:
@@ -94,7 +94,7 @@ class Heading(Part):
         write(painter, box, _LEFT, self.plot.shown_note, theme.font(12.5))
 
 
-class Legend(Part):
+class Legend(Decoration):
     """Shows a sample and a name for each visible named layer, in as many rows as it needs."""
 
     def __init__(self, plot: CoordinateView) -> None:
@@ -109,7 +109,8 @@ class Legend(Part):
         self._entries = []
         for layer in self.plot.named_layers():
             entry_width = min(
-                theme.px(layer.sample_width + 5) + metrics.horizontalAdvance(layer.name), width - 8
+                theme.px(layer.legend_sample_width + 5) + metrics.horizontalAdvance(layer.name),
+                width - 8,
             )
             if x + entry_width > width - 4:
                 x, row = 4.0, row + 1
@@ -124,9 +125,9 @@ class Legend(Part):
         theme = self.plot.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer, box in self._entries:
-            width = theme.px(layer.sample_width)
+            width = theme.px(layer.legend_sample_width)
             painter.save()
-            layer.sample(
+            layer.draw_legend_sample(
                 painter, QRectF(box.left(), box.center().y() - theme.px(5), width, theme.px(10))
             )
             painter.restore()
@@ -140,7 +141,7 @@ class Legend(Part):
             )
 
 
-class Axes(Part):
+class Axes(Decoration):
     """Shows the grid, the ticks and the axis labels, or a question mark if all is concealed."""
 
     def __init__(self, plot: CoordinateView) -> None:

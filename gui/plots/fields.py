@@ -43,7 +43,7 @@ class _ColourMapped(Layer):
     positive class's. With any other role, they run from the background to that role's colour.
     """
 
-    sample_width = 26
+    legend_sample_width = 26
     default_style = LayerStyle(role="classes", opacity=0.28)
 
     def make_item(self) -> Any:
@@ -67,7 +67,7 @@ class _ColourMapped(Layer):
         )
         self.item.setRect(QRectF(*corners[0], *(corners[1] - corners[0])))
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         colours = _colour_map(self.plot.theme, self.style.role, self.style.opacity)
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index in (0, 127, 254):

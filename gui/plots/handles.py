@@ -22,7 +22,7 @@ class Handle(Layer):
     """
 
     depth = 45
-    sample_width = 12
+    legend_sample_width = 12
     default_style = LayerStyle(role="probe", size=15)
 
     def __init__(
@@ -61,7 +61,7 @@ class Handle(Layer):
             x = area.left() + theme.px(11)
         self._draw_marker(painter, QPointF(x, y), theme.px(self.style.size) / 2)
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         self._draw_marker(painter, box.center(), box.height() / 2)
 
     def _draw_marker(self, painter: QPainter, centre: QPointF, radius: float) -> None:

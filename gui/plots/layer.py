@@ -24,7 +24,7 @@ class Layer:
     """
 
     depth = 0
-    sample_width = 18  # of its sample in the legend, in pixels
+    legend_sample_width = 18  # of its sample in the legend, in pixels
     default_style = LayerStyle()
 
     def __init__(
@@ -62,7 +62,7 @@ class Layer:
     def paint(self, painter: QPainter, *data: Any) -> None:
         """Draw `data` in the widget's pixels. This is called only if the item is an `Overlay`."""
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         """Draw this layer's sample for the legend, inside `box`."""
         painter.setPen(self.pen)
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
@@ -82,7 +82,7 @@ class Layer:
             self.data = None
             self._mark_stale()
 
-    def change(self, name: str | None = None, **style: Unpack[LayerStyleOptions]) -> None:
+    def update_style(self, name: str | None = None, **style: Unpack[LayerStyleOptions]) -> None:
         """Rename the layer, or alter its style."""
         before = self.name, self.style
         self.name, self.style = self.name if name is None else name, replace(self.style, **style)
@@ -91,7 +91,7 @@ class Layer:
 
     def _mark_stale(self) -> None:
         self.plot.stale.add(self)
-        self.plot.touch()
+        self.plot.request_redraw()
 
     @property
     def visible(self) -> bool:

@@ -44,7 +44,7 @@ class Stroke(Layer):
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
         pen, pixels = self.pen, self.plot.pixels(x, y)
-        is_thick = pen.widthF() > 1 and not self.plot.as_vectors
+        is_thick = pen.widthF() > 1 and not self.plot.is_exporting
         if is_thick and len(pixels) > 60:
             pixels = _simplified(pixels)
         # Qt draws separate segments five times faster than one path, but restarts any dashes.

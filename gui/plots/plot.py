@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QMenu
 
 from mlchalk.engine.core.arrays import Array, Pair
 
-from .scale import Axis
+from .axis import Axis
 from .surface import Surface
 
 Key = Qt.Key
@@ -60,7 +60,7 @@ class DragHandles:
         self.xy = np.reshape(xy, (-1, 2))
 
 
-Hold = tuple[DragHandles, int]  # the handles that are being dragged, and which of them
+HeldHandle = tuple[DragHandles, int]  # the handles that are being dragged, and which of them
 
 
 def pixel_of(event: QMouseEvent | QWheelEvent) -> Array:
@@ -91,7 +91,7 @@ class Plot(Surface):
         super().__init__(title, x, y, square=square, axes=axes)
         self.zoomable = zoomable
         self.handles: list[DragHandles] = []  # the latest first, since it lies on top
-        self.hold: Hold | None = None
+        self.hold: HeldHandle | None = None
         self._press_pixel: Array | None = None
         self._last_pixel: Array = np.zeros(2)
         self._grab_offset: Array = np.zeros(2)
@@ -117,7 +117,7 @@ class Plot(Surface):
 
     def fill_menu(self, menu: QMenu, pixel: Array) -> None:
         """Add the actions of the context menu that was asked for at `pixel`."""
-        menu.addAction("Fit the view", self.reframe)
+        menu.addAction("Fit the view", self.reset_view)
 
     def zoom(self, factor: float, pixel: Array) -> None:
         """Multiply the visible range by `factor`, keeping the point at `pixel` still."""
@@ -128,7 +128,7 @@ class Plot(Surface):
             self.set_camera((centre + factor * (self.extent - centre)).ravel().tolist())
             self.flush()
 
-    def handle_at(self, pixel: Array) -> Hold | None:
+    def handle_at(self, pixel: Array) -> HeldHandle | None:
         """Return the nearest handle of the topmost set that is within reach of `pixel`, if any."""
         for handles in self.handles:
             if len(handles.xy):
@@ -167,7 +167,7 @@ class Plot(Surface):
         if active != self.held:
             self.held = active
             self.gesture.emit(active)
-            self.touch()
+            self.request_redraw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = pixel_of(event)
@@ -245,7 +245,7 @@ class Plot(Surface):
         elif key in _ZOOM_KEYS:
             self.zoom(_ZOOM_KEYS[Key(key)], self.middle)
         elif key == Key.Key_0:
-            self.reframe()
+            self.reset_view()
         else:
             event.ignore()
         self.viewport().update()
@@ -256,7 +256,7 @@ class Plot(Surface):
 
     def _hold_next(self, direction: int) -> None:
         """Hold the next handle. After the last, hold none, so that the arrow keys pan."""
-        order: list[Hold | None] = [
+        order: list[HeldHandle | None] = [
             None,
             *((handles, i) for handles in self.handles for i in range(len(handles.xy))),
         ]

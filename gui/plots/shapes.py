@@ -23,12 +23,12 @@ class Dots(Layer):
     """Draws one symbol at each of some points, as in a scatter plot."""
 
     depth = 30
-    sample_width = 12
+    legend_sample_width = 12
     default_style = LayerStyle(width=1.6)
 
     def make_item(self) -> Any:
         self._drawn_with: object = None
-        return ScatterItem(lambda: self.plot.as_vectors)
+        return ScatterItem(lambda: self.plot.is_exporting)
 
     def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
         """Draw a symbol at each x, y (n,). `sizes` (n,), in pixels, overrides the style's size."""
@@ -62,7 +62,7 @@ class Dots(Layer):
         self.item.setData(x=x[is_finite], y=y[is_finite], **size_option)
         self.item.update()
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         pen, brush = self._pen_and_brush()
         painter.setPen(pen)
         painter.setBrush(brush)
@@ -76,7 +76,7 @@ class _Filled(Layer):
     """The base of layers that fill polygons, or only outline them if the style is `hollow`."""
 
     depth = 10
-    sample_width = 12
+    legend_sample_width = 12
     default_style = LayerStyle(opacity=0.18)
 
     def make_item(self) -> Any:
@@ -101,7 +101,7 @@ class _Filled(Layer):
         self.item.setBrush(Qt.BrushStyle.NoBrush if self.style.hollow else self.colour)
         self.item.setPath(path)
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         if self.style.hollow:
             painter.setPen(self.plot.theme.pen(self.style.role, 1.5))
             painter.drawRect(box)

@@ -9,9 +9,9 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from mlchalk.engine.core.arrays import Pair
 from mlchalk.gui.theme.style import Style
 
+from .axis import Axis
 from .coordinates import CoordinateView, Extent
 from .decorations import Axes, Heading, Legend
-from .scale import Axis
 
 
 class Surface(CoordinateView):
@@ -33,8 +33,8 @@ class Surface(CoordinateView):
         self._requested_extent: Extent = self.extent
         self._user_extent: Extent | None = None
         self._redraw_timer.timeout.connect(self.flush)
-        self.heading, self.legend, self.rulers = Heading(self), Legend(self), Axes(self)
-        for item in (self.rulers, self.heading, self.legend, self.box):
+        self.heading, self.legend, self.axes_item = Heading(self), Legend(self), Axes(self)
+        for item in (self.axes_item, self.heading, self.legend, self.box):
             self.scene().addItem(item)
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.setViewportUpdateMode(self.ViewportUpdateMode.BoundingRectViewportUpdate)
@@ -44,12 +44,12 @@ class Surface(CoordinateView):
 
     def set_title(self, title: str) -> None:
         self.title = title
-        self.touch()
+        self.request_redraw()
 
     def set_note(self, note: str) -> None:
         """Show a few words on the result after the title. They are concealed like any answer."""
         self.note = note
-        self.touch()
+        self.request_redraw()
 
     def set_axes(self, x: Axis | str | None = None, y: Axis | str | None = None) -> None:
         """Replace either axis. A string is the label of a linear axis, and None keeps the axis."""
@@ -57,22 +57,22 @@ class Surface(CoordinateView):
         first, second = (Axis(new) if isinstance(new, str) else new for new in (x, y))
         self.axes = (first or before[0], second or before[1])
         if [axis.log for axis in self.axes] != [axis.log for axis in before]:
-            self.reframe()
+            self.reset_view()
             self._requested_extent = ((-1, 1), (-1, 1))
             self.stale.update(self.layers)
-        self.touch()
+        self.request_redraw()
 
     def fit(self, x: ArrayLike, y: ArrayLike, padding: float | Pair = 0.06) -> None:
         """Ask for a range that holds these values. The plot moves only when it has to."""
         across, up = padding if isinstance(padding, tuple) else (padding, padding)
         self._requested_extent = (self.axes[0].extent(x, across), self.axes[1].extent(y, up))
-        self.touch()
+        self.request_redraw()
 
-    def reframe(self) -> None:
+    def reset_view(self) -> None:
         """Drop the user's pan and zoom, and any spare room that was kept from earlier results."""
         self._auto_extent = self._user_extent = None
-        self.legend.rows, self.rulers.tick_width = 0, 0.0
-        self.touch()
+        self.legend.rows, self.axes_item.tick_width = 0, 0.0
+        self.request_redraw()
 
     @property
     def camera(self) -> tuple[float, ...]:
@@ -86,7 +86,7 @@ class Surface(CoordinateView):
             left, right, bottom, top = numbers
             if min(right - left, top - bottom) > 1e-13 * max(1e-80, *map(abs, numbers)):
                 self._user_extent = ((left, right), (bottom, top))
-        self.touch()
+        self.request_redraw()
 
     def description(self) -> str:
         """Describe the plot in words: its title, note, axes and legend."""
@@ -101,16 +101,16 @@ class Surface(CoordinateView):
     def restyle(self, style: Style) -> None:
         self.theme = style
         self.setBackground(style.colour("paper"))
-        self.legend.rows, self.rulers.tick_width = 0, 0.0
+        self.legend.rows, self.axes_item.tick_width = 0, 0.0
         self.stale.update(self.layers)
-        self.touch()
+        self.request_redraw()
 
     def reveal(self, revealed: bool) -> None:
         """Show or conceal the layers that are answers, which are those that are not `given`."""
         if revealed != self.revealed:
             self.revealed = revealed
             self.stale.update(self.layers)
-            self.touch()
+            self.request_redraw()
 
     def flush(self) -> None:
         """Bring the scene up to date with all that has been set, each layer at most once."""
@@ -149,7 +149,7 @@ class Surface(CoordinateView):
         top = self.legend.arrange(self.heading.arrange(width), width) + self.theme.px(5)
         before = self.area, self.extent
         for _ in range(3):
-            left, right, below = self.rulers.margins()
+            left, right, below = self.axes_item.margins()
             left, top = round(left), round(top)
             self.area = QRectF(
                 left, top, max(10, width - left - right), max(10, height - top - below)
@@ -157,9 +157,9 @@ class Surface(CoordinateView):
             self.extent = self._with_aspect(
                 self._user_extent or self._auto_extent or self._requested_extent
             )
-            if not (self.has_axes and self.rulers.widen(self.area)):
+            if not (self.has_axes and self.axes_item.widen(self.area)):
                 break
-        self.rulers.arrange(self.area, QRectF(0, 0, width, height))
+        self.axes_item.arrange(self.area, QRectF(0, 0, width, height))
         if (self.area, self.extent) != before:
             self.box.cover(self.area)
             self.stale.update(self.layers)
@@ -186,5 +186,5 @@ class Surface(CoordinateView):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        for part in (self.heading, self.legend, self.rulers):
+        for part in (self.heading, self.legend, self.axes_item):
             part.forget()

@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from .annotations import Labels
 from .layer import Layer
 from .layer_style import LayerStyle
-from .notes import Labels
 
 
 class RowLabels(Labels):
@@ -39,7 +39,7 @@ class Tiles(Layer):
     """Draws rounded tiles one unit wide and high. `hollow` ones are outlines, to mark others."""
 
     depth = 10
-    sample_width = 14
+    legend_sample_width = 14
     default_style = LayerStyle(size=12.5)
 
     def set(self, tiles: Sequence[Tile]) -> None:
@@ -76,5 +76,5 @@ class Tiles(Layer):
             painter.setBrush(shade if fill else theme.colour("grid"))
         painter.drawRoundedRect(box, theme.px(3), theme.px(3))
 
-    def sample(self, painter: QPainter, box: QRectF) -> None:
+    def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         self._draw_tile(painter, box, 1)

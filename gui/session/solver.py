@@ -1,12 +1,14 @@
 """Keeps a result up to date with a store: quick parts on one lane, experiments on another."""
 
 import time
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
+from mlchalk.engine.core.topic import Focus
 
 from .store import Store
 from .worker import Worker
@@ -25,6 +27,7 @@ class Solver(QObject):
         self.problem = ""  # why there is no result
         self.quick, self.slow = Worker(self), Worker(self)
         self.stopped = False
+        self.step: int | None = None  # where the player is, or None at the end
         self._latest: Results[Any] | None = None
         self._epoch = -1
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
@@ -41,10 +44,13 @@ class Solver(QObject):
             self.quick.cancel()
         self.slow.cancel()
         self._quiet.stop()
-        self.quick.submit(lambda: self._compute(state), self._solved, self._failed, "Computing")
+        self.quick.submit(
+            partial(self._compute, state, self.step), self._solved, self._failed, "Computing"
+        )
 
-    def _compute(self, state: Any) -> Results[Any]:
+    def _compute(self, state: Any, step: int | None) -> Results[Any]:
         result: Results[Any] = self.store.topic.result(state, self._latest).compute_fast()
+        result.compute_step(Focus.on(result, step).step)
         self._latest = result
         return result
 

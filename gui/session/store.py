@@ -14,7 +14,7 @@ _MAX_STEPS = 500
 
 class Step(NamedTuple):
     snapshot: Snapshot
-    afresh: bool  # it is a new picture, and not an adjustment of the last
+    is_new_picture: bool  # it is a new picture, and not an adjustment of the last
     epoch: int = -1
 
 
@@ -37,7 +37,7 @@ class History:
         """Steps of one epoch become one."""
         del self.steps[self.index + 1 :]
         if self.steps[-1].epoch == step.epoch:
-            step = step._replace(afresh=self.steps.pop().afresh)
+            step = step._replace(is_new_picture=self.steps.pop().is_new_picture)
         self.steps = [*self.steps[-_MAX_STEPS:], step]
         self.index = len(self.steps) - 1
 
@@ -81,7 +81,7 @@ class Store(QObject):
         """Raises InputError, and changes nothing, if the changes are not valid."""
         state = self.state.changed(changes)
         if state != self.state:
-            self._push(replace(self.now, state=state), afresh=False)
+            self._push(replace(self.now, state=state), is_new_picture=False)
 
     def swap(self, snapshot: Snapshot) -> None:
         """Put an equal state, or another look, in place of the present one: no step to undo."""
@@ -122,13 +122,13 @@ class Store(QObject):
 
     def load(self, snapshot: Snapshot) -> None:
         self.give_back()
-        self._push(_with_origin(snapshot), afresh=True)
+        self._push(_with_origin(snapshot), is_new_picture=True)
 
     def reset(self) -> None:
         """Back to the example, or else to the data, exercise or scene as it was loaded."""
         now = self.now
         if self.set_aside:
-            self._push(self.history.start, afresh=True)
+            self._push(self.history.start, is_new_picture=True)
         elif now.example:
             self.load(self._example(now.example))
         else:
@@ -165,13 +165,13 @@ class Store(QObject):
         crossed = history.steps[max(history.index, history.index + by)]
         history.index += by
         self.epoch += 1
-        self.changed.emit(crossed.afresh)
+        self.changed.emit(crossed.is_new_picture)
 
-    def _push(self, snapshot: Snapshot, *, afresh: bool) -> None:
+    def _push(self, snapshot: Snapshot, *, is_new_picture: bool) -> None:
         if snapshot != self.now:
             self.epoch += not self.in_gesture
-            self.history.push(Step(snapshot, afresh, self.epoch))
-        self.changed.emit(afresh)
+            self.history.push(Step(snapshot, is_new_picture, self.epoch))
+        self.changed.emit(is_new_picture)
 
 
 def _with_origin(snapshot: Snapshot) -> Snapshot:

@@ -122,15 +122,15 @@ class View(QWidget, Generic[S, R]):
         focus: Focus,
         *,
         concealed: bool = False,
-        afresh: bool = False,
+        is_new_picture: bool = False,
     ) -> None:
-        """Draw. `afresh` starts a new picture, such as another example, with its own framing."""
+        """Draw the state and its result. A new picture, such as another example, is framed anew."""
         self.state = state
         for canvas, points, probe in self._canvases:
             canvas.selection = focus.selected
             canvas.set_points(getattr(state, points), getattr(state, probe) if probe else None)
         for form in self._forms:
-            form.show_state(state, afresh=afresh)
+            form.show_state(state, reset=is_new_picture)
             form.show_marks(result.marks if result and not concealed else {})
         for plot in self._put_away:
             plot.show()
@@ -148,8 +148,8 @@ class View(QWidget, Generic[S, R]):
         self.reveal(revealed)
         self._show_tools()
         for plot in self.plots.values():
-            if afresh:
-                plot.reframe()
+            if is_new_picture:
+                plot.reset_view()
             plot.reveal(revealed)
             plot.flush()
 
@@ -163,7 +163,7 @@ class View(QWidget, Generic[S, R]):
     def set_steady(self, steady: bool) -> None:
         for plot in self.plots.values():
             plot.steady = steady
-            plot.touch()
+            plot.request_redraw()
 
     def set_style(self, style: Style) -> None:
         self.theme = style

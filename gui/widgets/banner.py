@@ -25,7 +25,7 @@ class Banner(QWidget):
         self.setFixedHeight(style.px(self._height))
         self.update()
 
-    def say(self, text: str, *, problem: bool = False) -> None:
+    def set_text(self, text: str, *, problem: bool = False) -> None:
         """Replace the message."""
         if (text, problem) != (self.text, self.is_problem):
             self.text, self.is_problem = text, problem

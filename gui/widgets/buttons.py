@@ -30,7 +30,7 @@ _ICONS = {
 }
 
 
-def named(widget: QWidget, name: str, label: str, tip: str) -> None:
+def set_names(widget: QWidget, name: str, label: str, tip: str) -> None:
     """Give a control its name for scripts, its name for screen readers, and its tooltip."""
     widget.setObjectName(name)
     widget.setAccessibleName(label)
@@ -44,7 +44,7 @@ class ToolButton(QToolButton):
         self, name: str, label: str, tip: str, picture: str = "", role: str = "ink"
     ) -> None:
         super().__init__()
-        named(self, name, label, tip)
+        set_names(self, name, label, tip)
         self.setText(label)
         self._icon_name, self._role, self._style = picture, role, Style()
 
@@ -56,7 +56,7 @@ class ToolButton(QToolButton):
         )
         return self
 
-    def set_picture(self, picture: str) -> None:
+    def set_icon_name(self, picture: str) -> None:
         """Change the icon to another of `_ICONS`."""
         self._icon_name = picture
         self.restyle(self._style)
@@ -92,7 +92,7 @@ def button(
 ) -> QPushButton:
     """Make a push button that calls `action`. A `primary` one is highlighted."""
     widget = QPushButton(label)
-    named(widget, name, label, tip)
+    set_names(widget, name, label, tip)
     widget.setProperty("role", "primary" if primary else "")
     widget.clicked.connect(lambda: action())
     return widget
@@ -144,7 +144,7 @@ def _box_layout(
     return box
 
 
-def holder(layout: QLayout, name: str = "") -> QWidget:
+def widget_of(layout: QLayout, name: str = "") -> QWidget:
     """Wrap a layout in a plain widget."""
     widget = QWidget()
     widget.setObjectName(name)

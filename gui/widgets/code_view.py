@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from mlchalk.gui.theme.style import Style
 
-from .buttons import named
+from .buttons import set_names
 
 _ROLES = {tokenize.COMMENT: "muted", tokenize.STRING: "good", tokenize.NUMBER: "negative"}
 
@@ -38,7 +38,7 @@ def highlighted(source: str, style: Style) -> str:
 class CodeView(QTextBrowser):
     def __init__(self, source: str) -> None:
         super().__init__()
-        named(self, "algorithm", "The algorithm in Python", "Select any part to copy it")
+        set_names(self, "algorithm", "The algorithm in Python", "Select any part to copy it")
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self._source = source
 

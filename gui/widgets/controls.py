@@ -14,7 +14,7 @@ from mlchalk.engine.core.kinds import Choice, Integer, Ranged, Switch
 from mlchalk.engine.core.settings import Setting
 from mlchalk.gui.theme.style import Style
 
-from .buttons import named, row, set_property
+from .buttons import row, set_names, set_property
 from .slider import Slider
 
 
@@ -34,7 +34,7 @@ class Control(QWidget):
     def hold(self, *widgets: QWidget) -> None:
         """Lay out the control's widgets in a row, each with the setting's name and help."""
         for widget in widgets:
-            named(widget, self.name, self.setting.label, self.setting.help)
+            set_names(widget, self.name, self.setting.label, self.setting.help)
         self.setLayout(row(*widgets))
         self.setFocusProxy(widgets[-1])
 

@@ -59,7 +59,9 @@ class FormDialog(Dialog, Generic[S]):
         self.form.edited.connect(self.edit)
         self.form.show_state(values)
 
-    def fill_form(self, *above: Item, action: tuple[str, str, str, Callable[[], object]]) -> None:
+    def set_form_content(
+        self, *above: Item, action: tuple[str, str, str, Callable[[], object]]
+    ) -> None:
         """Lay out the dialog. `action` is its button's name, label, tooltip and callback."""
         action_button = button(*action[:3], lambda: self._run_action(action[3]), primary=True)
         self.fill(*above, self.form, self.message, buttons=(action_button,))

@@ -71,13 +71,13 @@ class Form(QWidget):
 
     def _toggle_more(self) -> None:
         self.unfolded = not self.unfolded
-        self.more.set_picture("down" if self.unfolded else "next")
+        self.more.set_icon_name("down" if self.unfolded else "next")
         if self._state:
             self.show_state(self._state)
 
-    def show_state(self, state: Settings, *, afresh: bool = False) -> None:
-        """Update the controls whose values changed. `afresh` updates all, dropping bad text."""
-        before, self._state = None if afresh else self._state, state
+    def show_state(self, state: Settings, *, reset: bool = False) -> None:
+        """Update the controls whose values changed. `reset` updates all, dropping bad text."""
+        before, self._state = None if reset else self._state, state
         for name, control in self.controls.items():
             if before is None or getattr(before, name) != getattr(state, name):
                 control.set_value(getattr(state, name))

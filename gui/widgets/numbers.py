@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.output import table_formats
 
-from .buttons import ToolButton, column, named, row
+from .buttons import ToolButton, column, row, set_names
 from .controls import combo_box
 from .table import TableView
 
@@ -34,7 +34,7 @@ class NumbersPanel(QWidget):
         self._selection: int | None = None
         self._chosen_index = 0
         self.choice = combo_box()
-        named(self.choice, "table", "Table", "Which table to show")
+        set_names(self.choice, "table", "Table", "Which table to show")
         self.choice.activated.connect(self._choose)
         self.view = TableView(
             "numbers", "Numbers", "Ctrl+C copies the selected rows with all their digits"

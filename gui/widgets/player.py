@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from mlchalk.engine.core.results import Timeline
 from mlchalk.gui.theme.style import Style
 
-from .buttons import ToolButton, label, named, row
+from .buttons import ToolButton, label, row, set_names
 from .slider import Slider
 
 
@@ -37,7 +37,7 @@ class Player(QWidget):
             buttons.append(ToolButton(name, text, text, name))
             buttons[-1].clicked.connect(lambda _=False, by=by: self.step_by(by))
         self._slider = Slider()
-        named(self._slider, "step", "Step", "Drag through the process")
+        set_names(self._slider, "step", "Step", "Drag through the process")
         self._slider.moved.connect(lambda step: self.step_by(step - self._step))
         self._noun_label, self._count_label = label(), label(role="muted")
         self._count_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -96,12 +96,12 @@ class Player(QWidget):
         self._step_at_play = self._step
         self._clock.start()
         self._timer.start(max(16, round(1000 / self._timeline.steps_per_second)))
-        self._play_button.set_picture("pause")
+        self._play_button.set_icon_name("pause")
 
     def pause(self) -> None:
         if self.playing:
             self._timer.stop()
-            self._play_button.set_picture("play")
+            self._play_button.set_icon_name("play")
 
     def _tick(self) -> None:
         """Move to the step that is due by the clock."""

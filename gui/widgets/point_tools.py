@@ -92,7 +92,7 @@ class PointTools(QWidget):
                 "coordinates",
                 "Table…",
                 "Type exact coordinates",
-                lambda: self._open_dialog(Coordinates, 440),
+                lambda: self._open_dialog(CoordinatesDialog, 440),
             ),
             self._action_button(
                 "open-data",
@@ -136,7 +136,7 @@ class PointTools(QWidget):
 
     def _fit(self) -> None:
         for canvas in self.canvases:
-            canvas.reframe()
+            canvas.reset_view()
 
     def _action_button(
         self, name: str, text: str, tip: str, action: Callable[[], object]
@@ -175,8 +175,8 @@ class PointTools(QWidget):
         self._standardise_button.setVisible(
             self._standardise_button.isChecked() or points.is_badly_scaled
         )
-        if Coordinates in self._dialogs and self._dialogs[Coordinates].isVisible():
-            self._dialogs[Coordinates].show_points()
+        if CoordinatesDialog in self._dialogs and self._dialogs[CoordinatesDialog].isVisible():
+            self._dialogs[CoordinatesDialog].show_points()
 
 
 def _generator_dialog(tools: PointTools) -> Dialog:
@@ -201,7 +201,7 @@ def _generator_dialog(tools: PointTools) -> Dialog:
     dialog = FormDialog(tools, "Generate points", GeneratorSettings())
     dialog.changed.connect(make)
     dialog.form.gesture.connect(tools.canvas.gesture)
-    dialog.fill_form(
+    dialog.set_form_content(
         action=(
             "draw",
             "Draw",
@@ -212,7 +212,7 @@ def _generator_dialog(tools: PointTools) -> Dialog:
     return dialog
 
 
-class Coordinates(Dialog):
+class CoordinatesDialog(Dialog):
     """A dialog with an editable table of the canvas's points."""
 
     def __init__(self, tools: PointTools) -> None:

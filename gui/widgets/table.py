@@ -13,7 +13,7 @@ from mlchalk.engine.core.tables import Row, Table
 from mlchalk.engine.output.table_formats import cell_text, delimited
 from mlchalk.gui.theme.style import Style
 
-from .buttons import named
+from .buttons import set_names
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -92,7 +92,7 @@ class TableView(QTableView):
 
     def __init__(self, name: str, label: str, tip: str, editable: tuple[int, ...] = ()) -> None:
         super().__init__()
-        named(self, name, label, tip)
+        set_names(self, name, label, tip)
         self.editable, self.theme = editable, Style()
         self.tint: Callable[[int], str | None] = lambda row: None  # a colour role behind a row
         self._model = _Model(self)
@@ -119,7 +119,7 @@ class TableView(QTableView):
         self.theme = style
         self.verticalHeader().setMinimumSectionSize(style.px(20))
         self.verticalHeader().setDefaultSectionSize(style.px(24))
-        self._size_columns(afresh=True)
+        self._size_columns(reset=True)
 
     def set_table(self, table: Table) -> None:
         """Show a table. The selection is kept if its header and its number of rows are the same."""
@@ -130,11 +130,11 @@ class TableView(QTableView):
         model.table, model.row_cache = table, {}
         if reshaped:
             model.endResetModel()
-        self._size_columns(afresh=reshaped)
+        self._size_columns(reset=reshaped)
         self.viewport().update()
 
-    def _size_columns(self, *, afresh: bool) -> None:
-        """Fit the columns to the visible rows. Unless `afresh`, they only widen, to hold still."""
+    def _size_columns(self, *, reset: bool) -> None:
+        """Fit the columns to the visible rows. Unless `reset`, they only widen, to hold still."""
         metrics, table = QFontMetrics(self.theme.font()), self.table
         first = max(0, self.rowAt(0))
         rows = [self._model.row(i) for i in range(first, min(first + 24, len(table.rows)))]
@@ -150,18 +150,18 @@ class TableView(QTableView):
                     width,
                     total_width - self.columnWidth(0) if column else round(0.62 * total_width),
                 )
-            if afresh or width > self.columnWidth(column):
+            if reset or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if len(self.table.header) == 2:
-            self._size_columns(afresh=True)
+            self._size_columns(reset=True)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         if dy:
-            self._size_columns(afresh=False)
+            self._size_columns(reset=False)
 
     def follow(self, row: int | None) -> None:
         """Highlight a row that was selected elsewhere, without emitting `row_chosen`."""

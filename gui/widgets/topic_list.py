@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 from mlchalk.engine.topics import CATALOGUE, search
 from mlchalk.gui.theme.style import Style
 
-from .buttons import column, label, named
+from .buttons import column, label, set_names
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -18,7 +18,7 @@ class TopicList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Find a topic", clearButtonEnabled=True)
-        named(
+        set_names(
             self.search, "topic-search", "Find a topic", "Type a word; Enter opens the first match"
         )
         self.search.textChanged.connect(self._filter)
@@ -27,7 +27,7 @@ class TopicList(QWidget):
         self.tree.setHeaderHidden(True)
         self.tree.setRootIsDecorated(False)
         self.tree.setIndentation(0)
-        named(self.tree, "topics", "Topics", "")
+        set_names(self.tree, "topics", "Topics", "")
         self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tree.setExpandsOnDoubleClick(False)
         self._no_match = label("No topic matches.", "muted")

@@ -17,7 +17,6 @@ TOPIC = Topic(
     sentence=narration.sentence,
     tables=narration.tables,
     working=narration.working,
-    questions=exercises.QUESTIONS,
     slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,

@@ -1,4 +1,4 @@
-"""Course questions, predictions and practice problems."""
+"""Predictions and practice problems."""
 
 from functools import partial
 from itertools import combinations
@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -18,13 +18,6 @@ from .state import State
 
 _MAX_ROUNDING_ERROR = 0.008  # relative; the checker calls an answer close up to 0.01
 
-QUESTIONS = (
-    Question("Midterm 2", "The MAP estimate for three points", "by-hand", "theta_map"),
-    Question(
-        "Midterm 2", "The predictive variance for three points", "by-hand", "predictive_variance"
-    ),
-    Question("Midterm 2", "The MAP estimate of a polynomial", "tamed", "theta_map"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -11,7 +11,6 @@ from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
 
 from .decimal_algebra import decimals, floats, powers
-from .replay import MAX_STEPS
 from .result import Result
 
 CONVENTIONS = (
@@ -20,7 +19,6 @@ CONVENTIONS = (
     "σ² and τ² are variances. The predictive variance includes the noise σ².",
     "Where least squares has many solutions, the shortest θ is shown.",
     "Sums are exact, and each linear system is solved with 30 more digits than it can lose.",
-    f"Each step of the player adds a point. With over {MAX_STEPS} points, later steps add several.",
 )
 _MAX_ROWS = 4  # rows and columns of a matrix that fit in the lesson
 _MAX_ENTRIES = 13  # entries of a vector that do
@@ -28,8 +26,6 @@ _MAX_ENTRIES = 13  # entries of a vector that do
 
 def sentence(result: Result, focus: Focus) -> str:
     state, fit = result.state, result.at_step(focus.step)
-    if fit is result and focus.step < Focus.on(result).step:
-        return "This step is still being computed. Meanwhile, this is the fit to all the points."
     prediction = (
         f"At x = {show(state.probe, 6)} the model predicts {show(fit.predictive_mean, 3)} ± "
         f"{show(2 * math.sqrt(fit.predictive_variance), 3)} (2 s.d.)."

@@ -12,7 +12,6 @@ from mlchalk.engine.numerics.solution_set import AnySolution
 from .decimal_algebra import decimals
 from .parameter_plane import Plane, plane_of
 from .posterior import LeastSquares, Posterior
-from .replay import Replay, sample_sizes
 from .ridge_path import Path, Span, path_over, span_of
 from .state import MAX_DEGREE, State
 from .sums import Sums, sums_of
@@ -122,25 +121,22 @@ class Result(Results[State]):
 
     @part
     def timeline(self) -> Timeline | None:
-        last = len(sample_sizes(self.rows_used)) - 1
-        noun = "Points" if last == self.rows_used else "Step"
-        return Timeline(last, noun, max(1.5, last / 12)) if last else None
+        count = self.rows_used
+        return Timeline(count, "Points", max(1.5, count / 12)) if count else None
 
-    @part
-    def replay(self) -> "Replay[Result]":
-        """The results at the player's steps, apart from the last, which is this result."""
-        state, span, sizes = replace(self.state), self.span, sample_sizes(self.rows_used)
+    def compute_step(self, step: int) -> None:
+        self.at_step(step)
 
-        def fit(step: int) -> Result:
-            result = Result(replace(state, points=state.points.taken(slice(sizes[step]))))
+    def is_step_ready(self, step: int) -> bool:
+        return step >= self.rows_used or self.is_cached(("first", step))
+
+    def at_step(self, step: int) -> "Result":
+        """The result on the first `step` points only."""
+
+        def on_first_points(whole: Result) -> Result:
+            result = Result(replace(whole.state, points=whole.state.points.taken(slice(step))))
+            span = whole.span
             result.cached(Result.span, lambda _: span)  # so that the path's axis holds still
             return result.compute_fast()
 
-        previous = self.previous(Result.replay)
-        return Replay(fit, len(sizes) - 1, previous.on_show if previous else None)
-
-    def at_step(self, step: int) -> "Result":
-        """The result to show at a step of the player. Until that is ready, it is this one."""
-        is_last = self.timeline is None or step >= self.timeline.last
-        self.replay.on_show = None if is_last else step
-        return self if is_last else self.replay.at(step) or self
+        return self if step >= self.rows_used else self.cached(("first", step), on_first_points)

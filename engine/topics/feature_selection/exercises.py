@@ -1,10 +1,10 @@
-"""The course's questions, a prediction, and the practice problems."""
+"""Predictions and practice problems."""
 
 from fractions import Fraction
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 
 from .algorithm import Features
@@ -12,13 +12,6 @@ from .entropy import posteriors
 from .narration import bits, listed, rule
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 6h", "The features that backward search keeps", "parity", "backward_choice"),
-    Question("Midterm 6h", "MI(S*, y), in bits", "parity", "relevant_information"),
-    Question("Midterm 6h", "The chance that forward search succeeds", "parity", "forward_chance"),
-    Question("Midterm 6h", "The chance that the filter succeeds", "parity", "filter_chance"),
-)
 
 PREDICTIONS = (
     Prediction(

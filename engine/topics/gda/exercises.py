@@ -1,4 +1,4 @@
-"""Known slips, and problems to practise on."""
+"""Known slips, predictions and practice problems."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -70,17 +70,6 @@ SLIPS = (
     Slip("other-class", _OtherClass, "That is the value for the negative class: swap the classes."),
 )
 
-QUESTIONS = (
-    Question(
-        "Midterm 6a",
-        "The posterior at the probe, with two covariances",
-        "ellipse",
-        "probe_probability",
-    ),
-    Question(
-        "Midterm 6a", "The posterior at the probe, with one covariance", "line", "probe_probability"
-    ),
-)
 
 PREDICTIONS = (
     Prediction(

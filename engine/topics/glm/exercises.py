@@ -1,4 +1,4 @@
-"""Course questions, predictions and practice problems."""
+"""Predictions and practice problems."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -16,15 +16,6 @@ from .families import CustomFamily
 from .likelihood import Iterate
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 1a", "The Hessian of ℓ at your θ, Poisson", "poisson", "hessian"),
-    Question("Midterm 1a", "The Hessian's eigenvalues, Poisson", "poisson", "eigenvalues"),
-    Question("Midterm 1a", "The fitted θ, Poisson", "poisson", "theta"),
-    Question("Midterm 1a", "ℓ at the fit, Poisson", "poisson", "log_likelihood"),
-    Question("Midterm 1b", "a″(η) for the Gaussian", "gaussian", "probe_variance"),
-    Question("Midterm 1b", "The Hessian of ℓ, Gaussian", "gaussian", "hessian"),
-)
 
 PREDICTIONS = (
     Prediction(

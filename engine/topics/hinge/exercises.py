@@ -1,10 +1,10 @@
-"""The course's questions, and problems to practise on."""
+"""Predictions and practice problems."""
 
 from typing import cast
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -13,18 +13,6 @@ from mlchalk.engine.data.generators import whole_points
 from .result import MISTAKE, Result
 from .slips import SLIPS
 from .state import State
-
-QUESTIONS = (
-    Question(
-        "Homework 4",
-        "The largest hinge loss that a correct point can have",
-        "boundary",
-        "largest_correct_loss",
-    ),
-    Question("Homework 4", "The number of margin mistakes", "three-kinds", "margin_mistakes"),
-    Question("Homework 4", "The mistakes, with points on the boundary", "boundary", "mistakes"),
-    Question("Homework 4", "The objective at the given w", "three-kinds", "objective"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -13,7 +13,7 @@ from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.comparison import ByPredicate
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.numerics.as_typed import as_typed, over_one_denominator, whole_numbers
+from mlchalk.engine.numerics.as_typed import as_typed, as_typed_integers, over_one_denominator
 
 from .landscape import AngleSweep, Landscape, sweep_angles
 from .optimum import minimiser
@@ -73,7 +73,7 @@ class Result(Results[State]):
         """The points as exact fractions: numerators (N, 2), and one denominator."""
         if not len(self.state.points):
             raise InputError("There are no points: click the plane to add some.")
-        return whole_numbers(self.state.points.X)
+        return as_typed_integers(self.state.points.X)
 
     @part
     def y(self) -> Array:

@@ -16,7 +16,6 @@ TOPIC = Topic(
     sentence=narration.sentence,
     tables=narration.tables,
     working=lesson.working,
-    questions=exercises.QUESTIONS,
     slips=slips.SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,

@@ -71,7 +71,7 @@ EXAMPLES = (
         "exp(K), for every valid K",
         "The proof uses only that K is valid. The pictures need one concrete K, so they use xᵀz.",
         {"points": _CLUSTERS, "formula": LIBRARY["exp(K)"], "probe": (0.8, 0.5)},
-        course=("Midterm 3",),
+        course=("Midterm 3a",),
     ),
     Example(
         "difference",

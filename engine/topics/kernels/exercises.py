@@ -1,9 +1,9 @@
-"""The course's questions, predictions, and problems to practise on."""
+"""Predictions and practice problems."""
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -11,14 +11,6 @@ from mlchalk.engine.data.dataset import Dataset
 from .narration import point_name
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 3a", "The partial sum K₂ at the probe and z", "taylor", "partial_sum"),
-    Question("Midterm 3b", "The Gaussian kernel's three factors", "gaussian", "gaussian_factors"),
-    Question("Midterm 3b", "The Gaussian kernel at the probe and z", "gaussian", "gaussian_value"),
-    Question("Midterm 3", "An eigenvalue that refutes a kernel", "sigmoid", "smallest_eigenvalue"),
-    Question("Midterm 6c", "The nine values K(x⁽ⁱ⁾, x⁽ʲ⁾)", "three", "joined_gram"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -1,10 +1,10 @@
-"""Course questions, predictions and practice problems."""
+"""Predictions and practice problems."""
 
 import math
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -12,11 +12,6 @@ from mlchalk.engine.data.dataset import Dataset
 from . import algorithm
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 6g", "The τ that hold-out validation chooses", "local-line", "chosen_tau"),
-    Question("Midterm 6g", "The prediction from five points", "by-hand", "probe_prediction"),
-)
 
 PREDICTIONS = (
     Prediction(

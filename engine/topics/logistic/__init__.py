@@ -18,7 +18,6 @@ TOPIC = Topic(
     sentence=sentence,
     tables=narration.tables,
     working=narration.working,
-    questions=exercises.QUESTIONS,
     slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,

@@ -1,28 +1,14 @@
-"""The course's questions, and practice problems small enough to work by hand."""
+"""Predictions and practice problems."""
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 
 from .algorithm import sigmoid
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Homework 3.4b", "‖w‖ for the five step sizes, λ = 0", "step-sizes", "norm_by_eta"),
-    Question("Homework 3.4b", "The loss curve at η = 0.01, λ = 0", "step-sizes", "objective"),
-    Question("Homework 3.4c", "‖w‖ for the six λ, η = 0.01", "shrinkage", "norm_by_lam"),
-    Question("Homework 3.4c", "The loss curve at η = 0.01, λ = 0.1", "penalised", "objective"),
-    Question(
-        "Homework 3.4c",
-        "Test cross-entropy for the six λ, η = 0.05",
-        "best-penalty",
-        "test_cross_entropy_by_lam",
-    ),
-    Question("Homework 3.2", "The three commonest words, with counts", "top-words", "top_words"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -1,32 +1,17 @@
-"""The course's questions, predictions, and the practice problems."""
+"""Predictions and practice problems."""
 
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.tables import Table
 
 from .narration import symbol
 from .prediction_table import prediction_table, rate_text, short_text
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Homework 2a", "The predictions for rows 00, 01, 10, 11", "course", "predictions"),
-    Question("Homework 2a", "P(Y = 1 | x) for rows 00, 01, 10, 11", "course", "posteriors"),
-    Question("Homework 2b", "The error rate", "course", "error_rate"),
-    Question("Homework 2c(i)", "The error rate with X₂ copied", "copied", "error_rate"),
-    Question("Homework 2c(i)", "The predictions with X₂ copied", "copied", "predictions"),
-    Question("Homework 2c(iii)", "The weights w₁′, w₂′, w₃′", "logistic", "logistic_w"),
-    Question(
-        "Homework 2c(iv)",
-        "Logistic regression's error rate with X₂ copied",
-        "logistic",
-        "logistic_error_rate",
-    ),
-)
 
 PREDICTIONS = (
     Prediction(

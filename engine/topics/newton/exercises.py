@@ -1,23 +1,13 @@
-"""The course's questions, predictions, and practice problems."""
+"""Predictions and practice problems."""
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 
 from .algorithm import determinant
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 6d", "The minimiser −A⁻¹b", "one-step", "minimiser"),
-    Question("Midterm 6d", "x after one Newton step from 0", "one-step", "first_iterate"),
-    Question("Midterm 6d", "The number of Newton steps needed", "one-step", "newton_steps"),
-    Question("Midterm 6d", "For comparison: the condition number", "one-step", "condition_number"),
-    Question(
-        "Midterm 6d", "For comparison: descent's largest stable step", "one-step", "largest_step"
-    ),
-)
 
 PREDICTIONS = (
     Prediction(

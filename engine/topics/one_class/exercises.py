@@ -1,11 +1,11 @@
-"""Known slips, course questions, predictions and practice problems."""
+"""Known slips, predictions and practice problems."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -60,11 +60,6 @@ SLIPS = (
     ),
 )
 
-QUESTIONS = (
-    Question("Midterm 4a", "The optimal value of the dual and primal", "linear", "objective"),
-    Question("Midterm 4b", "The probe's score, from kernel values", "gaussian", "probe_score"),
-    Question("Midterm 4c", "α after 24 updates, each point in turn", "by-hand", "ascent_alpha"),
-)
 
 PREDICTIONS = (
     Prediction(

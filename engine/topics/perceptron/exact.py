@@ -15,7 +15,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.as_typed import whole_numbers
+from mlchalk.engine.numerics.as_typed import as_typed_integers
 from mlchalk.engine.numerics.exact_features import exact_features
 from mlchalk.engine.numerics.kernels import Kernel
 
@@ -106,7 +106,7 @@ class _DualForm:
 
     @cached_property
     def _typed(self) -> tuple[Array, int]:
-        return whole_numbers(self.X)
+        return as_typed_integers(self.X)
 
     def _score_after_cancelling(self, i: int, used: Array) -> tuple[float, float]:
         """Cancel the terms at exactly equal distances, as no others can cancel exactly.

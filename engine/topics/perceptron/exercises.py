@@ -1,11 +1,11 @@
-"""Known slips, course questions, predictions and practice problems."""
+"""Known slips, predictions and practice problems."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -82,12 +82,6 @@ SLIPS = (
     ),
 )
 
-QUESTIONS = (
-    Question("Midterm 6b", "The plain perceptron's bound (D/γ)²", "tight", "bound"),
-    Question("Midterm 6b", "The mistakes with the kernel (uᵀv + 1)²", "more", "mistakes"),
-    Question("Midterm 6b", "The bound with the kernel (uᵀv + 1)³", "fewer", "bound"),
-    Question("Midterm 6b", "The margin γ with a Gaussian kernel", "as-many", "margin"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -1,11 +1,11 @@
-"""Course questions, predictions and practice problems."""
+"""Predictions and practice problems."""
 
 from fractions import Fraction
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -16,16 +16,6 @@ from .state import State
 
 _ASKED = "probe_score"  # the output that a practice problem asks for
 
-QUESTIONS = (
-    Question("Homework 1a", "w, from the α of the five points", "by-hand", "w"),
-    Question("Homework 1a", "b, from the α of the five points", "by-hand", "b"),
-    Question("Homework 1b", "The optimal value, with a Gaussian kernel", "moons", "objective"),
-    Question("Homework 1c(1)", "The probe's score, whose sign is its label", "xor", "probe_score"),
-    Question("Homework 1c(2)", "The number of terms in φ at p = 100", "cost", "feature_count"),
-    Question("Homework 1c(3)", "The probe's score, through K", "by-hand", "probe_score_by_kernel"),
-    Question("Midterm 6f", "w at C = 0.2, on separable data with an outlier", "outlier", "w"),
-    Question("Midterm 6f", "b at C = 0.2, on the same data", "outlier", "b"),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -1,24 +1,14 @@
-"""The course's questions, a prediction, and the practice problem."""
+"""Predictions and practice problems."""
 
 import math
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 
 from .result import Result
 from .state import State
-
-QUESTIONS = tuple(
-    Question("Midterm 5", asks, "thousand", output)
-    for output, asks in {
-        "tosses_needed": "The least N that the union bound allows, for γ = 0.1 and δ = 0.05",
-        "fixed_tosses_needed": "The least fixed n by Hoeffding's bound, for γ = 0.1 and δ = 0.05",
-        "union_bound": "The union bound from toss 100 on, for γ = 0.1",
-        "exact_probability": "The chance that a fair coin leaves 0.5 ± 0.1 in tosses 100 to 600",
-    }.items()
-)
 
 PREDICTIONS = (
     Prediction(

@@ -1,10 +1,10 @@
-"""The course's questions, predictions, and practice problems."""
+"""Predictions and practice problems."""
 
 from functools import partial
 
 import numpy as np
 
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Question
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import raised, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
@@ -12,16 +12,6 @@ from mlchalk.engine.data.dataset import Dataset
 from .labellings import as_text
 from .result import Result
 from .state import State
-
-QUESTIONS = (
-    Question("Midterm 6e", "|H| for all boolean functions of 3 bits", "three-bits", "class_size"),
-    Question(
-        "Midterm 6e",
-        "The VC dimension of all boolean functions of 3 bits",
-        "three-bits",
-        "vc_dimension",
-    ),
-)
 
 PREDICTIONS = (
     Prediction(

@@ -11,7 +11,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.comparison import AsSet, Comparison, Typed
 from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.numerics.as_typed import whole_numbers
+from mlchalk.engine.numerics.as_typed import as_typed_integers
 
 from . import algorithm, labellings, separators, thresholds
 from .algorithm import distinct, sauer_terms, shattered_subsets
@@ -95,7 +95,7 @@ class Result(Results[State]):
         X = state.points.features[:, : self.coordinates.shape[1]]
         if state.hypotheses == "half-planes":
             # In whole numbers, (0.1, 0.1), (0.2, 0.3) and (0.3, 0.5) are exactly collinear.
-            return distinct(algorithm.realised_by_half_planes(whole_numbers(X)[0]))
+            return distinct(algorithm.realised_by_half_planes(as_typed_integers(X)[0]))
         return distinct(algorithm.realised_by_boxes(X))
 
     @part

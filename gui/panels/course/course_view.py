@@ -13,12 +13,12 @@ from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.panels.plot_area import HIDDEN
 from mlchalk.gui.panels.workspace import Workspace
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.comparison import ComparisonPlot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.worker import Worker
-from mlchalk.gui.widgets.buttons import button, column, holder, label, restyle_children, row
+from mlchalk.gui.widgets.buttons import button, column, label, restyle_children, row, widget_of
 
 from .question_list import QuestionList
 from .question_panel import QuestionPanel
@@ -184,7 +184,7 @@ class CourseView(QObject):
         back = button(
             "back-to-picture", "Back to the tab's picture", "Put this plot away", self._hide_trial
         )
-        shown: QWidget = holder(column(row(title, None, back), (self.trial, 1)))
+        shown: QWidget = widget_of(column(row(title, None, back), (self.trial, 1)))
         restyle_children(shown, self._page.theme)
         self._page.cover_picture(shown)
         return self.trial

@@ -15,7 +15,7 @@ from mlchalk.engine.grading.proofs import Choice, Proof
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.gui.panels.verdict_box import AnswerField
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import ToolButton, column, label, named, row
+from mlchalk.gui.widgets.buttons import ToolButton, column, label, row, set_names
 from mlchalk.gui.widgets.typeset_label import TypesetLabel
 
 Typeset = Mapping[str, tuple[QPixmap, str]]  # by letter or number: a picture, and its text
@@ -90,7 +90,7 @@ class _EntryList(QListWidget):
 
     def __init__(self, name: str, title: str, tip: str) -> None:
         super().__init__()
-        named(self, name, title, tip)
+        set_names(self, name, title, tip)
         self.setProperty("role", "entries")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -9,7 +9,7 @@ from mlchalk.engine.course import questions
 from mlchalk.engine.course.questions import Question
 from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import ToolButton, button, column, label, named, row
+from mlchalk.gui.widgets.buttons import ToolButton, button, column, label, row, set_names
 
 
 def progress_mark(verdicts: list[str]) -> str:
@@ -32,7 +32,7 @@ class QuestionList(QWidget):
         back = ToolButton("back-to-topics", "‹ Topics", "Leave the questions")
         back.clicked.connect(self.closed)
         self.list = QListWidget()
-        named(self.list, "questions", "Questions", "")
+        set_names(self.list, "questions", "Questions", "")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(
             lambda index: self.chosen.emit(questions.paper(self._paper)[index])

@@ -19,7 +19,7 @@ from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import button, column, holder, label, row
+from mlchalk.gui.widgets.buttons import button, column, label, row, widget_of
 from mlchalk.gui.widgets.typeset_label import TypesetLabel, pixmap_of
 
 from .editors import TextEditor, make_editor
@@ -55,7 +55,7 @@ class QuestionPanel(QWidget):
         self.hints = [TypesetLabel(f"hint-{number}") for number in range(1, len(part.hints) + 1)]
         self.solution, self.answer = TypesetLabel("solution"), label(role="heading", wrap=True)
         self._gate = self._build_gate()
-        self._body = holder(
+        self._body = widget_of(
             column(
                 self.statement,
                 self.editor,
@@ -71,7 +71,7 @@ class QuestionPanel(QWidget):
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(
-            holder(column(self._gate, self._body, None, margin=_MARGIN), "sheet")
+            widget_of(column(self._gate, self._body, None, margin=_MARGIN), "sheet")
         )
         self._footer = self._build_footer()
         self.setLayout(column(self._build_header(), (self._scroll, 1), self._footer, gap=0))
@@ -98,7 +98,7 @@ class QuestionPanel(QWidget):
             row((title, 1), label(f"{question.points} points", "muted")), self.parts, gap=2
         )
         header.setContentsMargins(_MARGIN, 10, _MARGIN, 0 if question.parts[1:] else 8)
-        made = holder(header)
+        made = widget_of(header)
         self.parts.setVisible(len(question.parts) > 1)
         return made
 
@@ -113,7 +113,7 @@ class QuestionPanel(QWidget):
         go_on = button(
             "open-anyway", "Open it anyway", "Show this part", lambda: self._set_gated(False)
         )
-        return holder(column(note, row(go_on, None), gap=10))
+        return widget_of(column(note, row(go_on, None), gap=10))
 
     def _build_footer(self) -> QWidget:
         self._hint = button(
@@ -134,7 +134,7 @@ class QuestionPanel(QWidget):
             button("next-part", "Next ›", "Go to the next part or question", self.next_wanted.emit),
             gap=4,
         )
-        return holder(column(self.verdict, buttons, gap=8, margin=_MARGIN))
+        return widget_of(column(self.verdict, buttons, gap=8, margin=_MARGIN))
 
     def _set_gated(self, is_gated: bool) -> None:
         self._gate.setVisible(is_gated)
@@ -197,7 +197,7 @@ class QuestionPanel(QWidget):
             self.editor.mark(self._found)
             self._preview()
 
-        self._typesetter.submit(typeset, show, lambda why: self.verdict.say(why, "bad"))
+        self._typesetter.submit(typeset, show, lambda why: self.verdict.set_text(why, "bad"))
 
     def _preview(self) -> None:
         editor, part, (sheet, ratio) = self.editor, self.part, self._sheet()
@@ -274,7 +274,9 @@ class QuestionPanel(QWidget):
                 self._reveal(self.answer)
 
         self._reveal(self.solution)
-        run_task(self._page.tasks, task(), lambda why: self.verdict.say(why, "bad"), "Computing")
+        run_task(
+            self._page.tasks, task(), lambda why: self.verdict.set_text(why, "bad"), "Computing"
+        )
         self.picture_wanted.emit()
 
     def _reveal(self, widget: QWidget) -> None:

@@ -11,11 +11,11 @@ from mlchalk.engine.topics.bayesian_regression.parameter_plane import Plane
 from mlchalk.engine.topics.bayesian_regression.result import Result
 from mlchalk.engine.topics.bayesian_regression.ridge_path import Path
 from mlchalk.engine.topics.bayesian_regression.state import MAX_DEGREE
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.theme.style import SERIES, Dash
 

@@ -9,12 +9,12 @@ from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.bayesian_regression.result import Result
 from mlchalk.engine.topics.bayesian_regression.state import VARIANCE_LIMITS, State
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.families import Family
 from mlchalk.gui.plots.lines import Graph
 from mlchalk.gui.plots.shapes import Band, Dots
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, holder, row
+from mlchalk.gui.widgets.buttons import column, row, widget_of
 
 from .parameter_plots import CoefficientPath, ParameterSpace
 
@@ -30,7 +30,7 @@ class Tab(View[State, Result]):
         self.at_probe = Dots(fit, role="probe", symbol="d")
         self.space = self.add("parameters", ParameterSpace())
         self.path = self.add("path", CoefficientPath(self._move_ratio))
-        self.side = holder(column((self.space, 1), (self.path, 1), gap=2))
+        self.side = widget_of(column((self.space, 1), (self.path, 1), gap=2))
         self.both = row((fit, 3), (self.side, 2))
         return self.both
 
@@ -60,12 +60,12 @@ class Tab(View[State, Result]):
         self.canvas.dots[1].at(xy[:seen])
         self.unseen.at(xy[seen:])
         self.canvas.include(_band_room(result))
-        lift_over_crowd((self.map, self.least_squares), len(xy))
+        raise_above_dense_points((self.map, self.least_squares), len(xy))
         self.map.set(posterior.curve)
         self.band.follow(posterior.band)
         self.at_probe.set(result.state.probe, fit.predictive_mean)
         if fit.least_squares:
-            self.least_squares.change(
+            self.least_squares.update_style(
                 "least squares" if fit.least_squares.is_unique else "shortest least squares"
             )
             self.least_squares.set(fit.least_squares.curve)

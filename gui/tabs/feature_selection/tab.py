@@ -8,10 +8,10 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.feature_selection.narration import bits
 from mlchalk.engine.topics.feature_selection.result import Result
 from mlchalk.engine.topics.feature_selection.state import State
+from mlchalk.gui.plots.annotations import Labels, Side
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Line, Segments
-from mlchalk.gui.plots.notes import Labels, Side
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, row

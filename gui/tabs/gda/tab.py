@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.gda.result import Result
 from mlchalk.engine.topics.gda.state import State
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
@@ -23,7 +23,7 @@ class Tab(View[State, Result]):
         plane = self.add_canvas("plane", "Posterior and boundary", probe="probe")
         self.shading = Shading(plane, "posterior, 0 to 1")
         self.ellipses = [Curve(plane, role=role, width=1.3) for role in _ROLES]
-        self.ellipses[1].change("1 and 2 s.d.")
+        self.ellipses[1].update_style("1 and 2 s.d.")
         self.boundary = Contours(plane, "boundary", width=2.2)
         self.section_line = Curve(plane, "section", role="probe", width=1.4, dash="dot")
         self.means = Dots(plane, "mean", role="ink", symbol="+", size=13)
@@ -44,7 +44,7 @@ class Tab(View[State, Result]):
         return row((plane, 3), (column(self.joint, self.odds), 2))
 
     def show_state(self, state: State) -> None:
-        lift_over_crowd((*self.ellipses, self.boundary), len(state.points))
+        raise_above_dense_points((*self.ellipses, self.boundary), len(state.points))
 
     def draw(self, result: Result, focus: Focus) -> None:
         self.means.at(result.means)
@@ -65,7 +65,7 @@ class Tab(View[State, Result]):
         self.boundary.set(result.log_odds_grid)
         self.section_line.set(*section.ends.T)
         for y, parabola in enumerate(self.parabolas):
-            parabola.change(f"class {result.state.points.classes[y]}")
+            parabola.update_style(f"class {result.state.points.classes[y]}")
             parabola.set(section.distance, section.log_joint[y])
         log_odds = section.log_joint[1] - section.log_joint[0]
         self.difference.set(section.distance, log_odds)

@@ -12,11 +12,11 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.glm.families import Bernoulli, Family, Gaussian, Poisson
 from mlchalk.engine.topics.glm.likelihood import Iterate
 from mlchalk.engine.topics.glm.result import Distribution, Result
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.canvas import Canvas
 from mlchalk.gui.plots.layer_style import LayerStyle
 from mlchalk.gui.plots.lines import Graph
 from mlchalk.gui.plots.plot import Key
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 
 _MAX_WIDTH = 0.2  # the distribution's peak, as a share of the plot's width
@@ -63,7 +63,7 @@ class FamilyCanvas(Canvas):
         )
         self.include(self._room())
         if is_new:
-            self.reframe()
+            self.reset_view()
 
     def _room(self) -> list[Pair]:
         """Places to keep in view, to leave room for new values of y and the probe's handle."""
@@ -107,7 +107,7 @@ class FamilyCanvas(Canvas):
         self._draw_mean(self.start_mean, result, result.start)
         self._draw_mean(self.fitted, result, reached)
         is_fit = result.fit is not None and step == result.timeline.last
-        self.fitted.change("fitted mean" if is_fit else f"step {step}")
+        self.fitted.update_style("fitted mean" if is_fit else f"step {step}")
         mean = float(result.mean(reached, probe)) if reached else np.nan
         self.at_probe.set(probe, mean)
         self.set_note(f"mean {show(mean, 3)} at the probe" if np.isfinite(mean) else "")

@@ -11,12 +11,12 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.glm.families import Exponential, Family
 from mlchalk.engine.topics.glm.result import Result
+from mlchalk.gui.plots.annotations import Arrows, Labels
+from mlchalk.gui.plots.contour_plot import ContourPlot
 from mlchalk.gui.plots.coordinates import GridFunction
 from mlchalk.gui.plots.fields import Contours
 from mlchalk.gui.plots.handles import Handle
-from mlchalk.gui.plots.landscape import Landscape
 from mlchalk.gui.plots.lines import Curve, Graph, Line
-from mlchalk.gui.plots.notes import Arrows, Labels
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Band, Dots, Polygon
 
@@ -56,7 +56,7 @@ class _InfeasibleRegion(Polygon):
         self.fill([right, *edge, right], [bottom, *slopes, top])
 
 
-class LikelihoodPlot(Landscape):
+class LikelihoodPlot(ContourPlot):
     def __init__(self, move: Callable[[Pair], object]) -> None:
         super().__init__("Log-likelihood ℓ(θ)", "intercept θ₀", "slope θ₁")
         self.upwards = _PositiveRegion(self, "not concave", role="bad", opacity=0.15)
@@ -89,7 +89,7 @@ class LikelihoodPlot(Landscape):
             self.ridge.set(1, surface.centre, -fit.line[0])
         else:
             self.ridge.hide()
-        self.maximum.change("local maximum" if result.is_typed else "maximum")
+        self.maximum.update_style("local maximum" if result.is_typed else "maximum")
         self.maximum.at(fit.theta if fit and not result.likelihood.is_ridge else [])
         thetas = np.reshape([iterate.theta for iterate in result.iterates[: step + 1]], (-1, 2))
         self.path.set(thetas[:-1], thetas[1:])
@@ -100,7 +100,7 @@ class LikelihoodPlot(Landscape):
         self.keep_in_view(result.thetas_in_view)
         if result.state.family != self._family:
             self._family = result.state.family
-            self.reframe()
+            self.reset_view()
 
     def _draw_curvature(self, result: Result, step: int) -> None:
         if not result.iterates:
@@ -111,7 +111,7 @@ class LikelihoodPlot(Landscape):
         iterate = result.iterates[k]
         low, high = iterate.eigenvalues
         onward = result.iterates[k : k + 2][-1].theta[1] - iterate.theta[1]
-        self.curvature.change(role="bad" if high > 0 else "ink")
+        self.curvature.update_style(role="bad" if high > 0 else "ink")
         self.curvature.set(
             iterate.theta[0],
             iterate.theta[1],
@@ -153,9 +153,9 @@ class PartitionPlot(Plot):
         if (family, result.eta_range) != self._drawn:
             self._drawn = (family, result.eta_range)
             self._draw_family(family, result.eta_range)
-        self.graphs[1].change("a′" if result.is_typed else "a′, mean")
-        self.graphs[2].change("a″" if result.is_typed else "a″, variance")
-        self.negative.change("a″ < 0" if result.concave is False else "")
+        self.graphs[1].update_style("a′" if result.is_typed else "a′, mean")
+        self.graphs[2].update_style("a″" if result.is_typed else "a″, variance")
+        self.negative.update_style("a″ < 0" if result.concave is False else "")
         self.set_note(_REMARKS.get(result.state.family, ""))
         if not result.iterates:
             for layer in (self.used, self.used_ends, self.chosen):

@@ -10,14 +10,14 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.hinge.algorithm import hinge_loss, logistic_loss
 from mlchalk.engine.topics.hinge.result import KINDS, Result
 from mlchalk.engine.topics.hinge.state import State
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.annotations import Arrows, Labels
+from mlchalk.gui.plots.axis import Axis
+from mlchalk.gui.plots.contour_plot import ContourPlot
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.handles import Handle
-from mlchalk.gui.plots.landscape import Landscape
 from mlchalk.gui.plots.lines import Curve, Graph, Line
-from mlchalk.gui.plots.notes import Arrows, Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -73,7 +73,9 @@ class Tab(View[State, Result]):
         return plot
 
     def _build_surface(self) -> Plot:
-        self.surface = plot = self.add("objective", Landscape("Objective", "w₁", "w₂", square=True))
+        self.surface = plot = self.add(
+            "objective", ContourPlot("Objective", "w₁", "w₂", square=True)
+        )
         self.level = Contours(plot, "as good as w", role="probe", width=1.8, dash="dash")
         self.best = Dots(plot, "optimum", **_OPTIMUM_STYLE)
         self.handle = Handle(plot, "w", lambda to: self.edit(w=to))
@@ -100,7 +102,9 @@ class Tab(View[State, Result]):
         w = np.array(state.w, dtype=float)
         self.arrow.set((0, 0), w)
         self.handle.set(w)
-        lift_over_crowd((self.boundary, *self.margins, self.best_boundary), len(state.points))
+        raise_above_dense_points(
+            (self.boundary, *self.margins, self.best_boundary), len(state.points)
+        )
         self.surface.setVisible(state.show == "objective")
         self.bound.setVisible(state.show == "bound")
 
@@ -132,7 +136,7 @@ class Tab(View[State, Result]):
         xy = result.state.points.xy
         self.shading.set(result.score_grid, -2, 2)
         for kind, halos in enumerate(self.halos):
-            halos.change(
+            halos.update_style(
                 size=self.plane.dots[1].style.size * 1.9, width=1.6 if len(xy) < 200 else 0.7
             )
             halos.at(xy[result.kinds == kind])

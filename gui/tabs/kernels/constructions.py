@@ -10,13 +10,13 @@ from mlchalk.engine.topics.kernels.gram import MAX_ENTRY
 from mlchalk.engine.topics.kernels.narration import point_name
 from mlchalk.engine.topics.kernels.result import Result
 from mlchalk.engine.topics.kernels.state import State
+from mlchalk.gui.plots.annotations import Arrows, Labels
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Arrows, Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, holder, row
+from mlchalk.gui.widgets.buttons import column, row, widget_of
 
 from .plots import FunctionLayers, MatrixPlot
 
@@ -53,7 +53,7 @@ class GaussianFactors:
         ]
         self.names = [Labels(plot, given=True, size=14, hollow=True) for plot in self.plots]
         first, second, third, product = self.plots
-        self.widget = holder(column(row(first, second), row(third, product)))
+        self.widget = widget_of(column(row(first, second), row(third, product)))
 
     def show_state(self, state: State) -> None:
         for handles, at in ((self.xs, state.probe), (self.zs, state.partner)):
@@ -119,7 +119,7 @@ class ThreePoints:
         self.matrix = view.add("joined", MatrixPlot("K(x⁽ⁱ⁾, x⁽ʲ⁾)"))
         self.matrix.set_note("= z⁽ⁱ⁾ᵀz⁽ʲ⁾")
         self.field = FunctionLayers(inputs)
-        self.field.shading.change("K, − to +")
+        self.field.shading.update_style("K, − to +")
         self.rim = Curve(inputs, "φ = 0 outside", role="muted", width=1.6, dash="dash")
         self.probe = Handle(inputs, "probe", lambda to: view.edit(probe=to))
         self.arrows = [
@@ -130,7 +130,7 @@ class ThreePoints:
         self.image = Dots(features, "φ(probe)", role="probe", hollow=True, size=13, width=2.4)
         self.image.set_depth(Handle.depth)
         self.message = Labels(self.matrix, role="muted", size=13)
-        self.widget = holder(row((inputs, 4), (column((features, 4), (self.matrix, 3)), 3)))
+        self.widget = widget_of(row((inputs, 4), (column((features, 4), (self.matrix, 3)), 3)))
 
     def show_state(self, state: State) -> None:
         self.probe.set(state.probe)

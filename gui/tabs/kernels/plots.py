@@ -8,11 +8,11 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import raised, show
 from mlchalk.engine.topics.kernels.gram import Gram
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.fields import Cells, Contours, Shading
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 
 MAX_NUMBERED, MAX_MARKED, MAX_BARS = 6, 8, 60

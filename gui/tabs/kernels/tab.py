@@ -12,12 +12,20 @@ from mlchalk.engine.topics.kernels.formulas import LIBRARY, read
 from mlchalk.engine.topics.kernels.gram import MAX_ENTRY, Witness
 from mlchalk.engine.topics.kernels.result import Result
 from mlchalk.engine.topics.kernels.state import State
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.handles import Handle
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import button, column, holder, label, named, row, set_property
+from mlchalk.gui.widgets.buttons import (
+    button,
+    column,
+    label,
+    row,
+    set_names,
+    set_property,
+    widget_of,
+)
 from mlchalk.gui.widgets.controls import FieldControl, combo_box
 
 from .constructions import GaussianFactors, ThreePoints
@@ -49,7 +57,7 @@ class Tab(View[State, Result]):
         self._examined = np.empty(0, dtype=int)
         picture = row((plane, 3), (column(self.matrix, self.spectrum), 2))
         self.stand_ins = label(role="muted", wrap=True)
-        self.lab = holder(column(self._build_formula(), self.stand_ins, (picture, 1), gap=4))
+        self.lab = widget_of(column(self._build_formula(), self.stand_ins, (picture, 1), gap=4))
         self.factors, self.three = GaussianFactors(self), ThreePoints(self)
         return column(self.lab, self.factors.widget, self.three.widget)
 
@@ -61,7 +69,7 @@ class Tab(View[State, Result]):
         self.formula_field.editingFinished.connect(self._point_to_mistake)
         self.formula_field.textChanged.connect(self._show_verdict)
         self.library = combo_box()
-        named(self.library, "library", "Pick a kernel", "Well-known formulas, valid and not")
+        set_names(self.library, "library", "Pick a kernel", "Well-known formulas, valid and not")
         self.library.setPlaceholderText("Pick one…")
         for name, formula in LIBRARY.items():
             self.library.addItem(name, formula)
@@ -112,7 +120,7 @@ class Tab(View[State, Result]):
         width = f", σ = {show(state.sigma, 3)}" if "sigma" in tree.variables else ""
         self.plane.set_title(f"{name}(probe, ·) for {state.symbol} = {as_text(tree)}{width}")
         self.matrix.set_title(f"Gram matrix of {name}")
-        self.spectrum.limit.change(f"of exp({state.symbol})")
+        self.spectrum.limit.update_style(f"of exp({state.symbol})")
         if state.show == "taylor":
             self.partner.set(state.partner)
         else:
@@ -143,7 +151,7 @@ class Tab(View[State, Result]):
             self.field.set(result.from_probe, size, key)
         own = result.own_witness
         gaps = "; grey: no value" if own and own.fault == "undefined" else ""
-        self.field.shading.change(f"{show(-size, 2)} to {show(size, 2)}{gaps}")
+        self.field.shading.update_style(f"{show(-size, 2)} to {show(size, 2)}{gaps}")
         witness = result.witness if state.show == "test" else None
         self._found = None if own else witness
         xy = witness.points if witness else np.empty((0, 2))

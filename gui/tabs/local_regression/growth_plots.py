@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.local_regression.growth import SIZES, TAUS, Growth
 from mlchalk.engine.topics.local_regression.result import SAMPLE_SIZE, Result
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Band, Dots
 from mlchalk.gui.theme.style import SERIES
 from mlchalk.gui.widgets.buttons import column, row

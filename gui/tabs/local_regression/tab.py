@@ -8,15 +8,15 @@ from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.local_regression.result import Result
 from mlchalk.engine.topics.local_regression.state import TAU_LIMITS, State, shows_fit, shows_growth
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line, Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, holder, row
+from mlchalk.gui.widgets.buttons import column, row, widget_of
 
 from .growth_plots import GrowthPlots
 
@@ -53,7 +53,7 @@ class Tab(View[State, Result]):
         self.tau = Handle(self.errors, "", self._move_tau, along="x")
 
         self.growth = GrowthPlots(self.add)
-        self.fitting = holder(row((fit, 3), (column((self.weights, 4), (self.errors, 5)), 2)))
+        self.fitting = widget_of(row((fit, 3), (column((self.weights, 4), (self.errors, 5)), 2)))
         return column(self.fitting, self.growth)
 
     def _move_tau(self, to: Pair) -> None:
@@ -78,11 +78,11 @@ class Tab(View[State, Result]):
         xy, dots = result.state.points.xy, self.canvas.dots[1]
         marked = _thinned(np.flatnonzero(result.scaled_weights > 0.02))
         self.halos.at(xy[marked], dots.style.size * (1 + 2 * result.scaled_weights[marked] ** 0.5))
-        self.held_out_points.change(size=dots.style.size)
+        self.held_out_points.update_style(size=dots.style.size)
         split = result.split if len(xy) >= _MIN_SPLIT else None
         self.held_out_points.at(split.held_out if split else [])
         dots.at(split.training if split else xy)
-        lift_over_crowd((self.curve, self.line), len(xy))
+        raise_above_dense_points((self.curve, self.line), len(xy))
         self.canvas.set_note(f"fitted to all {counted(len(xy), 'point')}")
 
     def _draw_fit(self, result: Result) -> None:

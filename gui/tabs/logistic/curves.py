@@ -6,13 +6,13 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, MAX_PINS, State
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.theme.style import SERIES, Dash
-from mlchalk.gui.widgets.buttons import button, column, holder, row
+from mlchalk.gui.widgets.buttons import button, column, row, widget_of
 
 from .picture import (
     STEPS,
@@ -58,7 +58,7 @@ class Curves(Picture):
         switches = view.add_form("log_axis", "course_curves", "test_curve", across=3)
         if grid := switches.layout():
             grid.setSpacing(12)
-        tools = holder(row(switches, None, self.unpin, pin, gap=4))
+        tools = widget_of(row(switches, None, self.unpin, pin, gap=4))
         view.tools.append(tools)
         beside = column((self.weights.plot, 8), (self.errors.plot, 5), (self.norms.plot, 1), gap=2)
         self.setLayout(row((column((loss, 1), tools, gap=0), 13), (beside, 8)))
@@ -92,10 +92,10 @@ class Curves(Picture):
                 if run.eta != state.eta:
                     wanted[curve] = run.objective
         for curve, run in zip(self.pinned, result.pinned_runs, strict=False):
-            curve.change(f"pinned: η = {show(run.eta)}, λ = {show(run.lam)}")
+            curve.update_style(f"pinned: η = {show(run.eta)}, λ = {show(run.lam)}")
             wanted[curve] = run.objective
         wanted[self.current] = result.objective
-        self.current.change(f"η = {show(state.eta)}, this run")
+        self.current.update_style(f"η = {show(state.eta)}, this run")
         if state.test_curve and result.test_curve is not None:
             wanted[self.test] = result.test_curve
         steps = np.arange(step + 1)
@@ -116,7 +116,7 @@ class Curves(Picture):
         for layer in (self.overshoot, self.best, self.best_label):
             layer.hide()
         if first is not None and first <= step:
-            self.overshoot.change(f"overshoot at step {first:,}")
+            self.overshoot.update_style(f"overshoot at step {first:,}")
             self.overshoot.set(first, loss[first])
         best = result.best_step(step) if result.state.test_curve else None
         if best is not None and result.test_curve is not None:
@@ -180,7 +180,7 @@ class _Norms:
         norms = np.sqrt([run.norm2[step] for run in result.runs_by_eta])
         heights = np.where(np.isfinite(norms), norms, 0)
         for k, (bar, (role, _)) in enumerate(zip(self.bars, SERIES, strict=False)):
-            bar.change(role="model" if COURSE_ETAS[k] == result.state.eta else role)
+            bar.update_style(role="model" if COURSE_ETAS[k] == result.state.eta else role)
             bar.set(k, heights[k])
         texts = [show(norm) if np.isfinite(norm) else ">10¹⁵⁴" for norm in norms]
         self.values.set(np.arange(len(norms)), heights, texts)

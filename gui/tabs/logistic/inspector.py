@@ -10,12 +10,12 @@ from mlchalk.engine.topics.logistic.inspection import inspected_text, own_word_c
 from mlchalk.engine.topics.logistic.narration import bag_table
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import MAX_MESSAGE_LENGTH, State
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.lines import Graph, Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.widgets.banner import Banner
-from mlchalk.gui.widgets.buttons import ToolButton, column, holder, row
+from mlchalk.gui.widgets.buttons import ToolButton, column, row, widget_of
 from mlchalk.gui.widgets.table import TableView
 
 from .message_box import MessageBox
@@ -58,7 +58,7 @@ class Inspector(Picture):
             buttons[-1].clicked.connect(action)
         self.to_mistake = buttons[2]
         number = self.view.add_form("email")
-        chooser = holder(row((number, 1), *buttons, gap=2))
+        chooser = widget_of(row((number, 1), *buttons, gap=2))
         self.view.tools.append(chooser)
         return chooser
 
@@ -83,7 +83,7 @@ class Inspector(Picture):
             if text is not None
             else "This email's text was not saved, only its word counts. Press Locate… to read it."
         )
-        self.origin.say(_describe_email(state, text))
+        self.origin.set_text(_describe_email(state, text))
 
     def draw(self, result: Result, step: int) -> None:
         scored, emails = result.scored(step), result.state.emails
@@ -92,7 +92,7 @@ class Inspector(Picture):
             dict(zip(scored.words, scored.weights.tolist(), strict=True)), emails.lowered
         )
         self.table.set_table(bag_table(result, step))
-        self.vector.say(_describe_bag(result.state, int(scored.counts.sum())))
+        self.vector.set_text(_describe_bag(result.state, int(scored.counts.sum())))
 
         shown = slice(MAX_ROWS - 1 if len(scored.words) > MAX_ROWS else MAX_ROWS)
         names = [
@@ -119,7 +119,7 @@ class Inspector(Picture):
         if not revealed:
             self.box.shade(None, False)
             self.table.set_table(Table("", (), ()))
-            self.vector.say("")
+            self.vector.set_text("")
 
 
 def _describe_email(state: State, text: str | None) -> str:

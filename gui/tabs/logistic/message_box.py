@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from mlchalk.engine.data.corpus.bag_of_words import tokens
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import named
+from mlchalk.gui.widgets.buttons import set_names
 
 _PAUSE_MS = 800  # typing without a pause this long is one step to undo
 
@@ -48,7 +48,7 @@ class MessageBox(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        named(self, "message", "Message", "Type or paste a message to score it")
+        set_names(self, "message", "Message", "Type or paste a message to score it")
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -6,11 +6,11 @@ from numpy.typing import ArrayLike
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import COURSE_LAMS, State
+from mlchalk.gui.plots.annotations import Labels, Side
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Labels, Side
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.theme.style import SERIES, Dash
 from mlchalk.gui.widgets.buttons import column, row
@@ -82,7 +82,7 @@ class Shrinkage(_LambdaPicture):
                 curve.hide()
             else:
                 curve.set(steps, norm[: step + 1])
-        self.current.change(f"λ = {show(result.state.lam)}, this run")
+        self.current.update_style(f"λ = {show(result.state.lam)}, this run")
         self.current.set(steps, own[: step + 1])
         self.growth.fit([0, max(len(own) - 1, 1)], [0, *norms.max(axis=0), *own], (0.02, 0.04))
 

@@ -10,9 +10,9 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import State
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Line
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars
 from mlchalk.gui.tabs.view import View
 

@@ -11,7 +11,7 @@ from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import State
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.banner import Banner
-from mlchalk.gui.widgets.buttons import button, column, holder, row
+from mlchalk.gui.widgets.buttons import button, column, row, widget_of
 
 from .curves import Curves
 from .inspector import Inspector
@@ -43,7 +43,7 @@ class Tab(View[State, Result]):
             self.open_wanted.emit,
         )
         self.restore = button("put-away", "", "Stop using these emails", self._drop_emails)
-        bar = holder(row((self.source, 1), self.restore, self.opener))
+        bar = widget_of(row((self.source, 1), self.restore, self.opener))
         self.tools.append(bar)
         self._shown = ""
         self.pictures = {kind: kind(self) for kind in dict.fromkeys(_PICTURES.values())}
@@ -85,7 +85,9 @@ class Tab(View[State, Result]):
         elif not emails.has_texts:
             line = f"{emails.name}: the word counts were saved, but not the texts. Locate them."
             action = "Locate…"
-        self.source.say(textwrap.shorten(line, MAX_SOURCE_LENGTH, placeholder="… (hover for all)"))
+        self.source.set_text(
+            textwrap.shorten(line, MAX_SOURCE_LENGTH, placeholder="… (hover for all)")
+        )
         self.source.setToolTip(f"<p>{html.escape(CorpusKind().text(emails))}</p>")
         back = "Use synthetic" if emails is state.corpus else "Leave typed emails"
         for control, text in ((self.opener, action), (self.restore, back)):

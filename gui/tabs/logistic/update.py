@@ -5,8 +5,8 @@ import numpy as np
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.logistic.algorithm import sigmoid
 from mlchalk.engine.topics.logistic.result import Result
+from mlchalk.gui.plots.annotations import Arrows
 from mlchalk.gui.plots.lines import Graph, Line, Segments
-from mlchalk.gui.plots.notes import Arrows
 from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.widgets.buttons import row
@@ -68,7 +68,7 @@ class OneUpdate(Picture):
         self.ham.at(emails[y == 0])
         self.handles.set(emails)
         some = slice(None, None, -(-len(z) // MAX_ERRORS))
-        self.gaps.change("error p − y" + (", for a sample" if len(z) > MAX_ERRORS else ""))
+        self.gaps.update_style("error p − y" + (", for a sample" if len(z) > MAX_ERRORS else ""))
         self.gaps.join(emails[some], on_curve[some])
         self.errors.fit([*z, -3, 3], [0, 1])
         sample = f"{len(z)} of " if len(z) < len(labels) else ""

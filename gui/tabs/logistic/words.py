@@ -1,7 +1,7 @@
 """The commonest words of the training emails, beside their weights."""
 
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.gui.plots.notes import Labels
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Bars
 from mlchalk.gui.widgets.buttons import row

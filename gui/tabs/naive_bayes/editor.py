@@ -14,7 +14,7 @@ from mlchalk.engine.topics.naive_bayes.distribution import MAX_FEATURES
 from mlchalk.engine.topics.naive_bayes.narration import feature_name, symbol
 from mlchalk.engine.topics.naive_bayes.state import COPIES, PROBABILITY, State
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import ToolButton, column, holder, label, restyle_children, row
+from mlchalk.gui.widgets.buttons import ToolButton, column, label, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import SliderControl
 
 _KINDS: dict[str, Ranged[Any]] = {
@@ -99,11 +99,11 @@ class Editor(QWidget):
         self._remove.clicked.connect(self._remove_feature)
         self._forget.clicked.connect(lambda: self.edited.emit({"data": None}))
         opener.clicked.connect(self.open_wanted)
-        self.tools = holder(row(self._add, self._remove, self._forget, opener, gap=2))
+        self.tools = widget_of(row(self._add, self._remove, self._forget, opener, gap=2))
         self._headings = [label(text, "muted") for text in ("Feature", "", "", "Extra copies")]
         self._header = row(*zip(self._headings, _STRETCHES, strict=True), gap=14)
         self._rows = column(gap=0)
-        self._body = _ScrollingRows(holder(self._rows, "sheet"))
+        self._body = _ScrollingRows(widget_of(self._rows, "sheet"))
         title = label("Probabilities", "heading")
         title.setIndent(4)
         top = row(title, self._caption, (self.prior, 1), self.tools, gap=14)
@@ -180,7 +180,7 @@ class Editor(QWidget):
             cell.edited.connect(lambda change: self._cell_edited(feature, change))
             cell.gesture.connect(self.gesture)
             cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        line = holder(row(*zip((button, *cells), _STRETCHES, strict=True), gap=14))
+        line = widget_of(row(*zip((button, *cells), _STRETCHES, strict=True), gap=14))
         self._rows.addWidget(line)
         restyle_children(line, self._theme)
         before: QWidget = self.cells[-1][-1].field if self.cells else self._body

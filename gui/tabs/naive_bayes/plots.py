@@ -11,11 +11,11 @@ from mlchalk.engine.topics.naive_bayes.narration import symbol
 from mlchalk.engine.topics.naive_bayes.prediction_table import row_name
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line, Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 
 _THICKNESS = 0.62
@@ -74,8 +74,8 @@ class EvidencePlot(Plot):
             copied = side & (copies > 0)
             first.set(at[side], once[side], starts[side], _THICKNESS, sideways=True)
             again.set(at[copied], ends[copied], once[copied], _THICKNESS, sideways=True)
-        self.again[0].change("counted again")
-        self.again[1].change("" if ((each >= 0) & (copies > 0)).any() else "counted again")
+        self.again[0].update_style("counted again")
+        self.again[1].update_style("" if ((each >= 0) & (copies > 0)).any() else "counted again")
         for bars, place, total in zip(self.totals, below, totals, strict=True):
             bars.set(place, total, 0, _THICKNESS, sideways=True)
         self.dividers.join(*_dividers(at, starts, each, copies, _THICKNESS)[..., ::-1])
@@ -176,7 +176,7 @@ class ErrorPlot(Plot):
             self.logistic.hide()
         else:
             self.logistic.horizontal(least)
-        self.curves[0].change("if independent" if state.data else "Naive Bayes")
+        self.curves[0].update_style("if independent" if state.data else "Naive Bayes")
         count = state.copies[state.copied - 1]
         error = both[state.data is not None][count]
         values = np.concatenate([*both, [least]])

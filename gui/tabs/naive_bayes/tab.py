@@ -10,7 +10,7 @@ from mlchalk.engine.topics.naive_bayes.prediction_table import prediction_table
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, holder, row
+from mlchalk.gui.widgets.buttons import column, row, widget_of
 
 from .editor import Editor
 from .plots import ErrorPlot, EvidencePlot, WeightPlot
@@ -32,7 +32,7 @@ class Tab(View[State, Result]):
         self.evidence = self.add("evidence", EvidencePlot(self.selected.emit))
         self.weights = self.add("weights", WeightPlot(lambda i: self.edit(copied=i + 1)))
         self.error = self.add("error", ErrorPlot(self._set_copies))
-        self._plots = holder(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
+        self._plots = widget_of(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
         self._drawn: tuple[Result, int] | None = None
         self._concealed = False
         return column(self.editor, self.predictions, self.printed, (self._plots, 1))
@@ -46,7 +46,7 @@ class Tab(View[State, Result]):
         self.editor.show_state(state, 4 if state.show == "both" else 2)
         self.error.show_state(state)
         self.predictions.setVisible(state.show != "plots")
-        self.printed.setVisible(state.show != "plots" and self.printed.as_vectors)
+        self.printed.setVisible(state.show != "plots" and self.printed.is_exporting)
         self.evidence.setVisible(state.show != "predictions")
         self.weights.setVisible(state.show == "plots")
 
@@ -69,7 +69,7 @@ class Tab(View[State, Result]):
         table = prediction_table(drawn[0]) if drawn else blank_table(len(self.state.copies))
         room = 14 if self.state.show == "predictions" else 6  # in lines
         self.predictions.show_rows(table, room // lines, lines)
-        if self.printed.as_vectors:
+        if self.printed.is_exporting:
             self.printed.show_rows(table, drawn[1] if drawn else 0)
         # The tables' heights decide the plots', which must be known before they are drawn.
         for widget in (self.editor, self, self._plots):
@@ -84,12 +84,12 @@ class Tab(View[State, Result]):
         focus: Focus,
         *,
         concealed: bool = False,
-        afresh: bool = False,
+        is_new_picture: bool = False,
     ) -> None:
         self._concealed = concealed
-        if afresh:
+        if is_new_picture:
             self.editor.drop_refused_text()
-        super().present(state, result, focus, concealed=concealed, afresh=afresh)
+        super().present(state, result, focus, concealed=concealed, is_new_picture=is_new_picture)
 
 
 def _lines_per_row(state: State) -> int:

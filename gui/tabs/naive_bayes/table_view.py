@@ -194,12 +194,12 @@ class PredictionTable(TableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._size_columns(afresh=True)
+        self._size_columns(reset=True)
         self.scrollTo(self.currentIndex())
 
-    def _size_columns(self, *, afresh: bool) -> None:
+    def _size_columns(self, *, reset: bool) -> None:
         """Size the columns. The two products share the width that the others leave."""
-        if not (afresh and self.table.rows):
+        if not (reset and self.table.rows):
             return
         metrics, px = QFontMetrics(self.fonts[True]), self.theme.px
         name = max(map(metrics.horizontalAdvance, (HEADER[_NAME], self.cells(0)[_NAME]))) + px(16)

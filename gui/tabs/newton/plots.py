@@ -6,11 +6,11 @@ import numpy as np
 
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.newton.result import Result
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 
 NEWTON, DESCENT = "model", "negative"  # the colour role of each method

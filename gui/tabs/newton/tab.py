@@ -9,11 +9,11 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.newton.ellipse import Ellipse, b_for_centre
 from mlchalk.engine.topics.newton.result import Result
 from mlchalk.engine.topics.newton.state import State
+from mlchalk.gui.plots.annotations import Arrows, Labels
+from mlchalk.gui.plots.contour_plot import ContourPlot
 from mlchalk.gui.plots.fields import Contours
 from mlchalk.gui.plots.handles import Handle
-from mlchalk.gui.plots.landscape import Landscape
 from mlchalk.gui.plots.lines import Curve, Line, Segments
-from mlchalk.gui.plots.notes import Arrows, Labels
 from mlchalk.gui.plots.plot import DragHandles
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
@@ -28,7 +28,9 @@ class Tab(View[State, Result]):
     """Shows both paths on the contours of f, where the start, x* and the ellipse can be dragged."""
 
     def build(self) -> QLayout:
-        plane = self.plane = self.add("plane", Landscape("Contours of f", "x₁", "x₂", square=True))
+        plane = self.plane = self.add(
+            "plane", ContourPlot("Contours of f", "x₁", "x₂", square=True)
+        )
         self.ellipse_axes = Segments(plane, role="probe", width=1, opacity=0.55)
         self.outline = Curve(plane, role="probe", width=1.4)
         self.stationary_line = Line(plane, role="good", width=2.4, dash="dash")
@@ -93,11 +95,11 @@ class Tab(View[State, Result]):
 
     def _draw_centre(self, result: Result) -> None:
         centre = np.empty(0) if result.stationary_point is None else result.stationary_point
-        self.centre.change(_STATIONARY_POINT_NAMES.get(result.shape, ""))
+        self.centre.update_style(_STATIONARY_POINT_NAMES.get(result.shape, ""))
         self.centre.at(centre)
         self.centre_handle.set(centre if result.state.is_quadratic else [])
         if result.stationary_line:
-            self.stationary_line.change(
+            self.stationary_line.update_style(
                 "line of minima" if result.shape == "valley" else "line of maxima"
             )
             self.stationary_line.set(*result.stationary_line)

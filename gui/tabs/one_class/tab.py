@@ -11,15 +11,15 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.one_class.ascent import Update
 from mlchalk.engine.topics.one_class.result import Result
 from mlchalk.engine.topics.one_class.state import State
+from mlchalk.gui.plots.annotations import Arrows, Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.coordinates import GridFunction
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line, Segments
-from mlchalk.gui.plots.notes import Arrows, Labels
 from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -86,7 +86,7 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self.numbers.set(state.points.xy)
-        lift_over_crowd((self.boundary, self.iterate), len(state.points))
+        raise_above_dense_points((self.boundary, self.iterate), len(state.points))
 
     def reveal(self, revealed: bool) -> None:
         self.gaussian_button.setVisible(revealed and self._is_infeasible and not self.theme.strong)
@@ -104,7 +104,7 @@ class Tab(View[State, Result]):
         self._draw_update(result, result.update(focus.step))
 
     def _draw_optimum(self, result: Result) -> None:
-        self.support.change("support vector" if result.margin else "surround the origin")
+        self.support.update_style("support vector" if result.margin else "surround the origin")
         self.support.at(result.X[result.support] if result.margin or self._is_infeasible else [])
         self.plane.set_note("none: infeasible" if self._is_infeasible else "")
         if not result.margin:
@@ -124,10 +124,10 @@ class Tab(View[State, Result]):
 
     def _draw_hull(self, result: Result) -> None:
         corners = np.empty((0, 2)) if result.hull is None else result.hull
-        self.hull.change(role="bad" if self._is_infeasible else "muted", opacity=0.14)
+        self.hull.update_style(role="bad" if self._is_infeasible else "muted", opacity=0.14)
         self.hull.set(*corners.T)
         self.hull_edge.set(*np.vstack([corners, corners[:1]]).T)
-        self.spokes.change("" if self._is_infeasible else "1/‖w‖")
+        self.spokes.update_style("" if self._is_infeasible else "1/‖w‖")
         if self._is_infeasible:
             self.spokes.join((0, 0), result.X[result.support])
         else:

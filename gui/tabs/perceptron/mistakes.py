@@ -4,10 +4,10 @@ import numpy as np
 
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.perceptron.result import Result, Run
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots
 
 _MAX_STAIRS = 2000

@@ -6,11 +6,11 @@ import numpy as np
 
 from mlchalk.engine.topics.perceptron.narration import bound_summary
 from mlchalk.engine.topics.perceptron.result import MistakeBound, Run
+from mlchalk.gui.plots.annotations import Arrows
 from mlchalk.gui.plots.canvas import Canvas
-from mlchalk.gui.plots.crowds import lift_over_crowd
+from mlchalk.gui.plots.crowds import raise_above_dense_points
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Arrows
 from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.shapes import Dots
 
@@ -33,14 +33,14 @@ class PerceptronLayers:
 
     def draw(self, run: Run, guarantee: MistakeBound, step: int, *, is_last: bool) -> None:
         counts = run.counts(step)
-        lift_over_crowd((self.boundary, self.margins), len(run.X))
+        raise_above_dense_points((self.boundary, self.margins), len(run.X))
         if self._drawn != (run, run.mistakes_by(step)):
             self._drawn = run, run.mistakes_by(step)
             scores = partial(run.kernel.weighted_grid, counts * run.y, run.X)
             size = guarantee.radius**2 or 1
             self.shading.set(scores, -size, size)
             self.boundary.set(scores)
-        self.mistakes.change(size=self.canvas.dots[1].style.size * 1.7)
+        self.mistakes.update_style(size=self.canvas.dots[1].style.size * 1.7)
         self.mistakes.at(run.X[counts > 0])
         self.current.at([] if is_last or not step else run.X[(step - 1) % len(run.X)])
         self.canvas.set_note(bound_summary(guarantee))

@@ -14,15 +14,15 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.topics.perceptron.order import moved_to, reversed_order, shuffled
 from mlchalk.engine.topics.perceptron.result import MAPS, Result
 from mlchalk.engine.topics.perceptron.state import State
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.canvas import CLASS_STYLES
 from mlchalk.gui.plots.lines import Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.numbering import MAX_NUMBERED
 from mlchalk.gui.plots.plot import DragHandles, Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import button, column, holder, row
+from mlchalk.gui.widgets.buttons import button, column, row, widget_of
 
 from .mistakes import MistakesPlot
 from .plane import PerceptronLayers
@@ -95,7 +95,7 @@ class Tab(View[State, Result]):
             "Reverse the order of the points",
             lambda: self._reorder(reversed_order),
         )
-        buttons = holder(column(None, shuffle, reverse, self.earlier, self.later, None, gap=4))
+        buttons = widget_of(column(None, shuffle, reverse, self.earlier, self.later, None, gap=4))
         self.tools.append(buttons)
         return buttons
 
@@ -134,7 +134,7 @@ class Tab(View[State, Result]):
             plane.numbers.set(points.xy)
         markers = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
         for label, dots in self.markers.items():
-            dots.change(size=13 if len(points) <= MAX_NUMBERED else 6)
+            dots.update_style(size=13 if len(points) <= MAX_NUMBERED else 6)
             dots.at(markers[points.y == label])
         self.handles.set(markers)
         index = self.planes[0].canvas.selection

@@ -8,11 +8,11 @@ from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.topics.svm import sweep
 from mlchalk.engine.topics.svm.result import Result
 from mlchalk.engine.topics.svm.smo import Trace
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.theme.style import Dash
 
@@ -50,7 +50,7 @@ class SweepCharts:
             path = sweep.Path(np.empty(0), np.empty((0, len(w))), np.empty(0))
         for index, curve in enumerate(self.curves):
             if index < len(w):
-                curve.change(f"w{lowered(index + 1)}" if w is solution.w else "‖w‖")
+                curve.update_style(f"w{lowered(index + 1)}" if w is solution.w else "‖w‖")
                 curve.set(path.C, path.w[:, index])
             else:
                 curve.hide()

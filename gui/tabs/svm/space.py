@@ -7,12 +7,12 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.topics.svm.lifting import Lift
+from mlchalk.gui.plots.annotations import Arrows, Labels
 from mlchalk.gui.plots.canvas import CLASS_STYLES, dot_size
 from mlchalk.gui.plots.layer import Layer
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Arrows, Labels
+from mlchalk.gui.plots.plot3d import Plot3D
 from mlchalk.gui.plots.shapes import Dots, Polygon
-from mlchalk.gui.plots.space import Space
 
 _MAX_DRAWN = 3000
 _MAX_MARKED = 25  # support vectors: more would hide the points
@@ -28,7 +28,7 @@ class Scene(NamedTuple):
 
 class FeatureSpace:
     def __init__(self, select: Callable[[int | None], object]) -> None:
-        self.plot = plot = Space("Feature space", self._project, reach=(1.15, 1.3))
+        self.plot = plot = Plot3D("Feature space", self._project, reach=(1.15, 1.3))
         self.scene: Scene | None = None
         self._projected, self._shown = np.empty((0, 2)), np.empty(0, dtype=int)
         plot.clicked.connect(lambda pixel: select(self._point_at(pixel)))
@@ -41,8 +41,8 @@ class FeatureSpace:
             y: Curve(plot, role=style["role"], width=1.3, dash="dash")
             for y, style in CLASS_STYLES.items()
         }
-        self.margins[1].change("margin +1")
-        self.margins[-1].change("margin −1")
+        self.margins[1].update_style("margin +1")
+        self.margins[-1].update_style("margin −1")
         self.near = {y: Dots(plot, **style) for y, style in CLASS_STYLES.items()}
         self.free = Dots(plot, role="ink", hollow=True, size=15, width=1.2)
         self.bound = Dots(plot, role="muted", symbol="s", hollow=True, size=16, width=1)
@@ -62,7 +62,7 @@ class FeatureSpace:
         self.plot.set_note(lift.note + note)
         self.plot.aim_along(lift.planes.gradient, lift.elevation)
         if before is None or type(before.lift) is not type(lift):
-            self.plot.reframe()
+            self.plot.reset_view()
         self.plot.overhead = (1 - scene.progress) ** 2
         self.set_given(lift.is_given)
         self._project()
@@ -103,7 +103,7 @@ class FeatureSpace:
         size = min(9, dot_size(len(y)))
         for layers, side in ((self.near, is_near), (self.far, ~is_near)):
             for label, dots in layers.items():
-                dots.change(size=size)
+                dots.update_style(size=size)
                 dots.at(self._projected[side & (y == label)])
         is_few = np.count_nonzero(solution.alpha) <= _MAX_MARKED
         for marks, chosen in ((self.free, solution.free), (self.bound, solution.bound)):
@@ -116,7 +116,7 @@ class FeatureSpace:
             origin, tips, names = *lift.plane_axes(), ("x₁", "x₂")
         axes_opacity = opacity or max(0.0, 1 - progress / 0.4)
         for layer in (self.axes, *self.names):
-            layer.change(opacity=axes_opacity)
+            layer.update_style(opacity=axes_opacity)
         start, ends = self.plot.seen(origin), self.plot.seen(tips)
         self.axes.set(start, ends)
         for label, end, name in zip(self.names, ends, names, strict=False):
@@ -135,7 +135,7 @@ class FeatureSpace:
             return
         discs = {score: self.plot.seen(lift.planes.disc(score)).T for score in rims}
         for score, rim in rims.items():
-            rim.change(opacity=opacity)
+            rim.update_style(opacity=opacity)
             rim.set(*discs[score])
-        self.plane.change(opacity=0.2 * opacity)
+        self.plane.update_style(opacity=0.2 * opacity)
         self.plane.set(*discs[0])

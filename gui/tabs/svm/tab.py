@@ -9,9 +9,9 @@ from mlchalk.engine.numerics.svm_dual.solver import Solution
 from mlchalk.engine.topics.svm.result import LIFT_STEPS, Result
 from mlchalk.engine.topics.svm.smo import Trace
 from mlchalk.engine.topics.svm.state import State
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.lines import Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
@@ -66,7 +66,9 @@ class Tab(View[State, Result]):
             solution = self._draw_step(result.trace, focus.step)
         else:
             is_crowded = len(result.slack_lines) > 25
-            self.slack.change(width=1 if is_crowded else 1.6, opacity=0.5 if is_crowded else 1)
+            self.slack.update_style(
+                width=1 if is_crowded else 1.6, opacity=0.5 if is_crowded else 1
+            )
             self.slack.join(result.slack_lines[:, 0], result.slack_lines[:, 1])
             self.plane.set_note("marker size shows α" if solution.exact else "not exact")
             self.pair.hide()
@@ -96,7 +98,7 @@ class Tab(View[State, Result]):
         growth = 12 if count <= 20 else 8 if count <= 60 else 4
         sizes = dot + 4 + growth * np.sqrt(solution.alpha / (solution.alpha.max() or 1))
         self.free.at(solution.X[solution.free], sizes[solution.free])
-        self.bound.change(size=dot + 2 + growth)
+        self.bound.update_style(size=dot + 2 + growth)
         self.bound.at(solution.X[solution.bound])
 
     def _draw_step(self, trace: Trace, t: int) -> Solution:

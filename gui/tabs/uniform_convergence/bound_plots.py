@@ -10,11 +10,11 @@ from mlchalk.engine.numerics.confidence import wilson_interval
 from mlchalk.engine.topics.uniform_convergence import algorithm
 from mlchalk.engine.topics.uniform_convergence.result import Result
 from mlchalk.engine.topics.uniform_convergence.state import State
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Band, Dots
 
 Move = Callable[[Pair], None]
@@ -68,7 +68,7 @@ class ChancePlot(_ProbabilityPlot):
         state, starts = result.state, result.starts
         self.mark(result, {"N": result.tosses_needed})
         self.bound.set(starts, algorithm.union_bound(float(state.gamma), starts))
-        self.exact.change(f"exact, to toss {state.horizon:,}")
+        self.exact.update_style(f"exact, to toss {state.horizon:,}")
         self.exact.set(starts, result.exact_so_far(starts))
         if result.simulation.done:
             leaving = result.coins.count_leaving(starts)

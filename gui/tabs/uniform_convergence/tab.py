@@ -12,12 +12,12 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.uniform_convergence.result import Result
 from mlchalk.engine.topics.uniform_convergence.simulation import Coins
 from mlchalk.engine.topics.uniform_convergence.state import State
+from mlchalk.gui.plots.annotations import Labels, Side
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.fields import Shading
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels, Side
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Band, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -84,7 +84,7 @@ class CoinsPlot(Plot):
         exits, means = coins.first_exits(state.start)
         left = np.flatnonzero(exits <= until)
         if coins.count >= _MIN_SHADED:
-            self.cloud.change(f"density of all {coins.count:,}")
+            self.cloud.update_style(f"density of all {coins.count:,}")
             self.cloud.set(self._density(coins, until), 0, 1)
         else:
             self.cloud.hide()
@@ -94,7 +94,7 @@ class CoinsPlot(Plot):
             self._draw_some(coins, until, state.start, exits)
         marked = left[:_MAX_MARKED]
         shown = f" ({len(marked)} shown)" if len(marked) < len(left) else ""
-        self.exits.change(f"first exit{shown}")
+        self.exits.update_style(f"first exit{shown}")
         # A mean taken from a nearby kept toss may be just inside the band.
         off = means[marked] - float(state.phi)
         off = np.sign(off) * np.maximum(np.abs(off), float(state.gamma))
@@ -112,7 +112,7 @@ class CoinsPlot(Plot):
         self.set_note(f"… {letters}" if until > len(latest) else letters)
         means = coins.first_coin[n] / n
         self._name_axis(stride)
-        self.staying.change("one coin", width=2)
+        self.staying.update_style("one coin", width=2)
         self.staying.set(n, means)
         dotted = slice(None) if until <= _MAX_DOTTED else slice(-1, None)
         self.tosses.set(n[dotted], means[dotted])
@@ -127,8 +127,8 @@ class CoinsPlot(Plot):
         if coins.count >= _MIN_SHADED:
             name = f"last {_MAX_LEAVING} to leave" if len(left) > _MAX_LEAVING else name
             stayed, left = stayed[:_MAX_STAYING], left[np.argsort(exits[left])[-_MAX_LEAVING:]]
-        self.staying.change(f"{len(stayed)} staying", width=1)
-        self.leaving.change(name)
+        self.staying.update_style(f"{len(stayed)} staying", width=1)
+        self.leaving.update_style(name)
         self.staying.set(*coins.paths(stayed, until))
         n, means = coins.paths(left, until)
         split = int(np.searchsorted(n, start))

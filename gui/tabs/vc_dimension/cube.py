@@ -13,9 +13,9 @@ from mlchalk.engine.topics.vc_dimension.labellings import as_text
 from mlchalk.engine.topics.vc_dimension.result import Result
 from mlchalk.engine.topics.vc_dimension.state import State
 from mlchalk.engine.topics.vc_dimension.thresholds import Threshold, find_threshold
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.canvas import CLASS_STYLES
 from mlchalk.gui.plots.lines import Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.plots.tiles import RowLabels
@@ -106,7 +106,7 @@ class TruthTable(Plot):
             text = f"h = 1 when {inequality(result.threshold)}"
         else:
             text = "no weights give these labels"
-        self.formula.change(size=14 if len(text) < 36 else 12)
+        self.formula.update_style(size=14 if len(text) < 36 else 12)
         self.formula.set(*self._formula_position, text, "centre")
 
 
@@ -132,7 +132,7 @@ class Cube(Plot):
         self.edges.join(*xy[edges(n).T])
         self._handles.set(xy)
         for label, dots in self.dots.items():
-            dots.change(size=14 if n < 4 else 11)
+            dots.update_style(size=14 if n < 4 else 11)
             dots.at(xy[labels == (label > 0)])
         for layer, inputs in zip(self.names, np.split(np.arange(2**n), 2), strict=True):
             named = inputs if n < 4 else inputs[[0 if inputs[0] == 0 else -1]]
@@ -144,7 +144,7 @@ class Cube(Plot):
         self.conflict.join(xy[result.conflict[::2]], xy[result.conflict[1::2]])
         crossings = _edge_crossings(n, result.threshold) if result.threshold else np.empty((0, 2))
         self.crossings.at(crossings)
-        self.crossings.change("" if n in (2, 3) else "threshold")
+        self.crossings.update_style("" if n in (2, 3) else "threshold")
         outline = crossings if n in (2, 3) else crossings[:0]
         self.plane.set(*outline.T)
         self.boundary.join(outline, np.roll(outline, 1, axis=0))
@@ -168,7 +168,7 @@ def draw_functions(gallery: Gallery, result: Result) -> None:
     gallery.show_tiles(functions, linear, result.chosen)
     gallery.set_title("Every function")
     gallery.set_note(f"{len(functions)} in all; {linear.sum()} are linear thresholds")
-    gallery.impossible.change("not a linear threshold", role="gold" if is_all else "bad")
+    gallery.impossible.update_style("not a linear threshold", role="gold" if is_all else "bad")
     if is_all:
         gallery.crosses.hide()
     if n == 3:

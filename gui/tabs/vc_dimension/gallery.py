@@ -8,10 +8,10 @@ from PySide6.QtGui import QMouseEvent
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.topics.vc_dimension.labellings import as_rows, as_text
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.canvas import CLASS_STYLES
 from mlchalk.gui.plots.layer import Layer
 from mlchalk.gui.plots.lines import Curve
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import DragHandles, Plot
 from mlchalk.gui.plots.shapes import Bars, Dots, Polygon
 from mlchalk.gui.plots.tiles import RowLabels
@@ -90,7 +90,7 @@ class Gallery(Plot):
             self.draw_on_tiles(layer, where, HALF_TILE * SQUARE)
         self.draw_on_tiles(self.frame, labellings == chosen, (HALF_TILE + 0.01) * _OUTLINE)
         self._dot_size = min(3 + 30 // columns, 12)
-        self.crosses.change(size=self._dot_size)
+        self.crosses.update_style(size=self._dot_size)
         self.crosses.at(self.centres[~possible] + (0.39, 0.39) if columns <= 8 else [])
 
     def keep_only(self, *wanted: Layer) -> None:
@@ -103,7 +103,7 @@ class Gallery(Plot):
         """Draw the labelled points on every tile, at `xy` (m, 2) from its centre."""
         places, labels = self.centres[:, None] + xy, as_rows(self.labellings, len(xy))
         for label, dots in self.dots.items():
-            dots.change(size=self._dot_size)
+            dots.update_style(size=self._dot_size)
             dots.at(places[labels == (label > 0)])
 
     def show_function_grid(self, linear: Array, chosen: int) -> None:

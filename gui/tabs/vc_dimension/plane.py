@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.topics.vc_dimension.result import Result
 from mlchalk.engine.topics.vc_dimension.state import State
+from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.canvas import CLASS_STYLES, Canvas
 from mlchalk.gui.plots.lines import Curve, Segments
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.shapes import Dots, Polygon
 
 from .gallery import SQUARE, Gallery, box_outlines, clip_polygon
@@ -131,7 +131,7 @@ def draw_labellings(gallery: Gallery, result: Result) -> None:
         *gallery.picture_layers if result.m and possible.any() else gallery.dots.values()
     )
     gallery.show_points(xy)
-    gallery.impossible.change("impossible", role="bad")
+    gallery.impossible.update_style("impossible", role="bad")
     if shown < count:
         gallery.set_title("Labellings, by page")
         gallery.set_note(f"{first + 1:,} to {first + shown:,} of {count:,}")

@@ -7,10 +7,10 @@ from mlchalk.engine.topics.vc_dimension.labellings import as_text
 from mlchalk.engine.topics.vc_dimension.result import Result
 from mlchalk.engine.topics.vc_dimension.state import State
 from mlchalk.engine.topics.vc_dimension.thresholds import MAX_LISTED_BITS
+from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Curve, Line
-from mlchalk.gui.plots.notes import Labels
 from mlchalk.gui.plots.plot import Plot
-from mlchalk.gui.plots.scale import Axis
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import column, row
@@ -122,7 +122,7 @@ class Tab(View[State, Result]):
             )
         if 2**result.m > MAX_TILES and not (state.on_cube and state.bits != MAX_LISTED_BITS):
             self.map.show_all(result.m, result.realised, result.chosen, page)
-            self.map.cells.change(role="gold" if state.hypotheses == "boolean" else "bad")
+            self.map.cells.update_style(role="gold" if state.hypotheses == "boolean" else "bad")
             self.map.set_title("Every function" if state.on_cube else "All of them, in order")
             kind = "are linear thresholds" if state.on_cube else "are realised"
             self.map.set_note(f"{len(result.realised):,} of {2**result.m:,}, in blue, {kind}")

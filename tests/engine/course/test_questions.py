@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pytest
 
-from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.course.questions import Numbers
@@ -57,6 +56,7 @@ def test_a_numerical_answer_is_not_in_the_question_or_its_hints(part):
 def test_each_slip_gives_a_wrong_formula_and_is_named(part):
     singles = [(slips[0], text) for slips, text in slipped_formulas(part.answer) if len(slips) == 1]
     assert [slip for slip, _ in singles] == list(part.answer.slips)
+    assert all(attempts.understood(part, text) for _, text in slipped_formulas(part.answer))
     for slip, text in singles:
         found = attempts.judge(part, text)
         assert (
@@ -127,7 +127,3 @@ def test_a_choice_needs_the_right_reason_too(part):
     pairs = itertools.product(part.answer.lettered, part.answer.numbered)
     right = [pair for pair in pairs if attempts.judge(part, " ".join(pair)).verdict == "correct"]
     assert right == [tuple(part.answer.right.split())]
-
-
-def test_every_topic_has_a_question():
-    assert {part.topic for _, part in PARTS.values()} == set(topics.CATALOGUE)

@@ -191,6 +191,10 @@ def test_a_stray_word_in_a_list_is_refused(text):
         read_answer(text, [2.0, 4.0])
 
 
+def test_a_space_is_never_both_a_separator_and_nothing():
+    assert len(read_answer("1 1 -2", [1.0, -1.0])) == 3
+
+
 @given(
     st.lists(st.floats(-1e6, 1e6).filter(lambda v: abs(v) > 1e-6), min_size=2, max_size=30),
     st.sampled_from(["{:.6g}", "{:.4e}", "{!r}", "np.float64({!r})"]),

@@ -9,7 +9,7 @@ from scipy.spatial import ConvexHull
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.generators import moons
-from mlchalk.engine.numerics.as_typed import as_typed, whole_numbers
+from mlchalk.engine.numerics.as_typed import as_typed, as_typed_integers
 from mlchalk.engine.numerics.convex_hull import convex_hull
 from mlchalk.engine.numerics.hard_margin import exact
 from mlchalk.engine.numerics.hard_margin.floating_point import MAX_SUPPORT
@@ -108,7 +108,7 @@ def test_numbers_are_read_back_as_typed():
         Fraction(-1, 3),
         Fraction(2, 10**30),
     ]
-    tops, denominator = whole_numbers([[0.25, 1 / 3], [-2, 0]])
+    tops, denominator = as_typed_integers([[0.25, 1 / 3], [-2, 0]])
     assert (tops.tolist(), denominator) == ([[3, 4], [-24, 0]], 12)
 
 

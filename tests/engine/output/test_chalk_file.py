@@ -36,18 +36,30 @@ def as_version_1(data):
     return saved | {"version": 1}
 
 
-@pytest.mark.parametrize("name", topics.CATALOGUE)
+@pytest.mark.parametrize("name", sorted(path.stem for path in SAMPLES.glob("*.chalk")))
 def test_a_version_1_file_opens_whole_and_gives_the_same_numbers(name):
     path = SAMPLES / f"{name}.chalk"
     session = chalk_file.read(path)
     assert kept(
         json.loads(path.read_bytes()), as_version_1(chalk_file.dumps(session, include_corpus=True))
     )
+    assert_same_numbers(session, name, path)
+
+
+def assert_same_numbers(session, name, path):
     values = plain_json(topics.load(name).result(session.tabs[name].state).compute_all().values())
     wanted = json.loads(path.with_suffix(".json").read_bytes())
     for key in wanted.keys() - {"data"}:
         for old, new in zip(flatten(wanted[key]), flatten(values[key]), strict=True):
             assert new == (pytest.approx(old, 1e-6, 1e-6) if isinstance(old, float) else old), key
+
+
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_a_version_2_file_opens_whole_and_gives_the_same_numbers(name):
+    path = SAMPLES.with_name("v2") / f"{name}.chalk"
+    session = chalk_file.read(path)
+    assert kept(json.loads(path.read_bytes()), json.loads(chalk_file.dumps(session)))
+    assert_same_numbers(session, name, path)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,13 @@ def test_examples_compute_and_explain_themselves(topic):
         assert all(write(table) for write in WRITERS.values())
 
 
+def test_the_algorithm_is_a_short_page_of_numpy(topic):
+    source = topics.algorithm_source(topic.name)
+    imported = set(re.findall(r"^\s*(?:from|import) (\w*)", source, re.MULTILINE))
+    assert imported - {"collections", "typing", "itertools"} == {"numpy"}
+    assert len(source.splitlines()) <= 80 and max(map(len, source.splitlines())) <= 88
+
+
 def test_awkward_input_gives_a_result_or_a_message(topic):
     for name, state in awkward_states(topic):
         print(name)
@@ -159,12 +166,14 @@ def typed(value, digits):
     )
 
 
-def test_course_questions_have_answers(topic):
-    assert topic.questions
-    for question in topic.questions:
-        state = topic.start(question.example)
-        right = getattr(topic.result(state), question.output)
-        assert checking.check(topic, state, question.output, typed(right, 8)).verdict == "correct"
+def test_every_output_accepts_its_own_value(topic):
+    state = topic.start()
+    for name, value in topic.result(state).compute_fast().values().items():
+        if value is not None and 0 < len(flatten(value)) < 300 and None not in flatten(value):
+            assert checking.check(topic, state, name, typed(value, 9)).verdict == "correct", name
+
+
+def test_predictions_have_examples_and_choices(topic):
     for prediction in topic.predictions:
         assert topic.example(prediction.example)
         assert min(len(prediction.options), len(prediction.reasons)) >= 2
@@ -191,7 +200,12 @@ def test_problems_are_judged_right_and_their_traps_are_traced(topic):
 
 
 def test_every_slip_changes_some_answer_and_is_traced(topic):
-    asked = [(topic.start(question.example), question.output) for question in topic.questions]
+    asked = [
+        (topic.start(example.name), name)
+        for example in topic.examples
+        for name, output in topic.result.outputs().items()
+        if example.course and (not output.slow or example == topic.examples[0])
+    ]
     asked += [
         (drawn.state, drawn.problem.output)
         for drawn in (practice.draw(topic, s) for s in range(15))

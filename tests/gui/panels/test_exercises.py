@@ -13,12 +13,12 @@ def typed(value):
     )
 
 
-def test_a_course_question_uses_its_own_settings_and_hides_its_answer(open_tab):
+def test_check_uses_the_current_settings_and_hides_its_answer(open_tab):
     tab = open_tab("gda")
     right = tab.result.probe_probability
-    tab.type("probe", "2, 2")
     panel = tab.panel("Check")
-    assert "own settings" in panel.settings.text() and "-0.1, 0.3" in panel.settings.text()
+    tab.choose("quantity", "probe_probability")
+    assert "-0.1, 0.3" in panel.settings.text()
     tab.answer("answer", f"{100 * (1 - right):.2f}%")
     assert "negative class" in panel.verdict.message
     assert not panel.answer.isVisible() and f"{right:.3f}" not in panel.verdict.message
@@ -26,8 +26,8 @@ def test_a_course_question_uses_its_own_settings_and_hides_its_answer(open_tab):
     assert panel.verdict.message.startswith("Correct")
     tab.press("reveal")
     assert f"{right:.6g}" in panel.answer.text()
-    tab.choose("question", "current")
-    tab.choose("quantity", "probe_probability")
+    tab.type("probe", "2, 2")
+    assert not panel.verdict.isVisible()
     assert "current settings" in panel.settings.text() and "2, 2" in panel.settings.text()
     tab.answer("answer", f"{right:.4f}")
     assert not panel.verdict.message.startswith("Correct")
@@ -38,7 +38,6 @@ def test_a_pasted_curve_is_overlaid_with_the_step_where_it_parts(open_tab):
     curve = list(tab.result.objective)
     curve[7:] = [1.5 * value for value in curve[7:]]
     panel = tab.panel("Check")
-    tab.choose("question", "current")
     tab.choose("quantity", "objective")
     tab.answer("answer", "\n".join(f"{value:.4f}" for value in curve))
     assert "step 7" in panel.verdict.message

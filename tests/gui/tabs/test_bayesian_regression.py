@@ -37,8 +37,8 @@ def test_play_adds_the_points_one_at_a_time_from_none(open_tab):
     assert likelihood.visible
     assert (len(drawn.data[0]), len(tab.view.unseen.data[0])) == (1, 9)
     tab.press("play")
-    wait_until(lambda: tab.page.plot_area.focus.step >= 2)
-    assert "the prior shrinks" in tab.sentence
+    wait_until(lambda: "the prior shrinks" in tab.sentence)
+    assert 2 <= tab.page.plot_area.focus.step < 10
 
 
 def test_the_band_is_narrow_at_a_point_and_a_new_point_pinches_it(open_tab):

@@ -54,6 +54,6 @@ def test_a_practice_problem_leaves_no_room_for_its_answer(open_tab):
     tab.type("problem-seed", "5")
     extent = tab.view.plots["plain"].extent
     tab.view.plots["plain"].include([])
-    tab.view.plots["plain"].reframe()
+    tab.view.plots["plain"].reset_view()
     tab.wait_until_idle()
     assert tab.page.plot_area.concealed and tab.view.plots["plain"].extent == extent

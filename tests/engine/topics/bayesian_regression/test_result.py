@@ -13,7 +13,6 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading import checking
 from mlchalk.engine.topics.bayesian_regression.decimal_algebra import Inverse
-from mlchalk.engine.topics.bayesian_regression.replay import sample_sizes
 
 TOPIC = topics.load("bayesian-regression")
 RNG = np.random.default_rng(0)
@@ -204,23 +203,13 @@ def test_the_shortest_least_squares_solution_is_right_when_rounded(form):
     assert checking.check(TOPIC, result.state, "theta_least_squares", typed).verdict == "correct"
 
 
-def test_the_window_reads_steps_without_solving_and_a_change_keeps_the_step_ready(monkeypatch):
+def test_a_step_that_has_been_computed_is_read_without_solving(monkeypatch):
     result = TOPIC.result(TOPIC.start("one-at-a-time")).compute_fast()
-    assert result.at_step(3) is result
-    assert "still being computed" in TOPIC.sentence(result, Focus(3))
-    result.replay.advance()
-    later = TOPIC.result(result.state.changed({"tau2": 2}), result).compute_fast()
-    while result.unfinished():
-        result.replay.advance()
+    assert not result.is_step_ready(3)
+    result.compute_step(3)
+    later = TOPIC.result(result.state.changed({"tau2": 2}), result)
+    assert result.is_step_ready(3) and not later.is_step_ready(3)
     monkeypatch.setattr(Inverse, "__init__", None)
     monkeypatch.setattr(Inverse, "bilinear", None)
-    for each, step in [(later, 3), *((result, step) for step in range(11))]:
-        assert each.at_step(step).rows_used == TOPIC.working(each, Focus(step))["m"] == step
-        assert TOPIC.tables(each, Focus(step)) and "predicts" in TOPIC.sentence(each, Focus(step))
-
-
-@pytest.mark.parametrize("count", [1, 100, 101, 200, 201, 20_000])
-def test_the_steps_run_from_no_points_to_all(count):
-    sizes = sample_sizes(count)
-    assert (sizes[0], sizes[-1], len(sizes)) == (0, count, min(count, 200) + 1)
-    assert (np.diff(sizes) > 0).all() and (np.diff(sizes[:101]) == 1).all()
+    assert result.at_step(3).rows_used == TOPIC.working(result, Focus(3))["m"] == 3
+    assert TOPIC.tables(result, Focus(3)) and "predicts" in TOPIC.sentence(result, Focus(3))

@@ -217,7 +217,9 @@ def test_bad_settings_name_their_cause(changes, cause):
 def test_three_decimals_decide_a_practice_problem():
     for seed in range(15, 23):
         drawn = draw(TOPIC, seed)
-        found = checking.check(TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}")
+        found = checking.check(
+            TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}", drawn.problem.ruled_out
+        )
         assert found.verdict == "correct"
 
 

@@ -17,7 +17,7 @@ _EDGE_ON_COSINE = 0.12  # between a plane's normal and the view: thin, but not a
 _ZOOM_LIMITS = (0.2, 20.0)
 
 
-class Space(Plot):
+class Plot3D(Plot):
     """An orthographic view of a 3D scene with z up, rotated by dragging or by the arrow keys.
 
     Its layers are ordinary 2D ones. The `project` callback sets them from 3D points by way of
@@ -57,7 +57,7 @@ class Space(Plot):
     def aim_along(self, normal: Array, elevation: float) -> None:
         """Make the default view look almost edge-on at the plane with this normal (3,).
 
-        It takes effect at the next `reframe`.
+        It takes effect at the next `reset_view`.
         """
         azimuths = _AZIMUTH + np.arange(-90, 91, 2)
         turn, tilt = np.radians(azimuths), np.radians(elevation)
@@ -84,8 +84,8 @@ class Space(Plot):
             self._pose = pose
             self._project()
 
-    def reframe(self) -> None:
-        super().reframe()
+    def reset_view(self) -> None:
+        super().reset_view()
         self.set_camera(())
 
     def drag_background(self, start: Array, end: Array) -> None:

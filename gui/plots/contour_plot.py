@@ -44,7 +44,7 @@ class _HeightContours(Contours):
         super().place(data[0], _levels(self.plot.grid(data[0]))[1:-1])
 
 
-class Landscape(Plot):
+class ContourPlot(Plot):
     """A shaded contour plot, whose view moves only when it has to."""
 
     def __init__(self, title: str, x: str, y: str, *, square: bool = False) -> None:
@@ -71,7 +71,7 @@ class Landscape(Plot):
         self.fit(xy[:, 0], xy[:, 1], padding=0.16)
         self._fitted_spans = np.maximum(spans, 1e-100)
 
-    def reframe(self) -> None:
-        super().reframe()
+    def reset_view(self) -> None:
+        super().reset_view()
         self._fitted_spans = None
         self.keep_in_view(self._points_in_view)
