@@ -46,7 +46,7 @@ def test_a_certain_mistake_has_a_finite_loss(seed):
 
 def test_training_reaches_scikit_learns_minimiser(seed):
     _, X, y, _ = random_emails(seed)
-    fit = LogisticRegression(C=1 / (2 * 0.5), tol=1e-12).fit(X, y)
+    fit = LogisticRegression(tol=1e-12).fit(X, y)
     found = np.append(*algorithm.train(X, y, 0.05, 0.5, 3000))
     assert found == pytest.approx([*fit.coef_[0], *fit.intercept_], abs=1e-5)
 
@@ -61,3 +61,6 @@ def test_the_batched_descent_agrees(seed):
         path = [algorithm.train(X, y, state.eta, lam, T) for T in range(13)]
         assert run.theta == pytest.approx(np.append(*path[-1]), abs=1e-12)
         assert run.objective == pytest.approx([algorithm.loss(X, y, *wb, lam) for wb in path])
+
+
+# its penalty is λ = ½

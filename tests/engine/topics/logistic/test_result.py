@@ -64,7 +64,7 @@ def test_the_tables_match_runs_made_one_at_a_time():
 def test_a_long_run_reaches_the_minimiser():
     result = solved("by-hand", lam=0.5, iterations=400)
     data, y = result.train
-    fit = LogisticRegression(C=1 / (2 * 0.5), tol=1e-12).fit(data.toarray()[:, :-1], y)
+    fit = LogisticRegression(tol=1e-12).fit(data.toarray()[:, :-1], y)
     assert result.run.theta == pytest.approx([*fit.coef_[0], *fit.intercept_], abs=1e-6)
 
 
@@ -230,3 +230,6 @@ def test_a_slip_that_the_problem_rules_out_is_not_blamed():
     found = checking.check(TOPIC, drawn.state, "norm_w", wrong, drawn.problem.ruled_out)
     assert "one-step-short" not in found.causes
     assert set(drawn.problem.ruled_out) < {slip.name for slip in TOPIC.slips}
+
+
+# its penalty is λ = ½

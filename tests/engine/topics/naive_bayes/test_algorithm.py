@@ -39,7 +39,8 @@ def test_estimates_and_posteriors_match_scikit_learn():
 def test_logistic_regression_matches_scikit_learn():
     rng = np.random.default_rng(2)
     X, joint = rng.integers(2, size=(30, 3)), rng.random((2, 30))
-    reference = LogisticRegression(C=np.inf, tol=1e-12, max_iter=5000)
-    reference.fit(np.vstack([X, X]), np.repeat([0, 1], 30), sample_weight=joint.ravel())
+    # Such heavy examples make scikit-learn's default penalty negligible.
+    reference = LogisticRegression(tol=1e-12, max_iter=5000)
+    reference.fit(np.vstack([X, X]), np.repeat([0, 1], 30), sample_weight=1e12 * joint.ravel())
     theta, _ = algorithm.logistic_regression(X, joint)
     assert theta == pytest.approx([*reference.intercept_, *reference.coef_[0]], abs=1e-5)

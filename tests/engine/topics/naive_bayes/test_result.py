@@ -103,8 +103,11 @@ def test_logistic_weights_match_scikit_learn_on_the_copied_columns(settings):
     X = np.hstack([result.rows, np.repeat(result.rows, settings["copies"], axis=1)])
     none = [0] * len(settings["copies"])
     weights = [float(product(result.state, y, x, none)) for y in (0, 1) for x in result.rows]
-    reference = LogisticRegression(C=np.inf, tol=1e-12, max_iter=5000)
-    reference.fit(np.vstack([X, X]), np.repeat([0, 1], len(X)), sample_weight=weights)
+    # Such heavy examples make scikit-learn's default penalty negligible.
+    reference = LogisticRegression(tol=1e-12, max_iter=5000)
+    reference.fit(
+        np.vstack([X, X]), np.repeat([0, 1], len(X)), sample_weight=1e12 * np.array(weights)
+    )
     assert result.fit.steps is not None
     assert result.logistic_w == pytest.approx(reference.coef_[0], abs=2e-3)
     assert result.logistic_b == pytest.approx(reference.intercept_[0], abs=2e-3)
