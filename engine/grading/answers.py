@@ -32,6 +32,7 @@ class Entry:
 
     text: str
     quantity: Quantity | None = None
+    heading: "Entry | None" = None  # what it stood under, or beside, in a table
 
     @property
     def exact(self) -> Fraction | None:

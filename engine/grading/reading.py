@@ -6,6 +6,7 @@ headings, nothing is passed over: whatever cannot be read is refused, by name.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
 from typing import Any
@@ -279,7 +280,8 @@ def _without_labels(line: Source) -> Source:
 def _by_heading(entries: list[Entry], headings: list[Entry]) -> list[Entry]:
     """In rising order of the headings, as every table of results is."""
     keys = [heading.quantity.value if heading.quantity else 0 for heading in headings]
-    return [entries[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return [replace(entries[index], heading=headings[index]) for index in order]
 
 
 def _by_number_in_label(entries: list[Entry], labels: list[str]) -> list[Entry]:
