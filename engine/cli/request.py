@@ -59,10 +59,10 @@ def _located(
 
 def input_paths(args: Namespace) -> list[Path]:
     """The files and folders that a command reads."""
-    from mlchalk.engine.data.corpus.reader import corpus_root
+    from mlchalk.engine.data.corpus.reader import source_paths
 
     document = [Path(args.source)] if chalk_file.is_saved_file(args.source or "") else []
-    return [*document, corpus_root(args.data)] if args.data else document
+    return [*document, *source_paths(args.data)] if args.data else document
 
 
 def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:

@@ -11,6 +11,11 @@ from pathlib import Path
 from mlchalk.engine.core.errors import InputError
 
 
+def real_path(path: Path) -> Path:
+    """Where writing to `path` would go. Unlike `Path.resolve`, it accepts a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def write_file(path: Path, data: bytes) -> None:
     write_files({path: data})
 
@@ -22,7 +27,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     path = Path()
     try:
         for path, data in contents.items():
-            target = path.resolve()  # a link keeps pointing at the file
+            target = real_path(path)  # a link keeps pointing at the file
             drafts[target] = target.with_name(f".{uuid.uuid4().hex}.tmp")
             _write_draft(drafts[target], data, target)
         for path, draft in drafts.items():
@@ -58,14 +63,25 @@ def _write_draft(draft: Path, data: bytes, target: Path) -> None:
 
 
 def refuse_to_overwrite(target: Path, inputs: Iterable[Path]) -> None:
-    """Raise InputError if `target` is one of the `inputs` under any name, or a file inside one."""
-    if not os.path.exists(target):  # noqa: PTH110 - unlike Path.exists, it never raises
-        return
+    """Raise InputError if `target` is one of the `inputs` under any name, or is inside one.
+
+    A folder among the `inputs` is read whole, so even a new file would change that input.
+    """
+    real, folder = real_path(target), real_path(target.parent)
     for source in inputs:
-        for place in (target, *target.resolve().parents):
-            with contextlib.suppress(OSError):
-                if place.samefile(source):
-                    what = "an input" if place is target else f"part of the input {source.name}"
-                    raise InputError(
-                        f"{target.name} is {what}, so it was not overwritten. Choose another name."
-                    )
+        if _is_same_file(real, source):
+            raise InputError(
+                f"{target.name} is an input, so it was not overwritten. Choose another name."
+            )
+        if any(_is_same_file(each, source) for each in (*real.parents, folder, *folder.parents)):
+            raise InputError(
+                f"{target.name} would be among the input messages in {source.name}, so it was "
+                "not written. Choose another folder."
+            )
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):
+        return False

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 
 from mlchalk.engine import topics
-from mlchalk.engine.cli.request import input_paths, requested
+from mlchalk.engine.cli.request import requested
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.output import chalk_file
@@ -83,5 +83,7 @@ def _start(window: Window, args: Namespace, document: Path | None) -> None:
         if args.data and isinstance(value, Private):
             window.preferences.set(f"corpora/{value.fingerprint}", args.data.resolve())
     if args.data:
-        window.preferences.add_input(input_paths(args)[-1])
+        from mlchalk.engine.data.corpus.reader import source_paths
+
+        window.preferences.add_inputs(source_paths(args.data))
     window.documents.start(session, document, on_disk)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlchalk.engine.output import chalk_file
-from mlchalk.engine.output.writing import write_files
+from mlchalk.engine.output.writing import real_path, write_files
 
 MAX_CHANGED_EXAMPLES = 30  # own data and replaced files are kept for good
 
@@ -47,7 +47,7 @@ class Archive:
 
     def keep_file(self, path: Path) -> None:
         """Call this before replacing `path`. If it is a `.chalk` file, a copy is kept."""
-        if chalk_file.is_saved_file(path):
+        if chalk_file.is_saved_file(path) or chalk_file.is_saved_file(real_path(path)):
             with contextlib.suppress(OSError):
                 self.add(path.read_bytes(), "file", f"{path.name}, before it was replaced")
 

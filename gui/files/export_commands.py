@@ -169,6 +169,7 @@ class ExportCommands:
                 "Save its key", str(sheet.with_stem(f"{sheet.stem}-key")), {".pdf": "PDF"}
             )
             if sheet and key:
+                export_tasks.require_two_pdfs(sheet, key)
                 dialog.accept()
                 self._remember(sheet, names, batch)
                 self._run(

@@ -22,7 +22,7 @@ from mlchalk.engine.output.python_script import python_script
 from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.output.table_formats import WRITERS
 from mlchalk.engine.output.typeset import typeset
-from mlchalk.engine.output.writing import write_file, write_files
+from mlchalk.engine.output.writing import real_path, write_file, write_files
 from mlchalk.gui.session.tasks import Task, progress
 from mlchalk.gui.theme.style import LIGHT
 from mlchalk.gui.widgets.banner import Banner
@@ -86,7 +86,6 @@ def export(request: Request) -> Task[None]:
         data = yield partial(
             chalk_file.dumps, request.session, include_corpus=request.include_corpus
         )
-        yield partial(Archive(app_folder()).keep_file, request.path)
     elif suffix == ".py":
         data = yield lambda: python_script(snapshot, request.corpus).encode()
     elif suffix in WRITERS:
@@ -103,6 +102,7 @@ def export(request: Request) -> Task[None]:
         ) as figure:
             figure.frame(request.plot, size)
             data = figure.file(suffix, size)
+    yield partial(Archive(app_folder()).keep_file, request.path)
     yield partial(write_file, request.path, data)
 
 
@@ -200,9 +200,15 @@ def _report(snapshot: Snapshot) -> Task[bytes]:
     return data
 
 
-def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: Path) -> Task[None]:
-    if sheet.resolve() == key.resolve() or {sheet.suffix.lower(), key.suffix.lower()} != {".pdf"}:
+def require_two_pdfs(sheet: Path, key: Path) -> None:
+    """Raise InputError unless they differ by more than case, which Windows and macOS ignore."""
+    places = {str(real_path(path)).casefold() for path in (sheet, key)}
+    if len(places) < 2 or {sheet.suffix.lower(), key.suffix.lower()} != {".pdf"}:
         raise InputError("The sheet and the key must be two different .pdf files.")
+
+
+def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: Path) -> Task[None]:
+    require_two_pdfs(sheet, key)
     sets = yield partial(worksheets.problem_sets, names, seed, variants)
     figures: list[list[bytes]] = []
     for problems in sets:

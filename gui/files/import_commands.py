@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from mlchalk.engine.core.data_kind import Columns, DataKind, Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.table.kind import TableKind
+from mlchalk.engine.output.writing import real_path
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
@@ -77,16 +78,15 @@ class ImportCommands(QObject):
             menu.popup(QCursor.pos())
 
     def open(self, path: Path | None) -> None:
-        from mlchalk.engine.data.corpus.reader import corpus_root
         from mlchalk.engine.data.table.sheet import read_sheet
 
         if path is None or (kind := self._kind) is None:
             return
-        self._preferences.add_input(corpus_root(path))
         if isinstance(kind, TableKind):
+            self._preferences.add_inputs([path])
             self._run(self._preview(partial(read_sheet, path), kind))
         else:
-            self._run(self._load_corpus(path.resolve(), kind))
+            self._run(self._load_corpus(real_path(path), kind))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -117,6 +117,8 @@ class ImportCommands(QObject):
         preview.open_styled(self._page.theme, 620, 520)
 
     def _load_corpus(self, path: Path, kind: DataKind[Any]) -> Task[None]:
+        from mlchalk.engine.data.corpus.reader import source_paths
+
         linked = self._linked
 
         def load() -> Any:
@@ -126,7 +128,8 @@ class ImportCommands(QObject):
                     return kind.relinked(linked, path)
             return kind.load(path, Columns())
 
-        corpus = yield load
+        corpus, sources = yield lambda: (load(), source_paths(path))
+        self._preferences.add_inputs(sources)
         self._preferences.set(f"corpora/{corpus.fingerprint}", path)
         if self._linked == corpus:
             self._restore(corpus)
@@ -143,12 +146,18 @@ class ImportCommands(QObject):
             or page.tasks.running
         ):
             return
+        from mlchalk.engine.data.corpus.reader import source_paths
+
         assert page.topic.data
         self._sought, relink = linked, page.topic.data[1].relinked
+
+        def task() -> Task[None]:
+            corpus, sources = yield lambda: (relink(linked, Path(path)), source_paths(Path(path)))
+            self._preferences.add_inputs(sources)
+            self._restore(corpus)
+
         # If it has moved or changed, the tab goes on offering to locate it.
-        page.tasks.submit(
-            partial(relink, linked, Path(path)), self._restore, lambda _: None, "Finding the corpus"
-        )
+        run_task(page.tasks, task(), lambda _: None, "Finding the corpus")
 
     def _restore(self, corpus: Private) -> None:
         page = self._page

@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from mlchalk.engine.output.private_store import PrivateStore, app_folder
+from mlchalk.engine.output.writing import real_path
 
 _RECENT = 8
-_INPUTS = 50
+_INPUTS = 200
 
 
 class Preferences:
@@ -40,6 +41,6 @@ class Preferences:
         """The files and folders that data was last opened from. No command may write over one."""
         return [Path(line) for line in self.get("inputs").splitlines()]
 
-    def add_input(self, path: Path) -> None:
-        paths = dict.fromkeys([path.resolve(), *self.inputs])
+    def add_inputs(self, new: list[Path]) -> None:
+        paths = dict.fromkeys([*map(real_path, new), *self.inputs])
         self.set("inputs", "\n".join(map(str, list(paths)[:_INPUTS])))

@@ -3,6 +3,8 @@
 A missing split or dictionary is built, and the corpus's notes say so.
 """
 
+import contextlib
+import os
 import random
 import re
 from collections import Counter
@@ -34,7 +36,7 @@ MAX_DIFFERENT_WORDS = 2_000_000  # that a dictionary is built from
 MAX_MESSAGE_BYTES = 8 * 2**20
 _DICTIONARIES = ("dic.dat", "vocab.dat")
 _CLASSES = {"ham": False, "spam": True}
-_ABOUT = re.compile(r"(read_?me|licen[cs]e|index)\b.*|.*\.(md|names|pdf|html|py|ipynb)", re.I)
+_ABOUT = re.compile(r"(read_?me|licen[cs]e|index)\b.*|.*\.(md|names|pdf|html|py|ipynb|chalk)", re.I)
 Found = tuple[list[Message], list[str]]  # with notes
 
 
@@ -43,9 +45,26 @@ def corpus_root(path: Path) -> Path:
     return path.parent if path.name.lower() in _DICTIONARIES and path.is_file() else path
 
 
+def source_paths(path: Path) -> list[Path]:
+    """What opening `path` reads: that file, or a folder's dictionary and its messages or tables.
+
+    Messages are given by their spam and ham folders. Nothing else in the folder is read.
+    """
+    root = corpus_root(path)
+    with contextlib.suppress(InputError):  # reading it reports why
+        if os.path.isdir(root):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            with listed(root) as files:
+                others = [file for file in files if file.name.lower() not in _DICTIONARIES]
+                read = {file.parts for file in files if file.name.lower() in _DICTIONARIES}
+                folders = {folder[: _class_places(folder)[-1] + 1] for folder in _classes(others)}
+                read |= folders or {file.parts for file in _tables(root.name, others)}
+            return [root.joinpath(*parts) for parts in sorted(read)]
+    return [path]
+
+
 def read_corpus(path: Path, columns: Columns) -> Corpus:
     path = corpus_root(path)
-    name = path.resolve().name.encode(errors="replace").decode()
+    name = Path(os.path.realpath(path)).name.encode(errors="replace").decode()
     with listed(path) as files:
         files.sort(key=lambda file: file.parts)
         dictionaries = [file for file in files if file.name.lower() in _DICTIONARIES]
@@ -84,15 +103,17 @@ def _text(file: File) -> str:
     return normalize("NFC", decode(file.read()))
 
 
+def _class_places(folder: tuple[str, ...]) -> list[int]:
+    """Which parts of a folder's path are called spam or ham."""
+    return [i for i, part in enumerate(folder) if part.lower() in _CLASSES]
+
+
 def _classes(files: list[File]) -> dict[tuple[str, ...], bool]:
     """Whether each folder of messages holds spam. The nearest folder so named decides, unless
     it has the other class inside it: the course's whole data set is in a folder called spam.
     """
     folders = {file.parts[:-1] for file in files}
-    named = {
-        folder: [i for i, part in enumerate(folder) if part.lower() in _CLASSES]
-        for folder in folders
-    }
+    named = {folder: _class_places(folder) for folder in folders}
     wrappers = {
         folder[: i + 1]
         for folder, places in named.items()
@@ -143,8 +164,8 @@ def _passed_over(files: list[File]) -> list[str]:
     return [f"{quoted(files[0].name, 30)}{others} passed over"]
 
 
-def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
-    """From the one table among `files`, or from a pair named for training and testing."""
+def _tables(name: str, files: list[File]) -> list[File]:
+    """The one table among `files`, or a pair named for training and testing."""
     tables = [file for file in files if len(files) == 1 or not _ABOUT.fullmatch(file.name)]
     pair = [[f for f in tables if word in f.name.lower()] for word in ("train", "test")]
     if len(pair[0]) == len(pair[1]) == 1 and pair[0] != pair[1]:
@@ -155,6 +176,11 @@ def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
             f"{name} {holds}. Open a folder or zip that has spam and ham folders inside it, "
             "or one table of label and text."
         )
+    return tables
+
+
+def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
+    tables = _tables(name, files)
     require_small_enough(name, tables)
     sheets = [parse_sheet(file.read(), file.name, holds_messages=True) for file in tables]
     messages, notes = table_messages(joined(*sheets) if sheets[1:] else sheets[0], columns)
