@@ -19,6 +19,7 @@ from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.engine.topics import CATALOGUE, load
 from mlchalk.gui.panels.workspace import Workspace, first_view
 from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.session.store import is_private
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.widgets.buttons import button, label
@@ -132,7 +133,7 @@ class DocumentManager(QObject):
         )
 
     def open_lecture(self, name: str) -> None:
-        """Replace the scenes by a ready lecture's. Every tab keeps its own data."""
+        """Replace the scenes by a ready lecture's. Own data stays until a scene takes its tab."""
         old = self._workspace.session()
         lecture = lectures.build(name, old)
         is_unsaved = self.is_modified
@@ -140,7 +141,8 @@ class DocumentManager(QObject):
         kept = replace(lecture, tabs={**old.tabs, **lecture.tabs, **own})
         if self.start(kept, on_disk=kept):
             self.lecture_opened.emit()
-            earlier = " Your earlier work is under File ▸ Earlier work." if is_unsaved else ""
+            is_set_aside = is_unsaved or lecture.current in own  # the first scene takes its tab
+            earlier = " Your earlier work is under File ▸ Earlier work." if is_set_aside else ""
             self._workspace.page.announce(
                 f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes on."
                 f"{earlier}"
@@ -230,7 +232,7 @@ class DocumentManager(QObject):
     ) -> None:
         refuse_to_overwrite(path, self._preferences.inputs)
         data = chalk_file.dumps(session, self._store, include_corpus=include_corpus)
-        if path.resolve() != self.recovery.document:
+        if path.resolve() != self.recovery.document or digest(path) != self.recovery.digest:
             self._archive.keep_file(path)
         write_file(path, data)
 
@@ -252,8 +254,10 @@ class DocumentManager(QObject):
         if any(scene.snapshot.state == snapshot.state for scene in self._workspace.scenes):
             return
         topic, page = load(snapshot.topic), self._workspace.page_for(snapshot.topic)
-        if snapshot.example is None and topic.data:
-            kind, what = "data", topic.data[1].text(getattr(snapshot.state, topic.data[0]))
+        data = page.store.data_in(snapshot)
+        is_gone = data != page.store.data_in(page.store.now)
+        if topic.data and (snapshot.example is None or (is_gone and is_private(data))):
+            kind, what = "data", topic.data[1].text(data)
         else:
             kind, what = "example", f"“{topic.example(snapshot.example).title}” as you changed it"
         session = Session(topic.name, {topic.name: snapshot})
@@ -265,7 +269,7 @@ class DocumentManager(QObject):
                 f"No copy of what was on this tab could be kept: Undo brings it back. {error}"
             )
         else:
-            if kind == "data":
+            if kind == "data" and is_gone:
                 page.announce("Your own data is kept under File ▸ Earlier work.")
 
     def _bring_back(self, entry: Archived) -> None:

@@ -25,11 +25,15 @@ class RecoveryFile:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         return self._lock.tryLock(0)
 
-    @property
     def is_open_here(self) -> bool:
-        """Whether the lock names a process on this computer. It may be empty, or another's."""
+        """Whether a window on this computer holds the lock. It may be empty, or another's.
+
+        Two computers can have one name, so the last word is the system's: it lets a lock file be
+        removed only if no process has it open.
+        """
         process, host, _ = self._lock.getLockInfo()
-        return bool(process) and host == QSysInfo.machineHostName()
+        names_this_host = bool(process) and host == QSysInfo.machineHostName()
+        return names_this_host and not self._lock.removeStaleLockFile()
 
     def moved(self) -> "RecoveryFile":
         """The same work under a new name, free of this one's lock.
@@ -90,7 +94,7 @@ def unclaimed(preferences: Preferences) -> list[RecoveryFile]:
     found = []
     for path in list((preferences.folder / "recovery").glob("*.chalk")):
         recovery = RecoveryFile(preferences, path.stem)
-        if not recovery.claim() and not recovery.is_open_here:
+        if not recovery.claim() and not recovery.is_open_here():
             with contextlib.suppress(OSError):
                 recovery = recovery.moved()
         recovery.release()

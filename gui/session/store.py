@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.topic import Topic
 from mlchalk.engine.output.session import Snapshot
 
@@ -73,6 +74,10 @@ class Store(QObject):
     def set_aside(self) -> Snapshot | None:
         return None if self.history is self._own else self._own.steps[self._own.index].snapshot
 
+    def data_in(self, snapshot: Snapshot) -> Any:
+        """The snapshot's data set, or None if this topic takes none."""
+        return self.topic.data and getattr(snapshot.state, self.topic.data[0])
+
     def set_gesture(self, active: bool) -> None:
         self.in_gesture = active
         self.epoch += active
@@ -114,8 +119,12 @@ class Store(QObject):
     def replace_work(self, snapshot: Snapshot) -> None:
         """Load `snapshot`, and first offer up whatever the user had changed, to be kept."""
         self.give_back()
-        now = self.now
-        is_changed = now.example is None or now.state != self._example(now.example).state
+        now, data = self.now, self.data_in(self.now)
+        is_changed = (
+            now.example is None
+            or now.state != self._example(now.example).state
+            or (is_private(data) and data != self.data_in(snapshot))  # examples run on a corpus
+        )
         self.load(snapshot)
         if is_changed and now.state != snapshot.state:
             self.displaced.emit(now)
@@ -125,14 +134,20 @@ class Store(QObject):
         self._push(_with_origin(snapshot), is_new_picture=True)
 
     def reset(self) -> None:
-        """Back to the example, or else to the data, exercise or scene as it was loaded."""
+        """Back to the example, or else to the data, exercise or scene as it was loaded.
+
+        Points that were placed or moved since then are offered up to be kept.
+        """
         now = self.now
         if self.set_aside:
             self._push(self.history.start, is_new_picture=True)
-        elif now.example:
-            self.load(self._example(now.example))
+            return
+        as_loaded = Snapshot(now.topic, now.as_loaded or now.state)
+        start = self._example(now.example) if now.example else as_loaded
+        if self.data_in(start) == self.data_in(now):
+            self.load(start)
         else:
-            self.load(Snapshot(now.topic, now.as_loaded or now.state))
+            self.replace_work(start)
 
     def _example(self, example: str | None) -> Snapshot:
         name = self.topic.example(example).name
@@ -172,6 +187,11 @@ class Store(QObject):
             self.epoch += not self.in_gesture
             self.history.push(Step(snapshot, is_new_picture, self.epoch))
         self.changed.emit(is_new_picture)
+
+
+def is_private(data: object) -> bool:
+    """Whether the data is a corpus that the user opened."""
+    return isinstance(data, Private) and data.is_private
 
 
 def _with_origin(snapshot: Snapshot) -> Snapshot:

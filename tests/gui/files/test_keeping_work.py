@@ -1,11 +1,13 @@
 """Work is never lost, and a corpus never leaves the computer unasked."""
 
 import pytest
+from PySide6.QtCore import QSysInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.private_store import PrivateStore
+from mlchalk.engine.output.session import Session
 from mlchalk.gui.session import store
 from mlchalk.gui.session.preferences import Preferences
 from scripts.driver import wait_until
@@ -99,7 +101,16 @@ def test_reset_remembers_the_data_as_loaded(start, points, monkeypatch):
     assert again.state == loaded
 
 
-@pytest.mark.parametrize("lock", ["", "4242\nmlchalk\nanother-host\n0123\n4567\n"])
+@pytest.mark.parametrize(
+    "lock",
+    [
+        "",
+        *(
+            f"4242\nmlchalk\n{host}\n0123\n4567\n"
+            for host in ("another-host", QSysInfo.machineHostName())
+        ),
+    ],
+)
 def test_work_behind_an_empty_or_foreign_lock_is_restored(start, lock):
     tab = start("--topic", "gda")
     tab.type("probe", "2, 2")
@@ -188,3 +199,98 @@ def test_a_worksheets_seed_is_unguessable_and_can_be_found_again(start, picks, t
     assert (
         f"a.pdf: seed {seeds[0]}" in again.find(QPlainTextEdit, "earlier-worksheets").toPlainText()
     )
+
+
+def test_the_sheet_and_key_cannot_differ_only_in_case(start, picks, tmp_path):
+    tab = start("--topic", "gda")
+    tab.command("worksheet")
+    picks.extend([tmp_path / "week.pdf", tmp_path / "Week.pdf"])
+    tab.press("save")
+    assert not list(tmp_path.glob("*.pdf")) and not tab.window.preferences.get("worksheets")
+    assert tab.find(QLineEdit, "seed").isVisible()
+
+
+def test_save_as_over_a_document_that_was_changed_elsewhere_keeps_those_changes(
+    start, picks, tmp_path
+):
+    tab, path = start("--topic", "gda"), tmp_path / "w.chalk"
+    picks.extend([path, path, path])
+    tab.command("save")
+    tab.command("save-as")
+    assert not earlier_work(tab)
+    path.write_bytes(chalk_file.dumps(Session("svm")))
+    tab.command("save-as")
+    (entry,) = earlier_work(tab).values()
+    entry.trigger()
+    assert tab.page.topic.name == "svm"
+
+
+@pytest.mark.parametrize("is_corpus", [True, False])
+def test_work_can_be_saved_again_in_a_folder_that_was_opened(start, picks, tmp_path, is_corpus):
+    folder = tmp_path / "homework"
+    for name in ("spam", "ham") if is_corpus else ("notes", "slides"):
+        (folder / name).mkdir(parents=True)
+        (folder / name / "1.txt").write_text(f"some {name}")
+    tab = start("--topic", "logistic")
+    tab.window.imports.open(folder)
+    tab.wait_until_idle()
+    picks.append(folder / "w.chalk")
+    tab.command("save")
+    tab.type("lam", "0.25")
+    tab.command("save")
+    assert chalk_file.read(folder / "w.chalk").tabs["logistic"].state.lam == 0.25
+
+
+def test_a_corpus_that_is_found_again_is_an_input(start, picks, messages):
+    first = start("--topic", "logistic", "--data", str(messages))
+    first.window.preferences.set("inputs", "")
+    first.window.close()
+    tab, before = start(), messages.read_text()
+    wait_until(lambda: tab.state.corpus.has_texts)
+    picks.append(messages)
+    tab.command("export-table")
+    assert "input" in tab.sentence and messages.read_text() == before
+
+
+def test_reset_keeps_points_that_were_placed_but_not_a_mere_setting(start, points):
+    tab = start("--topic", "gda", "--data", str(points))
+    tab.type("probe", "2, 9")
+    tab.press("reset")
+    assert not earlier_work(tab)
+    tab.click("plane", (1, 3.5))
+    mine = tab.state
+    tab.press("reset")
+    (entry,) = earlier_work(tab).values()
+    entry.trigger()
+    assert tab.state == mine and len(mine.points) == 7
+
+
+def test_a_corpus_is_said_to_be_set_aside_only_when_it_leaves_the_tab(start, messages):
+    tab = start("--topic", "logistic")
+    tab.command("capture")
+    tab.window.imports.open(messages)
+    tab.wait_until_idle()
+    tab.choose("example", "shrinkage")
+    assert tab.state.corpus.name == "sms.csv" and "Earlier work" not in tab.page.point.text
+    tab.window.presenter.go_to(0)
+    tab.wait_until_idle()
+    assert tab.state.corpus.name != "sms.csv" and "Earlier work" in tab.page.point.text
+
+
+def test_a_lecture_says_so_when_its_first_scene_takes_a_tab_with_saved_data(start, picks, tmp_path):
+    (tmp_path / "line.csv").write_text("x,y\n1,2\n2,3\n3,1\n")
+    tab = start("--topic", "glm", "--data", str(tmp_path / "line.csv"))
+    picks.append(tmp_path / "w.chalk")
+    tab.command("save")
+    tab.command("midterm")
+    assert "Earlier work" in tab.page.point.text
+    assert any("line.csv" in text for text in earlier_work(tab))
+
+
+def test_work_that_is_open_in_another_window_stays_with_it(start):
+    tab = start("--topic", "gda")
+    tab.type("probe", "2, 2")
+    tab.window.documents.keep()
+    other = start()
+    assert other.page.topic.name != "gda" and not earlier_work(other)
+    assert tab.window.documents.recovery.path.exists()
