@@ -141,7 +141,10 @@ class Dataset:
     def require_every_class(self) -> None:
         for index, name in enumerate(self.classes):
             if self.target is None or index not in self.target:
-                raise InputError(f"Class {name} is missing: add a point of each class.")
+                # What was left out on the way in may be the cause.
+                has_notes = self.origin.startswith("from ") and ";" in self.origin
+                source = f" The data is {self.origin}." if has_notes else ""
+                raise InputError(f"Class {name} is missing: add a point of each class.{source}")
 
     def standardised(self) -> Self:
         """With each numeric feature at mean 0 and deviation 1. A constant one becomes 0.

@@ -107,11 +107,12 @@ class TablePreview(Dialog):
 
     def _label_changed(self) -> None:
         if self._label and self._positive:
-            values = list(categories(self._sheet, self._label.currentIndex()).values())
+            named_class = named_positive(self._sheet, column := self._label.currentIndex())
+            values = list(categories(self._sheet, column, named_class).values())
             self._positive.clear()
             self._positive.addItems(values[-_MAX_CLASSES:])
             self._positive.setCurrentIndex(self._positive.count() - 1)
-            if named_class := named_positive(self._sheet, self._label.currentIndex()):
+            if named_class:
                 self._positive.setCurrentText(named_class)
         self._try()
 

@@ -78,12 +78,13 @@ def _choose(sheet: Sheet, columns: Columns, usable: list[int]) -> tuple[list[int
     if label in texts:
         raise InputError("A column is chosen twice: the text and the label must differ.")
     free = [j for j in usable if j not in texts and j != label]
+    wordiness = {} if texts else {j: _wordiness(sheet.column(j)) for j in free}
+    wordy = [j for j in wordiness if wordiness[j]]
     if label is None and len(free) > (not texts):
-        label = max(free, key=lambda j: _likeness_to_labels(sheet.column(j)))
-        free.remove(label)
-    if not texts and free:
-        wordiness = {j: _wordiness(sheet.column(j)) for j in free}
-        texts = [max(free, key=wordiness.__getitem__)] * any(wordiness.values())
+        candidates = [j for j in free if wordy != [j]]  # the only column of text is not the label
+        label = max(candidates, key=lambda j: _likeness_to_labels(sheet.column(j)))
+    if others := [j for j in wordy if j != label]:
+        texts = [max(others, key=wordiness.__getitem__)]
     if label is None or not texts:
         raise InputError(
             f"This topic takes messages: a column of text and a column of labels. {sheet.name} "
@@ -93,7 +94,7 @@ def _choose(sheet: Sheet, columns: Columns, usable: list[int]) -> tuple[list[int
 
 
 def _likeness_to_labels(cells: list[str]) -> tuple[bool, float, int]:
-    values = Counter(category(cell[:40]) for cell in cells if not is_missing(cell))
+    values = Counter(category(cell[:40]) for cell in cells if cell)
     share = sum(count for _, count in values.most_common(2)) / len(cells)
     is_named = 2 * (values["spam"] + values["ham"]) > len(cells)
     return is_named, share if len(values) > 1 else 0, -sum(map(len, cells))

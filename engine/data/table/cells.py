@@ -17,6 +17,11 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
+def is_unnamed(heading: str) -> bool:
+    """Whether a heading is empty, or is what pandas or R writes in place of an empty one."""
+    return bool(re.fullmatch(r"|Unnamed: \d+|\.\.\.\d+", heading))
+
+
 def _bare(cell: str) -> str:
     return cell.translate(_PLAIN).removesuffix("%").rstrip()
 

@@ -19,13 +19,20 @@ from .delimited import Line, delimited_rows
 MAX_BYTES = 64 * 2**20
 MAX_ROWS = 100_000
 MAX_CELLS = 3_000_000
+_MIN_BYTES = 3  # two cells and a separator
 _SAMPLE = 200
 _SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 _LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[-+.\deE]+)+\s*(#.*)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_RULE = re.compile(r"(?=.*[-=]{3})[-=:+\s]*")
+_DOCUMENTS = {
+    "PDF": re.compile(r"%PDF-"),
+    "rich text": re.compile(r"\{\\rtf"),
+    "HTML or XML": re.compile(r"\s*<(!doctype|\?xml|html|table)\b", re.IGNORECASE),
+    "JSON": re.compile(r'\s*\[?\s*\{\s*"[^"]*"\s*:'),
+}
+_RULE = re.compile(r"(?=.*[-=]{3})[-=:+\s]*|```\w*\s*")  # a ruled line, or a Markdown fence
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 csv.field_size_limit(MAX_BYTES)
 
@@ -42,11 +49,10 @@ def read_grid(data: bytes) -> Grid:
         raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data)
+    if len(data) < _MIN_BYTES:
+        return Grid([])
     text = decode(data).lstrip("\ufeff").removesuffix("\x1a")
-    if 50 * len(_CONTROL.findall(text[:5000])) > len(text[:5000]):
-        raise InputError(
-            "it is not a table. Use a workbook, or CSV, TSV, aligned text or LIBSVM saved as UTF-8."
-        )
+    _refuse_other_formats(text[:5000])
     if hint := _HINT.match(text):
         return Grid(_split("\n" + text[hint.end() :], hint[1]), hint[1])
     filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
@@ -55,6 +61,15 @@ def read_grid(data: bytes) -> Grid:
         return Grid(_libsvm(text), _SPACES)
     separator = max(_SEPARATORS, key=lambda each: _plausibility("".join(sample), each))
     return Grid(_split(text, separator), separator)
+
+
+def _refuse_other_formats(start: str) -> None:
+    remedy = "Use a workbook, or CSV, TSV, aligned text or LIBSVM saved as UTF-8."
+    for name, opening in _DOCUMENTS.items():
+        if opening.match(start):
+            raise InputError(f"it is {name}, not a table. {remedy}")
+    if 50 * len(_CONTROL.findall(start)) > len(start):
+        raise InputError(f"it is not a table. {remedy}")
 
 
 def _plausibility(sample: str, separator: str) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from .columns import listed
 from .sheet import Sheet
 
 HEADING_WITH_POSITIVE = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)
+# + has the lower code point, so it changes places with every kind of dash.
+_MINUS_FIRST = str.maketrans("+-\N{HYPHEN}\N{FIGURE DASH}\N{EM DASH}", "-++++")
 
 
 class Classes(NamedTuple):
@@ -23,9 +26,9 @@ class Classes(NamedTuple):
     names: tuple[str, ...]  # of two, the second is the positive class
 
 
-def _rank(key: float | str) -> tuple[bool, bool, float | str]:
-    """Numbers come first, rising, then words in alphabetical order, with − before +."""
-    return isinstance(key, str), key != "-", key
+def _rank(key: float | str) -> tuple[bool, float | str]:
+    """Numbers come first, rising, then words in alphabetical order, with − before + anywhere."""
+    return (True, key.translate(_MINUS_FIRST)) if isinstance(key, str) else (False, key)
 
 
 def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[float | str, str]:
@@ -39,7 +42,7 @@ def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[f
     for text, _ in Counter(sheet.column(column)).most_common():
         if not cells.is_missing(text):
             spellings.setdefault(cells.category(text), text)
-        elif text.isalpha():
+        elif text:
             doubtful.setdefault(cells.category(text), text)
     are_words = bool(spellings) and all(isinstance(key, str) for key in spellings)
     are_codes = are_words and all(re.fullmatch("[A-Z]{2,4}", text) for text in spellings.values())
@@ -48,7 +51,7 @@ def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[f
         if (
             is_named
             or (text == "NA" and are_codes and any(len(t) == 2 for t in spellings.values()))
-            or (are_words and len(spellings) == 1 and key != "nan")
+            or (are_words and len(spellings) == 1 and text.isalpha() and key != "nan")
         ):
             spellings[key] = text
     return {key: spellings[key] for key in sorted(spellings, key=_rank)}
@@ -64,7 +67,7 @@ def label_heading(name: str, classes: Sequence[str]) -> str:
 def named_positive(sheet: Sheet, column: int) -> str | None:
     """The class that a heading from `label_heading` names, as the column spells it."""
     match = HEADING_WITH_POSITIVE.fullmatch(sheet.header[column])
-    found = categories(sheet, column) if match else {}
+    found = categories(sheet, column, match[2]) if match else {}
     return found.get(cells.category(match[2])) if match and len(found) <= 2 else None
 
 
@@ -75,11 +78,11 @@ def read_classes(
 
     With `positive`, all the other values make one negative class.
     """
-    found, texts = categories(sheet, column, positive), sheet.column(column)
-    keys = {text: key for text in set(texts) if (key := cells.category(text)) in found}
-    _refuse_merged_labels(sheet, column, len(found))
     if positive is None:
         positive = named_positive(sheet, column)
+    found, texts = categories(sheet, column, positive), sheet.column(column)
+    keys = {text: key for text in set(texts) if (key := cells.category(text)) in found}
+    _refuse_merged_labels(sheet, column)
     if positive is None and len(found) > max_classes:
         raise _too_many_classes(sheet, column, found, max_classes)
     if positive is None and len(found) > 2:
@@ -97,11 +100,11 @@ def read_classes(
     return Classes(np.array([index_of[keys[t]] if t in keys else -1 for t in texts]), names)
 
 
-def _refuse_merged_labels(sheet: Sheet, column: int, class_count: int) -> None:
-    """Merged cells, saved as text, leave each label once at the top of a run of empty cells."""
+def _refuse_merged_labels(sheet: Sheet, column: int) -> None:
+    """Merged cells, saved as text, leave a label only where it differs from the one before."""
     texts = sheet.column(column)
-    filled = [row for row, text in enumerate(texts) if text]
-    if texts[0] and 1 < len(filled) == class_count <= len(texts) / 2:
+    filled = [text for text in texts if text]
+    if texts[0] and 1 < len(filled) <= len(texts) / 2 and all(a != b for a, b in pairwise(filled)):
         raise sheet.fault(
             texts.index("") - 1,
             column,

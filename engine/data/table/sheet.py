@@ -8,7 +8,7 @@ from pathlib import Path
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 
-from .cells import category, is_missing, is_number, used_width
+from .cells import category, is_missing, is_number, is_unnamed, used_width
 from .delimited import Line, has_label, label_values
 from .grid import MAX_BYTES, Grid, read_grid
 from .spills import rejoined
@@ -76,10 +76,10 @@ def parse_sheet(data: bytes, name: str, *, holds_messages: bool = False) -> Shee
 def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
     lines = [line for line in grid.lines if not _is_comment(line[1])]
     if holds_messages and len(lines) < len(grid.lines):
-        labels = label_values(cells for _, cells in lines[:2000] or grid.lines)
+        labels = label_values(cells for _, cells in (lines if lines[1:] else grid.lines)[:2000])
         lines = [n for n in grid.lines if not _is_comment(n[1]) or has_label(n[1], labels)]
     if not lines:
-        raise InputError("it is empty.")
+        raise InputError("it is empty, but for comments." if grid.lines else "it is empty.")
     width = Counter(used_width(cells) for _, cells in lines[-_SAMPLE:]).most_common()
     usual = max(count for count, times in width if 2 * times >= width[0][1])
     sample = [cells for _, cells in lines[-_SAMPLE:] if _filled(cells) > 1] or [lines[-1][1]]
@@ -99,7 +99,9 @@ def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
         else grid.notes
     )
     if not body:
-        raise InputError("it is empty, but for a header.")
+        raise InputError(
+            f"it is empty, but for a header: {quoted((grid.separator or ' ').join(header))}."
+        )
     header = header or _commented_header(grid, body[0][0], usual)
     skipped = len(grid.lines) - len(body) - bool(header) - len(notes) + len(grid.notes)
     is_whole = all(cell.lstrip("-").isdigit() for _, cells in body for cell in cells)
@@ -124,6 +126,8 @@ def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
     kept = [j for j in range(columns) if any(row[j] for row in padded)]
     if not kept:
         raise InputError("it is empty, but for a header.")
+    if empty := [names[j] for j in range(columns) if j not in kept and not is_unnamed(names[j])]:
+        notes = [*notes, f"nothing under {quoted(', '.join(empty))}"]
     rows = padded if len(kept) == columns else [[row[j] for j in kept] for row in padded]
     is_index_name = bool(header and _INDEX_NAMES.fullmatch(names[kept[0]]))
     return Sheet(

@@ -327,7 +327,9 @@ def test_a_stray_quote_leaves_properly_quoted_messages_whole(tmp_path):
     assert texts_of(path, lines) == sorted(['"oh no', *(text for _, text in rows)])
 
 
-@pytest.mark.parametrize("header", [["v1,v2,,,"], ["label,text"], []])
+@pytest.mark.parametrize(
+    "header", [["v1,v2,,,"], ["v1,v2,Unnamed: 2,Unnamed: 3"], ["label,text"], []]
+)
 @pytest.mark.parametrize("spilling", [1, 8, 18])
 def test_text_that_spills_into_further_columns_is_rejoined(tmp_path, header, spilling):
     texts = [
@@ -354,3 +356,23 @@ def test_long_messages_are_counted_a_few_at_a_time():
     tracemalloc.stop()
     assert counts.values.tolist() == [40_000] * 60
     assert peak < 2 * sum(map(len, texts))
+
+
+@pytest.mark.parametrize("header", [["text,label"], []])
+def test_text_that_spills_before_its_label_is_rejoined(tmp_path, header):
+    texts = [f"see you in room {i}" + ", or later" * (i % 3) for i in range(1, 21)]
+    lines = [f"{text},{('ham', 'spam')[i % 2]}" for i, text in enumerate(texts)]
+    assert texts_of(tmp_path / "m.csv", [*header, *lines]) == sorted(texts)
+
+
+@pytest.mark.parametrize("labels", [("NA", "EU"), ("#ham", "#spam")])
+def test_a_label_may_look_missing_or_like_a_comment(tmp_path, labels):
+    texts = [f"see you in room {i}" for i in range(20)]
+    lines = [f"{labels[i % 4 > 0]},{text}" for i, text in enumerate(texts)]
+    assert texts_of(tmp_path / "m.csv", ["label,text", *lines]) == sorted(texts)
+
+
+def test_merged_labels_beside_messages_are_named(tmp_path):
+    lines = [f"{({0: 'ham', 10: 'spam'}).get(i, '')},see you in room {i % 5}" for i in range(20)]
+    with pytest.raises(InputError, match="merged"):
+        texts_of(tmp_path / "m.csv", ["label,text", *lines])

@@ -138,6 +138,16 @@ def test_whatever_pandas_writes_is_read_back_exactly(rows, marks, encoding, inde
         ("a,b,c\n", ["empty"]),
         ("a,b\n'',''\n", ["empty"]),
         ("\n \n", ["empty"]),
+        ("a line of prose", ["empty", "a line of prose"]),
+        ("# a remark\n", ["empty", "comments"]),
+        (
+            "a,b,c\n" + "".join(f"{i},1.5,{c.strip()}\n" for i, c in enumerate("x  y  x  ")),
+            ["merged"],
+        ),
+        (FRAME.to_json(orient="records"), ["JSON", "not a table"]),
+        (FRAME.to_html(), ["HTML", "not a table"]),
+        (r"{\rtf1\ansi a,b,c\par 1,2,3\par}", ["rich text", "not a table"]),
+        ("%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\n", ["PDF", "not a table"]),
         ("a,b,c\n" + "1,2,0\n" * 20_001, ["20,000"]),
         ("a,b,c\n" + "1,2,0\n" * 200_000, ["100,000"]),
         (b"PK\x03\x04 broken", ["damaged"]),
@@ -232,3 +242,35 @@ def test_a_merged_label_applies_to_all_its_rows():
     assert read(workbook(enumerate(rows, 1), ["D2:D4", "D5:D6"])).y.tolist() == [-1, -1, -1, 1, 1]
     with pytest.raises(InputError, match="merged"):
         read("a,b,c\n1,2,x\n3,4,\n5,6,\n7,8,y\n9,1,\n", label="c")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_alone_is_an_empty_file(encoding):
+    with pytest.raises(InputError, match=r"it is empty\.$"):
+        read("\ufeff".encode(encoding))
+
+
+@pytest.mark.parametrize("pair", ["-ve +ve", "ER- ER+", "(−) (+)", "— +", "-- ++"])
+def test_a_plus_sign_anywhere_makes_the_positive_class(pair):
+    minus, plus = pair.split()
+    assert read(f"a,b,c\n1,2,{plus}\n3,4,{minus}\n5,6,{plus}\n").classes == (minus, plus)
+
+
+@pytest.mark.parametrize("name", ["N/A", "?", "nan"])
+def test_any_word_for_missing_can_be_named_as_the_positive_class_and_exported(name):
+    points = read(f"a,b,c\n1,2,{name}\n3,4,x\n5,6,{name}\n", positive=name)
+    again = read(table_formats.delimited(DatasetKind("classes").table(points)))
+    assert points.y.tolist() == again.y.tolist() == [1, -1, 1]
+
+
+def test_a_class_that_was_left_out_is_traced_to_its_rows():
+    with pytest.raises(InputError, match="2 rows left out for missing values"):
+        read("a,b,c\n1,2,N/A\n3,4,x\n5,6,N/A\n").require_every_class()
+
+
+def test_a_named_column_with_nothing_in_it_is_said():
+    assert "nothing under “y”" in read("t,x,y\n1,2.5,\n2,3.5,\n", "values").origin
+
+
+def test_a_table_pasted_with_its_markdown_fence_is_read():
+    assert read(f"```csv\n{CLEAN}```\n").xy.tolist() == XY
