@@ -74,7 +74,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 "previous-tab",
                 "&Previous tab",
                 partial(w.workspace.walk, -1),
-                (Key.PreviousChild, "Ctrl+Shift+Tab"),
+                ("Ctrl+Shift+Tab", Key.PreviousChild),
             ),
             Action("find-topic", "Find a t&opic", w.find_topic, (Key.Find,)),
             Action("examples", "&Examples", lambda: w.page.examples.showPopup(), ("Ctrl+L",)),

@@ -5,13 +5,14 @@ import io
 import keyword
 import tokenize
 
-from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QTextBrowser
 
 from mlchalk.gui.theme.style import Style
 
 from .buttons import set_names
 
+_FAMILIES = ("Menlo", "Consolas", "Liberation Mono", "DejaVu Sans Mono")
 _ROLES = {tokenize.COMMENT: "muted", tokenize.STRING: "good", tokenize.NUMBER: "negative"}
 
 
@@ -43,8 +44,11 @@ class CodeView(QTextBrowser):
         self._source = source
 
     def restyle(self, style: Style) -> None:
-        system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        system.setStyleHint(QFont.StyleHint.Monospace)
-        families = f"Menlo, Consolas, 'Liberation Mono', '{system.family()}'"
-        css = f"font-family: {families}; font-size: {style.px(12)}px; white-space: pre-wrap"
-        self.setHtml(f'<pre style="{css}">{highlighted(self._source, style)}</pre>')
+        # Given a list with none installed, Qt would fall back on a proportional font.
+        system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        family = next(filter(QFontDatabase.hasFamily, _FAMILIES), system)
+        # The window's style sheet names a font, and only another style sheet overrides that.
+        self.setStyleSheet(
+            f"QTextBrowser {{ font-family: '{family}'; font-size: {style.px(12)}px; }}"
+        )
+        self.setHtml(f'<div style="white-space: pre-wrap">{highlighted(self._source, style)}</div>')
