@@ -16,6 +16,8 @@ from mlchalk.gui.widgets.buttons import column, restyle_children
 from mlchalk.gui.widgets.form import Form
 from mlchalk.gui.widgets.point_tools import PointTools
 
+from .put_away import PutAway
+
 S = TypeVar("S", bound=Settings)
 R = TypeVar("R", bound=Results[Any])
 P = TypeVar("P", bound=Plot)
@@ -38,7 +40,7 @@ class View(QWidget, Generic[S, R]):
         self.tools: list[QWidget] = []  # put away while presenting
         # If any are named, the others are put away, since even their axes could give a hint.
         self.plots_while_concealed: tuple[str, ...] = ()
-        self._put_away: list[Plot] = []
+        self._put_away = PutAway()
         self._canvases: list[tuple[Canvas, str, str]] = []
         self._forms: list[Form] = []
         self._bar: PointTools | None = None
@@ -132,21 +134,19 @@ class View(QWidget, Generic[S, R]):
         for form in self._forms:
             form.show_state(state, reset=is_new_picture)
             form.show_marks(result.marks if result and not concealed else {})
-        for plot in self._put_away:
-            plot.show()
+        self._put_away.restore()
         self.show_state(state)
-        self._put_away = [
+        self._put_away.hide(
             plot
             for name, plot in self.shown_plots().items()
             if concealed and self.plots_while_concealed and name not in self.plots_while_concealed
-        ]
-        for plot in self._put_away:
-            plot.hide()
+        )
         if result is not None:
             self.draw(result, focus)
         revealed = result is not None and not concealed
         self.reveal(revealed)
         self._show_tools()
+        self._put_away.close_gaps(self.layout())
         for plot in self.plots.values():
             if is_new_picture:
                 plot.reset_view()

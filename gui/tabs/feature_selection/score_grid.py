@@ -107,7 +107,7 @@ class ScoreGrid(Plot):
             names.append((y := y - count - 1, "holds"))
         self.row_names.set([(left, -0.5 - 0.015 * n, *name) for name in names], right=True)
         headings = zip(self._tops, METHODS, strict=True)
-        middle = 0.11 * n - 0.5
+        middle = 0.13 * n - 0.5
         self.headings.set([(left, middle, *heading) for heading in headings], bold=True)
         hints = zip(self._tops, _HINTS, strict=True)
         self.hints.set([(middle, 0.38 * n - 0.5, *hint) for hint in hints])

@@ -26,7 +26,7 @@ _TITLES = {
     "factor-cross": "× exp(2xᵀz/σ²)",
     "product": "= K(x, z)",
 }
-_CONCEALED_TITLES = ("First factor", "× second factor", "× third factor", "= K(x, z)")
+_CONCEALED_TITLES = ("First factor", "× second factor", "× third factor", "K(x, z)")
 _POINT_STYLES: tuple[dict[str, Any], ...] = (
     {"role": "good", "symbol": "o"},
     {"role": "model", "symbol": "s"},

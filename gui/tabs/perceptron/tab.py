@@ -97,7 +97,13 @@ class Tab(View[State, Result]):
         )
         buttons = widget_of(column(None, shuffle, reverse, self.earlier, self.later, None, gap=4))
         self.tools.append(buttons)
-        return buttons
+        self._reordering = widget_of(column(buttons))
+        return self._reordering
+
+    def reveal(self, revealed: bool) -> None:
+        """The buttons go with the plots beside them, when a question puts those away."""
+        beside = (self.mistakes, self.order, self.maps)
+        self._reordering.setVisible(any(plot.isVisibleTo(self) for plot in beside))
 
     def _reorder(self, how: Callable[[Dataset], Dataset], selected: int | None = None) -> None:
         # Events can arrive faster than drawing, and each edit must build on the last.
