@@ -84,6 +84,7 @@ class Question:
     points: int
     text: str  # Typst markup that all its parts share
     parts: tuple[Part, ...]
+    picture_answers: tuple[str, ...] = ()  # the numbers of other questions that its tab gives away
 
     @property
     def heading(self) -> str:
@@ -103,6 +104,7 @@ def paper(name: str) -> tuple[Question, ...]:
                 filter(None, (saved["setting"].get(entry.get("setting")), entry.get("text")))
             ),
             tuple(_part(name, entry, each) for each in entry["part"]),
+            tuple(entry.get("picture_answers", ())),
         )
         for entry in saved["question"]
     )

@@ -34,7 +34,7 @@ from .presenter_bar import PresenterBar
 from .working import WorkingPanel
 
 EXPORTING = "Exporting"  # the title of a task that the window finishes before it closes
-_SIDE_WIDTH, _QUESTION_WIDTH = 356, 440
+_SIDE_WIDTH, _QUESTION_WIDTH = 356, 424
 
 
 class Page(QSplitter):
@@ -214,8 +214,11 @@ class Page(QSplitter):
 
     def _fit_side(self) -> None:
         width = self.theme.px(_SIDE_WIDTH if self._question is None else _QUESTION_WIDTH)
-        self.side.setMinimumWidth(width - self.theme.px(16))
+        self.side.setMinimumWidth(self._least_side_width())
         self.setSizes([max(self.width() - width, self.theme.px(400)), width])
+
+    def _least_side_width(self) -> int:
+        return self.theme.px(_QUESTION_WIDTH if self._question else _SIDE_WIDTH - 16)
 
     def cover_picture(self, cover: QWidget | None) -> None:
         """Show `cover` in place of the plot area, or with None the plot area again."""
@@ -231,12 +234,13 @@ class Page(QSplitter):
         self.close_code()
         plots = list(self.plot_area.view.shown_plots().values())
         now = next((index for index, plot in enumerate(plots) if plot.hasFocus()), -1)
-        plots[(now + 1) % len(plots)].setFocus(Qt.FocusReason.TabFocusReason)
+        if plots:  # a question may have put them all away
+            plots[(now + 1) % len(plots)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def focus_picture(self) -> None:
         """Give the keyboard to the first plot, without drawing a focus ring round it."""
         self.close_code()
-        next(iter(self.plot_area.view.shown_plots().values())).setFocus()
+        next(iter(self.plot_area.view.shown_plots().values()), self).setFocus()
 
     def present(self, scene: Scene | None, place: str = "") -> None:
         """Put the panels away and show a scene's words and controls, or with none, go back."""
@@ -250,9 +254,7 @@ class Page(QSplitter):
         self.theme = style
         restyle_children(self, style)
         self.plot_area.view.set_style(style)
-        self.side.setMinimumWidth(
-            style.px((_QUESTION_WIDTH if self._question else _SIDE_WIDTH) - 16)
-        )
+        self.side.setMinimumWidth(self._least_side_width())
         self.examples.setMaximumWidth(style.px(340))
 
     def _cancel(self) -> None:

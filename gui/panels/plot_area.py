@@ -48,7 +48,7 @@ class PlotArea(QWidget):
         self.player.stepped.connect(self.go_to_step)
         self.view.stepped.connect(self.go_to_step)
         self.view.edited.connect(self.edit)
-        self.view.replaced.connect(self.adopt)
+        self.view.replaced.connect(self._replace_data)
         self.view.gesture.connect(self.set_gesture)
         self.view.selected.connect(self.select)
         self.view.refused.connect(self.refuse)
@@ -95,6 +95,16 @@ class PlotArea(QWidget):
     def adopt(self, data: object) -> None:
         try:
             self.store.adopt(data)
+        except InputError as error:
+            self.refuse(str(error))
+
+    def _replace_data(self, data: object) -> None:
+        """Points that are generated beside a question or an exercise last only as long as it."""
+        if self.store.set_aside is None or self.topic.keeps_data:
+            self.adopt(data)
+            return
+        try:
+            self.store.try_out(data)
         except InputError as error:
             self.refuse(str(error))
 

@@ -45,6 +45,7 @@ class ComparisonPlot(Plot):
         self.right.set(*right)
         self.yours.set(*yours)
         self._parting.hide()
+        self.set_note("" if np.isfinite(yours[1]).any() else "yours gives no curve here")
         xy = data.xy if data is not None else np.empty((0, 2))
         groups = data.target if data is not None and data.classes else np.ones(len(xy))
         for index, dots in enumerate(self._dots):

@@ -116,6 +116,11 @@ class Store(QObject):
         else:
             self.replace_work(new)
 
+    def try_out(self, data: object) -> None:
+        """Put new data on a borrowed tab, and leave the user's own work as it is."""
+        state = self.topic.with_data(self.state, data)
+        self._push(Snapshot(self.topic.name, state), is_new_picture=True)
+
     def replace_work(self, snapshot: Snapshot) -> None:
         """Load `snapshot`, and first offer up whatever the user had changed, to be kept."""
         self.give_back()

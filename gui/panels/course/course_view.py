@@ -24,6 +24,7 @@ from .question_list import QuestionList
 from .question_panel import QuestionPanel
 
 _HIDDEN = "The results here are hidden until you have answered every part, or press Picture."
+_HELD_BACK = "The results here would give away {}. Answer that first, or press Picture."
 
 
 class CourseView(QObject):
@@ -41,6 +42,7 @@ class CourseView(QObject):
         self.trial: ComparisonPlot | None = None
         self.list = QuestionList(self._book, open_lecture)
         self.list.chosen.connect(self._open_question)
+        self.list.entered.connect(lambda: self.panel and self.panel.focus_answer())
         self.list.closed.connect(self.close)
         workspace.replacing.connect(self.close)
         workspace.page_shown.connect(self._close_unless_here)
@@ -66,12 +68,10 @@ class CourseView(QObject):
         self._leave_page()
         page = self._workspace.page_for(part.topic)
         own = (page.store.set_aside or page.store.now).state
-        page.plot_area.view.plots_while_concealed, page.plot_area.concealed_text = (
-            part.plots,
-            _HIDDEN,
-        )
+        page.plot_area.view.plots_while_concealed = part.plots
+        page.plot_area.concealed_text = self._why_hidden(question)
         page.plot_area.borrow(
-            Snapshot(part.topic, part.state(own)), concealed=not self._is_revealed(question)
+            Snapshot(part.topic, part.state(own)), concealed=bool(self._why_hidden(question))
         )
         self._workspace.open_tab(part.topic)
         panel = QuestionPanel(question, part, page, self._book)
@@ -83,16 +83,15 @@ class CourseView(QObject):
         panel.judged.connect(self._judged)
         panel.saved.connect(lambda: self.list.show_question(question))
         page.store.given_back.connect(self._tab_taken_back)
+        page.store.changed.connect(self._hide_trial)
         restyle_children(panel, page.theme)
         page.set_question(panel)
         panel.picture.setEnabled(page.plot_area.concealed)
         self.list.show_question(question)
         self._preferences.set(f"papers/{question.paper}", part.name)
         self.toggled.emit(True)
-        if (
-            not is_browsing and part.form != "choice"
-        ):  # a list that gets the focus picks its first row
-            panel.editor.setFocus()
+        if not is_browsing:
+            panel.focus_answer()
         panel.check_again()
 
     def close(self) -> None:
@@ -106,6 +105,7 @@ class CourseView(QObject):
         page, panel, self._page, self.panel = self._page, self.panel, None, None
         if page and panel:
             page.store.given_back.disconnect(self._tab_taken_back)
+            page.store.changed.disconnect(self._hide_trial)
             if page.tasks.running and page.tasks.running.title in ("Checking", "Computing"):
                 page.tasks.cancel()
             panel.shut()
@@ -142,27 +142,43 @@ class CourseView(QObject):
         pairs = [(question, part) for question in listed for part in question.parts]
         self.open(*pairs[(pairs.index((self.panel.question, self.panel.part)) + 1) % len(pairs)])
 
-    def _is_revealed(self, question: Question) -> bool:
-        is_answered = all(self._book.get(part.name).verdict == "correct" for part in question.parts)
-        return is_answered or question.heading in self._revealed
+    def _is_answered(self, question: Question) -> bool:
+        return all(self._book.get(part.name).verdict == "correct" for part in question.parts)
+
+    def _why_hidden(self, question: Question) -> str:
+        """The sentence above the question's concealed tab, or "" if its results may be shown."""
+        if question.heading in self._revealed:
+            return ""
+        if not self._is_answered(question):
+            return _HIDDEN
+        spoiled = [
+            other.number
+            for other in questions.paper(question.paper)
+            if other.number in question.picture_answers and not self._is_answered(other)
+        ]
+        return _HELD_BACK.format(" and ".join(spoiled)) if spoiled else ""
 
     def _reveal(self) -> None:
         assert self._page and self.panel
         self._revealed.add(self.panel.question.heading)
         self._hide_trial()
         self._page.plot_area.conceal(False)
-        self.panel.picture.setEnabled(False)
+        self.panel.disable(self.panel.picture)
 
     def _judged(self, found: Diagnosis) -> None:
         assert self._page and self.panel
-        if self._is_revealed(self.panel.question) and self._page.plot_area.concealed:
+        plot_area, why_hidden = self._page.plot_area, self._why_hidden(self.panel.question)
+        if why_hidden and why_hidden != plot_area.concealed_text:
+            plot_area.concealed_text = why_hidden
+            plot_area.draw()
+        if plot_area.concealed and not why_hidden:
             self._reveal()
         elif found.curves and found.curves.parts_at is not None and found.verdict != "correct":
             curves = found.curves
             self._new_trial().show_steps(
                 curves.right, curves.typed, curves.first_step, found.curves.parts_at
             )
-        elif found.verdict != "correct" or self._page.plot_area.concealed:
+        elif found.verdict != "correct" or plot_area.concealed:
             run = partial(attempts.at_work, self.panel.part, self.panel.editor.text())
             self._worker.submit(run, self._show_trial, lambda _: None)
 

@@ -6,8 +6,8 @@ Each editor holds its answer as the text that `course.attempts.judge` reads.
 import re
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPixmap
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPixmap, QTextCursor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from mlchalk.engine.course.questions import Part
@@ -20,6 +20,7 @@ from mlchalk.gui.widgets.typeset_label import TypesetLabel
 
 Typeset = Mapping[str, tuple[QPixmap, str]]  # by letter or number: a picture, and its text
 _MARK = Qt.ItemDataRole.UserRole
+_MAX_LINES = 8  # past this, the field scrolls
 _PLACEHOLDERS = {
     "formula": "Plain text, Unicode, LaTeX or numpy. For a derivation, join lines with =",
     "numbers": "A number, arithmetic, a list or a table",
@@ -31,6 +32,7 @@ _PLACEHOLDERS = {
 class Editor(QWidget):
     edited = Signal()
     submitted = Signal()
+    moved_to = Signal()  # the keyboard is on another step or option
 
     @property
     def entries(self) -> dict[str, str]:
@@ -39,6 +41,14 @@ class Editor(QWidget):
 
     def text(self) -> str:
         raise NotImplementedError
+
+    def current_place(self) -> QRect | None:
+        """Where the step or option is that the keyboard is on, in the editor's coordinates."""
+        entries = self.focusWidget()
+        if not isinstance(entries, QListWidget) or entries.currentRow() < 0:
+            return None
+        place = entries.visualItemRect(entries.currentItem())
+        return place.translated(entries.viewport().mapTo(self, QPoint()))
 
     def show_entries(self, typeset: Typeset) -> None:
         """Show the `entries`, now that they are typeset."""
@@ -55,15 +65,34 @@ def make_editor(part: Part, text: str) -> Editor:
     return TextEditor(part.form, text)
 
 
+class _GrowingField(AnswerField):
+    """It grows with its text, so that the lines of a derivation are all in sight."""
+
+    def __init__(self, placeholder: str, height: int) -> None:
+        super().__init__("course-answer", placeholder, height)
+        self._least_height = height
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_text)
+
+    def restyle(self, style: Style) -> None:
+        super().restyle(style)
+        self._least_height = self.minimumHeight()
+        self._fit_text()
+
+    def _fit_text(self) -> None:
+        lines = min(self.document().lineCount(), _MAX_LINES)
+        self.setFixedHeight(
+            max(self._least_height, round((lines + 1.4) * self.fontMetrics().lineSpacing()))
+        )
+
+
 class TextEditor(Editor):
     """A field, and under it the answer as it is understood, or what stops it being read."""
 
     def __init__(self, form: str, text: str) -> None:
         super().__init__()
-        self.field = AnswerField(
-            "course-answer", _PLACEHOLDERS[form], 52 if form in ("big-O", "range") else 70
-        )
+        self.field = _GrowingField(_PLACEHOLDERS[form], 52 if form in ("big-O", "range") else 70)
         self.field.setPlainText(text)
+        self.field.moveCursor(QTextCursor.MoveOperation.End)
         self.field.textChanged.connect(self.edited)
         self.field.submitted.connect(self.submitted)
         self.preview, self.problem = TypesetLabel("preview"), label(role="muted", wrap=True)
@@ -88,6 +117,8 @@ class TextEditor(Editor):
 class _EntryList(QListWidget):
     """Typeset entries, one under another. It is as tall as they are, and never scrolls."""
 
+    key_used = Signal()
+
     def __init__(self, name: str, title: str, tip: str) -> None:
         super().__init__()
         set_names(self, name, title, tip)
@@ -99,6 +130,10 @@ class _EntryList(QListWidget):
 
     def restyle(self, style: Style) -> None:
         self._style = style
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        self.key_used.emit()
 
     @property
     def marks(self) -> list[str]:
@@ -124,18 +159,25 @@ class _EntryList(QListWidget):
         self.setFixedHeight(max(sum(heights), self._style.px(30)) + 2 * self.frameWidth())
 
 
+class _OptionList(_EntryList):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would make the first row current unseen, and Down would then skip it."""
+        self.update()
+
+
 class ChoiceEditor(Editor):
     def __init__(self, choice: Choice, text: str) -> None:
         super().__init__()
         self._groups = (choice.lettered, choice.numbered)
         self.lists = (
-            _EntryList("options", "Your answer", "Choose one"),
-            _EntryList("reasons", "Because", "Choose one"),
+            _OptionList("options", "Your answer", "Choose one"),
+            _OptionList("reasons", "Because", "Choose one"),
         )
         for entries, group in zip(self.lists, self._groups, strict=True):
             entries.fill(list(group), {})
             entries.setCurrentRow(next((i for i, mark in enumerate(group) if mark in text), -1))
             entries.itemSelectionChanged.connect(self.edited)
+            entries.key_used.connect(self.moved_to)
         self.setFocusProxy(self.lists[0])
         self.setLayout(column(self.lists[0], label("Because", "heading"), self.lists[1]))
 
@@ -150,7 +192,6 @@ class ChoiceEditor(Editor):
 
     def show_entries(self, typeset: Typeset) -> None:
         for entries in self.lists:
-            entries.setCurrentRow(entries.currentRow() if entries.selectedItems() else -1)
             entries.fill(entries.marks, typeset)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -181,6 +222,13 @@ class _StepList(_EntryList):
             self.taken.emit()
         else:
             super().keyPressEvent(event)
+            return
+        self.key_used.emit()
+
+
+class _StepBank(_StepList):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click took a step, and the second must not take the one that moved up."""
 
 
 class ProofEditor(Editor):
@@ -192,7 +240,7 @@ class ProofEditor(Editor):
         self.proof = _StepList(
             "proof", "Your proof", "Drag a step, or use Shift+arrows. Space takes it out"
         )
-        self.bank = _StepList(
+        self.bank = _StepBank(
             "steps", "Steps to choose from", "Click a step, or press Space, to add it"
         )
         self.proof.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -200,6 +248,8 @@ class ProofEditor(Editor):
         self.proof.shifted.connect(self._shift)
         self.proof.taken.connect(self._remove)
         self.proof.itemDoubleClicked.connect(self._remove)
+        self.proof.key_used.connect(self.moved_to)
+        self.bank.key_used.connect(self.moved_to)
         self.bank.taken.connect(self._add)
         self.bank.itemClicked.connect(self._add)
         tools = []
@@ -212,7 +262,7 @@ class ProofEditor(Editor):
             tools[-1].clicked.connect(action)
         heading = row(label("Your proof", "heading"), None, *tools, gap=2)
         choose = label(
-            "Click steps to add them. Some are false, and some may not be needed.",
+            "Click steps to add them. Some are false, or not needed.",
             "muted",
             wrap=True,
         )

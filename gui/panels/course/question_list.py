@@ -23,6 +23,7 @@ def progress_mark(verdicts: list[str]) -> str:
 
 class QuestionList(QWidget):
     chosen = Signal(object)  # a Question
+    entered = Signal()  # by a click or Enter, where the arrow keys only browse
     closed = Signal()
 
     def __init__(self, book: AnswerBook, open_lecture: Callable[[str], object]) -> None:
@@ -37,6 +38,8 @@ class QuestionList(QWidget):
         self.list.currentRowChanged.connect(
             lambda index: self.chosen.emit(questions.paper(self._paper)[index])
         )
+        self.list.itemClicked.connect(self.entered)
+        self.list.itemActivated.connect(self.entered)
         lecture = button(
             "lecture",
             "Open its lecture",

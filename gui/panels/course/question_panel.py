@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 
@@ -50,6 +50,7 @@ class QuestionPanel(QWidget):
         self.editor, self.verdict = make_editor(part, self._attempt.text), VerdictBox()
         self.editor.edited.connect(self._edited)
         self.editor.submitted.connect(self.check)
+        self.editor.moved_to.connect(self._follow, Qt.ConnectionType.QueuedConnection)
         self.verdict.judged.connect(self._judged)
         self.statement, self._symbols = TypesetLabel("statement"), TypesetLabel("symbols")
         self.hints = [TypesetLabel(f"hint-{number}") for number in range(1, len(part.hints) + 1)]
@@ -73,14 +74,11 @@ class QuestionPanel(QWidget):
         self._scroll.setWidget(
             widget_of(column(self._gate, self._body, None, margin=_MARGIN), "sheet")
         )
-        self._footer = self._build_footer()
-        self.setLayout(column(self._build_header(), (self._scroll, 1), self._footer, gap=0))
+        self.setLayout(column(self._build_header(), (self._scroll, 1), self._build_footer(), gap=0))
         for hidden in (self.solution, self.answer, *self.hints[self._attempt.hints :]):
             hidden.hide()
         self._symbols.setVisible(bool(part.symbols))
-        self._update_buttons()
-        earlier = part.gives_away and book.get(part.gives_away).verdict != "correct"
-        self._set_gated(bool(earlier) and not self._attempt.text)
+        self._set_gated(bool(self._spoiled()) and not self._attempt.text)
 
     def _build_header(self) -> QWidget:
         question = self.question
@@ -102,18 +100,19 @@ class QuestionPanel(QWidget):
         self.parts.setVisible(len(question.parts) > 1)
         return made
 
+    def _spoiled(self) -> list[Part]:
+        """The parts that are not yet right, up to the last one that this part gives away."""
+        parts = self.question.parts
+        count = next((i for i, each in enumerate(parts, 1) if each.name == self.part.gives_away), 0)
+        return [each for each in parts[:count] if self._book.get(each.name).verdict != "correct"]
+
     def _build_gate(self) -> QWidget:
-        earlier = next(
-            (part.label for part in self.question.parts if part.name == self.part.gives_away), ""
-        )
+        earlier = " and ".join(f"“{part.label}”" for part in self._spoiled())
         note = label(
-            f"This part gives away the answer to “{earlier}”, which you have not yet got right.",
-            wrap=True,
+            f"This part gives away {earlier}, which you have not yet got right.", wrap=True
         )
-        go_on = button(
-            "open-anyway", "Open it anyway", "Show this part", lambda: self._set_gated(False)
-        )
-        return widget_of(column(note, row(go_on, None), gap=10))
+        self._go_on = button("open-anyway", "Open it anyway", "Show this part", self._open_anyway)
+        return widget_of(column(note, row(self._go_on, None), gap=10))
 
     def _build_footer(self) -> QWidget:
         self._hint = button(
@@ -125,21 +124,47 @@ class QuestionPanel(QWidget):
             "Reveal the tab's results and its Working",
             self.picture_wanted.emit,
         )
-        buttons = row(
-            button("course-check", "Check", "Judge your answer", self.check, primary=True),
-            self._hint,
-            self.picture,
-            button("course-solution", "Solution", "Give the answer away", self._show_solution),
-            None,
-            button("next-part", "Next ›", "Go to the next part or question", self.next_wanted.emit),
-            gap=4,
+        self._check = button("course-check", "Check", "Judge your answer", self.check, primary=True)
+        self._solve = button(
+            "course-solution", "Solution", "Give the answer away", self._show_solution
         )
+        go_on = button(
+            "next-part", "Next ›", "Go to the next part or question", self.next_wanted.emit
+        )
+        helps = (self._check, self._hint, self.picture, self._solve)
+        for each in helps:  # a click leaves the keyboard in the answer
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        buttons = row(*helps, None, go_on, gap=4)
         return widget_of(column(self.verdict, buttons, gap=8, margin=_MARGIN))
 
     def _set_gated(self, is_gated: bool) -> None:
         self._gate.setVisible(is_gated)
         self._body.setVisible(not is_gated)
-        self._footer.setVisible(not is_gated)
+        self._check.setEnabled(not is_gated)
+        self._solve.setEnabled(not is_gated)
+        self._update_buttons()
+
+    def _open_anyway(self) -> None:
+        self._set_gated(False)
+        self.focus_answer()
+
+    def focus_answer(self) -> None:
+        (self._go_on if self._body.isHidden() else self.editor).setFocus()
+
+    def disable(self, spent: QWidget) -> None:
+        """Qt would pass the focus to the next button, where Space gives more away."""
+        if spent.hasFocus():
+            self.focus_answer()
+        spent.setEnabled(False)
+
+    def _follow(self) -> None:
+        """Scroll to the step or the option that the keyboard is on."""
+        if place := self.editor.current_place():
+            sheet = self._scroll.widget()
+            assert sheet is not None
+            top = self.editor.mapTo(sheet, QPoint()).y() + place.top()
+            half = place.height() // 2
+            self._scroll.ensureVisible(0, top + half, 0, half + _MARGIN)
 
     @property
     def busy(self) -> bool:
@@ -257,7 +282,7 @@ class QuestionPanel(QWidget):
         self.editor.mark(found)
         self._preview()
         if found.verdict == "correct":
-            self.solution.show()
+            self._reveal(self.solution)
         self.judged.emit(found)
 
     def _take_hint(self) -> None:
@@ -284,7 +309,10 @@ class QuestionPanel(QWidget):
         QTimer.singleShot(30, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, _MARGIN))
 
     def _update_buttons(self) -> None:
-        self._hint.setEnabled(self._attempt.hints < len(self.hints))
+        if self._attempt.hints < len(self.hints) and not self._body.isHidden():
+            self._hint.setEnabled(True)
+        else:
+            self.disable(self._hint)
         for index, part in enumerate(self.question.parts):
             attempt = self._book.get(part.name)
             self.parts.setTabText(index, f"{part.label} {progress_mark([attempt.verdict])}".strip())

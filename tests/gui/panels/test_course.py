@@ -53,7 +53,8 @@ def test_a_paper_can_be_worked_from_start_to_end(open_tab, paper):
             assert tab.window.centralWidget().horizontalScrollBar().maximum() == 0
             give(tab, attempts.right_answer(part))
             assert panel.verdict.message.startswith("Correct"), part.name
-            assert tab.page.plot_area.concealed == (part != question.parts[-1])
+            is_held_back = part != question.parts[-1] or bool(question.picture_answers)
+            assert tab.page.plot_area.concealed == is_held_back
             tab.press("next-part")
     count = len(questions.paper(paper))
     assert tab.window.course.list.score.text() == f"{count} of {count} answered"
