@@ -8,7 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import contests, diagnoses, drags, jobs
+from benchmarks import contests, course, diagnoses, drags, jobs
 from scripts.environment import compile_sources
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "drags": drags.run,
     "launch": jobs.launch,
     "jobs": jobs.in_the_window,
+    "course": course.run,
     "diagnoses": diagnoses.run,
     "commands": jobs.commands,
 }

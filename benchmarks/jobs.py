@@ -25,25 +25,25 @@ from scripts.environment import ROOT
 
 _TO_FIRST_PLOT = """
 import os, sys, main
-from gui.stage import Stage
-draw = Stage.draw
-def draw_and_leave(stage):
-    draw(stage)
-    if stage.result:
-        stage.repaint()
+from mlchalk.gui.panels.plot_area import PlotArea
+draw = PlotArea.draw
+def draw_and_leave(area):
+    draw(area)
+    if area.result:
+        area.repaint()
         os._exit(0)
-Stage.draw = draw_and_leave
+PlotArea.draw = draw_and_leave
 main.main([])
 """
 _ALL_TABS = """
 import sys
 from pathlib import Path
-from engine.topics import CONTENTS
 from scripts.driver import Driver, resident_mib
+from mlchalk.engine.topics import CATALOGUE
 driver = Driver.open("logistic", home=Path(sys.argv[1]))
-for name in CONTENTS:
+for name in CATALOGUE:
     driver.window.workspace.open_tab(name)
-    driver.settle()
+    driver.wait_until_idle()
 print(resident_mib())
 driver.window.close()
 """
