@@ -2,6 +2,7 @@
 
 Actions do not wait for each other, so they race with the workers. After each round the picture
 must equal a fresh compute of the state, and undoing everything must return to the round's start.
+Some rounds are spent mostly in the course's questions, where what was typed must be kept.
 """
 
 import os
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import warnings
 from collections import deque
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from unittest import mock
@@ -20,13 +22,26 @@ from unittest import mock
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QTabBar,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.grading.slips import differ
 from mlchalk.gui.files import file_dialogs
+from mlchalk.gui.plots.plot import Plot
+from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.tabs import make_view
 from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import (
@@ -60,6 +75,7 @@ _TYPED = [
     "0 0",
     "dot(x,z)^2",
 ]
+_LIST_KEYS = [Qt.Key[f"Key_{name}"] for name in ("Up", "Down", "End", "Space", "Return", "Delete")]
 # A name that is repeated is chosen more often.
 _COMMANDS = "undo undo redo " * 6 + (
     "reset play step step-back working numbers check practice as-text picture capture forward back "
@@ -72,6 +88,7 @@ class Monkey:
     def __init__(self, driver: Driver, seed: int, folder: Path) -> None:
         self.driver, self.rng = driver, random.Random(seed)
         self.recent: deque[str] = deque(maxlen=25)
+        self._answers: dict[str, str] = {}  # as last seen, by the name of the part
         self.session, self.table = folder / "work.chalk", folder / "table.csv"
         rows = np.random.default_rng(seed).integers(0, [9, 2, 2], (12, 3))
         np.savetxt(self.table, rows, "%d", ",", header="a,b,c")
@@ -98,9 +115,12 @@ class Monkey:
         QTest.mouseRelease(widget, LEFT, PLAIN, start)
 
     def use_plot(self) -> None:
-        name, plot = self.rng.choice(list(self.driver.view.shown_plots().items()))
+        # A question may put every plot away, or cover them with one of the student's formula.
+        plot = self._any(Plot)
+        if plot is None:
+            return
         spot, way = self._spot(plot), self.rng.randrange(8)
-        self.recent.append(f"  on {name}, way {way}")
+        self.recent.append(f"  way {way}")
         if way < 3 and (handles := [each for each in plot.handles if len(each.xy)]):
             place = self.rng.choice(list(plot.places(self.rng.choice(handles), plot.middle)))
             spot = QPoint(*np.nan_to_num(place).clip(1, 2000).astype(int).tolist())
@@ -142,6 +162,47 @@ class Monkey:
         ):
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
+    def use_list(self) -> None:
+        """Click or key a list: the questions, a choice's options or a proof's steps."""
+        listing = self._any(QListWidget)
+        if listing is None or not listing.count():
+            return
+        if self.rng.random() < 0.3:
+            shift = self.rng.choice([PLAIN, Qt.KeyboardModifier.ShiftModifier])
+            QTest.keyClick(listing, self.rng.choice(_LIST_KEYS), shift)
+            return
+        spot = listing.visualItemRect(listing.item(self.rng.randrange(listing.count()))).center()
+        click = self.rng.choice([QTest.mouseClick] * 4 + [QTest.mouseDClick])
+        click(listing.viewport(), LEFT, PLAIN, spot)
+
+    def use_tab_bar(self) -> None:
+        if bar := self._any(QTabBar):
+            QTest.mouseClick(
+                bar, LEFT, PLAIN, bar.tabRect(self.rng.randrange(bar.count())).center()
+            )
+
+    def answer(self) -> None:
+        """Type a right answer, one with a piece cut out, another question's, or any number."""
+        field, panel = self._any(QPlainTextEdit), self.driver.window.course.panel
+        if field is None or field.isReadOnly():
+            return
+        text = self.rng.choice(_TYPED)
+        if panel and self.rng.random() < 0.8:
+            part = self.rng.choice([panel.part] * 3 + [self.rng.choice(questions.every_part())[1]])
+            text = _right_answer(part.name)
+            cut = self.rng.randrange(len(text))
+            text = text[:cut] + text[cut + self.rng.choice([0, 0, 1, 4]) :]
+        self.recent.append(f"  typed {text}")
+        field.selectAll()
+        field.insertPlainText(text)
+        if self.rng.random() < 0.7:
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def open_question(self) -> None:
+        name = self.rng.choice(questions.every_part())[1].name
+        self.recent.append(f"  {name}")
+        self.driver.window.open_question(name)
+
     def _trigger(self, name: str) -> None:
         self.recent.append(f"  {name}")
         self.driver.window.commands[name].trigger()
@@ -161,23 +222,29 @@ class Monkey:
         for dialog in self.driver.window.findChildren(QDialog):
             dialog.reject()
 
-    def act(self) -> None:
+    def act(self, *, studies: bool) -> None:
         weights = {
             self.use_plot: 36,
             self.slide: 14,
             self.type: 8,
             self.choose: 9,
-            self.press: 12,
+            self.press: 30 if studies else 12,
             self.command: 12,
             self.close_boxes: 5,
             self.switch_tab: 3,
             self.dress: 0.5,
+            self.use_list: 30 if studies else 1,
+            self.use_tab_bar: 8 if studies else 1,
+            self.answer: 25 if studies else 2,
+            self.open_question: 6 if studies else 0,
         }
         (action,) = self.rng.choices(list(weights), list(weights.values()))
         if QApplication.activeModalWidget():
             action = self.rng.choice([self.choose, self.press, self.close_boxes])
         self.recent.append(f"{self.driver.page.topic.name}: {action.__name__}")
         action()
+        if panel := self.driver.window.course.panel:
+            self._answers[panel.part.name] = panel.editor.text()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -194,10 +261,15 @@ class Monkey:
         with mock.patch.multiple(
             file_dialogs, existing_file=existing, new_file=lambda *_: self.session
         ):
+            studies = self.rng.random() < 0.4
             for _ in range(actions):
-                self.act()
+                self.act(studies=studies)
         self._check_picture()
         self.driver.window.presenter.stop()
+        self.driver.window.close_course()
+        book = AnswerBook(self.driver.window.preferences)
+        for name, text in self._answers.items():
+            assert book.get(name).text == text, f"the answer to {name} was lost"
         for name, page in workspace.pages.items():
             page.store.give_back()
             while page.store.history.can_undo:
@@ -208,6 +280,9 @@ class Monkey:
         driver = self.driver
         wait_until(lambda: not driver.page.tasks.running)
         self.close_boxes()
+        wait_until(lambda: not driver.window.course.busy)
+        if driver.window.course.trial:  # the tab under it is not kept up to date
+            QTest.mouseClick(driver.find(QAbstractButton, "back-to-picture"), LEFT)
         plot_area = driver.page.plot_area
         plot_area.player.pause()
         if plot_area.solver.stopped:
@@ -225,6 +300,7 @@ class Monkey:
             return
         view = make_view(plot_area.topic, driver.state)
         view.set_style(plot_area.view.theme)
+        view.plots_while_concealed = plot_area.view.plots_while_concealed
         view.present(driver.state, fresh, plot_area.focus, concealed=plot_area.concealed)
         assert list(view.shown_plots()) == list(plot_area.view.shown_plots())
         for name, plot in view.shown_plots().items():
@@ -235,6 +311,11 @@ class Monkey:
                 is_stale = any(isinstance(a, np.ndarray) and _apart(a, b) for a, b in pairs)
                 assert not is_stale, f"{name}: {old} is stale"
         view.deleteLater()
+
+
+@cache
+def _right_answer(part_name: str) -> str:
+    return attempts.right_answer(questions.find(part_name)[1])
 
 
 def _apart(first: Any, second: Any) -> bool:
