@@ -161,6 +161,8 @@ class ImportCommands(QObject):
 
     def _restore(self, corpus: Private) -> None:
         page = self._page
+        if own := page.store.set_aside:
+            page.store.swap_set_aside(own.with_found(corpus))
         if page.topic.data and self._linked == corpus:
             page.plot_area.refresh(page.store.now.with_found(corpus))
         self.corpus_found.emit(corpus)

@@ -57,8 +57,12 @@ class ComparisonPlot(Plot):
             np.nanmean(up),
             3 * max(np.nanmax(up) - np.nanmin(up), np.nanmax(np.abs(up)) / 3),
         )
-        theirs = (
-            np.asarray(yours[1]) if y.log else np.clip(yours[1], middle - reach, middle + reach)
+        theirs = np.asarray(yours[1], dtype=float)
+        theirs = theirs[np.isfinite(theirs)]
+        distances = np.abs(theirs - middle)
+        if distances.size and distances.min() > reach:  # but some of it must be in sight
+            reach = np.median(distances)
+        self.fit(
+            across, np.append(up, theirs if y.log else theirs.clip(middle - reach, middle + reach))
         )
-        self.fit(across, np.append(up, theirs[np.isfinite(theirs)]))
         self.reset_view()

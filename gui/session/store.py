@@ -94,6 +94,11 @@ class Store(QObject):
         steps[index] = steps[index]._replace(snapshot=snapshot)
         self.changed.emit(False)
 
+    def swap_set_aside(self, snapshot: Snapshot) -> None:
+        """As `swap`, for the user's own work while the tab is borrowed."""
+        steps, index = self._own.steps, self._own.index
+        steps[index] = steps[index]._replace(snapshot=snapshot)
+
     def choose(self, example: str | None) -> None:
         self.give_back()
         self.replace_work(self._example(example))

@@ -44,6 +44,8 @@ class QuestionPanel(QWidget):
         self._attempt, self._style = book.get(part.name), page.theme
         self._typeset_for: object = None
         self._found: Diagnosis | None = None  # on the answer as it now stands
+        self._is_waiting = False  # to check, once the tab's present task is done
+        page.tasks.busy_changed.connect(self._check_if_waiting, Qt.ConnectionType.QueuedConnection)
         self._typesetter, self._previewer = Worker(self), Worker(self)
         self._save_soon = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._save_soon.timeout.connect(self.save)
@@ -168,7 +170,7 @@ class QuestionPanel(QWidget):
 
     @property
     def busy(self) -> bool:
-        return bool(self._typesetter.running or self._previewer.running)
+        return bool(self._typesetter.running or self._previewer.running or self._is_waiting)
 
     # Typesetting.
 
@@ -255,6 +257,7 @@ class QuestionPanel(QWidget):
             self._attempt._replace(text=self.editor.text(), verdict=""),
             None,
         )
+        self._is_waiting = False
         self._save_soon.start()
         self.verdict.clear()
         self.editor.mark(None)
@@ -262,6 +265,14 @@ class QuestionPanel(QWidget):
         self.edited.emit()
 
     def check(self) -> None:
+        """A check takes over from an earlier one, and waits for other work, such as loading."""
+        tasks = self._page.tasks
+        if tasks.running and tasks.running.title == "Checking":
+            tasks.cancel()
+        self._is_waiting = bool(tasks.running and not tasks.running.monitor.cancelled)
+        if self._is_waiting:
+            self.verdict.set_text("Waiting for the tab…", "muted")
+            return
         state = (
             self.part.state(self._page.store.state)
             if isinstance(self.part.answer, Numbers)
@@ -270,6 +281,10 @@ class QuestionPanel(QWidget):
         self.verdict.judge(
             self._page.tasks, partial(attempts.judge, self.part, self.editor.text(), state)
         )
+
+    def _check_if_waiting(self) -> None:
+        if self._is_waiting:
+            self.check()
 
     def check_again(self) -> None:
         """Bring back the verdict on an answer that was judged before."""
@@ -324,6 +339,7 @@ class QuestionPanel(QWidget):
         self.saved.emit()
 
     def shut(self) -> None:
+        self._is_waiting = False
         self.save()
         self.verdict.clear()
         self._typesetter.close()

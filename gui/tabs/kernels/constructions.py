@@ -53,7 +53,8 @@ class GaussianFactors:
         ]
         self.names = [Labels(plot, given=True, size=14, hollow=True) for plot in self.plots]
         first, second, third, product = self.plots
-        self.widget = widget_of(column(row(first, second), row(third, product)))
+        top, bottom = row((first, 1), (second, 1)), row((third, 1), (product, 1))
+        self.widget = widget_of(column((top, 1), (bottom, 1)))
 
     def show_state(self, state: State) -> None:
         for handles, at in ((self.xs, state.probe), (self.zs, state.partner)):

@@ -100,11 +100,6 @@ class Tab(View[State, Result]):
         self._reordering = widget_of(column(buttons))
         return self._reordering
 
-    def reveal(self, revealed: bool) -> None:
-        """The buttons go with the plots beside them, when a question puts those away."""
-        beside = (self.mistakes, self.order, self.maps)
-        self._reordering.setVisible(any(plot.isVisibleTo(self) for plot in beside))
-
     def _reorder(self, how: Callable[[Dataset], Dataset], selected: int | None = None) -> None:
         # Events can arrive faster than drawing, and each edit must build on the last.
         points = how(self._points)
@@ -154,6 +149,9 @@ class Tab(View[State, Result]):
         """Make room for the final w only when answers are shown, since the room hints at it."""
         for plane in self.planes:
             plane.canvas.include(self._also_in_view if revealed else [])
+        # The buttons go too, when a question puts the plots beside them away.
+        beside = (self.mistakes, self.order, self.maps)
+        self._reordering.setVisible(any(plot.isVisibleTo(self) for plot in beside))
 
     def draw(self, result: Result, focus: Focus) -> None:
         is_last = focus.step == result.timeline.last

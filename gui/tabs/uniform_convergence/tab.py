@@ -159,7 +159,7 @@ class Tab(View[State, Result]):
         seed = self.add_form("seed")
         seed.setMaximumWidth(130)
         self.tools.append(seed)
-        bar = row(again, seed, None, (self.add_form("show"), 1))
+        bar = row(again, seed, None, (self.add_form("show"), 2))
         plots = row((self.coins, 6), *((plot, 5) for plot in self.bounds.values()))
         return column(bar, (plots, 1), gap=4)
 

@@ -147,6 +147,33 @@ def test_a_question_on_the_emails_takes_those_that_are_opened(open_tab, tmp_path
     assert panel_of(tab).verdict.message.startswith("Correct")
 
 
+def test_the_emails_are_found_again_for_a_question_after_a_restart(start, tmp_path):
+    rows = [f"{'spam' if i % 2 else 'ham'},alpha alpha alpha beta beta gamma" for i in range(20)]
+    (tmp_path / "m.csv").write_text("\n".join(rows))
+    tab = start("--topic", "logistic", "--data", str(tmp_path / "m.csv"))
+    go_to(tab, "homework-3.2")
+    give(tab, "{(alpha: 48), (beta: 32), (gamma: 16)}")
+    tab.window.workspace.open_tab("gda")
+    tab.window.close()
+    again = start()
+    again.press("paper-homework")
+    assert panel_of(again).verdict.message.startswith("Correct")
+    again.press("next-part")
+    assert again.state.corpus.has_texts
+    again.press("back-to-topics")
+    assert again.state.corpus.has_texts
+
+
+def test_a_second_check_takes_over_from_the_first(open_tab):
+    tab = open_tab("gda")
+    field = go_to(tab, "midterm-1b").editor.field
+    QTest.keyClicks(field, "2")
+    QTest.keyClick(field, Key.Key_Return)
+    QTest.keyClicks(field, "-1")
+    tab.key(field, Key.Key_Return)
+    assert panel_of(tab).verdict.message.startswith("Correct")
+
+
 @pytest.mark.parametrize("command", ["next-tab", "new", "present", "find-topic"])
 def test_going_elsewhere_leaves_the_questions(open_tab, command):
     tab = open_tab("gda")

@@ -147,6 +147,27 @@ def test_a_formula_with_no_boundary_is_said_to_have_none(tab):
     assert "no curve" in tab.window.course.trial.note
 
 
+def test_a_curve_far_from_the_right_one_is_in_sight(tab):
+    go_to(tab, "midterm-5")
+    give(tab, "log(2/delta) / (2 gamma^2)")
+    trial = tab.window.course.trial
+    assert trial.extent[1][1] > min(trial.yours.data[1])
+
+
+def test_plots_that_come_back_are_the_same_size_as_before(tab):
+    go_to(tab, "midterm-3b")
+    tab.press("show-picture")
+    areas = [plot.width() * plot.height() for plot in tab.view.shown_plots().values()]
+    assert len(areas) == 4 and max(areas) < 1.05 * min(areas)
+
+
+def test_the_perceptrons_buttons_go_with_the_plot_beside_them(tab):
+    go_to(tab, "midterm-6b")
+    assert not tab.view.earlier.isVisible()
+    tab.press("show-picture")
+    assert tab.view.earlier.isVisible()
+
+
 def test_the_code_is_in_a_fixed_width_font(tab):
     tab.press("code")
     metrics = tab.find(QTextBrowser, "algorithm").fontMetrics()
