@@ -19,7 +19,7 @@ class ComparisonPlot(Plot):
         super().__init__("Your curve and the right one", "x", "y")
         self.right = Curve(self, "right", role="good", width=4.5, opacity=0.55)
         self.yours = Curve(self, "yours", role="probe", dash="dash", width=2.2)
-        self._parting = Line(self, "first parts", role="bad", dash="dot", width=1.5)
+        self._parting = Line(self, "first difference", role="bad", dash="dot", width=1.5)
         self._dots = [Dots(self, **class_style(index)) for index in (0, 1)]
 
     def show_steps(self, right: ArrayLike, yours: ArrayLike, first: int, parts_at: int) -> None:
