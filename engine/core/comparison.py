@@ -4,6 +4,7 @@ A comparison moves the true value to whichever equally right value is nearest to
 The checker then judges the typed digits against that value, entry by entry.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,8 +12,19 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array, flatten
+from .errors import InputError, quoted
 
+TRUTH = dict.fromkeys(("yes", "y", "true", "t", "1", "it is", "it does", "yes it is"), True)
+TRUTH |= dict.fromkeys(
+    ("no", "n", "false", "f", "0", "it is not", "it does not", "no it is not"), False
+)
 Typed = Sequence[float | str]  # the entries of an answer: numbers, and words in lower case
+
+
+class Rounded(float):
+    """A typed number, with the place of its last digit as its `unit`. That is 0 if it is exact."""
+
+    unit = 0.0
 
 
 class Comparison:
@@ -22,6 +34,8 @@ class Comparison:
 
     def nearest(self, result: Any, right: Any, typed: Typed) -> list[Any]:
         """The entries of the right answer that is nearest to `typed`, which has as many."""
+        if isinstance(right, bool):
+            _truth(typed[0], {})
         return flatten(right)
 
     def accepts(self, result: Any, typed: Typed) -> bool:
@@ -31,6 +45,19 @@ class Comparison:
     def canonical(self, typed: Typed) -> Typed:
         """`typed` without whatever makes no difference to its meaning."""
         return typed
+
+
+def _truth(entry: float | str, words: Mapping[str, bool]) -> bool:
+    """What a yes, a no, or one of `words` with or without a "not", says."""
+    if entry in (0, 1):
+        return bool(entry)
+    if entry in TRUTH:
+        return TRUTH[str(entry)]
+    word = re.sub(r"^(?:it )?is ", "", str(entry))
+    bare = re.sub(r"^(?:not|non)[ -]?(?:an? )?|^an? ", "", word)
+    if bare in words:
+        return words[bare] != word.startswith("no")
+    raise InputError(f"{quoted(str(entry))} is not yes or no. Write yes, no, 1 or 0.")
 
 
 def _numbers(typed: Typed) -> Array | None:
@@ -104,7 +131,12 @@ class UpToShift(Comparison):
         if numbers is None or not len(directions):
             return flatten(right)
         start = np.array(flatten(right), dtype=float)
-        steps = np.linalg.lstsq(directions.T, numbers - start, rcond=None)[0]
+        # What is left over goes to the entries in proportion to how coarsely each was rounded.
+        units = np.array([entry.unit if isinstance(entry, Rounded) else 0 for entry in typed])
+        weights = 1 / np.sqrt(np.clip(units, 1e-12, 1))
+        steps = np.linalg.lstsq((directions * weights).T, (numbers - start) * weights, rcond=None)[
+            0
+        ]
         return flatten(start + steps @ directions)
 
 
@@ -128,6 +160,19 @@ class Synonyms(Comparison):
     def nearest(self, result: Any, right: Any, typed: Typed) -> list[Any]:
         pairs = zip(flatten(right), typed, strict=True)
         return [word if word in self.words.get(true, ()) else true for true, word in pairs]
+
+
+@dataclass(frozen=True)
+class YesOrNo(Comparison):
+    """A truth value that may also be given in words: one of `yes` or `no`, perhaps after "not"."""
+
+    yes: Sequence[str]
+    no: Sequence[str] = ()
+
+    def nearest(self, result: Any, right: Any, typed: Typed) -> list[Any]:
+        words = dict.fromkeys(self.yes, True) | dict.fromkeys(self.no, False)
+        is_said = isinstance(typed[0], str) and _truth(typed[0], words) == right
+        return [typed[0] if is_said else right]
 
 
 IN_ORDER, ANY_ORDER, AS_SET, UP_TO_SIGN = Comparison(), AnyOrder(), AsSet(), UpToSign()

@@ -70,6 +70,10 @@ def _with_unknowns_in_full(
         rf"(?:{gap}_{gap})?(?P<number>\d+(?:\.\d+)?)|{gap}_{gap}\{{{gap}(?P<braced>\d+){gap}\}}"
     )
     pattern = rf"(?P<letter>[{letters}])(?![a-z]{{2}})(?:{number})?(?:{gap}(?P<bracket>[(\[]))?"
+    power_first = (
+        rf"([{letters}](?:_?\d|_\{{\d\}})?)(\^(?:\d+|\{{\d+\}})){gap}(\([^(),]*,[^(),]*\))"
+    )
+    source = source.replaced(power_first, lambda match: match[1] + match[3] + match[2])  # K²(x, z)
     return source.replaced(pattern, in_full)
 
 

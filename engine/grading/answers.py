@@ -7,11 +7,11 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
+from mlchalk.engine.core.comparison import TRUTH, Rounded
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.formula.arithmetic import Quantity
 
 CURVE_LENGTH = 20  # a list this long is a curve over steps
-TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 # Two programs that are both right can differ by this share, through the order of their sums.
 NOISE = Fraction(1, 10**9)
 _SINGLE_PRECISION = Fraction(5, 10**7)  # and by this, if one works in 32-bit floats
@@ -55,7 +55,11 @@ class Entry:
         if self.quantity is None:
             return self.text.casefold()
         value = self.quantity.value
-        return float(value) if -(10**308) < value < 10**308 or not is_finite(value) else math.inf
+        number = Rounded(
+            value if -(10**308) < value < 10**308 or not is_finite(value) else math.inf
+        )
+        number.unit = float(min(self.unit, Fraction(10**308)))
+        return number
 
     def shown(self) -> str:
         """As it was understood, with the digits that were typed."""

@@ -12,12 +12,13 @@ from numbers import Integral
 from typing import Any
 
 from mlchalk.engine.core.arrays import flatten
+from mlchalk.engine.core.comparison import TRUTH
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.formula.arithmetic import ARITHMETIC, Quantity, quantities
 from mlchalk.engine.formula.parser import parse_list
 from mlchalk.engine.formula.spelling import BOUNDARY, FormulaError, Source, normalise
 
-from .answers import CURVE_LENGTH, TRUTH, Entry, aligned
+from .answers import CURVE_LENGTH, Entry, aligned
 
 MAX_LENGTH = 400_000
 MAX_POWERS = 200  # other than those of scientific notation, since a large one is slow to compute
@@ -28,7 +29,9 @@ _PRINTED = (  # what numpy, PyTorch, pandas and MATLAB print around numbers
     r"\b(?:array|tensor|matrix|float(?:32|64)|int(?:32|64))(?=\()|,?\s*dtype[=:]\s*[\w.]+"
     rf"|{BOUNDARY}(?=float|int\d)|(?m:^\s*Columns? \d+(?: (?:through|to|and) \d+)?:?\s*$)"
 )
-_OPENING = r"(?i)^\s*(?:(?:the|my) answer is|answer:?|it is|about|approximately|approx\.|[≈~])\s*"
+_OPENING = (
+    r"(?i)^\s*(?:(?:the|my)(?: [a-z]+){1,3} is|answer:?|it is|about|approximately|approx\.|[≈~])\s*"
+)
 _UNITS = (
     "bits?|toss(?:es)?|mistakes?|errors?|points?|steps?|updates?|emails?|functions?|labell?ings?"
 )
@@ -61,7 +64,7 @@ def read_answer(text: str, like: Any, *, denominator_factors: int = 0) -> list[E
     if any(isinstance(value, str | bool | None) for value in wanted):
         return _words_and_numbers(source, wanted)
     if all(isinstance(value, Integral) and value in (0, 1) for value in wanted):
-        truth = r"(?i)\b(true|false)_?\b"
+        truth = r"(?i)\b(true|false|yes|no)_?\b"
         source = source.replaced(truth, lambda match: str(int(TRUTH[match[1].lower()])))
     return _Reader(wanted, denominator_factors).read(source)
 
@@ -81,6 +84,8 @@ def _words_and_numbers(source: Source, wanted: list[Any]) -> list[Entry]:
     rows = [[piece for piece in row if piece.strip("-")] for row in rows]
     rows = [row for row in rows if row]
     words = [word for row in rows for word in row]
+    if len(wanted) == len(rows) == 1 and isinstance(wanted[0], bool) and words[0].isalpha():
+        return [Entry(" ".join(words))]  # the output's comparison knows its own words
     if len(words) != len(wanted) and len(rows) > 1:
         last_column = [row[-1] for row in rows]
         tables = [words[len(rows[0]) :], last_column, last_column[1:]]
@@ -112,6 +117,8 @@ class _Reader:
 
     def read(self, source: Source) -> list[Entry]:
         source = source.replaced(_PRINTED, "").replaced(_OPENING, "")
+        source = source.replaced(r"(?<=\d) ?per ?cent\b", "%")
+        source = source.replaced(r"(?<![^\s,;{])(\(\d, ?\d\)) ?(?::|->|→)", lambda m: f"f{m[1]}=")
         ending = re.search(_CLOSING, source.text[-40:])
         source = source[: len(source.text) - len(ending[0])] if ending else source
         source, scale = _without_scale(source.replaced(r"^\s*\w+\s*=\s*\n", ""))
@@ -190,6 +197,8 @@ class _Reader:
         if len(rows) == 2 and len(rows[0]) == len(rows[1]) and not has_row_for_each:
             candidates.append((rows[1], rows[0]))
         if len(rows) > 1 and len({len(row) for row in rows}) == 1:
+            if all(entry.exact in (0, 1) for row in rows for entry in row[:-1]):
+                rows = sorted(rows, key=lambda row: [e.exact for e in row[:-1]])  # a truth table
             candidates.append(([row[-1] for row in rows], [row[0] for row in rows]))
         if re.search(r"\d\s*:", source.text) and not len(whole) % 2:
             candidates.append((whole[1::2], whole[::2]))
@@ -285,9 +294,10 @@ def _by_heading(entries: list[Entry], headings: list[Entry]) -> list[Entry]:
 
 
 def _by_number_in_label(entries: list[Entry], labels: list[str]) -> list[Entry]:
-    """`x2 = 5, x1 = 3` is (3, 5)."""
-    numbered = [re.fullmatch(r"(\D+)(\d{1,4})\W*", label) for label in labels]
-    if len(labels) != len(entries) or len({match and match[1] for match in numbered}) != 1:
+    """`x2 = 5, x1 = 3` is (3, 5), and `f(1, 0) = 5, f(0, 1) = 3` is too."""
+    number = r"\d{1,9}(?:\.\d{1,9})?"
+    forms = {re.sub(rf"{number}|[\W_]", "", label) for label in labels}
+    if len(labels) != len(entries) or len(forms) != 1 or any("-" in label for label in labels):
         return entries
-    keys = [int(match[2]) if match else 0 for match in numbered]
+    keys = [[float(each) for each in re.findall(number, label)] for label in labels]
     return [entries[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.comparison import ANY_ORDER, ByPredicate, Synonyms
+from mlchalk.engine.core.comparison import ANY_ORDER, ByPredicate, Synonyms, YesOrNo
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import Experiment
 from mlchalk.engine.core.results import Results, output, part
@@ -28,6 +28,7 @@ from .state import State
 
 MAX_GRAM_ROWS = 2000  # since the eigenvalues of m points take m³ steps
 SAMPLE_SIZE = 500  # the number of points that are examined when there are more than that
+_SEMIDEFINITE = YesOrNo(("positive semidefinite", "positive semi-definite", "semidefinite", "psd"))
 _VERDICT_SYNONYMS = {
     "proved": ("proven", "proved valid", "valid", "kernel", "valid kernel"),
     "refuted": ("disproved", "invalid", "not valid", "not a kernel", "not a valid kernel"),
@@ -221,7 +222,7 @@ class Result(Results[State]):
     def rounding(self) -> float | None:
         return None if self.smallest_eigenvalue is None else self.gram.noise
 
-    @output("Positive semidefinite on these points")
+    @output("Positive semidefinite on these points", compare=_SEMIDEFINITE)
     def positive_semidefinite(self) -> bool | None:
         if not self.state.has_formula:
             return None
