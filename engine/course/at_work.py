@@ -181,7 +181,7 @@ def _tosses(rule: Rule) -> Curve:
 def _newton_step(rule: Rule) -> Curve:
     """f along the line from 0 through the rule's point, which is at t = 1."""
     A, b, t = np.array([[5.0, 4], [4, 5]]), np.array([6.0, 12]), np.linspace(0, 2, 41)
-    x = np.ravel(rule(Instance({"A": A, "b": b, "c": 0, "n": 2})))
+    x = np.ravel(rule(notation.quadratic_instance(A, b, 0)))
     return t, t**2 * (x @ A @ x) / 2 + t * (b @ x)
 
 

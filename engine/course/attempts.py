@@ -14,6 +14,7 @@ from mlchalk.engine.grading import formulas
 from mlchalk.engine.grading.checking import check
 from mlchalk.engine.grading.growth import Growth, judge_growth
 from mlchalk.engine.grading.intervals import Range, judge_range, read_interval
+from mlchalk.engine.grading.lines import read_lines, statement_of
 from mlchalk.engine.grading.proofs import Choice, Proof, judge_choice, judge_proof
 from mlchalk.engine.grading.symbols import Formula
 from mlchalk.engine.grading.verdict import Diagnosis
@@ -55,17 +56,22 @@ def right_answer(part: Part, state: Settings | None = None) -> str:
 
 def understood(part: Part, text: str) -> list[Layout]:
     """Each line of a formula, an order of growth or a range as it was read, for typesetting."""
+    definitions: list[Layout] = []
     match answer := part.answer:
         case Formula():
-            statement = formulas.statement_of(answer, text)
-            lines = [for_typst(line.tree) for line in formulas.read_lines(answer, statement)]
+            read = read_lines(answer, statement_of(answer, text))
+            lines = [for_typst(line.shown) for line in read]
+            definitions = [
+                row(["word", "where "], for_typst(each.head), sign("="), for_typst(each.body.tree))
+                for each in read[0].definitions
+            ]
         case Growth():
             lines = [row(["name", "O"], fenced(for_typst(line.tree))) for line in answer.read(text)]
         case Range():
             lines = [["word", str(read_interval(text))]]
         case _:
             lines = []
-    return [row(sign("="), line) if number else line for number, line in enumerate(lines)]
+    return [*lines[:1], *(row(sign("="), line) for line in lines[1:]), *definitions]
 
 
 class Trial(NamedTuple):

@@ -9,7 +9,15 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.formula.evaluation import Instance
-from mlchalk.engine.formula.shapes import ShapeError, Value, applied, as_value, describe
+from mlchalk.engine.formula.shapes import (
+    ShapeError,
+    Value,
+    applied,
+    as_value,
+    describe,
+    entrywise,
+    product,
+)
 from mlchalk.engine.grading.symbols import Draw, Symbols
 from mlchalk.engine.numerics.sigmoid import sigmoid
 
@@ -49,7 +57,12 @@ def _kernel_functions(phi: FeatureMap, d: int) -> dict[str, Callable[..., Value]
     def kernel(u: Value, v: Value) -> Value:
         return np.float64(phi(_one_example(u, d, "K")) @ phi(_one_example(v, d, "K")))
 
-    return {"phi": lambda u: as_value(phi(_one_example(u, d, "φ"))), "K": kernel, "k": kernel}
+    def features(u: Value) -> Value:
+        if np.ndim(u) == 2 and u.shape[1] == d and np.size(u) > d:  # φ(X) has a row for each
+            return as_value([phi(row) for row in u])
+        return as_value(phi(_one_example(u, d, "φ")))
+
+    return {"phi": features, "Phi": features, "K": kernel, "k": kernel, "kappa": kernel}
 
 
 def svm_instance(X: Array, y: Array, alpha: Array, phi: FeatureMap, **others: Any) -> Instance:
@@ -82,7 +95,8 @@ def _svm(*others: str) -> Callable[[Draw], Drawn]:
             ("(x, x²)" if draw.d == 1 else "(x, ‖x‖²)") if draw.small else "a random map"
         )
         if "s" in others:
-            return replace(instance, indices={"s": 0}), quoted | {"s": 1}
+            s = int(draw.rng.integers(draw.n))
+            return replace(instance, indices={"s": s}), quoted | {"s": s + 1}
         return instance, quoted
 
     return drawn
@@ -90,15 +104,15 @@ def _svm(*others: str) -> Callable[[Draw], Drawn]:
 
 def logistic_instance(X: Array, y: Array, w: Array, b: float, eta: float, lam: float) -> Instance:
     functions = dict.fromkeys(("sigma", "sigmoid", "expit"), lambda z: applied(sigmoid, z))
-    instance = _over_examples(
-        X, {"y": y, "Y": y, "w": w, "b": b, "eta": eta, "lambda": lam}, functions
-    )
+    values = {"y": y, "Y": y, "w": w, "b": b, "eta": eta, "lambda": lam, "p": sigmoid(X @ w + b)}
+    instance = _over_examples(X, values, functions)
     return replace(instance, stepped=frozenset({"w", "b", "eta"}))
 
 
-def _logistic(draw: Draw) -> Drawn:
+def _logistic(draw: Draw, is_penalised: bool = True) -> Drawn:
     X, y, w, b = draw.real(draw.n, draw.d), draw.labels(0), draw.real(draw.d), float(draw.real())
     eta, lam = draw.positive(2)
+    lam = lam if is_penalised else 0.0
     quoted = _examples(X) | {"y": _plain(y), "w": _plain(w), "b": b, "η": eta, "λ": lam}
     return logistic_instance(X, y, w, b, eta, lam), quoted
 
@@ -115,6 +129,10 @@ def _labels_as_a_row(instance: Instance) -> Instance:
 
 def _with_implied_index(instance: Instance) -> Instance:
     return replace(instance, implies_index=True)
+
+
+def _with_entrywise_star(instance: Instance) -> Instance:
+    return replace(instance, star_is_entrywise=True)
 
 
 def glm_instance(
@@ -143,9 +161,30 @@ def _glm(draw: Draw) -> Drawn:
     return glm_instance(X, y, theta, derivatives), quoted
 
 
+def _gaussian_density(errors: Value, deviation: float) -> Value:
+    """The joint density of independent entries with mean 0."""
+    return np.prod(np.exp(-((errors / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi)))
+
+
+def _residuals(responses: Value, inputs: Value, theta: Value) -> Value:
+    """For one example or for all of them."""
+    return entrywise(np.subtract, responses, product(inputs, theta, "@"), "subtracted")
+
+
 def bayesian_instance(X: Array, y: Array, sigma: float, tau: float) -> Instance:
     variances = {"sigma2": sigma**2, "tau2": tau**2}
-    return _over_examples(X, {"y": y, "Y": y, "sigma": sigma, "tau": tau, **variances})
+    densities: dict[str, Callable[..., Value]] = {
+        "prior": lambda theta: _gaussian_density(theta, tau),
+        "likelihood": lambda responses, inputs, theta: _gaussian_density(
+            _residuals(responses, inputs, theta), sigma
+        ),
+        # Without its denominator, which does not depend on θ.
+        "posterior": lambda theta: (
+            _gaussian_density(theta, tau)
+            * _gaussian_density(_residuals(as_value(y), as_value(X), theta), sigma)
+        ),
+    }
+    return _over_examples(X, {"y": y, "Y": y, "sigma": sigma, "tau": tau, **variances}, densities)
 
 
 def _bayesian(draw: Draw) -> Drawn:
@@ -158,7 +197,7 @@ def _bayesian(draw: Draw) -> Drawn:
 
 def one_class_instance(X: Array, alpha: Array, **indices: int) -> Instance:
     functions = _kernel_functions(lambda x: x, X.shape[1])
-    del functions["phi"]
+    del functions["phi"], functions["Phi"]
     instance = _over_examples(X, {"alpha": alpha, "w": alpha @ X, "K": X @ X.T}, functions)
     return replace(instance, indices=indices, stepped=frozenset({"alpha"}))
 
@@ -172,8 +211,11 @@ def _one_class_update(draw: Draw) -> Drawn:
     """With three examples the unclipped update is positive, and with four it is negative."""
     while True:
         X, alpha = draw.real(draw.n, draw.d), draw.positive(draw.n)
-        if draw.small or (alpha[1:] @ X[1:] @ X[0] > 1) == (draw.n == 4):
-            return one_class_instance(X, alpha, i=0), _examples(X) | {"α": _plain(alpha), "i": 1}
+        i = min(1, draw.n - 1)  # with examples on both sides of it, wherever there are three
+        others = (alpha @ X - alpha[i] * X[i]) @ X[i]
+        if draw.small or (others > 1) == (draw.n == 4):
+            quoted = _examples(X) | {"α": _plain(alpha), "i": i + 1}
+            return one_class_instance(X, alpha, i=i), quoted
 
 
 def _coin(draw: Draw) -> Drawn:
@@ -183,10 +225,15 @@ def _coin(draw: Draw) -> Drawn:
     return Instance({"gamma": gamma, "delta": delta}), {"γ": gamma, "δ": delta}
 
 
+def quadratic_instance(A: Array, b: Array, c: float) -> Instance:
+    start = np.zeros(len(b))
+    return Instance({"A": A, "b": b, "c": c, "n": len(b), "x": start, "x0": start})
+
+
 def _quadratic(draw: Draw) -> Drawn:
     root, b, c = draw.real(draw.d, draw.d), draw.real(draw.d), float(draw.real())
     A = root @ root.T + np.eye(draw.d)
-    return Instance({"A": A, "b": b, "c": c, "n": draw.d}), {
+    return quadratic_instance(A, b, c), {
         "A": A if draw.d > 1 else A[0, 0],
         "b": _plain(b),
     }
@@ -204,7 +251,9 @@ def _two_inputs(draw: Draw) -> Drawn:
 
 def _natural_parameter(draw: Draw) -> Drawn:
     eta = float(draw.real())
-    return Instance({"eta": eta}), {"η": eta}
+    a = np.polynomial.Polynomial([0, 0, 0.5])
+    functions = {"a" + "'" * order: partial(applied, a.deriv(order)) for order in range(3)}
+    return Instance({"eta": eta}, functions), {"η": eta}
 
 
 _EXAMPLES = {"x_i": "example i, a column", "n or m": "the number of examples"}
@@ -221,25 +270,30 @@ _ONE_CLASS = {
     **_EXAMPLES,
     "K_ij": "xᵢᵀxⱼ, an entry of the Gram matrix K",
 }
+_LOGISTIC = Symbols(
+    {
+        "w, b": "the present weights and bias",
+        "eta, lambda": "the step size η and the penalty λ",
+        "y_i": "the label, 0 or 1",
+        **_EXAMPLES,
+        "X, y": "all the examples (rows or columns) and labels",
+        "sigma( )": "the sigmoid",
+        "p_i": "σ(b + wᵀxᵢ)",
+    },
+    _logistic,
+    (_examples_as_columns, _labels_as_a_row),
+)
 
 NOTATIONS = {
     "svm": Symbols(_SVM, _svm(), (_with_implied_index,)),
     "svm-bias": Symbols(_SVM | {"s": "the index of a free support vector"}, _svm("s")),
-    "svm-dual": Symbols(_SVM | {"b, C": "the bias, and the cost of slack"}, _svm("b", "C")),
+    "svm-dual": Symbols(
+        _SVM | {"b, C": "the bias, and the cost of slack"}, _svm("b", "C"), (_with_entrywise_star,)
+    ),
     "svm-score": Symbols(_SVM | {"b": "the bias", "z": "the new point"}, _svm("b", "z")),
     "two-inputs": Symbols({"u, v": "two inputs, as columns of p entries"}, _two_inputs),
-    "logistic": Symbols(
-        {
-            "w, b": "the present weights and bias",
-            "eta, lambda": "the step size η and the penalty λ",
-            "y_i": "the label, 0 or 1",
-            **_EXAMPLES,
-            "X, y": "all the examples (rows or columns) and labels",
-            "sigma( )": "the sigmoid",
-        },
-        _logistic,
-        (_examples_as_columns, _labels_as_a_row),
-    ),
+    "logistic": _LOGISTIC,
+    "logistic-plain": replace(_LOGISTIC, draw=partial(_logistic, is_penalised=False)),
     "glm": Symbols(
         {
             "theta": "the parameters θ",
@@ -265,6 +319,8 @@ NOTATIONS = {
     "one-class": Symbols(_ONE_CLASS | {"w": "the weights, on the way only"}, _one_class),
     "one-class-update": Symbols(_ONE_CLASS | {"i": "the index that is updated"}, _one_class_update),
     "coin": Symbols({"gamma, delta": "the accuracy γ and the chance δ of failure"}, _coin),
-    "quadratic": Symbols({"A, b, c": "the matrix, the column and the number in f"}, _quadratic),
+    "quadratic": Symbols(
+        {"A, b, c": "the matrix, the column and the number in f", "x_0": "the start, 0"}, _quadratic
+    ),
     "bits": Symbols({"n": "the number of bits"}, _bits),
 }

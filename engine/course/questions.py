@@ -170,4 +170,7 @@ def _answer(entry: dict[str, Any]) -> Answer:
         tuple(entry.get("constraints", ())),
         entry.get("is_decision", False),
         entry.get("is_lower_bound", False),
+        tuple(entry.get("subjects", ())),
+        tuple(entry.get("remarks", ())),
+        entry.get("unknown", ""),
     )

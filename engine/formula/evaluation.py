@@ -1,6 +1,6 @@
 """The value of a formula with sums, vectors and matrices, on one instance of its symbols."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product as every_combination
@@ -26,15 +26,40 @@ _ENTRYWISE: dict[str, Callable[[Any], Any]] = {
     "abs": np.abs,
     "tanh": np.tanh,
     "ceil": np.ceil,
+    "expm1": np.expm1,
+    "relu": lambda v: np.maximum(v, 0),
     "sign": np.sign,
     "sgn": np.sign,
 }
+
+
+def _pseudoinverse(value: Any) -> Any:
+    return np.linalg.pinv(np.atleast_2d(value)) if np.isfinite(value).all() else np.nan * value
+
+
+def _ones(size: Value) -> Value:
+    if not (shapes.is_number(size) and size in range(1, 100)):
+        raise ShapeError("ones takes a length, such as n")
+    return shapes.as_value(np.ones(int(size)))
+
+
+def _binomial(n: Value, k: Value) -> Value:
+    if not (shapes.is_number(n) and shapes.is_number(k) and k in range(100)):
+        raise ShapeError("binom takes a number and a small whole number")
+    return np.prod((n - np.arange(k)) / (1 + np.arange(k)))
+
+
 _OF_ARRAYS: dict[str, Callable[..., Value]] = {
     "inv": shapes.inverse,
+    "pinv": lambda v: shapes.applied(_pseudoinverse, v),
+    "pow": lambda a, b: shapes.entrywise(np.power, a, b, "raised one to the other"),
+    "binom": _binomial,
     "norm": shapes.norm,
     "transpose": shapes.transposed,
     "eye": lambda size: Identity(),
+    "ones": _ones,
     "sum": lambda v: shapes.applied(np.sum, v),
+    "prod": lambda v: shapes.applied(np.prod, v),
     "mean": lambda v: shapes.applied(np.mean, v),
     "diag": lambda v: shapes.applied(
         lambda a: np.diagflat(a) if np.size(a) == max(np.shape(a), default=1) else np.diag(a), v
@@ -82,12 +107,19 @@ class Instance:
     listed: frozenset[str] = frozenset()
     stepped: frozenset[str] = frozenset()  # the symbols that may carry an iteration mark
     implies_index: bool = False  # inside a sum, a listed symbol with no index takes the sum's
+    star_is_entrywise: bool = False  # between two matrices too, as in numpy
 
 
 def evaluate(tree: Node, source: Source, instance: Instance) -> Value:
     """Raises ShapeError if shapes do not fit, and FormulaError if the formula has no meaning."""
     with np.errstate(all="ignore"):
         return _Evaluator(source, instance).value(tree, instance.indices)
+
+
+def tabulate(tree: Node, source: Source, instance: Instance, letters: Sequence[str]) -> Value:
+    """The array whose entry or row at the indices `letters` is `tree`. W_ii fills a diagonal."""
+    with np.errstate(all="ignore"):
+        return shapes.as_value(_Evaluator(source, instance).table(tree, instance.indices, letters))
 
 
 class _Evaluator:
@@ -113,6 +145,15 @@ class _Evaluator:
                 return self.summed(node, bound)
             case "beside" | "*" | ".*" | "·" | "@":
                 return self.multiplied(node, bound)
+            case "ones":
+                return shapes.as_value(np.ones(self.instance.n))
+            case "call" if node.name == "sum" and len(node.args) == 1 and self.unbound(node, bound):
+                return self.summed(node, bound)  # sum(alpha_i y_i)
+            case "call" if (
+                node.name == "diag" and len(node.args) == len(self.unbound(node, bound)) == 1
+            ):
+                (letter,) = self.unbound(node, bound)  # diag(a''(eta_i))
+                return shapes.as_value(self.table(node.args[0], bound, (letter, letter)))
             case "step":
                 return self.value(node.args[0], bound)
         args = [self.value(arg, bound) for arg in node.args]
@@ -127,7 +168,7 @@ class _Evaluator:
             case "/":
                 return shapes.quotient(*args)
             case "^":
-                return shapes.power(*args)
+                return self.raised(node, *args)
             case "transpose":
                 return shapes.transposed(args[0])
             case "abs" | "norm":
@@ -135,6 +176,33 @@ class _Evaluator:
             case "call":
                 return self.called(node, args)
         raise self.error("A list or a percentage has no meaning in this formula.", node)
+
+    def table(self, tree: Node, bound: Bound, letters: Sequence[str]) -> Value:
+        axes = list(dict.fromkeys(letters))
+        lengths = [self.length_along(letter, tree) for letter in axes]
+        entries = [
+            self.value(tree, {**bound, **dict(zip(axes, place, strict=True))})
+            for place in every_combination(*map(range, lengths))
+        ]
+        if not entries:
+            raise self.error("This question has nothing for an index to run over.", tree)
+        is_rows = len(letters) == 1 and all(map(shapes.is_column, entries))
+        for entry in entries:
+            if not (is_rows or shapes.is_number(entry)):
+                raise ShapeError(f"an entry should be a number, and is {shapes.describe(entry)}")
+        table = np.array(entries).reshape(*lengths, *np.shape(entries[0])[:1])
+        return np.diag(table) if len(axes) < len(letters) else table
+
+    def raised(self, node: Node, base: Value, exponent: Value) -> Value:
+        if node.name == ".^":
+            return shapes.entrywise(np.power, base, exponent, "raised one to the other")
+        if node.name == "**" and shapes.is_square(base) and "@" in self.source.original:
+            problem = "In numpy, ** acts on each entry of a matrix. Write inv( ), ^ or .^ here."
+            raise self.error(problem, node)
+        return shapes.power(base, exponent)
+
+    def unbound(self, node: Node, bound: Bound) -> set[str]:
+        return free_indices(node, self.instance.stepped) - bound.keys()
 
     def named(self, node: Node, bound: Bound) -> Value:
         if node.name == "I" and "I" not in self.instance.values:
@@ -154,9 +222,7 @@ class _Evaluator:
         return shapes.as_value(values)
 
     def indexed(self, node: Node, bound: Bound) -> Value:
-        base, letters = node.args[0], node.name.split(",")
-        while base.op == "index":  # as in x_j^(i), whose example comes first
-            base, letters = base.args[0], [*letters, *base.name.split(",")]
+        base, letters = _base_and_indices(node)
         if base.name in self.instance.stepped:
             letters = [i for i in letters if i in bound or i not in ("t", "k")]
         elif "t" in letters and "t" not in bound:  # a mark on α, say, which does not change
@@ -172,7 +238,7 @@ class _Evaluator:
                 )
                 raise self.error(problem, node)
         if len(letters) > np.ndim(values):
-            if np.ndim(values) == 0 and not is_stored and self.instance.n == 1:
+            if np.ndim(values) == 0 and self.instance.n == 1:
                 return shapes.as_value(values)
             raise self.error(
                 f"{quoted(self.source.typed(*base.span))} does not take this index.", node
@@ -188,6 +254,8 @@ class _Evaluator:
         a, b = self.value(left, bound), self.value(right, bound)
         if any(each.op == "number" and not each.number for each in node.args):
             return np.float64(0)  # 0 has the size that fits
+        if node.op == "*" and self.instance.star_is_entrywise:
+            return shapes.product(a, b, ".*")
         try:
             return shapes.product(a, b, node.op)
         except ShapeError:
@@ -213,10 +281,11 @@ class _Evaluator:
 
     def summed(self, node: Node, bound: Bound) -> Value:
         total: Value = None
+        operation, verb = (np.multiply, "multiplied") if node.name == "prod" else (np.add, "added")
         for indices in self.terms_of(node, bound):
             term = self.value(node.args[0], indices)
-            total = term if total is None else shapes.entrywise(np.add, total, term, "added")
-        return np.float64(0) if total is None else total
+            total = term if total is None else shapes.entrywise(operation, total, term, verb)
+        return np.float64(operation.identity) if total is None else total
 
     def terms_of(self, node: Node, bound: Bound) -> Iterator[Bound]:
         """The values of the indices for each term of a sum."""
@@ -228,7 +297,9 @@ class _Evaluator:
             letter, relation, other = limit.name[0], limit.name[1:2], limit.name[2:]
             if relation in _RELATIONS:
                 conditions.append((letter, _RELATIONS[relation], other, limit))
-            elif relation == "∈" and other.upper() not in ("S", "SV"):
+            elif relation == "∈" and (
+                other.upper() not in ("S", "SV") or "alpha" not in self.instance.values
+            ):  # the support vectors, outside which α is 0
                 raise self.error(f"The set {quoted(other)} is not known here.", limit)
             else:
                 ranges[letter] = self.range_of(
@@ -242,7 +313,7 @@ class _Evaluator:
             for new in unknown or ([] if ranges else [letter]):
                 ranges[new] = self.range_of(new, term, "", tops, limit)
         if not ranges:  # a bare Σ runs over the indices that are free in its term
-            for letter in _free_indices(term) - bound.keys() - {"t"}:
+            for letter in sorted(self.unbound(term, bound)):
                 ranges[letter] = self.range_of(letter, term, "", tops, node)
         if not ranges:
             raise self.error("Say which index this sum runs over, as in sum_i.", node)
@@ -267,14 +338,20 @@ class _Evaluator:
     def length_along(self, letter: str, term: Node) -> int:
         """An index runs over the examples, unless it is used on an axis of features."""
         for node in term.walk():
-            if node.op == "index" and node.args[0].op == "name":
-                shape, letters = (
-                    np.shape(self.instance.values.get(node.args[0].name, 0)),
-                    node.name.split(","),
-                )
-                if letter in letters[: len(shape)]:
+            if node.op == "index":
+                base, letters = _base_and_indices(node)
+                shape = np.shape(self.instance.values.get(base.name, 0))
+                if base.op == "name" and letter in letters[: len(shape)]:
                     return int(shape[letters.index(letter)])
         return self.instance.n
+
+
+def _base_and_indices(node: Node) -> tuple[Node, list[str]]:
+    """What an index node is on, and all its letters. In x_j^(i) the example comes first."""
+    base, letters = node.args[0], node.name.split(",")
+    while base.op == "index":
+        base, letters = base.args[0], [*letters, *base.name.split(",")]
+    return base, letters
 
 
 def _ends_in_t(node: Node) -> bool:
@@ -283,7 +360,11 @@ def _ends_in_t(node: Node) -> bool:
     return node.op == "step" and node.name == "t"
 
 
-def _free_indices(node: Node) -> set[str]:
-    own = set(node.name.split(",")) if node.op == "index" else set()
-    inside = own.union(*map(_free_indices, node.args))
+def free_indices(node: Node, stepped: Collection[str] = ()) -> set[str]:
+    """The indices that no sum binds. A t, or a k on a `stepped` symbol, marks an iteration."""
+    own = set()
+    if node.op == "index":
+        marks = {"t", "k"} if node.args[0].name in stepped else {"t"}
+        own = set(filter(str.isalpha, node.name.split(","))) - marks
+    inside = own.union(*(free_indices(arg, stepped) for arg in node.args))
     return inside - {arg.name[0] for arg in node.args if arg.op == "limit"}

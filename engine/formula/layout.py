@@ -41,7 +41,7 @@ def fenced(inside: Layout, fences: str = "()") -> Layout:
 
 
 def _name(name: str) -> Layout:
-    name = LETTERS.get(name, {"inf": "∞"}.get(name, name))
+    name = LETTERS.get(name, {"inf": "∞", "yhat": "ŷ"}.get(name, name))
     return ["name", name] if len(name) == 1 else ["word", name]
 
 
@@ -85,6 +85,8 @@ def _layout(tree: Node, depth: int) -> Layout:
     match tree.op:
         case "number":
             return ["number", _digits(tree)]
+        case "ones":
+            return ["number", "1"]
         case "component":
             return _attached(_name(tree.name), ["number", str(tree.number)])
         case _ if not args:
@@ -107,7 +109,8 @@ def _layout(tree: Node, depth: int) -> Layout:
         case "^":
             return _attached(part(args[0], _ATOM), above=part(args[1]))
         case "transpose" | "step":
-            mark = sign("⊤") if tree.op == "transpose" else _name("t")
+            step = _letters("t" + {1: "+1", -1: "-1"}.get(int(tree.number), ""))
+            mark = sign("⊤") if tree.op == "transpose" else step
             return _attached(part(args[0], _ATOM), above=mark)
         case "index":
             return _attached(part(args[0], _ATOM), _letters(tree.name.replace(",", "")))
@@ -116,7 +119,11 @@ def _layout(tree: Node, depth: int) -> Layout:
         case "sum":
             below = ",".join(each.name for each in args[1:] if each.op == "limit")
             above = next((part(each.args[0]) for each in args[1:] if each.op == "up to"), None)
-            return row(["sum", _letters(below), above], after_sign(args[0], _SUM_SIGN))
+            head = ["attach", sign("∏")] if tree.name == "prod" else ["sum"]
+            return row([*head, _letters(below), above], after_sign(args[0], _SUM_SIGN))
+        case "optimum":  # its name is such as "argmin theta"
+            kind, variable = tree.name.split()
+            return row(_attached(["word", kind], _name(variable)), fenced(part(args[0])))
     name = tree.name if tree.op == "call" else tree.op
     if name == "abs" and args[0].op == "abs":  # ||x||
         return fenced(part(args[0].args[0]), _FENCES["norm"])

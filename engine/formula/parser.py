@@ -8,7 +8,8 @@
 
 A node's `op` is `number`, `name`, one of the signs above, `beside` for factors side by side, `neg`,
 `transpose`, `percent`, `abs`, `norm`, `list`, `call` and `index` (with the function or the indices
-in `name`), `step` for an iteration mark such as the t of wᵗ, or `sum`.
+in `name`), `step` for an iteration mark (its `number` is 1 in wᵗ⁺¹), `ones` for the
+1 of 1ᵀα, or `sum`.
 
 Three modules give the tree a meaning: `arithmetic` for numbers, `functions` for kernels and
 log-partition functions, and `evaluation` for the formulas that answer the course's questions.
@@ -21,23 +22,35 @@ from fractions import Fraction
 
 from mlchalk.engine.core.errors import quoted
 
-from .spelling import BOUNDARY, FRACTION, GREEK, FormulaError, Source
+from .spelling import BOUNDARY, FRACTION, GREEK, FormulaError, Source, step_offset
 from .tree import Node
 
 MAX_NESTING = 30
 MAX_DEPTH = 160  # of the tree, which grows by one with each term of a sum or product
+
+UNSPACED = -1  # as `denominator_factors`: all that follow with no space between
 
 _SPACE = re.compile(rf"[\s{BOUNDARY}]*")
 _NUMBER = re.compile(
     r"([0-9]+\.[0-9]+|[0-9]+(?:\.(?![*A-Za-df-z]))?|\.[0-9]+)"
     r"(?:(?:[eE]| [eE](?=[-+]))([-+]?[0-9]+))?"
 )
-_WORD = re.compile(rf"[A-Za-z]+|[{''.join(GREEK)}√∑∞]")
+_WORD = re.compile(rf"[A-Za-z]+|[{''.join(GREEK)}√∑∏∞]")
 _MARKS = re.compile(r"\*|T|'|\(?t(?: ?[-+] ?1)?\)?(?![a-z])|\(([a-z])\)|old|new")
-_LABELS = ("MAP", "map", "opt", "old", "new")  # subscripts that only decorate a name
+_LABELS = ("MAP", "map", "opt", "old", "new")  # subscripts that are not indices
+_MATLAB_INDEX = re.compile(r"\(([ijs])(?:, ?(?:([ijs])|:))?\)")
+_STEP = r"[tk] ?[-+] ?1"
+_LIMIT_SPELLINGS = {
+    r"(?:([a-z])[:|,] ?)?(?:α|alpha)_([a-z])[>≠]0": r"\2∈S",
+    r" in (?=S)": "∈",
+    r"1≤([a-z](?:, ?[a-z])?)≤[nmNM]": r"\1",
+    r"([a-z])=([a-z]) ?\+ ?1": r"\1>\2",
+    r"=1, ?(?:…|\.\.+), ?[nmNM]": "=1",
+}
 _CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖", "<": ">", "⟨": "⟩", "⌈": "⌉"}
 _SPELLINGS = {"ln": "log", "√": "sqrt", "∑": "sum", "∞": "inf", "Inf": "inf", "infinity": "inf"}
 _SPELLINGS |= {"maximum": "max", "minimum": "min", "lam": "lambda", "NaN": "nan", "infinite": "inf"}
+_SPELLINGS |= {"∏": "prod", "identity": "eye", "matmul": "dot", "power": "pow", "ReLU": "relu"}
 _UNBRACKETED = {"log", "exp", "sqrt", "sin", "cos", "tanh", "sinh", "cosh", "log2", "log10"}
 _RELATIONS = "=≠<>≤≥∈"
 
@@ -49,6 +62,9 @@ class Vocabulary:
     symbols: Collection[str] = ()
     functions: Collection[str] = ()
     matrices: Collection[str] = ()  # symbols that may take two indices, as in K_ij
+    indexed: Collection[str] = ()  # symbols that take an index, which may be written x^i or x(i)
+    stepped: Collection[str] = ()  # symbols that take an iteration mark, as in w^k or w(t)
+    advice: str = ""  # for a name that is not known, in place of a list of all that are
 
 
 def parse(source: Source, vocabulary: Vocabulary, *, denominator_factors: int = 0) -> Node:
@@ -179,12 +195,26 @@ class _Parser:
             elif self.factor_follows():
                 follows_slash = tree.op == "/" and tree.name == "slash"
                 name = "after a slash" if follows_slash else ""
-                tree = self.node("beside", start, tree, self.power(), name=name)
+                tree = self.node("beside", start, tree, self.factor_after(tree), name=name)
             else:
                 return tree
 
+    def factor_after(self, tree: Node) -> Node:
+        """The next factor. In αᵀ1 it is a column of ones."""
+        start, last = self.next_at, tree.args[-1] if tree.op == "beside" else tree
+        if (
+            last.op == "transpose"
+            and self.vocabulary.indexed
+            and self.take_match(r"1(?!\s*[\w./^])")
+        ):
+            return self.node("ones", start)
+        return self.power()
+
     def denominator(self) -> Node:
         tree = self.signed()
+        is_unspaced = self.denominator_factors == UNSPACED
+        while is_unspaced and not self.is_after_space and self.factor_follows():
+            tree = self.node("beside", self.next_at, tree, self.power())
         for _ in range(self.denominator_factors):
             if self.factor_follows():
                 tree = self.node("beside", self.next_at, tree, self.power())
@@ -236,6 +266,8 @@ class _Parser:
     def suffixed(self, tree: Node) -> Node | None:
         """`tree` with the subscript, superscript or method that follows it, if one does."""
         start = self.next_at
+        if self.vocabulary.indexed and self.take_match(r"[_^](?:\{\+\}|\+(?![\w(]))"):
+            return self.node("call", start, tree, name="relu")
         if self.take("_"):
             return self.subscripted(tree, start)
         if self.take("^"):
@@ -251,17 +283,36 @@ class _Parser:
         if self.take_match(r"\.dot\("):
             return self.node("@", start, tree, self.enclosed("(", start))
         if tree.op == "name" and not self.is_after_space:
+            if tree.name in self.vocabulary.stepped and (
+                mark := self.take_match(rf"\((?:t|{_STEP})\)")
+            ):
+                return self.stepped(tree, mark[0], start)
+            if tree.name in self.vocabulary.indexed and (match := self.take_match(_MATLAB_INDEX)):
+                entry = self.indexed(tree, list(filter(None, match.groups())))
+                return self.node("transpose", start, entry) if ":" in match[0] else entry
             brackets = r"\[\s*([a-z]|\d+)\s*(?:(?:,|\]\[)\s*([a-z:]|\d+)\s*)?\]"
             digits = r"([1-9]\d*)" if tree.name in self.vocabulary.matrices else r"(\d+)"  # A0 is 0
-            if match := self.take_match(brackets) or self.take_match(rf"{digits}(?![.\d])"):
+            match = self.take_match(brackets)
+            if not match and (self.at == self.next_at or not self.vocabulary.indexed):
+                match = self.take_match(rf"{digits}(?![.\d])")
+            if match:
                 indices = [index for index in match.groups() if index and index != ":"]
                 return self.indexed(tree, indices)
         return None
 
-    def indexed(self, tree: Node, indices: list[str]) -> Node:
+    def stepped(self, tree: Node, mark: str, start: int) -> Node:
+        step = self.node("step", start, tree, name="t" if mark == "t" else "")
+        return replace(step, number=Fraction(step_offset(mark)))
+
+    def indexed(self, tree: Node, indices: list[str], is_subscript: bool = False) -> Node:
         """The subscript belongs to the name, so x^T_i is (x_i)^T."""
         if tree.op in ("^", "transpose", "step"):
-            return replace(tree, args=(self.indexed(tree.args[0], indices), *tree.args[1:]))
+            return replace(
+                tree, args=(self.indexed(tree.args[0], indices, is_subscript), *tree.args[1:])
+            )
+        if tree.op == "index" and is_subscript:  # x^(i)_j is x_j^(i)
+            inner = self.indexed(tree.args[0], indices)
+            return self.node("index", tree.span[0], inner, name=tree.name)
         return self.node("index", tree.span[0], tree, name=",".join(indices))
 
     def subscripted(self, tree: Node, start: int) -> Node:
@@ -269,16 +320,16 @@ class _Parser:
         if tree.op in ("norm", "abs") and script in ("1", "2"):
             inner = tree.args[0] if tree.args[0].op == "abs" else tree
             return replace(tree, op="norm", args=inner.args, name=script.strip("2"))
-        is_sized = tree.name == "I" or (tree.op == "number" and tree.literal == "0")
+        is_sized = tree.name == "I" or (tree.op == "number" and tree.literal in ("0", "1"))
+        if script in ("old", "new") or re.fullmatch(_STEP, script):
+            return self.stepped(tree, script, start)
         if is_sized or script in _LABELS:
             return tree
-        if re.fullmatch(r"t ?[-+] ?1", script):
-            return self.node("step", start, tree)
         indices = re.findall(r"[a-z]|\d+", script)
         if not indices or not re.fullmatch(r"[a-z\d,\s]+", script):
             problem = f"The subscript {quoted(script)} is not an index such as i or j."
             raise self.source.error(problem, start, self.at)
-        return self.indexed(tree, indices)
+        return self.indexed(tree, indices, is_subscript=True)
 
     def script_text(self, most_letters: int) -> str:
         """A subscript: all that is in braces, or else a number or up to `most_letters` letters."""
@@ -293,6 +344,16 @@ class _Parser:
         return match[0]
 
     def superscripted(self, tree: Node, start: int) -> Node:
+        if tree.literal == "1" and self.take_match(rf"T|\{{[\s{BOUNDARY}]*T[\s{BOUNDARY}]*\}}"):
+            return self.node("transpose", start, self.node("ones", tree.span[0]))
+        if tree.name in self.vocabulary.stepped and (
+            mark := self.take_match(r"k(?![a-z])|\{k\}|\{\(?k ?[-+] ?1\)?\}|\(k ?[-+] ?1\)")
+        ):
+            return self.stepped(tree, mark[0], start)
+        if tree.name in self.vocabulary.indexed and (
+            index := self.take_match(r"([ij])(?![a-z])|\{([ij])\}")
+        ):
+            return self.indexed(tree, [index[1] or index[2]])
         if tree.op != "number" and tree.name != "e":
             script = self.take_match(rf"\{{(?:{_MARKS.pattern}|[\s{BOUNDARY}^]|\{{T\}})+\}}")
             script = script or self.take_match(r"\*|T|t(?![a-z])|\([a-zT]\)|\(t ?[-+] ?1\)")
@@ -300,7 +361,10 @@ class _Parser:
                 return self.marked(tree, script[0], start)
             if self.take_match(r"\{\s*-\s*T\s*\}|-T"):
                 return self.node("transpose", start, self.node("call", start, tree, name="inv"))
-        return self.node("^", start, tree, self.exponent())
+        typed = self.source.typed(start, start + 1)  # .^ and ** differ from ^ on a matrix
+        return self.node(
+            "^", start, tree, self.exponent(), name=typed if typed in (".^", "**") else ""
+        )
 
     def marked(self, tree: Node, script: str, start: int) -> Node:
         """`tree` under superscripts that are not powers: (i), a star, a transpose or a step t."""
@@ -310,7 +374,7 @@ class _Parser:
             elif mark[0] in ("T", "'"):
                 tree = self.node("transpose", start, tree)
             elif mark[0] != "*":
-                tree = self.node("step", start, tree, name="t" if mark[0] == "t" else "")
+                tree = self.stepped(tree, mark[0], start)
         return tree
 
     def exponent(self) -> Node:
@@ -342,12 +406,25 @@ class _Parser:
         if opening := self.take(*_CLOSING):
             return self.enclosed(opening, start)
         name = self.name()
-        if name == "sum":
-            return self.summation(start)
+        if name in ("sum", "prod"):
+            return self.summation(name, start)
+        if name in self.vocabulary.matrices and not self.has_two_arguments():
+            return self.node("name", start, name=name)  # K (α ⊙ y) is a product
         is_call = re.compile(r"'*\s*[({]|\^\{?'").match(self.text, self.next_at)
         if name in self.vocabulary.functions and (is_call or name not in self.vocabulary.symbols):
             return self.call(name, start)
         return self.node("name", start, name=name)
+
+    def has_two_arguments(self) -> bool:
+        """Whether a bracket with a comma of its own comes next, other than MATLAB's (i, j)."""
+        if self.peek() not in ("(", "{") or _MATLAB_INDEX.match(self.text, self.at):
+            return False
+        depth = 0
+        for character in self.text[self.next_at :]:
+            depth += (character in "([{⟨") - (character in ")]}⟩")
+            if depth == 0 or (depth == 1 and character == ","):
+                break
+        return depth > 0
 
     def latex_argument(self) -> Node:
         digit = self.take_match("[0-9]")
@@ -388,6 +465,10 @@ class _Parser:
         if not (match := _WORD.match(self.text, start)):
             raise self.unexpected("a number, a name or a bracket")
         word = match[0]
+        starting = re.compile(r"[a-z](?:_0|_\{0\}|\^\{?\(0\)\}?)").match(self.text, start)
+        if starting and self.is_known(word + "0"):  # a starting point such as x₀
+            self.at = starting.end()
+            return word + "0"
         numbered = re.compile(r"[A-Za-z]+\d+").match(self.text, start)
         if numbered and self.is_known(numbered[0]):
             word = numbered[0]
@@ -396,7 +477,8 @@ class _Parser:
         if not word:
             names = ", ".join(dict.fromkeys([*self.vocabulary.symbols, *self.vocabulary.functions]))
             typed = quoted(self.source.typed(start, match.end()), 20)
-            problem = f"{typed} is not known here. The known names are {names}."
+            advice = self.vocabulary.advice or f"The known names are {names}."
+            problem = f"{typed} is not known here. {advice}"
             raise self.source.error(problem, start, match.end())
         self.at = start + len(word)
         return _SPELLINGS.get(word) or GREEK.get(word, word)
@@ -435,8 +517,8 @@ class _Parser:
             return self.node("/", start, tree, self.node("call", start, base, name="log"))
         return tree
 
-    def summation(self, start: int) -> Node:
-        """A `sum` node holds its term, then a node for each part of its limits."""
+    def summation(self, name: str, start: int) -> Node:
+        """A `sum` node, named sum or prod, holds its term and then each part of its limits."""
         limits: list[Node] = []
         for _ in range(2):
             if self.take("_"):
@@ -444,17 +526,20 @@ class _Parser:
             elif self.take("^"):
                 limits.append(self.node("up to", start, self.latex_argument()))
         if not limits and not self.is_after_space and self.peek() == "(":
-            return self.call("sum", start)
+            return self.call(name, start)
         term = self.product()
-        return self.node("sum", start, term, *limits)
+        return self.node("sum", start, term, *limits, name=name)
 
     def lower_limits(self) -> list[Node]:
         """Such as `i`, `ij`, `{m,n}`, `{i=1}` or `{j=1, j≠i}`."""
         start = self.next_at
         simple = self.take_match(rf"[a-z][{_RELATIONS}](?:\d+|[a-z])")
         script = simple[0] if simple else self.script_text(2)
+        script = re.sub(rf"\s*([{_RELATIONS}])\s*", r"\1", script)
+        for spelling, plain in _LIMIT_SPELLINGS.items():
+            script = re.sub(spelling, plain, script)
         limits = []
-        for item in re.split(r"[,\n;]", re.sub(rf"\s*([{_RELATIONS}])\s*", r"\1", script)):
+        for item in re.split(r"[,\n;]", script):
             match = re.fullmatch(rf"\s*([a-z][a-z\s]*)(?:([{_RELATIONS}])(\w+))?\s*", item)
             if match is None:
                 problem = f"The limit {quoted(item)} is not one like i, i = 1 or j ≠ i."

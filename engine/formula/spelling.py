@@ -30,9 +30,10 @@ _CHARACTERS = {
     **dict.fromkeys("×∗⋆✕", "*"),
     **dict.fromkeys("⋅∙•", "·"),
     **dict.fromkeys("÷∕⁄", "/"),
-    **{"″": "''", "⟨": "⟨", "〈": "⟨", "〉": "⟩", "∥": "‖", "Σ": "∑", "⊤": "T", "ˆ": "^"},
+    **{"″": "''", "⟨": "⟨", "〈": "⟨", "〉": "⟩", "∥": "‖", "Σ": "∑", "Π": "∏", "⊤": "T", "ˆ": "^"},
     **{"ϕ": "φ", "ϵ": "ε", "ϑ": "θ", "µ": "μ", "ℓ": "ℓ", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥"},
     **{"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "←": "=", "≔": "="},
+    **{"⊙": ".*", "⪰": "≥", "⪯": "≤", "ŷ": f"{BOUNDARY}yhat{BOUNDARY}"},
 }
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱʲᵏⁿᵐᵗˢᵖᵀᐪ", "0123456789+-()ijknmtspTT", strict=True))
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₗₙₘₛₜ", "0123456789+-=ijklnmst", strict=True))
@@ -43,7 +44,7 @@ _IGNORED_COMMANDS = (
 )
 _FONT_COMMANDS = (
     "mathbf|boldsymbol|bm|pmb|vec|hat|widehat|mathrm|mathit|mathsf|mathcal|mathbb|mathscr|text"
-    r"|textbf|textit|textrm|texttt|mbox|operatorname\*?|underline|boxed|substack"
+    r"|textbf|textit|textrm|texttt|mbox|operatorname\*?|underline|boxed|mathop|substack"
 )
 _COMMANDS = {
     **LETTERS,
@@ -55,10 +56,19 @@ _COMMANDS = {
     **dict.fromkeys(("top", "intercal"), "T"),
     **dict.fromkeys(("times", "ast", "star"), "*"),
     **dict.fromkeys(("leftarrow", "gets", "coloneqq"), "="),
-    **dict.fromkeys(("le", "leq", "leqslant"), "≤"),
-    **dict.fromkeys(("ge", "geq", "geqslant"), "≥"),
+    **dict.fromkeys(("le", "leq", "leqslant", "preceq"), "≤"),
+    **dict.fromkeys(("ge", "geq", "geqslant", "succeq"), "≥"),
+    **dict.fromkeys(("odot", "circ"), ".*"),
     **dict.fromkeys(("ne", "neq"), "≠"),
-    **{"varphi": "φ", "varepsilon": "ε", "vartheta": "θ", "ell": "ℓ", "sum": "∑", "Sigma": "∑"},
+    **{
+        "varphi": "φ",
+        "varepsilon": "ε",
+        "vartheta": "θ",
+        "ell": "ℓ",
+        "sum": "∑",
+        "prod": "∏",
+        "Sigma": "∑",
+    },
     **{"cdot": "·", "div": "/", "sqrt": "√", "prime": "'", "infty": "∞", "approx": "≈", "in": "∈"},
     **{"langle": "⟨", "rangle": "⟩", "partial": "∂", "nabla": "∇", "lt": "<", "gt": ">"},
     **{"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "%": "%", "!": BOUNDARY, "\\": "\n"},
@@ -68,6 +78,7 @@ _COMMANDS = {
         for name in "exp log ln max min arg sin cos tanh sinh cosh".split()  # noqa: SIM905
     },
 }
+_Y_HAT = r"y\u0302|\\(?:wide)?hat(?:\s+y|\s*\{\s*(?:y|\\[a-z]+\s*(?:y|\{y\}))\s*\})"
 _SIGNS = {"**": "^", ".^": "^", "./": "/", "!=": "≠", "~=": "≠", "<=": "≤", ">=": "≥", ":=": "="}
 
 
@@ -110,6 +121,11 @@ class Source:
             self.text[start:stop], self.places[start : max(start, stop) + 1], self.original
         )
 
+    def joined(self, between: str, other: "Source") -> "Source":
+        """This, then the new text `between`, then another piece of the same original."""
+        places = (*self.places[:-1], *[self.places[-1]] * len(between), *other.places)
+        return Source(self.text + between + other.text, places, self.original)
+
     def typed(self, start: int, end: int) -> str:
         """What the user typed for the characters from `start` up to `end`."""
         last = self.places[max(start, end - 1)]
@@ -122,6 +138,10 @@ class Source:
 
 def normalise(text: str) -> Source:
     source = Source(text, tuple(range(len(text) + 1)), text)
+    # A hat on a parameter only decorates it, but ŷ is a prediction and y is a label.
+    source = source.replaced(r"\\(?:wide)?hat\{y(_\w)\}", lambda m: "ŷ" + m[1]).replaced(
+        _Y_HAT, "ŷ"
+    )
     source = source.replaced(f"[{''.join(_RAISED)}]+", lambda m: _script("^", m[0], _RAISED))
     source = source.replaced(f"[{''.join(_LOWERED)}]+", lambda m: _script("_", m[0], _LOWERED))
     source = source.replaced(r"(?<![\^{\s])⊤", "^T").replaced(r"[^\x00-\x7f]", _plain_character)
@@ -132,6 +152,12 @@ def normalise(text: str) -> Source:
         r"\b(?:(?:np|numpy|math|scipy|torch)\.)(?:(?:linalg|special)\.)?", BOUNDARY
     )
     return source.replaced(r"\*\*|(?<!\d)\.[\^/]|[!~<>:]=", lambda match: _SIGNS[match[0]])
+
+
+def step_offset(mark: str) -> int:
+    """How many steps after the present one an iteration mark is: 1 for t+1 and for new."""
+    shift = re.search(r"[-+]\d", mark.replace(" ", ""))
+    return int(shift[0]) if shift else int("new" in mark)
 
 
 def _script(mark: str, letters: str, table: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Judging the constraints that are written after an objective."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -18,6 +19,7 @@ from .symbols import Formula, Symbols
 
 def _inequalities(symbols: Symbols, source: Source) -> Iterator[tuple[bool, list[Value]]]:
     """Each relation in a chain, as whether it is an equation, and the values that are to be ≥ 0."""
+    source = source.replaced(r"^(.*)∈\s*\[([^,]*),([^,]*)\]\s*$", lambda m: f"{m[2]}≤{m[1]}≤{m[3]}")
     sides = [
         (sign, expression(symbols, side)) for sign, side in split_outside_brackets(source, "=≤≥<>")
     ]
@@ -40,33 +42,45 @@ def _inequalities(symbols: Symbols, source: Source) -> Iterator[tuple[bool, list
 
 
 def wrong_constraint(formula: Formula, statement: Statement) -> str:
-    """A sentence on the first constraint that is not one of the problem's, or "" if all are."""
-    if statement.constraints and not formula.constraints:
-        raise statement.constraints[0].error("This answer takes no constraints.", 0, 0)
-    known = (
-        [
-            pair
-            for text in formula.constraints
-            for pair in _inequalities(formula.symbols, normalise(text))
-        ]
-        if statement.constraints
-        else []
-    )
+    """A sentence on the first constraint that is wrong or missing, or "" if there is none.
 
-    def is_known(is_equation: bool, values: list[Value]) -> bool:
+    The constraints may be left out, and some may stand under the max. Otherwise all are needed.
+    """
+    under = [
+        piece
+        for line in statement.lines
+        for optimum in line.optima
+        for _, piece in split_outside_brackets(optimum.over, ",\n")
+        if re.search("[=≤≥<>]|∈.*,", piece.text)
+    ]
+    if not (given := [*under, *statement.constraints]):
+        return ""
+    if not formula.constraints:
+        raise given[0].error("This answer takes no constraints.", 0, 0)
+    known = [
+        pair
+        for text in formula.constraints
+        for pair in _inequalities(formula.symbols, normalise(text))
+    ]
+
+    def position(is_equation: bool, values: list[Value]) -> int | None:
         signs = (1, -1) if is_equation else (1,)
-        return any(
-            is_equation == kind and same(sign * np.array(values), np.array(right))
-            for kind, right in known
-            for sign in signs
-        )
+        for at, (kind, right) in enumerate(known):
+            if is_equation == kind and any(
+                same(sign * np.array(values), np.array(right)) for sign in signs
+            ):
+                return at
+        return None
 
-    for source in statement.constraints:
+    found: set[int | None] = set()
+    for source in given:
         try:
-            is_right = all(is_known(*pair) for pair in _inequalities(formula.symbols, source))
+            found |= {position(*pair) for pair in _inequalities(formula.symbols, source)}
         except ShapeError:
-            is_right = False
-        if not is_right:
-            typed = quoted(source.typed(0, len(source.text)))
+            found.add(None)
+        if None in found:
+            typed = quoted(source.typed(0, len(source.text)).strip())
             return f"The objective is right, but {typed} is not one of its constraints."
+    if statement.constraints and len(found) < len(known):
+        return "The objective is right, but a constraint is missing. Give all of them, or none."
     return ""

@@ -2,91 +2,75 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.formula import shapes
 from mlchalk.engine.formula.evaluation import Instance
+from mlchalk.engine.formula.parser import UNSPACED
 from mlchalk.engine.formula.shapes import ShapeError, Value
-from mlchalk.engine.formula.spelling import BOUNDARY, FormulaError, normalise
-from mlchalk.engine.formula.statement import Line, Statement, read_statement
-from mlchalk.engine.formula.tree import Node
+from mlchalk.engine.formula.spelling import FormulaError, normalise
+from mlchalk.engine.formula.statement import Statement
 
 from .constraints import wrong_constraint
+from .definitions import names_in
 from .instances import SIZES, Expression, Reading, cases, expression, instances, same
+from .lines import FormulaLine, is_zero, read_lines, statement_of
+from .optima import NotOptimalError
 from .symbols import Formula, FormulaSlip
 from .verdict import BRACKETS_WANTED, Diagnosis, Verdict
 
-
-def read_lines(
-    formula: Formula, statement: Statement, denominator_factors: int = 0
-) -> list[Expression]:
-    """Each line as the plain expression that it stands for."""
-    lines = [_plain_line(formula, line, denominator_factors) for line in statement.lines]
-    if statement.relation in ("-=", "+="):
-        updated = expression(formula.symbols, normalise(statement.name)).tree
-        sign = statement.relation[0]
-        lines = [
-            Expression(Node(sign, (replace(updated, span=(0, 0)), line.tree)), line.source)
-            for line in lines
-        ]
-    return lines
-
-
-def _plain_line(formula: Formula, line: Line, denominator_factors: int) -> Expression:
-    tree, source = expression(formula.symbols, line.source, denominator_factors)
-    if line.optimum and not formula.maximised:
-        raise source.error(f"Give the formula without {line.optimum} in front.", 0, 0)
-    if line.over and line.over not in (
-        "α",
-        "alpha",
-        "α≥0",
-        "alpha≥0",
-        "α_i",
-        "alpha_i",
-        "α_i≥0",
-        "alpha_i≥0",
-    ):
-        raise source.error(f"The {line.optimum} is over α, and this has {quoted(line.over)}.", 0, 0)
-    wrappers = (
-        ("sign", "sgn") if formula.is_decision else ("ceil",) if formula.is_lower_bound else ()
-    )
-    if tree.op == "call" and tree.name in wrappers and len(tree.args) == 1:
-        tree = tree.args[0]
-    return Expression(Node("neg", (tree,)) if line.optimum == "min" else tree, source)
+# A rewriting of the typed text that may be what was meant, and what to say if only that is right.
+_OTHER_MEANINGS = (
+    (r"(?<=[^\s=+\-&\\,;])[ \t]*\n(?=[ \t]*[^\s=+&])", " = ", "Start each further line with =."),
+    (
+        r"([pP] ?\((?:\\?theta|θ)\))",
+        r"\1^{1/n}",
+        "The prior is read as inside the product. Put brackets round the product.",
+    ),
+    (
+        r"(?m)(?:\s\s|\t|\\q?quad)\s*\(\d+\)[\s$]*$",
+        "",
+        "A number in brackets is read as a factor. Leave out the equation's number.",
+    ),
+)
 
 
 def judge_formula(formula: Formula, text: str) -> Diagnosis:
     statement = statement_of(formula, text)
     judge = _Judge(formula, read_lines(formula, statement))
     if judge.first_wrong is not None:
-        for factors in (1, 2, 3) if "/" in text else ():
-            regrouped = _Judge(formula, read_lines(formula, statement, factors))
-            if regrouped.first_wrong is None:
-                raise InputError(BRACKETS_WANTED)
+        _refuse_if_ambiguous(formula, text, judge.first_wrong)
         return judge.diagnose_wrong(judge.first_wrong)
-    problem = _forbidden_symbol(formula, judge.lines[-1]) or _wrong_relation(formula, statement)
-    if problem := problem or wrong_constraint(formula, statement):
+    problem = (
+        _forbidden_symbol(formula, judge.lines[-1])
+        or _wrong_step(formula, statement, judge.lines)
+        or _wrong_relation(formula, statement)
+        or wrong_constraint(formula, statement)
+    )
+    if problem:
         return Diagnosis("unexplained", f"Not right.\n{problem}")
     return Diagnosis("correct", "Correct, in every line." if judge.lines[1:] else "Correct.")
 
 
-def statement_of(formula: Formula, text: str) -> Statement:
-    """In the decision rule `sign(score) = 1`, the 1 is not a further line."""
-    statement = read_statement(text)
-    texts = [re.sub(rf"[\s{BOUNDARY}]", "", line.source.text) for line in statement.lines]
-    if (
-        formula.is_decision
-        and texts[1:] in (["1"], ["+1"])
-        and texts[0].startswith(("sign", "sgn"))
-    ):
-        return statement._replace(lines=statement.lines[:1])
-    return statement
+def _refuse_if_ambiguous(formula: Formula, text: str, first_wrong: int) -> None:
+    """Ask what was meant, if the line that fails is right when it is read in another way."""
+    others = [(text, factors, BRACKETS_WANTED) for factors in (1, 2, 3, UNSPACED) if "/" in text]
+    for pattern, replacement, request in _OTHER_MEANINGS:
+        if (other := re.sub(pattern, replacement, text)) != text:
+            others.append((other, 0, request))
+    for other, factors, request in others:
+        try:
+            lines = read_lines(formula, statement_of(formula, other), factors)
+            is_right = _Judge(formula, lines[first_wrong : first_wrong + 1]).first_wrong is None
+        except InputError:
+            continue
+        if is_right and lines[first_wrong:]:
+            raise InputError(request)
 
 
 def best_reading(formula: Formula, text: str) -> Callable[[Instance], Value]:
@@ -99,7 +83,7 @@ def best_reading(formula: Formula, text: str) -> Callable[[Instance], Value]:
 class _Judge:
     """Finds the first line that differs from the right answer, under the kindest reading."""
 
-    def __init__(self, formula: Formula, lines: list[Expression]) -> None:
+    def __init__(self, formula: Formula, lines: list[FormulaLine]) -> None:
         self.formula, self.lines = formula, lines
         self.right = expression(formula.symbols, normalise(formula.right))
         self.instances = instances(formula.symbols)
@@ -132,14 +116,14 @@ class _Judge:
         return count, fitting
 
     @staticmethod
-    def attempt(line: Expression, instance: Instance) -> Value | ShapeError:
+    def attempt(line: FormulaLine | Expression, instance: Instance) -> Value | ShapeError:
         checkpoint()
         try:
             return line.at(instance)
         except ShapeError as error:
             return error
 
-    def agrees(self, line: Expression, reading: Reading, wanted: list[Value]) -> bool:
+    def agrees(self, line: FormulaLine | Expression, reading: Reading, wanted: list[Value]) -> bool:
         for instance, value in zip(self.instances, wanted, strict=True):
             found = self.attempt(line, reading(instance))
             if isinstance(found, ShapeError) or not same(found, value):
@@ -163,7 +147,7 @@ class _Judge:
         verdict: Verdict = "explained" if slips else "unexplained"
         return Diagnosis(verdict, "\n".join(lines), names, first_wrong_line=index + 1)
 
-    def counterexample(self, line: Expression, yours: str, index: int) -> str:
+    def counterexample(self, line: FormulaLine, yours: str, index: int) -> str:
         """The shapes that do not fit, or else the smallest instance on which the values differ."""
         first, wanted = self.instances[0], self.wanted[0]
         found, sizes = (
@@ -171,6 +155,8 @@ class _Judge:
             f"With {SIZES[0][0]} examples of {SIZES[0][1]} features",
         )
         sizes = sizes if first.n else "Here"
+        if isinstance(found, NotOptimalError):
+            return str(found)
         if isinstance(found, ShapeError):
             return f"The shapes do not fit. {sizes}, {found}."
         if np.shape(found) != np.shape(wanted) or isinstance(found, shapes.Identity):
@@ -181,7 +167,10 @@ class _Judge:
         other = f"line {index}" if index else "the right answer"
         draw = self.formula.symbols.draw
         for instance, quoted_values in (*cases(draw, True), *cases(draw, False)):
-            right, typed = self.right.at(instance), self.attempt(line, self.reading(instance))
+            try:
+                right, typed = self.right.at(instance), self.attempt(line, self.reading(instance))
+            except FormulaError:  # a defined vector of one entry is a number, and takes no index
+                continue
             if isinstance(typed, ShapeError | shapes.Identity) or np.shape(typed) != np.shape(
                 right
             ):
@@ -197,7 +186,7 @@ class _Judge:
                 )
         return "Its shapes do not fit for some numbers of examples and features."
 
-    def matching_slips(self, line: Expression) -> tuple[FormulaSlip, ...]:
+    def matching_slips(self, line: FormulaLine) -> tuple[FormulaSlip, ...]:
         values = [self.attempt(line, self.reading(instance)) for instance in self.instances]
         if any(isinstance(value, ShapeError) for value in values):
             return ()
@@ -226,25 +215,47 @@ def _shown(value: Value, digits: int) -> str:
     return show(tidy.ravel() if shapes.is_vector(value) else tidy, digits)
 
 
-def _forbidden_symbol(formula: Formula, last: Expression) -> str:
-    used = {node.name for node in last.tree.walk() if node.op in ("name", "call")}
-    found = [shown for name, shown in formula.forbidden.items() if name in used]
+def _forbidden_symbol(formula: Formula, last: FormulaLine) -> str:
+    if last.optimum:
+        return f"Its value is right, but the last line must do without {last.optimum.kind}."
+    found = [shown for name, shown in formula.forbidden.items() if name in last.names]
     if not found:
         return ""
     return f"Its value is right, but the answer must do without {' and '.join(found)}."
 
 
+def _wrong_step(formula: Formula, statement: Statement, lines: list[FormulaLine]) -> str:
+    """An update takes every parameter from the same iteration, the one before its result."""
+    instance = instances(formula.symbols)[0]
+    # Coordinate ascent does use the newest α of the other examples.
+    parameters = instance.stepped - instance.listed - {"eta"}
+    trees = [*(line.body.tree for line in lines), *(d.body.tree for d in lines[0].definitions)]
+    steps = {
+        int(node.number)
+        for tree in trees
+        for node in tree.walk()
+        if (node.op == "step" or (node.op == "index" and node.name == "t"))
+        and names_in(node.args[0]) & parameters
+    }
+    result = statement.left.step if statement.left else None
+    present = [{0}] if result == 1 else [{-1}, {0}]
+    if any(steps <= each for each in present) and (result in (None, 0, 1) or not steps):
+        return ""
+    return (
+        "The form is right, but not its iteration marks. "
+        "Every value on the right must come from the iteration just before the result."
+    )
+
+
 def _wrong_relation(formula: Formula, statement: Statement) -> str:
-    if statement.relation in "≤<" or (statement.relation in "≥>" and not formula.is_lower_bound):
-        return f"The expression is right, but {statement.name} {statement.relation} is not."
+    relation = statement.relation
+    if statement.left and (relation in "≤<" or (relation in "≥>" and not formula.is_lower_bound)):
+        return f"The expression is right, but {statement.left.name} {relation} is not."
     if statement.comparison is None:
         return ""
     sign, source = statement.comparison
     if not formula.is_decision:
         raise source.error(f"Give the formula without {sign} and what follows it.", 0, 0)
-    limit = expression(formula.symbols, source)
-    if sign not in "≥>" or not all(
-        same(limit.at(each), 0.0) for each in instances(formula.symbols)
-    ):
+    if sign not in "≥>" or not is_zero(source):
         return "The score is right, but not what it is compared with."
     return ""

@@ -9,7 +9,7 @@ import numpy as np
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.formula import evaluation, shapes
 from mlchalk.engine.formula.evaluation import Instance
-from mlchalk.engine.formula.parser import Vocabulary, parse
+from mlchalk.engine.formula.parser import UNSPACED, Vocabulary, parse
 from mlchalk.engine.formula.statement import read_statement
 from mlchalk.engine.formula.tree import Node
 
@@ -37,12 +37,14 @@ class Growth:
     def read(self, text: str, denominator_factors: int = 0) -> list[Expression]:
         """What is inside the O( ) of each line."""
         names = [*next(iter(self.limits.values()))[0], *evaluation.CONSTANTS]
-        vocabulary = Vocabulary(names, ["O", "Theta", *evaluation.FUNCTIONS])
+        advice = f"Write O( ) round a formula in {', '.join(self.meanings)}."
+        vocabulary = Vocabulary(names, ["O", "Theta", *evaluation.FUNCTIONS], advice=advice)
         statement, found = read_statement(text), []
         if (
             statement.comparison
             or statement.constraints
-            or any(line.optimum for line in statement.lines)
+            or statement.definitions
+            or any(line.optima for line in statement.lines)
         ):
             raise InputError("Give only the order of growth, as O( ).")
         for line in statement.lines:
@@ -83,7 +85,7 @@ def judge_growth(growth: Growth, text: str) -> Diagnosis:
     for number, typed in enumerate(lines := growth.read(text), 1):
         if not (difference := _difference(growth, typed, growth.right)):
             continue
-        for factors in (1, 2) if "/" in text else ():
+        for factors in (1, 2, UNSPACED) if "/" in text else ():
             if not _difference(growth, growth.read(text, factors)[number - 1], growth.right):
                 raise InputError(BRACKETS_WANTED)
         where = f"Line {number} is the first that fails. " if lines[1:] else ""

@@ -49,6 +49,11 @@ def read_interval(text: str) -> Interval:
     source = normalise(text).replaced(rf"[\s.{BOUNDARY}]+$", "")
     if not source.text.strip():
         raise InputError("Type an answer first.")
+    if match := re.fullmatch(
+        rf"{_NAME}([>≥])([^<>≤≥,]+?)(?:,|,?\s*and)({_NAME}[<≤].*)", source.text
+    ):
+        low_end, high_end = (source[slice(*match.span(group))] for group in (2, 3))
+        source = low_end.joined("<" if match[1] == ">" else "≤", high_end)
     if match := _BRACKETED.fullmatch(source.text):
         low, high = (_number(source[slice(*match.span(group))]) for group in (2, 3))
         return Interval(

@@ -56,7 +56,12 @@ class Symbols:
         functions = [name for name in instance.functions if "'" not in name]
         matrices = [name for name, value in values.items() if np.ndim(value) == 2]
         return Vocabulary(
-            [*values, "I", *evaluation.CONSTANTS], [*functions, *evaluation.FUNCTIONS], matrices
+            [*values, "I", *evaluation.CONSTANTS],
+            [*functions, *evaluation.FUNCTIONS],
+            matrices,
+            [name for name, value in values.items() if np.ndim(value)],
+            instance.stepped,
+            f"Use {', '.join(self.meanings)}, or define it after the formula: where … = …",
         )
 
 
@@ -78,6 +83,9 @@ class Formula:
     constraints: those of that problem, which a student may add after "subject to".
     is_decision: it is a score, which may be written with "> 0" or inside sign( ).
     is_lower_bound: it may be written after "N ≥", and rounded up.
+    subjects: its names on a left-hand side, where other symbols of the question may not stand.
+    remarks: true statements that may follow it, such as "≥ 0".
+    unknown: it is the value of this variable that an argmin or argmax line may describe.
     """
 
     symbols: Symbols
@@ -88,3 +96,6 @@ class Formula:
     constraints: tuple[str, ...] = ()
     is_decision: bool = False
     is_lower_bound: bool = False
+    subjects: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    unknown: str = ""

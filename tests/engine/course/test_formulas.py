@@ -56,6 +56,7 @@ homework-1c1
   f(z) = \langle w, \phi(z) \rangle + b \geq 0
 homework-1c2
   O(p²)
+  O(\binom{p}{2} + p)
   $\mathcal{O}(p^{2})$
   Θ(n p^2 + p)
   O(p(p+1)/2) = O(p^2)
@@ -132,6 +133,50 @@ midterm-6e-size
   |\mathcal{H}_n| = 2^{2^n}
   2**2**n
   4^(2^(n-1))
+homework-1a-w
+  \boxed{w = \sum_{i: \alpha_i > 0} \alpha_i y^i \Phi(x^i)}
+  \therefore w = \sum_{1 \le i \le n} \alpha_i y_i \phi(x_i)
+  sum(alpha_i * y_i * phi(x_i))
+  np.sum([alpha[i] * y[i] * phi(X[i]) for i in range(n)], axis=0)
+  phi(X)' * (alpha .* y)
+homework-1a-b
+  y(s) - w'*phi(x(s))
+  b = y_s - w^T \phi(x_s) \text{ for any } s \text{ with } 0 < \alpha_s < C
+homework-1b
+  \mathbf{1}^T\alpha - {1 \over 2} (\alpha \odot y)^T K (\alpha \odot y)
+  sum(alpha) - 0.5 * alpha.T @ (np.outer(y, y) * K) @ alpha
+  \underset{\alpha}{\text{maximize}} \sum_i \alpha_i - \frac12 \sum_{ij} \alpha_i\alpha_j y_i y_j K_{ij} \text{ s.t. } \alpha_i \in [0, C], y^T \alpha = 0
+  \sum_i \alpha_i - \frac12 \sum_{ij} \alpha_i \alpha_j y_i y_j K_{ij} \\ 0 \le \alpha_i \le C \text{ for } i = 1, \dots, n \\ \sum_i \alpha_i y_i = 0
+homework-1c1
+  w^T phi(z) > -b
+  0 < w^T phi(z) + b
+  y = 1 if w^T phi(z) + b > 0
+homework-3.4a-w
+  w^{k+1} = w^k - \eta (\sum_i (\sigma(b^k + x_i^T w^k) - y_i) x_i + 2 \lambda w^k)
+  w(t+1) = w(t) - eta (X^T (sigma(X w(t) + b(t)) - y) + 2 lambda_ w(t))
+  w^t = w^{t-1} - eta (X^T (sigma(X w^{t-1} + b^{t-1} \mathbf{1}) - y) + 2 lambda w^{t-1})
+  w_j^{t+1} = w_j^t - \eta (\sum_i (p_i - y_i) x^{(i)}_j + 2 \lambda w_j^t)
+  w <- w - eta * (X' %*% (p - y) + 2 * lambda * w)
+homework-3.4a-b
+  b - eta (p - y)^T 1
+  b - eta * np.ones(n) @ (p - y)
+homework-4
+  l >= 0 and l < 1
+midterm-1a
+  H_{i,j} = -\sum_{k=1}^M \frac{\partial^2}{\partial \eta^2} a(\eta^{(k)}) x_i^{(k)} x_j^{(k)}
+  -\sum_i \frac{d^2 a}{d\eta^2}(\eta_i) x_i x_i^T \preceq 0
+  -X^T diag(a^{(2)}(eta_i)) X
+midterm-1b
+  \frac{\partial^2}{\partial \eta^2} a(\eta) = 1 \geq 0.
+midterm-2
+  np.linalg.pinv(X.T.dot(X) + sigma**2/tau**2 * np.identity(X.shape[1])).dot(X.T).dot(y)
+midterm-4c
+  alpha(i) = [alpha(i) + (1 - K(i,:)*alpha)/K(i,i)]_+
+  \alpha_i^{t+1} = \max(0, (1 - \sum_{j < i} \alpha_j^{t+1} K_{ij} - \sum_{j=i+1}^m \alpha_j^t K_{ij})/K_{ii})
+midterm-5
+  log(2 / (delta (1 - exp(-2 gamma^2)))) / (2 gamma^2) \le N
+midterm-6d
+  x_1 = x_0 - A^{-1}(A x_0 + b) = -A^{-1} b
 """
 
 WRONG = r"""
@@ -193,6 +238,29 @@ midterm-6e-size
   (2^2)^n
   2^(n^2)
   2^n^n^n^n
+homework-1b
+  sum_i alpha_i - 1/2 sum_ij alpha_i alpha_j y_i y_j K_ij s.t. alpha_i >= 0
+  max_{alpha <= 0} sum_i alpha_i - 1/2 sum_ij alpha_i alpha_j y_i y_j K_ij
+homework-1c1
+  w^T phi(z) < -b
+  0 > w^T phi(z) + b
+homework-1c2
+  O(p) = O(p^2)
+homework-3.4a-plain
+  w - eta (X^T (p - y) + 2 lambda w)
+homework-3.4a-w
+  w^{t+1} = w^t - eta (X^T (sigma(X w^t + b^{t+1}) - y) + 2 lambda w^t)
+  w_new = w_old - eta (X^T (p - y) + 2 lambda w_new)
+  w^{t+1} = w^{t-1} - eta (X^T (p - y) + 2 lambda w^{t-1})
+  w^{t+2} = w^t - eta (X^T (p - y) + 2 lambda w^t)
+midterm-1b
+  a''(eta)
+midterm-2
+  (X'*X + sigma^2/tau^2*I).^-1 * X'*Y
+midterm-4c
+  max(0, (1 - sum_{j > i} alpha_j K_ij) / K_ii)
+midterm-5-order
+  O(log(1/gamma)/gamma^2 + log(1/delta)/gamma)
 """
 
 
@@ -222,10 +290,29 @@ def test_a_wrong_form_is_called_wrong_and_told_why(name, text):
         ("midterm-2", "(X^T X + lambda I)^-1 X^T Y", "lambda"),
         ("midterm-5", "1/2gamma^2 log(2 / (delta (1 - exp(-2 gamma^2))))", "brackets"),
         ("midterm-6d", "-A^-1 b, obviously", ","),
+        ("homework-1a-w", "b = sum_i alpha_i y_i phi(x_i)", "does not ask for “b”"),
+        ("homework-1a-w", r"\sum_i \alpha_i \hat{y}_i \phi(x_i)", "hat"),
+        ("homework-3.4a-b", "w = b - eta sum(p - y)", "does not ask for “w”"),
+        ("homework-3.4a-b", "∇_b L = b - eta sum(p - y)", "does not ask for"),
+        ("homework-3.4a-b", "b *= b - eta sum(p - y)", "in full"),
+        ("homework-3.4a-b", "b - eta ∇_b L = b - eta sum(p - y)", "derivative out"),
+        ("homework-3.4a-b", "b - eta sum_{i in S} (p_i - y_i)", "set “S”"),
+        ("homework-3.4a-b", "b - eta sum(p - y)  # halved", "Words"),
+        ("homework-3.4a-w", "w_j = w - eta (X^T (p - y) + 2 lambda w)", "does not ask for"),
+        ("midterm-1a", "-sum_i ∂²/∂η a(η_i) x_i x_i^T", "two different orders"),
+        ("midterm-1b", "a'(eta) = 1", "does not ask for"),
+        ("midterm-2", "(X.T @ X + sigma**2/tau**2 * I)**-1 @ X.T @ Y", "each entry"),
+        ("midterm-4a", "sum(alpha) - w'w/2\nsum(alpha) - alpha' K alpha/2", "further line with ="),
+        ("midterm-4c", "alpha_j = max(0, 1 - sum_{j != i} alpha_j K_ij) / K_ii", "does not ask"),
+        ("midterm-5-order", "O(1/γ² log(1/γδ))", "brackets"),
+        ("midterm-6d", "-A^-1 b    (12)", "equation's number"),
+        ("midterm-6d", "A x = -b => x = -A^-1 b", "last arrow"),
+        ("midterm-6e-vc", "|H| = 2^n", "does not ask for"),
         ("midterm-6d", "-A^-1 b > 0", "without >"),
         ("midterm-6d", "__import__('os')", "_"),
         ("midterm-6d", "(" * 50 + "b" + ")" * 50, "nested"),
         ("midterm-6d", "b+" * 400 + "b", "terms"),
+        ("midterm-6d", "b" + "_a" * 500, "terms"),
         ("midterm-6d", "b" * 5000, "too long"),
         ("midterm-6d", " = ".join(["(b)"] * 30), "20 lines"),
         (
