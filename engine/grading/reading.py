@@ -5,6 +5,7 @@ headings, nothing is passed over: whatever cannot be read is refused, by name.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -300,4 +301,6 @@ def _by_number_in_label(entries: list[Entry], labels: list[str]) -> list[Entry]:
     if len(labels) != len(entries) or len(forms) != 1 or any("-" in label for label in labels):
         return entries
     keys = [[float(each) for each in re.findall(number, label)] for label in labels]
+    if 1 < len(counts := Counter(labels)) < len(labels):
+        raise InputError(f"{quoted(counts.most_common(1)[0][0])} is given twice.")
     return [entries[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]

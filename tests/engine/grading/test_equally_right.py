@@ -60,3 +60,8 @@ def test_other_words_for_a_truth_value_are_refused(text):
 def test_a_power_may_come_before_an_unknown_kernels_arguments(text):
     names = {"vectors": ("x", "z"), "unknowns": {"K": 2}}
     assert parse_function(text, **names) == parse_function("K(x, z)^2", **names)
+
+
+def test_a_row_that_is_labelled_twice_is_refused():
+    with pytest.raises(InputError, match="given twice"):
+        attempts.judge(questions.find("homework-2a")[1], "f(0,0)=0, f(0,1)=1, f(0,1)=1, f(1,1)=1")
