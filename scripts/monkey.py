@@ -9,6 +9,7 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import faulthandler
 import random
 import sys
 import tempfile
@@ -331,6 +332,7 @@ def main() -> None:
     actions, seed = map(int, [*sys.argv[1:], *["100000", "0"][len(sys.argv) - 1 :]])
     faults: list[object] = []
     warnings.simplefilter("error")
+    faulthandler.enable()  # or a crash inside Qt would end the run without a word
 
     def caught(*details: Any) -> None:
         sys.__excepthook__(*details)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 
 class PutAway:
@@ -15,19 +15,19 @@ class PutAway:
         for plot in self.plots:
             plot.hide()
 
-    def close_gaps(self, layout: QLayout | None) -> None:
+    def close_gaps(self, view: QWidget) -> None:
         """Take the stretch from each row or column with nothing left in it, which Qt would keep."""
-        if not (self.plots and isinstance(layout, QBoxLayout)):
+        if not self.plots:
             return
-        for index in range(layout.count()):
-            item = layout.itemAt(index)
-            assert item is not None
-            inner = widget.layout() if (widget := item.widget()) else item.layout()
-            if inner is not None and inner.isEmpty():
-                self._stretches.append((layout, index, layout.stretch(index)))
-                layout.setStretch(index, 0)
-            else:
-                self.close_gaps(inner)
+        # Not by `itemAt`: PySide keeps its wrapper of a layout item after Qt has deleted the item.
+        layouts = view.findChildren(QBoxLayout)
+        for empty in (each for each in layouts if each.isEmpty()):
+            owner = empty.parent()
+            for outer in layouts:
+                index = outer.indexOf(owner) if isinstance(owner, QWidget) else outer.indexOf(empty)
+                if index >= 0:
+                    self._stretches.append((outer, index, outer.stretch(index)))
+                    outer.setStretch(index, 0)
 
     def restore(self) -> None:
         for plot in self.plots:

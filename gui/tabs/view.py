@@ -146,7 +146,7 @@ class View(QWidget, Generic[S, R]):
         revealed = result is not None and not concealed
         self.reveal(revealed)
         self._show_tools()
-        self._put_away.close_gaps(self.layout())
+        self._put_away.close_gaps(self)
         for plot in self.plots.values():
             if is_new_picture:
                 plot.reset_view()
