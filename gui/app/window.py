@@ -237,6 +237,7 @@ class Window(QMainWindow):
             page.announce("MLChalk will close when this export is done. Cancel closes it at once.")
             event.ignore()
             return
+        self.close_course()  # first, since giving the tab back would start another autosave
         if not self.documents.keep() and self.documents.is_modified and not self._may_lose_work:
             self._may_lose_work = True
             self.page.plot_area.refuse(
@@ -246,7 +247,6 @@ class Window(QMainWindow):
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        self.close_course()
         self.workspace.shut()
         self.documents.recovery.release()
         self.preferences.set(

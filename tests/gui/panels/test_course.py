@@ -88,6 +88,7 @@ def test_answers_verdicts_and_hints_last_across_a_restart(start):
     give(tab, "A^-1 b")
     QTest.keyClicks(go_to(tab, "midterm-2").editor.field, "(X^T X")
     tab.window.close()
+    assert not tab.window.documents.busy
     again = start()
     again.press("paper-midterm")
     assert panel_of(again).editor.text() == "(X^T X"
