@@ -11,7 +11,7 @@ VERBS = {
     "topics": "list the topics, or one's settings, presets and results",
     "questions": "list the course's questions, or show one in full",
     "solve": "print a topic's results",
-    "check": "judge an answer, and trace a wrong one to its slip",
+    "check": "judge an answer or a program's run, and find what went wrong",
     "export": "write a plot, table, report, animation, script or .chalk file",
     "worksheet": "write a problem sheet and its key",
 }
@@ -50,10 +50,23 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     if verb == "questions":
         add("question", nargs="?")
     if verb == "check":
+        work = parser.add_mutually_exclusive_group(required=True)
+        work.add_argument(
+            "--answer", help="RESULT=VALUES for a topic, or the whole answer to a question"
+        )
+        work.add_argument(
+            "--run",
+            action="append",
+            type=Path,
+            metavar="FILE",
+            help="a program's arrays: a .mat, .npz or CSV file, or a folder; it can be repeated",
+        )
         add(
-            "--answer",
-            required=True,
-            help="RESULT=VALUES for a topic, or the whole answer to a question",
+            "--take",
+            action="append",
+            default=[],
+            metavar="ROLE=ARRAY",
+            help="say which array of the run is which, such as weights=theta or loss=none",
         )
         add("--reveal", action="store_true", help="show the right answer too")
     if verb == "export":

@@ -54,6 +54,12 @@ def solve(args: Namespace) -> str:
 
 
 def check(args: Namespace) -> str:
+    if args.run:
+        from .runs import check_run_files
+
+        return check_run_files(args)
+    if args.take:
+        raise InputError("--take goes with --run.")
     if args.source.lower().startswith(tuple(lectures.TITLES)) and not is_saved_file(args.source):
         from .questions import check_question
 

@@ -2,14 +2,11 @@
 
 from argparse import Namespace
 
-from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import Columns
-from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.course import attempts, questions
-from mlchalk.engine.course.questions import Numbers, Part
-from mlchalk.engine.data.loading import prepare
+from mlchalk.engine.course.questions import Part
 from mlchalk.engine.grading.proofs import Choice, Proof
 
 from .printing import as_json, diagnosis, listing
@@ -65,14 +62,6 @@ def check_question(args: Namespace) -> str:
 
 def _state(part: Part, args: Namespace) -> Settings | None:
     """A question has its own settings. One on the course's emails takes them with --data."""
-    topic = topics.load(part.topic) if isinstance(part.answer, Numbers) else None
-    takes_data = topic is not None and topic.keeps_data
-    if args.set or args.preset or args.topic or args.standardise or (args.data and not takes_data):
-        raise InputError(
-            f"{part.name} has its own settings and data. "
-            f"To change them, check the topic {part.topic}."
-        )
-    if topic is None:
-        return None
-    columns = Columns.of(args.features, args.label, args.positive)
-    return part.state(prepare(topic, topic.start(), args.data, columns))
+    if args.set or args.preset or args.topic or args.standardise:
+        raise attempts.settings_are_fixed(part)
+    return attempts.state_for(part, args.data, Columns.of(args.features, args.label, args.positive))

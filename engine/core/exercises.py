@@ -1,12 +1,14 @@
 """What a topic declares so that answers can be checked and problems set."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from .arrays import Array
 from .results import Results
+from .settings import Settings
 from .tables import Table
 
 
@@ -21,6 +23,25 @@ class Slip:
     name: str
     result: type[Results[Any]]
     advice: str  # what the student did, and what to look for in their code or algebra
+
+
+def slipped(slips: Sequence[Slip], state: Settings, *right: type, **overrides: Any) -> Any:
+    """The result of making all of `slips`. Each of `overrides` replaces the member of its name.
+
+    If there may be no slips, give the `right` class of result as well.
+    """
+    return type("Slipped", (*(slip.result for slip in slips), *right), overrides)(state)
+
+
+class Leads(NamedTuple):
+    """Sets of slips, all about equally likely, that may reproduce a wrong answer."""
+
+    sets: list[tuple[Slip, ...]]
+    chance: float  # that one of these, or a likelier one, fits an answer that has another cause
+
+
+# From the right result, an output's name, the typed numbers and the places of their last digits.
+Search = Callable[[Any, str, Array, Array], Iterator[Leads] | None]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ A part is computed on a private copy of the result, whose state does the recordi
 on `self` outlives that copy, so no hidden cache can carry a value from one part to another.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
 from .comparison import IN_ORDER, Comparison
 from .progress import Experiment
@@ -64,10 +64,11 @@ class Output(part[T]):
         needed: Condition,
         compare: Comparison,
         pattern: Pattern | None,
+        over: str,
     ) -> None:
         super().__init__(compute, needed)
         self.label, self.slow, self.is_listed, self.compare = label, slow, when, compare
-        self.pattern = pattern
+        self.pattern, self.over = pattern, over
 
 
 def output(
@@ -78,6 +79,7 @@ def output(
     needed: Condition = always,
     compare: Comparison = IN_ORDER,
     pattern: Pattern | None = None,
+    over: str = "",
 ) -> Callable[[Callable[[Any], T]], Output[T]]:
     """Declare a part that users see by name: in Numbers, in `solve`, and when checking answers.
 
@@ -89,8 +91,10 @@ def output(
     compare: which other answers are equally right. See `comparison`.
     pattern: from the result and the wrong entries of a typed list, numbered from 1, a sentence
         on what they have in common, or "".
+    over: for a table with an entry for each of several values of a setting, that setting's name.
+        The output takes those values from `headings`, if they are there.
     """
-    return lambda compute: Output(compute, label, slow, when, needed, compare, pattern)
+    return lambda compute: Output(compute, label, slow, when, needed, compare, pattern, over)
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,9 @@ class Timeline:
 
 class Results(Generic[S]):
     """The base of every topic's `Result`. Any part may raise InputError."""
+
+    # While a typed table is checked: the values of a setting that its headings give.
+    headings: ClassVar[Mapping[str, Sequence[float]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

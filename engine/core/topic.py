@@ -8,7 +8,7 @@ import numpy as np
 
 from .data_kind import DataKind
 from .errors import InputError, quoted
-from .exercises import Prediction, ProblemKind, Slip
+from .exercises import Prediction, ProblemKind, Search, Slip
 from .results import Results
 from .settings import Settings
 from .tables import Table
@@ -61,6 +61,7 @@ class Topic(Generic[S, R]):
     slips: tuple[Slip, ...]
     problems: tuple[ProblemKind, ...]
     predictions: tuple[Prediction, ...] = ()
+    search: Search | None = None  # for outputs on which more than two slips can be tried at once
 
     def example(self, name: str | None = None) -> Example:
         for example in self.examples:

@@ -14,6 +14,7 @@ from mlchalk.engine.data import generators
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.formula.evaluation import Instance
 from mlchalk.engine.formula.shapes import Value
+from mlchalk.engine.numerics.contours import zero_contour
 from mlchalk.engine.numerics.sigmoid import sigmoid
 
 from . import notation
@@ -54,15 +55,9 @@ def _svm(scale: float = 1, **others: Any) -> Instance:
 
 def _boundary(score: Callable[[Array], Any], samples: int = 120) -> Curve:
     """Where `score` is 0. It takes the two coordinates of a grid, as an array (2, m, m)."""
-    import contourpy
-
     reach = np.abs(_svm_points().X).max() + 1
     axis = np.linspace(-reach, reach, samples)
-    tracer = contourpy.contour_generator(
-        axis, axis, score(np.array(np.meshgrid(axis, axis))), line_type="ChunkCombinedNan"
-    )
-    line: Any = tracer.lines(0)[0][0]
-    return (np.empty(0), np.empty(0)) if line is None else (line[:, 0], line[:, 1])
+    return zero_contour(axis, axis, score(np.array(np.meshgrid(axis, axis))))
 
 
 def _boundary_of(w: Value, b: Value) -> Curve:

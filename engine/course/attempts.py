@@ -1,12 +1,16 @@
 """An attempt at a part of a question: how it is read, its verdict, and its formula at work."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.data.loading import prepare
 from mlchalk.engine.formula.evaluation import Instance
 from mlchalk.engine.formula.layout import Layout, fenced, for_typst, row, sign
 from mlchalk.engine.formula.shapes import ShapeError
@@ -38,6 +42,20 @@ def judge(part: Part, text: str, state: Settings | None = None) -> Diagnosis:
             return judge_proof(answer, text)
         case Choice():
             return judge_choice(answer, text)
+
+
+def state_for(part: Part, data: Path | None, columns: Columns | None = None) -> Settings | None:
+    """The state that an answer in numbers is judged at. A part on emails takes them as `data`."""
+    topic = topics.load(part.topic) if isinstance(part.answer, Numbers) else None
+    if data and not (topic and topic.keeps_data):
+        raise settings_are_fixed(part)
+    return part.state(prepare(topic, topic.start(), data, columns)) if topic else None
+
+
+def settings_are_fixed(part: Part) -> InputError:
+    return InputError(
+        f"{part.name} has its own settings and data. To change them, check the topic {part.topic}."
+    )
 
 
 def right_answer(part: Part, state: Settings | None = None) -> str:

@@ -116,6 +116,11 @@ def every_part() -> list[tuple[Question, Part]]:
     ]
 
 
+def is_name(text: str) -> bool:
+    """Whether `text` is meant as the name of a question, and not of a topic."""
+    return text.lower().startswith(tuple(PAPERS))
+
+
 def find(name: str) -> tuple[Question, Part]:
     for question, part in every_part():
         if part.name == name.lower():

@@ -1,6 +1,6 @@
 """Judging an answer in numbers or words, and tracing a wrong one to the slips that reproduce it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.exercises import Leads, slipped
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.results import Output, Results
 from mlchalk.engine.core.settings import Settings
@@ -16,6 +17,7 @@ from mlchalk.engine.core.topic import Topic
 
 from .answers import CURVE_LENGTH, Entry, aligned, too_rough
 from .chance import MAX_CHANCE, chance_of_match
+from .headings import read_with_headings
 from .patterns import curve_remark, curves, entry_remarks
 from .reading import read_answer
 from .slips import Slips, Trials, differ
@@ -57,14 +59,18 @@ class _Checker:
         text: str,
         ruled_out: Collection[str],
     ) -> None:
-        self.topic, self.text, self.output = topic, text, find_output(topic, name)
-        self.result = topic.result(state)
+        self.topic, self.text, self.name = topic, text, name
+        self.output = find_output(topic, name)
+        setting = self.output.over
+        table = read_with_headings(text, state, setting) if setting else None
+        overrides = {"headings": {setting: tuple(table)}} if table else {}
+        self.result = slipped((), state, topic.result, **overrides)
         self.right = getattr(self.result, name)
         if self.right is None:
             raise InputError(f"“{self.output.label}” has no value at these settings.")
         self.slips = [slip for slip in topic.slips if slip.name not in ruled_out]
-        self.trials = Trials(state, name)
-        self.entries = self.read()
+        self.trials = Trials(state, name, **overrides)
+        self.entries = list(table.values()) if table else self.read()
         self.values = self.lined_up(self.result, self.right, self.entries)
 
     def read(self, denominator_factors: int = 0) -> list[Entry]:
@@ -145,15 +151,37 @@ class _Checker:
         return _Search(fits, sum(min(chance, fitted) for chance in chances.values()))
 
     def find_slips(self) -> _Search:
-        """One slip if one fits, or else a pair, if there are digits enough to test so many."""
+        """One slip if one fits, or else several, if there are digits enough to test so many."""
         singles = self.search([(slip,) for slip in self.slips])
         if singles.fits:
             return singles
-        possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
         if sum(entry.digits or 3 for entry in self.entries) < 3:
             return singles
+        if (leads := self.leads()) is not None:
+            return self.follow(leads) or singles
+        possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
         pairs = self.search(list(combinations(possible, 2)))
         return pairs if pairs.chance <= MAX_CHANCE / 4 else singles
+
+    def leads(self) -> Iterator[Leads] | None:
+        """The topic's own search, if it has one for this output."""
+        if (
+            not self.topic.search
+            or self.values is None
+            or any(e.exact is None for e in self.entries)
+        ):
+            return None
+        typed = np.array([[entry.plain, entry.unit] for entry in self.entries], dtype=float)
+        return self.topic.search(self.result, self.name, *typed.T)
+
+    def follow(self, leads: Iterator[Leads]) -> _Search | None:
+        """The likeliest sets of slips that fit, for as long as the digits can bear more."""
+        for sets, chance in leads:
+            if chance > MAX_CHANCE:
+                break
+            if fits := self.search(sets).fits:
+                return _Search(fits, chance)
+        return None
 
     def judge_wrong(self) -> Diagnosis:
         entries, values = self.entries, self.values
@@ -220,7 +248,8 @@ class _Checker:
     def explanation(self, fits: list[Slips]) -> list[str]:
         advice = [" Also: ".join(slip.advice for slip in slips) for slips in fits]
         if len(fits) == 1:
-            cause = "Two slips together give" if len(fits[0]) == 2 else "This slip gives"
+            count = ("", "", "Two", "Three", "Four", "Five")[len(fits[0])]
+            cause = f"{count} slips together give" if count else "This slip gives"
             return [f"{cause} your answer:", advice[0]]
         further = self.trials.telling_apart(self.topic.result, fits)
         closing = (

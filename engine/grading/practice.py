@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Problem, Slip
+from mlchalk.engine.core.exercises import Problem, Slip, slipped
 from mlchalk.engine.core.kinds import Integer
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.topic import Topic
 
-from .slips import Trials, differ, slipped
+from .slips import Trials, differ
 
 MAX_DRAWS = 2000
 MAX_SEED = 10**15 - 1

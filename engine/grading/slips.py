@@ -9,19 +9,12 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.exercises import Slip, slipped
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.settings import Settings
 
 Slips = tuple[Slip, ...]
-
-
-def slipped(slips: Slips, state: Settings) -> Results[Any]:
-    """The result of making all of `slips`."""
-    bases = tuple(slip.result for slip in slips)
-    made: Results[Any] = (bases[0] if len(bases) == 1 else type("Slipped", bases, {}))(state)
-    return made
 
 
 def differ(first: Any, second: Any, share: float = 1e-6) -> bool:
@@ -39,14 +32,14 @@ def differ(first: Any, second: Any, share: float = 1e-6) -> bool:
 class Trials:
     """The outputs of one state under whichever slips are asked for."""
 
-    def __init__(self, state: Settings, output: str) -> None:
-        self.state, self.output = state, output
+    def __init__(self, state: Settings, output: str, **overrides: Any) -> None:
+        self.state, self.output, self.overrides = state, output, overrides
         self.untried: dict[str, str] = {}  # the slips that cannot be tried here, and why
 
     def attempt(self, slips: Slips, output: str | None = None) -> tuple[Results[Any], Any]:
         """The slipped result, and its output or None."""
         checkpoint()
-        result = slipped(slips, self.state)
+        result = slipped(slips, self.state, **self.overrides)
         try:
             with np.errstate(all="ignore"):
                 return result, getattr(result, output or self.output)

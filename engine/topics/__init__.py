@@ -2,10 +2,14 @@
 
 from importlib import import_module
 from importlib.resources import files
-from typing import Any, NamedTuple
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.topic import Topic
+
+if TYPE_CHECKING:
+    from mlchalk.engine.runs.program import Program
 
 
 class Entry(NamedTuple):
@@ -81,6 +85,20 @@ def search(text: str) -> list[str]:
 
     found = [name for name, entry in CATALOGUE.items() if matches(name, *entry)]
     return sorted(found, key=lambda name: not matches(name, CATALOGUE[name].title))
+
+
+def has_program(name: str) -> bool:
+    """Whether courses set this topic as a program, so that a run of one can be checked."""
+    return find_spec(f"{__name__}.{module_name(name)}.program") is not None
+
+
+def load_program(name: str) -> "type[Program[Any]]":
+    """The stages of a topic's program, which its module `program` declares as `Stages`."""
+    if not has_program(name):
+        others = ", ".join(filter(has_program, CATALOGUE))
+        raise InputError(f"{name} is not set as a program. A run can be checked for {others}.")
+    stages: type[Program[Any]] = import_module(f".{module_name(name)}.program", __name__).Stages
+    return stages
 
 
 def algorithm_source(name: str) -> str:

@@ -184,12 +184,20 @@ class Corpus:
         _, columns, values = self.counts
         return csr_array((values.astype(float), columns, self.starts), (len(self), len(self.words)))
 
-    def recounted(self, split: Tokeniser) -> "Corpus":
-        """The same messages and dictionary, under another rule for tokens."""
+    def texts(self) -> list[str]:
         if not self.has_texts:
             raise InputError("it needs the messages' texts, and only their word counts are here.")
+        return [message.text for message in self.messages]
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The number of tokens in each message, whether or not they are in the dictionary."""
+        return np.array([len(tokens(text)) for text in self.texts()])
+
+    def recounted(self, split: Tokeniser) -> "Corpus":
+        """The same messages and dictionary, under another rule for tokens."""
         if split not in self.derived:
-            counts = count_words([message.text for message in self.messages], self.words, split)
+            counts = count_words(self.texts(), self.words, split)
             self.derived[split] = replace(self, counts=counts)
         made: Corpus = self.derived[split]
         return made

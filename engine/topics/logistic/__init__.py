@@ -8,6 +8,7 @@ from .result import Result
 from .sentences import sentence
 from .slips import SLIPS
 from .state import State
+from .table_search import search_table
 
 TOPIC = Topic(
     name="logistic",
@@ -21,4 +22,5 @@ TOPIC = Topic(
     slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,
+    search=search_table,
 )

@@ -42,6 +42,7 @@ class Batch(NamedTuple):
     y: Array  # (n, k)
     eta: Array  # (d + 1, k)
     lam: Array  # (d + 1, k)
+    carried: Array  # (d + 1, k), zeros in which a slip can keep a sum from one update to the next
 
 
 class Run(NamedTuple):
@@ -51,6 +52,7 @@ class Run(NamedTuple):
     lam: float
     cross_entropy: Array  # (T + 1,), on the training set
     norm2: Array  # (T + 1,), ‖w‖²
+    bias: Array  # (T + 1,)
     theta: Array  # (d + 1,), at the end
     trace: Array | None  # (T + 1, d + 1), θ at every step, if it was recorded
 
@@ -97,10 +99,14 @@ class Descent(Results[State]):
         """The gradient of the cross-entropy alone, Σᵢ (pᵢ − yᵢ) xᵢ."""
         return np.asarray(batch.XT @ (p - batch.y))
 
-    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
-        return np.asarray(theta - batch.eta * (self.gradient(batch, p) + 2 * batch.lam * theta))
+    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
+        return np.asarray(2 * batch.lam * theta)
 
-    def _data(self, rows: slice) -> Data:
+    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
+        slope = self.gradient(batch, p) + self.penalty_gradient(batch, theta)
+        return np.asarray(theta - batch.eta * slope)
+
+    def data_of(self, rows: slice) -> Data:
         from scipy.sparse import csr_array, hstack
 
         counts, y = self.features()[rows], self.labels()[rows]
@@ -108,20 +114,27 @@ class Descent(Results[State]):
 
     @part
     def train(self) -> Data:
-        return self._data(np.s_[: self.emails().train_count])
+        return self.data_of(np.s_[: self.emails().train_count])
 
     @part
     def test(self) -> Data:
-        return self._data(np.s_[self.emails().train_count :])
+        return self.data_of(np.s_[self.emails().train_count :])
 
-    def descend(self, settings: Sequence[Pair], *, record: bool = False) -> dict[Pair, Run]:
-        """Make a run for each (η, λ). With `record`, the first keeps its trace."""
+    def descend(
+        self, settings: Sequence[Pair], *, record: bool = False, start: Array | None = None
+    ) -> dict[Pair, Run]:
+        """Make a run for each (η, λ). With `record`, the first keeps its trace.
+
+        Each starts from w = 0 and the initial bias, unless `start` (d + 1,) is given.
+        """
         (X, y), T, k = self.train, self.updates(), len(settings)
         eta, lam = (np.tile(each, (X.shape[1], 1)) for each in zip(*settings, strict=True))
-        batch = Batch(X, X.T, np.tile(y[:, None], k), eta, self.penalties(eta, lam))
+        batch = Batch(X, X.T, np.tile(y[:, None], k), eta, self.penalties(eta, lam), 0 * eta)
         theta = np.zeros(eta.shape)
         theta[-1] = self.initial_bias()
-        losses, norms2 = np.empty((2, T + 1, k))
+        if start is not None:
+            theta[:] = start[:, None]
+        losses, norms2, biases = np.empty((3, T + 1, k))
         trace = _empty_trace(T, len(theta)) if record else None
         with np.errstate(all="ignore"):  # a run that overflows is reported as diverging
             for t in range(T + 1):
@@ -129,13 +142,15 @@ class Descent(Results[State]):
                 p = sigmoid(X @ theta)
                 losses[t] = cross_entropies(p, batch.y)
                 norms2[t] = np.vecdot(theta[:-1].T, theta[:-1].T)
+                biases[t] = theta[-1]
                 if trace is not None:
                     trace[t] = theta[:, 0]
                 if t < T:
                     theta = self.update(batch, theta, p)
+        records = zip(settings, losses.T, norms2.T, biases.T, theta.T, strict=True)
         return {
-            pair: Run(*pair, losses[:, i], norms2[:, i], theta[:, i], None if i else trace)
-            for i, pair in enumerate(settings)
+            pair: Run(*pair, loss, norm2, bias, end, None if i else trace)
+            for i, (pair, loss, norm2, bias, end) in enumerate(records)
         }
 
     def runs(self, settings: Sequence[Pair], *, record: bool = False) -> list[Run]:

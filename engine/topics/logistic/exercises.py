@@ -44,12 +44,16 @@ _TRAPS = ("mean-gradient", "half-penalty", "penalty-without-step", "presence-fea
 # The text gives the start, the labels and the number of updates, and keeps b apart from w.
 _RULED_OUT = (
     "bias-starts-at-zero",
+    "bias-starts-at-hundredth",
     "bias-penalised",
     "bias-in-norm",
     "ham-positive",
     "one-step-short",
     "one-step-extra",
     "word-tokens",
+    "counts-over-length",
+    "counts-over-total",
+    "gradient-over-width",
 )
 
 

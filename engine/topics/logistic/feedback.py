@@ -28,6 +28,8 @@ def pattern_by_eta(result: Any, wrong: tuple[int, ...]) -> str:
 
 
 def pattern_by_lam(result: Any, wrong: tuple[int, ...]) -> str:
+    if result.by_lam()[0][1]:
+        return ""
     if 1 in wrong:
         return "It is wrong even at λ = 0, so the penalty is not the only cause."
     return (

@@ -74,11 +74,11 @@ class Result(Descent):
         """The emails in which the commonest words are counted."""
         return [self.train]
 
-    def _by_eta(self) -> list[Pair]:
-        return [(eta, self.state.lam) for eta in COURSE_ETAS]
+    def by_eta(self) -> list[Pair]:
+        return [(eta, self.state.lam) for eta in self.headings.get("eta", COURSE_ETAS)]
 
-    def _by_lam(self) -> list[Pair]:
-        return [(self.state.eta, lam) for lam in COURSE_LAMS]
+    def by_lam(self) -> list[Pair]:
+        return [(self.state.eta, lam) for lam in self.headings.get("lam", COURSE_LAMS)]
 
     @part
     def batched_run(self) -> Run:
@@ -87,8 +87,8 @@ class Result(Descent):
             settings = [(self.state.eta, self.state.lam)]
             for group, pairs in (
                 (Result.pinned_runs, self.state.pins),
-                (Result.runs_by_eta, self._by_eta()),
-                (Result.runs_by_lam, self._by_lam()),
+                (Result.runs_by_eta, self.by_eta()),
+                (Result.runs_by_lam, self.by_lam()),
             ):
                 if group.needed(self.state) and not self.is_cached(group):
                     settings.extend(pairs)
@@ -101,11 +101,11 @@ class Result(Descent):
 
     @part.when(shows_etas)
     def runs_by_eta(self) -> list[Run]:
-        return self.runs(self._by_eta())
+        return self.runs(self.by_eta())
 
     @part.when(shows_lams)
     def runs_by_lam(self) -> list[Run]:
-        return self.runs(self._by_lam())
+        return self.runs(self.by_lam())
 
     @part.when(has_curves)
     def pinned_runs(self) -> list[Run]:
@@ -145,19 +145,33 @@ class Result(Descent):
         counts = confusion(data, run.theta)
         return counts.errors if counts else None
 
-    @output("‖w‖ for the five η", when=_never, needed=shows_etas, pattern=pattern_by_eta)
+    @output(
+        "‖w‖ for the five η", when=_never, needed=shows_etas, pattern=pattern_by_eta, over="eta"
+    )
     def norm_by_eta(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_eta]
 
-    @output("‖w‖ for the six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
+    @output("‖w‖ for the six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam, over="lam")
     def norm_by_lam(self) -> list[float]:
         return [self.norm(run.theta) for run in self.runs_by_lam]
 
-    @output("Test cross-entropy, six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
+    @output(
+        "Test cross-entropy, six λ",
+        when=_never,
+        needed=shows_lams,
+        pattern=pattern_by_lam,
+        over="lam",
+    )
     def test_cross_entropy_by_lam(self) -> Array | None:
         return self.test_losses(self.runs_by_lam)
 
-    @output("Test loss with λ‖w‖², six λ", when=_never, needed=shows_lams, pattern=pattern_by_lam)
+    @output(
+        "Test loss with λ‖w‖², six λ",
+        when=_never,
+        needed=shows_lams,
+        pattern=pattern_by_lam,
+        over="lam",
+    )
     def test_objective_by_lam(self) -> list[float] | None:
         if self.test_cross_entropy_by_lam is None:
             return None

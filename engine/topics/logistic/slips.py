@@ -1,10 +1,12 @@
 """Known slips. Each replaces one step of the real computation."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
@@ -38,6 +40,69 @@ class _BiasPenalised(Result):
 class _BiasFromZero(Result):
     def initial_bias(self) -> float:
         return 0.0
+
+
+class _BiasFromHundredth(Result):
+    def initial_bias(self) -> float:
+        return 0.01
+
+
+class _BiasFixed(Result):
+    def update(self, batch: Batch, theta: Array, p: Array) -> Array:
+        moved = super().update(batch, theta, p)
+        moved[-1] = theta[-1]
+        return moved
+
+
+class _GradientOverWidth(Result):
+    def gradient(self, batch: Batch, p: Array) -> Array:
+        return np.asarray(super().gradient(batch, p) / batch.X.shape[1])
+
+
+class _GradientNotReset(Result):
+    def gradient(self, batch: Batch, p: Array) -> Array:
+        batch.carried[:] += super().gradient(batch, p)
+        return batch.carried
+
+
+class _PenaltySign(Result):
+    def penalties(self, eta: Array, lam: Array) -> Array:
+        return super().penalties(eta, -lam)
+
+
+class _PenaltyNotSquared(Result):
+    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
+        norms = np.linalg.norm(theta[:-1], axis=0)
+        return np.asarray(batch.lam * theta / np.where(norms > 0, norms, 1))
+
+
+class _NormForWeights(Result):
+    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
+        return np.asarray(2 * batch.lam * np.linalg.norm(theta[:-1], axis=0))
+
+
+class _RunsInTurn(Result):
+    def next_start(self, theta: Array) -> Array:
+        raise NotImplementedError
+
+    def descend(
+        self, settings: Sequence[Pair], *, record: bool = False, start: Array | None = None
+    ) -> dict[Pair, Run]:
+        runs: dict[Pair, Run] = {}
+        for pair in settings:
+            runs |= super().descend([pair], record=record, start=start)
+            start = self.next_start(runs[pair].theta)
+        return runs
+
+
+class _NothingReset(_RunsInTurn):
+    def next_start(self, theta: Array) -> Array:
+        return theta
+
+
+class _WeightsNotReset(_RunsInTurn):
+    def next_start(self, theta: Array) -> Array:
+        return np.append(theta[:-1], self.initial_bias())
 
 
 class _BiasAfterWeights(Result):
@@ -82,6 +147,37 @@ class _WordTokens(Result):
 class _Presence(Result):
     def features(self) -> Sparse:
         return super().features().sign()
+
+
+def _divided(counts: Sparse, lengths: ArrayLike) -> Sparse:
+    return counts.multiply(1 / np.maximum(lengths, 1)[:, None]).tocsr()
+
+
+class _OverCounts(Result):
+    def features(self) -> Sparse:
+        counts = super().features()
+        return _divided(counts, counts.sum(axis=1))
+
+
+class _OverTokens(Result):
+    def features(self) -> Sparse:
+        return _divided(super().features(), self.emails().lengths)
+
+
+class _UndecodedBlank(Result):
+    def features(self) -> Sparse:
+        is_read = np.array([text.isascii() for text in self.emails().texts()])
+        return super().features().multiply(is_read[:, None]).tocsr()
+
+
+class _FolderEntries(Result):
+    def data_of(self, rows: slice) -> Data:
+        from scipy.sparse import csr_array, vstack
+
+        X, y = super().data_of(rows)
+        blanks = np.zeros((4, X.shape[1]))
+        blanks[:, -1] = 1
+        return Data(vstack([X, csr_array(blanks)], format="csr"), np.append(y, [0, 0, 1, 1]))
 
 
 class _SquaredNorm(Result):
@@ -180,6 +276,77 @@ SLIPS = (
         _Presence,
         "Your features are 0 or 1. Each should count how often its word occurs: look for = 1 in "
         "place of += 1, or for a set of tokens.",
+    ),
+    Slip(
+        "bias-starts-at-hundredth",
+        _BiasFromHundredth,
+        "You started from b = 0.01. The start is b = 0.1.",
+    ),
+    Slip(
+        "bias-never-updated",
+        _BiasFixed,
+        "Your b stays at its start. It moves in every update: b ← b − ηΣ(p − y).",
+    ),
+    Slip(
+        "gradient-over-width",
+        _GradientOverWidth,
+        "You divided the gradient by d + 1, the length of w with its bias. It is a plain sum.",
+    ),
+    Slip(
+        "gradient-never-reset",
+        _GradientNotReset,
+        "Your gradient is added to those of all the earlier updates. Set it to 0 at the start of "
+        "each update.",
+    ),
+    Slip(
+        "penalty-sign",
+        _PenaltySign,
+        "Your penalty has the wrong sign, so it makes w longer. The update subtracts 2ηλw.",
+    ),
+    Slip(
+        "penalty-not-squared",
+        _PenaltyNotSquared,
+        "You used λw/‖w‖, the gradient of λ‖w‖. The penalty is λ‖w‖², whose gradient is 2λw.",
+    ),
+    Slip(
+        "norm-for-weights",
+        _NormForWeights,
+        "You used 2λ‖w‖, one number for every weight. The penalty's gradient is the vector 2λw.",
+    ),
+    Slip(
+        "weights-not-reset",
+        _WeightsNotReset,
+        "Each run starts from the w at which the run before it ended. Set w = 0 inside the loop "
+        "over the settings.",
+    ),
+    Slip(
+        "nothing-reset",
+        _NothingReset,
+        "Each run starts from the w and b at which the run before it ended. Set w = 0 and b = 0.1 "
+        "inside the loop over the settings.",
+    ),
+    Slip(
+        "counts-over-total",
+        _OverCounts,
+        "You divided each email's counts by their total. The features are the counts themselves.",
+    ),
+    Slip(
+        "counts-over-length",
+        _OverTokens,
+        "You divided each email's counts by its number of tokens. The features are the counts "
+        "themselves.",
+    ),
+    Slip(
+        "undecodable-email-blank",
+        _UndecodedBlank,
+        "An email with characters outside ASCII became a row of zeros. Look for a decoding error "
+        "that is caught and ignored, and open the files as Latin-1.",
+    ),
+    Slip(
+        "folder-entries-as-emails",
+        _FolderEntries,
+        "You have two blank emails too many in each class. A folder's listing includes “.” and "
+        "“..”: list '*.txt' instead.",
     ),
     Slip("squared-norm", _SquaredNorm, "That is ‖w‖². Take its square root."),
     Slip(

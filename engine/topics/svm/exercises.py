@@ -81,7 +81,13 @@ def score_from_alpha(rng: np.random.Generator) -> Problem | None:
         "0 < α < C is on its margin, so its score equals its label. That gives b.",
         solution=_worked_solution(result, alpha),
         traps=tuple(traps),
-        ruled_out=("mean-slack", "two-sigma-squared", "half-left-out", "ordered-pairs"),
+        ruled_out=(
+            "mean-slack",
+            "two-sigma-squared",
+            "gamma-scale",
+            "half-left-out",
+            "ordered-pairs",
+        ),
     )
 
 

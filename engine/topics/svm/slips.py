@@ -81,6 +81,12 @@ class _TwoSigmaSquared(Result):
         return replace(kernel, sigma=kernel.sigma * 2**0.5)
 
 
+class _GammaScale(Result):
+    def kernel(self) -> Kernel:
+        X = self.state.points.X
+        return replace(super().kernel(), sigma=float(np.sqrt(X.shape[1] * X.var())) or 1.0)
+
+
 class _MeanSlack(Result):
     def slack_cost(self) -> float:
         return super().slack_cost() / len(self.state.points)
@@ -121,6 +127,11 @@ SLIPS = (
         "two-sigma-squared",
         _TwoSigmaSquared,
         "You divided by 2σ² in the Gaussian kernel. Here it is σ²: in scikit-learn, gamma = 1/σ².",
+    ),
+    Slip(
+        "gamma-scale",
+        _GammaScale,
+        'You left scikit-learn\'s gamma at its default, "scale", which ignores σ. Pass 1/σ².',
     ),
     Slip("mean-slack", _MeanSlack, "You multiplied C by the mean slack. It multiplies the sum."),
     Slip(

@@ -15,11 +15,11 @@ from mlchalk.engine.core.comparison import (
 )
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.exercises import slipped as slips_slipped
 from mlchalk.engine.core.kinds import ListOf, Number
 from mlchalk.engine.core.results import Results, output
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.grading import checking
-from mlchalk.engine.grading.slips import slipped as slips_slipped
 
 GDA = topics.load("gda")
 STATE = GDA.start("ellipse")

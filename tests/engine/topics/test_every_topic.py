@@ -13,10 +13,11 @@ from mlchalk.engine import topics
 from mlchalk.engine.core import numerals
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.core.kinds import Choice, Ranged, Switch
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import checking, practice
-from mlchalk.engine.grading.slips import differ, slipped
+from mlchalk.engine.grading.slips import differ
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.lesson_text import lesson_text
 from mlchalk.engine.output.session import Session, Snapshot

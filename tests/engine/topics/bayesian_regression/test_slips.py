@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.grading.slips import slipped
 
 TOPIC = topics.load("bayesian-regression")
 x, y = np.array([-1, 0, 1, 2, 3.5]), np.array([2, 1, 3, 4, -1.0])

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from mlchalk.engine.grading.slips import slipped
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.topics.feature_selection import TOPIC
 
 

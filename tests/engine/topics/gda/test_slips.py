@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading import practice
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.topics.gda import TOPIC
 
 RNG = np.random.default_rng(5)

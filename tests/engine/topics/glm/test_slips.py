@@ -4,8 +4,8 @@ from scipy import stats
 from scipy.special import expit
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.grading.slips import slipped
 
 TOPIC = topics.load("glm")
 x, START = np.array([-1, 0, 1, 2, 3.0]), np.array([-0.4, 0.3])

@@ -5,8 +5,8 @@ from math import factorial
 import numpy as np
 import pytest
 
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.topics.kernels import TOPIC
 
 x, z, SIGMA, ORDER = np.array([1.0, 0.5]), np.array([-0.4, 2.0]), 1.7, 3

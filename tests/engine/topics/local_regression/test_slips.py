@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mlchalk.engine import topics
-from mlchalk.engine.grading.slips import slipped
+from mlchalk.engine.core.exercises import slipped
 
 TOPIC = topics.load("local-regression")
 STATE = TOPIC.start("local-line").changed({"tau": 0.6, "probe": -0.9})

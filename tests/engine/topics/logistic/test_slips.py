@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.grading import checking
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.topics.logistic import TOPIC
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import COURSE_LAMS, State
@@ -34,7 +34,18 @@ IN_THE_DESCENT = (
     "ham-positive",
     "word-tokens",
     "presence-features",
+    "bias-starts-at-hundredth",
+    "bias-never-updated",
+    "gradient-over-width",
+    "gradient-never-reset",
+    "penalty-sign",
+    "penalty-not-squared",
+    "norm-for-weights",
+    "counts-over-total",
+    "counts-over-length",
+    "folder-entries-as-emails",
 )
+NOT_RESET = ("weights-not-reset", "nothing-reset")
 IN_THE_REPORT = [
     ("squared-norm", "norm_w", lambda w, b: w @ w),
     ("mean-loss", "final_objective", lambda w, b: loss(X, Y, w, b) / N + 0.3 * w @ w),
@@ -50,7 +61,30 @@ IN_THE_REPORT = [
 
 def test_every_slip_is_tested():
     in_the_report = {name for name, _, _ in IN_THE_REPORT}
-    assert {*IN_THE_DESCENT, *in_the_report, "test-set-counted"} == set(SLIPS)
+    by_themselves = {"test-set-counted", "undecodable-email-blank", *NOT_RESET}
+    assert {*IN_THE_DESCENT, *in_the_report, *by_themselves} == set(SLIPS)
+
+
+@pytest.mark.parametrize("name", NOT_RESET)
+def test_a_run_starts_where_the_one_before_ended(name):
+    w, b, norms = np.zeros(X.shape[1]), 0.1, []
+    for lam in COURSE_LAMS:
+        b = b if name == "nothing-reset" else 0.1
+        for _ in range(5):
+            errors = 1 / (1 + np.exp(-X @ w - b)) - Y
+            w, b = w - 0.01 * (X.T @ errors + 2 * lam * w), b - 0.01 * errors.sum()
+        norms.append(np.linalg.norm(w))
+    assert SLIPS[name].result(State(iterations=5)).norm_by_lam == pytest.approx(norms, 1e-10)
+
+
+def test_an_email_that_does_not_decode_is_blank():
+    state = State().changed({"typed_emails": "spam: free café; ham: lunch; spam: free"})
+    assert Result(state).features().sum(axis=1).tolist() == [2, 1, 1]
+    assert SLIPS["undecodable-email-blank"].result(state).features().sum(axis=1).tolist() == [
+        0,
+        1,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(("name", "output", "reported"), IN_THE_REPORT)
@@ -101,4 +135,8 @@ def test_without_texts_the_tokenising_slip_is_named_as_untried():
     counts_only = State().dumped()["corpus"] | {"seed": None}
     del counts_only["texts"]
     state = State().changed({"corpus": counts_only, "iterations": 3})
-    assert checking.check(TOPIC, state, "norm_w", "77").untried == ("word-tokens",)
+    assert checking.check(TOPIC, state, "norm_w", "77").untried == (
+        "word-tokens",
+        "counts-over-length",
+        "undecodable-email-blank",
+    )

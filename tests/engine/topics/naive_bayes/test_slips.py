@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from mlchalk.engine.grading.slips import slipped
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.topics.naive_bayes import TOPIC
 
 PRIOR, GIVEN_ONE, GIVEN_ZERO = 0.4, (0.8, 0.5), (0.3, 0.1)

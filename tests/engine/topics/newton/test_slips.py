@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.linalg import det, eigvalsh, inv
 
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.grading import practice
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.topics.newton import TOPIC
 
 SLIPS = {slip.name: slip for slip in TOPIC.slips}

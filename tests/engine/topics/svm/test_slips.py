@@ -55,6 +55,7 @@ STUDENTS = {
     "bias-left-out": (score, {"bias_times": 0}),
     "half-left-out": (objective, {"half": 1}),
     "two-sigma-squared": (objective, {"divisor": 2 * SIGMA**2}),
+    "gamma-scale": (objective, {"divisor": 2 * X.var()}),
     "mean-slack": (objective, {"total": lambda slack: slack / len(Y)}),
     "ordered-pairs": (pairs, {"ordered": True}),
 }

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from mlchalk.engine.grading.slips import slipped
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.topics.uniform_convergence import TOPIC
 
 GAMMA, DELTA, START = 0.1, 0.05, 20

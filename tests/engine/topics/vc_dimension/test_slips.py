@@ -5,8 +5,8 @@ from math import comb
 
 import pytest
 
+from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.grading import checking, practice
-from mlchalk.engine.grading.slips import slipped
 from mlchalk.engine.topics.vc_dimension import TOPIC
 
 SLIPS = {slip.name: slip for slip in TOPIC.slips}

@@ -1,0 +1,192 @@
+"""The two stages that every program starts with: its features and its labels."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array, frozen
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.sigmoid import sigmoid
+
+from .compare_features import Compared, compare_features
+from .examples import MISSING, Examples
+from .find_features import FEATURES, Matrix, find_features
+from .findings import Finding, absent, right
+from .labels import LABELS, Labels, find_labels, judge_labels, judge_unusable
+from .program import Program, R, stage
+from .rows import Sparse
+from .run import Role
+from .values import Outcome, judge_values
+
+DATA_ROLES = (FEATURES, LABELS)
+PREDICTIONS = Role(
+    "predictions",
+    "the predictions",
+    r"(y|train)?(pred(ict(ion|ed))?s?|hat|scores?|probs?|posteriors?|logodds)(y|train)?",
+)
+
+
+def _form_of(values: Array) -> Callable[[Array], Array]:
+    """The function that turns scores into predictions of the same kind as these."""
+    if np.isin(values, (0, 1)).all():
+        return lambda z: 1.0 * (z > 0)
+    if np.isin(values, (-1, 1)).all():
+        return lambda z: np.where(z > 0, 1.0, -1.0)
+    return sigmoid if ((values >= 0) & (values <= 1)).all() else np.asarray
+
+
+class OnExamples(Program[R]):
+    """A program that learns from examples. After these stages, `X` and `y` are the student's."""
+
+    _rounding = 0.0  # the share by which saving has rounded the arrays in `own`
+
+    @cached_property
+    def dataset(self) -> Dataset | None:
+        assert self.topic.data is not None
+        data: Dataset | None = getattr(self.ours.state, self.topic.data[0])
+        return data
+
+    @cached_property
+    def examples(self) -> Examples | None:
+        """Our training set, or None if this state has none."""
+        return Examples.of(self.dataset) if self.dataset else None
+
+    @cached_property
+    def matrix(self) -> Matrix | None:
+        return find_features(self.run, self.examples) if self.examples else None
+
+    @cached_property
+    def rows(self) -> Compared:
+        """How their rows pair with ours. With no features in the run, nothing is sure."""
+        assert self.examples is not None
+        if self.matrix:
+            return compare_features(self.matrix, self.examples)
+        same, n = np.arange(self.examples.n), self.examples.n
+        missing = Finding("absent", "The run has no features, so ours are used.")
+        return Compared(missing, same, np.zeros(n, bool), same, np.arange(self.examples.d))
+
+    @cached_property
+    def found_labels(self) -> Labels | None:
+        assert self.examples is not None
+        if self.matrix and self.matrix.spare:
+            self.run.offer(self.matrix.spare)
+        return find_labels(self.run, self.examples, self.rows)
+
+    @property
+    def X(self) -> Sparse:
+        assert self.examples is not None
+        return self.matrix.X if self.matrix else self.examples.X
+
+    @property
+    def y(self) -> Array:
+        """Their labels (n,), or else ours in their order. Two classes are 0 and 1."""
+        assert self.examples is not None
+        if self.matrix and self.found_labels:
+            return self.found_labels.y
+        return np.asarray(self.examples.y[self.rows.partners])
+
+    @property
+    def has_own_data(self) -> bool:
+        """Whether `X` and `y` are known to be what their program trained on."""
+        return self.matrix is not None and self.found_labels is not None
+
+    @stage("Features")
+    def features(self) -> Finding | None:
+        return self.judge_features() if self.examples else None
+
+    def judge_features(self) -> Finding:
+        found, caveat = self.rows.finding, self.ours.state.caveat()
+        is_unexplained = found.status == "wrong" and not found.cause
+        return replace(found, text=f"{found.text} {caveat}".strip()) if is_unexplained else found
+
+    @stage("Labels")
+    def labels(self) -> Finding | None:
+        return self.judge_labels() if self.examples else None
+
+    def judge_labels(self) -> Finding:
+        assert self.examples is not None
+        self.adopt_data()
+        if self.found_labels is None:
+            unusable = judge_unusable(self.run, self.examples, self.rows)
+            return unusable or absent("labels, so ours are used")
+        found = judge_labels(self.found_labels, self.examples, self.rows)
+        values = np.unique(self.found_labels.stored.values)
+        if found.status == "right" and self.examples.classes and values.tolist() == [1, 2]:
+            return right(found.text, "Your 2 is taken as the positive class.")
+        return found
+
+    def adopt_data(self) -> None:
+        """Put their data in `state`, so that the later stages are judged from it."""
+        assert self.dataset is not None and self.topic.data is not None
+        if self.matrix is None:
+            return
+        X = self.X.toarray()
+        if self.dataset.categories:
+            X[X == MISSING] = np.nan
+        target = frozen(self.y, int if self.dataset.classes else float)
+        try:
+            data = replace(self.dataset, features=frozen(X), target=target, scaling=None)
+        except InputError as error:
+            raise InputError(f"The run's data cannot be used. {error}") from error
+        changes: dict[str, Any] = {self.topic.data[0]: data}
+        self.state = replace(self.state, **changes)
+
+    @property
+    def data_error(self) -> float:
+        """The share by which rounding their saved data can have changed it."""
+        found = [each.stored for each in (self.matrix, self.found_labels) if each]
+        return max((each.relative_error for each in found), default=0.0)
+
+    def judge_part(
+        self, role: Role, compute: Callable[[R], Any], share: float = 0, **options: Any
+    ) -> Outcome:
+        """Judge the array that `compute` gives from the student's earlier stages.
+
+        The topic's slips are tried as its causes. The options are those of `judge_values`.
+        """
+        wanted = compute(self.theirs())
+        if wanted is None:
+            return Outcome(absent(role.label.removeprefix("the ")), np.empty(0), False)
+        share = max(share, 30 * self.data_error, 30 * self._rounding)
+        slips = partial(self.under_slips, compute)
+        found = judge_values(self.run, role, wanted, slips, share=share, **options)
+        if found.is_theirs and (stored := self.run.taken_for(role)):
+            self._rounding = max(self._rounding, stored.relative_error)
+        return found
+
+    def judge_predictions(self, scores: Callable[[R], Any], share: float = 0) -> Finding:
+        """Judge predictions on the training points, as scores, probabilities or labels."""
+        z = scores(self.theirs())
+        if z is None or self.matrix is None:
+            return absent("predictions that can be paired with its points")
+
+        def is_alike(values: Array) -> bool:
+            return bool(abs(np.corrcoef(values, z)[0, 1]) > 0.5)
+
+        vectors = self.run.vectors(PREDICTIONS, len(z))
+        named = [each for each in vectors if self.run.is_named(PREDICTIONS, each)]
+        # The form with the most digits shows the most.
+        found = max(
+            named or [each for each in vectors if is_alike(each.values)],
+            key=lambda each: not each.is_whole,
+            default=None,
+        )
+        form = _form_of(z if found is None else found.values)
+        others = {"They match, as scores.": z, "They match, as probabilities.": sigmoid(z)}
+        return self.judge_part(
+            PREDICTIONS,
+            lambda result: form(scores(result)),
+            share,
+            also_right=others,
+            is_plausible=is_alike,
+        ).finding
+
+    def needs(self) -> str:
+        if self.examples is None:
+            return super().needs()
+        sizes = f"The features here are {self.examples.n:,}×{self.examples.d:,}."
+        return f"{super().needs()} {sizes}"

@@ -1,0 +1,190 @@
+"""The stages of a student's program that fits a GLM by Newton's method or by gradient ascent."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.runs import pictures
+from mlchalk.engine.runs.findings import Finding, Picture, absent, right
+from mlchalk.engine.runs.on_examples import DATA_ROLES, OnExamples
+from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.rules import fit_rule, is_near, written
+from mlchalk.engine.runs.run import Role
+from mlchalk.engine.runs.stored import Stored
+from mlchalk.engine.runs.values import judge_values
+
+from . import algorithm
+from .result import Result
+
+ITERATES = Role("iterates", "θ at each step", "(theta|w|beta)(s|hist(ory)?|list|path)|history")
+THETA = Role("theta", "the fitted θ", "theta|w|beta|coef")
+LIKELIHOOD = Role("likelihood", "ℓ at each step", "ll?s?|loglik(elihood)?s?|loss(es)?")
+NEWTON, GRADIENT = "H⁻¹∇ℓ", "∇ℓ"
+_CONVERGED = 1e-3  # a solver may stop this far from the maximum, as a share of θ
+_WRONG_WEIGHTS = {"(−XᵀX)⁻¹∇ℓ": "weights-left-out", "(H with a′ for a″)⁻¹∇ℓ": "differentiated-once"}
+
+
+def _likeness(first: Array, second: Array) -> float:
+    """The size of the correlation between two series."""
+    return float(abs(np.nan_to_num(np.corrcoef(first, second)[0, 1]))) if len(first) > 2 else 0.0
+
+
+class Stages(OnExamples[Result]):
+    roles = (*DATA_ROLES, ITERATES, THETA, LIKELIHOOD)
+    variables = ("X", "y", "theta")
+    tip = "Keep θ and ℓ after every step, and save those as well, to have each step judged."
+    _theta: Array | None = None
+    _is_update_wrong = False
+
+    @cached_property
+    def _design(self) -> Array:
+        return np.column_stack([np.ones(len(self.state.points)), self.state.points.x])
+
+    def _terms(self, thetas: Array) -> dict[str, Array]:
+        """What the step from each of `thetas` (k, 2) might be made of, each (k, 2)."""
+        X, y, family = self._design, self.state.points.y, self.ours.family
+
+        def at(theta: Array) -> list[Array]:
+            checkpoint()
+            eta = X @ theta
+            slope = algorithm.gradient(X, y - family.mean(eta))
+            weights = family.variance(eta), np.ones(len(y)), family.mean(eta)
+            hessians = np.nan_to_num([algorithm.hessian(X, each) for each in weights])
+            newton, *others = np.linalg.pinv(hessians) @ slope
+            return [
+                newton,
+                slope,
+                *others,
+                hessians[0] @ slope,
+                slope / np.diag(hessians[0]),
+                theta,
+            ]
+
+        names = NEWTON, GRADIENT, *_WRONG_WEIGHTS, "H∇ℓ", "∇ℓ/diag(H)", "θ"
+        return dict(zip(names, np.stack([at(theta) for theta in thetas], axis=1), strict=True))
+
+    @cached_property
+    def _iterates(self) -> tuple[Stored, Array] | None:
+        """The table (k, 2), with the intercept first, whose steps best follow a rule."""
+        options = []
+        for stored in self.run.candidates(ITERATES):
+            tables = (stored.values, stored.values.T) if len(stored.shape) == 2 else ()
+            for table in (each for each in tables if each.shape[1] == 2 and len(each) > 1):
+                for thetas in (table, table[:, ::-1]):
+                    steps, terms = np.diff(thetas[:4], axis=0), self._terms(thetas[:4][:-1])
+                    cosines = [
+                        abs(np.vdot(steps, t)) / np.linalg.norm(steps) / np.linalg.norm(t)
+                        for t in terms.values()
+                    ]
+                    likeness = np.nan_to_num(cosines).max()
+                    is_named = self.run.is_named(ITERATES, stored)
+                    if is_named or (likeness > 0.9999 and len(table) > 2):
+                        options.append((likeness + is_named, stored, thetas))
+        best = max(options, key=lambda option: option[0], default=None)
+        return best and best[1:]
+
+    @stage("Update")
+    def update(self) -> Finding:
+        if self._iterates is None:
+            return absent("θ for each step")
+        stored, thetas = self._iterates
+        self.run.take(ITERATES, stored)
+        thetas = thetas[: np.isfinite(thetas).all(axis=1).cumprod().sum()]
+        if len(thetas) < 2:
+            return Finding("wrong", "θ is not finite after your first step.")
+        steps, terms = np.diff(thetas, axis=0), self._terms(thetas[:-1])
+        size = np.abs(thetas[1:]).max(axis=1, keepdims=True) + np.abs(steps)
+        share = 1e-7 + 300 * (self.run.epsilon + self.data_error)
+        room = share * size + 20 * stored.error(size) + 1e-30
+        # Newton's method may halve a step that would overshoot.
+        halved = -terms[NEWTON] * 0.5 ** np.arange(30)[:, None, None]
+        is_right = (np.abs(steps - halved) <= room).all(axis=2).any(axis=0)
+        if is_right.all():
+            return right(f"Each of the {counted(len(steps), 'step')} is Newton's, or a half of it.")
+        rule = fit_rule(steps, terms, room, most=2)
+        if rule and rule.keys() == {GRADIENT} and rule[GRADIENT] > 0:
+            return right(
+                f"It is gradient ascent, {written('θ ← θ', rule)}, and not Newton's method."
+            )
+        t, self._is_update_wrong = int(is_right.argmin()), True
+        text = (
+            f"Step {t + 1:,} goes from θ = {show(thetas[t])} to {show(thetas[t + 1], 6)}, and "
+            f"Newton's method goes to {show(thetas[t] - terms[NEWTON][t], 6)}."
+        )
+        if rule is None:
+            return Finding("wrong" if self.has_own_data else "suspect", text)
+        causes = [self.advice(_WRONG_WEIGHTS[term]) for term in rule if term in _WRONG_WEIGHTS]
+        causes += [self.advice("hessian-sign")] if is_near(rule.get(NEWTON, 0), 1) else []
+        causes += ["θ moves down ℓ, and it should go up."] if rule.get(GRADIENT, 0) < 0 else []
+        rules = ((written("θ ← θ", rule), written("θ ← θ", {NEWTON: -1})),)
+        return Finding("wrong", text, " ".join(causes) or "Compare the two rules.", rules)
+
+    @stage("Fit")
+    def fit(self) -> Finding:
+        wanted = self.theirs().theta
+        if self._iterates:
+            self._theta = self._iterates[1][-1]
+        if wanted is None:
+            return Finding("unsure", "ℓ has no maximum on this data, so no θ is the right one.")
+        if self._iterates:
+            if np.abs(self._theta - wanted).max() <= _CONVERGED * np.abs(wanted).max():
+                return right(f"Your last θ is the maximum, {show(wanted, 5)}.")
+            text = f"You stop at θ = {show(self._theta, 6)}, and the maximum is {show(wanted, 6)}."
+            if self._is_update_wrong:
+                return Finding("unsure", f"{text} Mend the update first.")
+            return Finding("wrong", text, "It has not converged. Go on until θ stops changing.")
+        flipped = {"It matches, with the slope first.": wanted[::-1]}
+        found = judge_values(self.run, THETA, wanted, share=_CONVERGED, also_right=flipped)
+        self._theta = found.values if found.is_theirs else None
+        return found.finding
+
+    @stage("Log-likelihood")
+    def log_likelihood(self) -> Finding:
+        if self._theta is None:
+            return absent("θ from which to recompute ℓ")
+        thetas = self._iterates[1] if self._iterates else self._theta[None]
+        y, family = self.state.points.y, self.ours.family
+        values = self._lined_up(np.array([family.log_p(y, self._design @ t).sum() for t in thetas]))
+        base = family.log_b(y).sum()
+        others = {
+            "It matches, without the constant Σ log b(y).": values - base,
+            "It matches, as the loss −ℓ.": -values,
+            "It matches, as the loss −ℓ without the constant Σ log b(y).": base - values,
+        }
+        mean = self.advice("mean-for-sum")
+        slips = {mean: values / len(y)}
+        share = 1e-6 + 300 * self.data_error
+        return judge_values(
+            self.run,
+            LIKELIHOOD,
+            values,
+            slips.copy,
+            share=share,
+            also_right=others,
+            is_plausible=lambda found: _likeness(found, values) > 0.999,
+        ).finding
+
+    def _lined_up(self, values: Array) -> Array:
+        """Those values of ℓ that the program recorded: all, all but one end, or only the last."""
+        options = [(0.5, values)]
+        for stored in self.run.candidates(LIKELIHOOD):
+            is_named = self.run.is_named(LIKELIHOOD, stored)
+            if is_named and not stored.shape:
+                options.append((0.6, values[-1:]))
+            for part in (values, values[1:], values[:-1]):
+                if stored.shape == part.shape:
+                    options.append((_likeness(stored.values, part) + is_named, part))
+        return max(options, key=lambda option: option[0])[1]
+
+    def picture(self) -> Picture | None:
+        points, theta = self.ours.state.points, self.ours.theta
+        if self._theta is None or theta is None:
+            return None
+        x = np.linspace(points.x.min(), points.x.max(), 200)
+        ours, theirs = (
+            self.ours.family.mean(each[0] + each[1] * x) for each in (theta, self._theta)
+        )
+        return pictures.curves(points, x, ours, theirs)

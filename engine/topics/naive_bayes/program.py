@@ -1,0 +1,142 @@
+"""The stages of a student's program for Naive Bayes, from data or from the typed table."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.runs.findings import Finding, Picture
+from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
+from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.run import Role
+from mlchalk.engine.runs.values import Outcome, combined, judge_values
+
+from . import algorithm
+from .binary_data import count_data, estimate_table
+from .result import Result
+
+PRIOR = Role("prior", "the prior P(Y = 1)", "prior1?|phiy?|py1?")
+GIVEN = (
+    Role("given0", "each P(Xᵢ = 1 | Y = 0)", "(p|phi|theta|given)x?y?(0|zero|neg)"),
+    Role("given1", "each P(Xᵢ = 1 | Y = 1)", "(p|phi|theta|given)x?y?(1|one|pos)"),
+)
+ERROR = Role("error", "the error rate", "err(or)?(rate)?")
+
+
+def _are_probabilities(values: Array) -> bool:
+    return bool(((values >= 0) & (values <= 1)).all())
+
+
+class Stages(OnExamples[Result]):
+    roles = (*DATA_ROLES, PRIOR, *GIVEN, PREDICTIONS, ERROR)
+    variables = ("X", "y", "prior", "p0", "p1", "predictions")
+
+    def _adopt(self, **table: object) -> None:
+        self.state = replace(self.state, **table)
+
+    @stage("Prior")
+    def prior(self) -> Finding | None:
+        data, alpha = self.state.data, float(self.state.smoothing)
+        if data is None:
+            return None
+        self._adopt(**estimate_table(data, self.state.smoothing)._asdict())
+        (zeros, ones), prior = count_data(data)[1], float(self.state.prior)
+        slips = {
+            "You smoothed the prior too. It is the plain share of the rows that are in class 1.": (
+                (ones + alpha) / (zeros + ones + 2 * alpha)
+            )
+        }
+        logarithm = {"Its logarithm matches.": np.log(prior)}
+        found = judge_values(self.run, PRIOR, prior, slips.copy, also_right=logarithm)
+        if found.finding.status == "wrong" and _are_probabilities(found.values):
+            self._adopt(prior=Fraction(float(found.values)))
+        return found.finding
+
+    @stage("Probabilities of the features")
+    def probabilities(self) -> Finding | None:
+        if self.state.data is None:
+            return None
+        found = {y: self._judge_class(y) for y in (1, 0)}
+        if found[1].finding.status != "right":  # it may have taken the other class's array
+            self.run.release(GIVEN[1])
+            self.run.release(GIVEN[0])
+            found = {y: self._judge_class(y) for y in (0, 1)}
+        for name, y in (("given_zero", 0), ("given_one", 1)):
+            if found[y].finding.status == "wrong" and _are_probabilities(found[y].values):
+                self._adopt(**{name: tuple(map(Fraction, found[y].values.tolist()))})
+        return combined({f"Class {y}": found[y] for y in (0, 1)}, "P(Xᵢ = 1 | Y)")
+
+    def _judge_class(self, y: int) -> Outcome:
+        counts, sizes = count_data(self.state.data)
+        (zeros, ones), alpha = counts[:, y], float(self.state.smoothing)
+        wanted = algorithm.estimate(counts, alpha)[y]
+        slips = {
+            "You left out the smoothing. Add α to the count of 1s, and 2α to the total.": (
+                ones / (zeros + ones)
+            ),
+            "You added α to the total. A feature has two values, so add 2α.": (
+                (ones + alpha) / (zeros + ones + alpha)
+            ),
+            "You added α to the count of 1s, and nothing to the total. Add 2α to that.": (
+                (ones + alpha) / (zeros + ones)
+            ),
+            "You counted a missing value as 0. Leave it out of both the count and the total.": (
+                (ones + alpha) / (sizes[y] + 2 * alpha)
+            ),
+            "You divided by the number of all the rows. Divide by the number in this class.": (
+                (ones + alpha) / (sum(sizes) + 2 * alpha)
+            ),
+            "That is the multinomial model, for word counts. Here each feature is 0 or 1.": (
+                (ones + alpha) / (ones.sum() + len(ones) * alpha)
+            ),
+        }
+        others = {"Their logarithms match.": np.log(wanted)}
+        return judge_values(
+            self.run,
+            GIVEN[y],
+            wanted,
+            slips.copy,
+            also_right=others,
+            is_plausible=lambda p: _are_probabilities(p) or (p < 0).all(),
+        )
+
+    def _log_odds(self, result: Result) -> Array:
+        """Of each row of the data."""
+        prior, one, zero = result.model_table()
+        p, copies = np.array([zero, one], dtype=float), np.array(result.counted_copies())
+        q = algorithm.scores(float(prior), p, self.state.data.X, copies)
+        return np.asarray(np.log(q[1]) - np.log(q[0])).clip(-700, 700)
+
+    @stage("Predictions")
+    def predictions(self) -> Finding:
+        if self.state.data is not None:
+            return self.judge_predictions(self._log_odds)
+        vectors = self.run.vectors(PREDICTIONS, len(self.ours.rows))
+        is_rounded = all(each.is_whole for each in vectors)
+        return self.judge_part(
+            PREDICTIONS,
+            lambda result: result.predictions if is_rounded else result.posteriors,
+            is_plausible=_are_probabilities,
+        ).finding
+
+    @stage("Error rate")
+    def error_rate(self) -> Finding:
+        name = "error_rate" if self.state.data is None else "data_error_rate"
+        theirs = self.run.taken_for(PREDICTIONS)
+        if theirs and self.state.data is not None and _are_probabilities(theirs.values):
+            wrong = np.mean((theirs.values > 0.5) != self.y)
+            return judge_values(self.run, ERROR, wrong).finding
+        return self.judge_part(ERROR, lambda result: float(getattr(result, name))).finding
+
+    def picture(self) -> Picture | None:
+        ours, theirs = self.ours.posteriors, self.theirs().posteriors
+        found = self.run.taken_for(PREDICTIONS)
+        if found and self.state.data is None and not found.is_whole:
+            theirs = found.values
+        order = np.argsort(ours)[:: 1 + len(ours) // 2000]
+        ranks = np.arange(1, len(order) + 1)
+        curves = (ranks, ours[order]), (ranks, theirs[order])
+        return Picture(
+            "The posterior", "x, in order of its right posterior", "P(Y = 1 | x)", *curves
+        )

@@ -1,0 +1,233 @@
+"""Programs for the other topics, written as a student would, rightly and with one bug."""
+
+import numpy as np
+import pytest
+from sklearn.naive_bayes import BernoulliNB
+from sklearn.svm import SVC
+
+from mlchalk.engine import topics
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import rings
+from mlchalk.engine.grading.runs import check_run
+from mlchalk.engine.output.run_report import as_html, as_text
+from mlchalk.engine.topics.naive_bayes.binary_data import dataset_of
+
+RNG = np.random.default_rng(5)
+CLOUDS = Dataset.of(
+    np.vstack([RNG.normal(0, 1, (25, 2)) @ [[1, 0.5], [0, 1]], RNG.normal(1.5, 0.8, (15, 2))]),
+    np.repeat([-1, 1], [25, 15]),
+)
+LINE = RNG.uniform(-2, 2, 40)
+COUNTS = Dataset.of_values(LINE, RNG.poisson(np.exp(0.5 + 0.7 * LINE)))
+WAVE = Dataset.of_values(LINE, np.sin(2 * LINE) + RNG.normal(0, 0.2, 40))
+CELLS = 1 * (RNG.random((60, 5)) < [0.2, 0.5, 0.7, 0.4, 0.35])
+CELLS[:, 0] |= CELLS[:, -1] & CELLS[:, 1]
+ROWS = dataset_of(CELLS, "abcdy", [("0", "1")] * 5, "")
+
+
+def gda(bug):
+    X, y = CLOUDS.X[::-1], 1 * (CLOUDS.y[::-1] > 0)
+    X = X[:, ::-1].round(1) if bug == "features" else X
+    phi = 0.5 if bug == "prior" else y.mean()
+    mu0, mu1 = (X[y == k].sum(0) / (len(y) if bug == "means" else sum(y == k)) for k in (0, 1))
+    centred = X - np.where(y[:, None], mu1, mu0)
+    Sigma = centred.T @ centred / (len(y) - 2 * (bug == "covariances"))
+    inverse = np.linalg.inv(Sigma)
+    d0, d1 = (((X - mu) @ inverse * (X - mu)).sum(axis=1) for mu in (mu0, mu1))
+    scores = (d0 - d1) / 2 + (0 if bug == "predictions" else np.log(phi / (1 - phi)))
+    return locals()
+
+
+def svm(bug):
+    X, y = CLOUDS.X, CLOUDS.y
+    K = np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / (2 if bug == "kernel" else 1) / 1.5**2)
+    fit = SVC(C=5 if bug == "multipliers" else 2, kernel="precomputed").fit(K, y)
+    alpha = np.bincount(fit.support_, np.abs(fit.dual_coef_[0]), len(y))
+    b = fit.intercept_[0] * (-1 if bug == "bias" else 1)
+    scores = K @ (alpha * y) + (0 if bug == "predictions" else b)
+    return locals()
+
+
+def perceptron(bug):
+    X, y, w, ws = CLOUDS.X - 0.5 * (bug == "features"), CLOUDS.y, np.zeros(2), []
+    for _ in range(3):
+        for x, label in zip(X, y, strict=True):
+            if label * (w @ x) <= 0:
+                w = w + label * x * (0.1 if bug == "updates" else 1)
+            ws.append(w)
+    w = w / np.linalg.norm(w) if bug == "weights" else w
+    return locals()
+
+
+def glm(bug):
+    X, y = np.column_stack([np.ones(40), COUNTS.x]), COUNTS.y
+    theta, thetas, ll = np.array([0.4, 0.5]), [], []
+    for _ in range(2 if bug == "fit" else 9):
+        thetas.append(theta)
+        mean = np.exp(X @ theta)
+        ll.append((y @ X @ theta - mean.sum()) / (40 if bug == "log_likelihood" else 1))
+        theta = theta + np.linalg.solve(X.T * mean @ X, X.T @ (y - mean)) * (
+            -0.3 if bug == "update" else 1
+        )
+    return locals()
+
+
+def local_regression(bug):
+    x, y = WAVE.xy.T
+    X, grid, predictions = np.column_stack([np.ones(40), x]), np.linspace(-2, 2, 25), []
+    for q in grid:
+        w = np.exp(-((x - q) ** 2) / ((1 if bug == "weights" else 2) * 0.4**2))
+        used = w**2 if bug == "theta" else w
+        theta = np.linalg.solve(X.T * used @ X, X.T * used @ y)
+        predictions.append(theta[0] + (0 if bug == "predictions" else theta[1] * q))
+    del used
+    return locals()
+
+
+def naive_bayes(bug):
+    X, y = CELLS[:, :-1], CELLS[:, -1]
+    prior = (y.sum() + 1) / 62 if bug == "prior" else y.mean()
+    p0, p1 = ((X[y == k].sum(0) + 1) / (sum(y == k) + 2 - (bug == "probabilities")) for k in (0, 1))
+    q0, q1 = (np.where(X, p, 1 - p).prod(axis=1) for p in (p0, p1))
+    weight = 0.5 if bug == "predictions" else prior
+    posterior = weight * q1 / (weight * q1 + (1 - weight) * q0)
+    error = np.mean((posterior > 0.5) == y if bug == "error_rate" else (posterior > 0.5) != y)
+    return locals()
+
+
+PROGRAMS = {
+    "gda": (gda, {"points": CLOUDS, "shared_covariance": True}),
+    "svm": (svm, {"points": CLOUDS, "kernel": "gaussian", "sigma": 1.5, "C": 2}),
+    "perceptron": (perceptron, {"points": CLOUDS, "kernel": "linear", "passes": 3}),
+    "glm": (glm, {"points": COUNTS, "family": "poisson"}),
+    "local-regression": (local_regression, {"points": WAVE, "tau": 0.4}),
+    "naive-bayes": (naive_bayes, {"data": ROWS}),
+}
+BUGS = {
+    "gda": "features prior means covariances predictions",
+    "svm": "kernel multipliers bias predictions",
+    "perceptron": "features updates weights",
+    "glm": "update fit log_likelihood",
+    "local-regression": "weights theta predictions",
+    "naive-bayes": "prior probabilities predictions error_rate",
+}
+
+
+def judged(name, variables, **settings):
+    topic = topics.load(name)
+    return check_run(topic, topic.state().changed(PROGRAMS[name][1] | settings), variables)
+
+
+def test_every_topic_with_a_program_is_tested():
+    assert set(filter(topics.has_program, topics.CATALOGUE)) == {*PROGRAMS, "logistic"}
+    with pytest.raises(InputError, match="hinge is not set as a program"):
+        topics.load_program("hinge")
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_right_program_is_correct_and_drawn(name, dtype):
+    variables = PROGRAMS[name][0](None)
+    arrays = {k: v.astype(dtype) for k, v in variables.items() if isinstance(v, np.ndarray)}
+    report = judged(name, variables | arrays)
+    assert report.verdict == "correct", as_text(report)
+    judged_stages = {each.name for each in report.stages if each.finding.status == "right"}
+    assert judged_stages >= {"features", "labels", *BUGS[name].split()}, as_text(report)
+    assert report.picture is not None
+    assert "<svg" in as_html(report)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_right_program_is_correct_whatever_its_names(name):
+    values = PROGRAMS[name][0](None).values()
+    report = judged(name, {f"v{i}": value for i, value in enumerate(values)})
+    assert report.verdict == "correct", as_text(report)
+
+
+@pytest.mark.parametrize(("name", "bug"), [(n, bug) for n in BUGS for bug in BUGS[n].split()])
+def test_a_bug_is_found_in_its_own_stage_and_in_no_other(name, bug):
+    report = judged(name, PROGRAMS[name][0](bug))
+    assert report.wrong_stages == [bug], as_text(report)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"gamma": 1 / 1.5**2}, "Right as far as"),
+        ({}, 'default, "scale"'),
+        ({"gamma": 0.5 / 1.5**2}, "2σ²"),
+    ],
+)
+def test_scikit_learns_attributes_are_understood(options, words):
+    fit = SVC(C=2, **options).fit(CLOUDS.X, CLOUDS.y)
+    attributes = {"dual_coef_": fit.dual_coef_, "support_": fit.support_, "b": fit.intercept_}
+    report = judged("svm", {"X": CLOUDS.X, "y": CLOUDS.y, **attributes})
+    assert words in as_text(report)
+    assert report.wrong_stages == ([] if options.get("gamma") == 1 / 1.5**2 else ["multipliers"])
+
+
+@pytest.mark.parametrize("kernel", ["linear", "quadratic"])
+def test_w_is_judged_from_the_students_own_multipliers(kernel):
+    points = rings(30, 0.4, 1)
+    x1, x2 = points.X.T
+    Phi = points.X if kernel == "linear" else np.column_stack([x2**2, x1**2, 2**0.5 * x1 * x2])
+    fit = SVC(C=2, kernel="linear").fit(Phi, points.y)
+    alpha = np.bincount(fit.support_, np.abs(fit.dual_coef_[0]), len(points))
+    variables = {"X": points.X, "y": points.y, "alpha": alpha}
+    for w, wrong in ((fit.coef_, []), (alpha @ Phi, ["weights"])):
+        assert (
+            judged("svm", variables | {"w": w}, points=points, kernel=kernel).wrong_stages == wrong
+        )
+
+
+def test_gda_with_a_covariance_for_each_class_takes_them_in_either_order():
+    X, y = CLOUDS.X, CLOUDS.y
+    for bias, wrong in ((True, []), (False, ["covariances"])):
+        mus = [X[y == k].mean(axis=0) for k in (1, -1)]
+        covs = [np.cov(X[y == k].T, bias=bias) for k in (1, -1)]
+        report = judged("gda", {"X": X, "y": y, "mus": mus, "covs": covs}, shared_covariance=False)
+        assert report.wrong_stages == wrong, as_text(report)
+        assert ("np.cov" in as_text(report)) != bias
+
+
+def test_scikit_learns_naive_bayes_is_correct():
+    X, y = CELLS[:, :-1], CELLS[:, -1]
+    fit = BernoulliNB().fit(X, y)
+    variables = {"X": X, "y": y, "logs": fit.feature_log_prob_, "p": fit.predict_proba(X)[:, 1]}
+    report = judged("naive-bayes", variables)
+    assert [each.finding.status for each in report.stages].count("right") == 4, as_text(report)
+
+
+def test_gradient_ascent_is_a_right_way_to_fit_a_glm():
+    X, y, thetas = np.column_stack([COUNTS.x, np.ones(40)]), COUNTS.y, [np.zeros(2)]
+    for _ in range(400):
+        thetas.append(thetas[-1] + 0.004 * X.T @ (y - np.exp(X @ thetas[-1])))
+    report = judged("glm", {"X": X, "y": y, "path": thetas})
+    assert report.verdict == "correct"
+    assert "θ ← θ + 0.004·∇ℓ" in as_text(report)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("seed", range(15))
+def test_a_damaged_run_gets_a_report_or_a_message(name, seed):
+    rng, variables = np.random.default_rng(seed), {}
+    for key, value in PROGRAMS[name][0](None).items():
+        if isinstance(value, np.ndarray | list | float):
+            array = np.array(value, dtype=float)
+            bad = rng.choice([np.nan, np.inf, 0, -1, 1e300, 1e9])
+            ways = [
+                array,
+                array,
+                array.T,
+                array[..., None][:-1] if array.ndim else array,
+                0 * array,
+            ]
+            ways += [np.where(rng.random(array.shape) < 0.3, bad, array), np.full(array.shape, bad)]
+            variables[key] = ways[rng.integers(len(ways))]
+    try:
+        report = judged(name, variables)
+    except InputError as error:
+        assert str(error).endswith(".")
+    else:
+        assert report.headline in as_html(report)
