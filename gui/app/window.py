@@ -11,7 +11,7 @@ from mlchalk.engine.core.paths import ASSETS
 from mlchalk.engine.output import chalk_file, lectures
 from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.files.document_manager import DocumentManager
-from mlchalk.gui.files.import_commands import ImportCommands, local_files
+from mlchalk.gui.files.import_commands import ImportCommands
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.panels.presenter import Presenter
 from mlchalk.gui.panels.workspace import Workspace
@@ -19,6 +19,7 @@ from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.widgets.buttons import button, column, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import commit_typing
+from mlchalk.gui.widgets.drops import local_files
 from mlchalk.gui.widgets.topic_list import TopicList
 
 from .appearance import Appearance
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from mlchalk.gui.panels.scenes import Scenes
 
 _LEAST = QSize(1010, 545)
+
+_RUN_SUFFIXES = (".mat", ".npz", ".npy")  # a table is data, unless it is dropped on Check
 
 
 class Window(QMainWindow):
@@ -220,7 +223,7 @@ class Window(QMainWindow):
         files = local_files(event.mimeData())
         if files and chalk_file.is_saved_file(files[0]):
             self.documents.open(files[0])
-        else:
+        elif not (files and files[0].suffix.lower() in _RUN_SUFFIXES and self.page.open_run(files)):
             self.imports.take(event.mimeData())
 
     def _close_if_waiting(self, page: Page) -> None:

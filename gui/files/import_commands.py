@@ -17,6 +17,7 @@ from mlchalk.engine.output.writing import real_path
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.widgets.drops import local_files
 
 from . import file_dialogs
 
@@ -166,7 +167,3 @@ class ImportCommands(QObject):
         if page.topic.data and self._linked == corpus:
             page.plot_area.refresh(page.store.now.with_found(corpus))
         self.corpus_found.emit(corpus)
-
-
-def local_files(content: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]

@@ -1,33 +1,52 @@
-"""The Check panel: type any quantity, and learn whether it is right or which slip gave it."""
+"""The Check panel: type any quantity or drop a program's run, and learn what went wrong."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from mlchalk.engine import topics
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.course import questions
 from mlchalk.engine.grading.checking import check
 from mlchalk.engine.grading.verdict import Diagnosis
+from mlchalk.engine.output.chalk_file import is_saved_file
 from mlchalk.gui.plots.comparison import ComparisonPlot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
-from mlchalk.gui.widgets.buttons import button, column, label, row, set_names
+from mlchalk.gui.widgets.buttons import (
+    button,
+    column,
+    label,
+    restyle_children,
+    row,
+    set_names,
+    widget_of,
+)
 from mlchalk.gui.widgets.controls import combo_box
+from mlchalk.gui.widgets.drops import local_files
 
 from .plot_area import PlotArea
 from .verdict_box import AnswerField, VerdictBox
 
+if TYPE_CHECKING:
+    from .run_check import RunCheck
+
 
 class CheckPanel(QWidget):
     question_wanted = Signal(str)  # the name of a part of a course question
+    view_wanted = Signal(object)  # the widget to show in place of the picture, or None
 
     def __init__(self, plot_area: PlotArea, worker: Worker) -> None:
         super().__init__()
         self._plot_area, self._topic, self._worker = plot_area, plot_area.topic, worker
         self._shown: object = None
+        self.run: RunCheck | None = None
         self._output = combo_box()
         set_names(self._output, "quantity", "Quantity", "What your answer is the value of")
         for name, output in self._topic.result.outputs().items():
@@ -50,14 +69,53 @@ class CheckPanel(QWidget):
             None,
         )
         self._closed = label("Check is closed while a practice question is open.", wrap=True)
-        items = (self._closed, self._output, self.settings, self._field, buttons, self.verdict)
-        self.setLayout(
-            column(
-                *items, self.answer, self.curves, None, self._build_questions(), gap=8, margin=12
-            )
+        items = (self._output, self.settings, self._field, buttons, self.verdict, self.answer)
+        self._answers = widget_of(column(*items, self.curves, None, self._build_questions(), gap=8))
+        self._layout = column(
+            self._closed, self._build_kinds(), (self._answers, 1), gap=8, margin=12
         )
+        self.setLayout(self._layout)
         plot_area.drawn.connect(self._show_quantity)
         self._show_quantity()
+
+    def _build_kinds(self) -> QWidget:
+        self._kind = combo_box()
+        set_names(self._kind, "check-kind", "What to check", "An answer, or a program's arrays")
+        self._kind.addItem("Check an answer", "answer")
+        self._kind.addItem("Check my program", "run")
+        self._kind.currentIndexChanged.connect(self._show_kind)
+        has_program = topics.has_program(self._topic.name)
+        self.setAcceptDrops(has_program)
+        if not has_program:
+            self._kind.hide()
+        return self._kind
+
+    def _show_kind(self) -> None:
+        is_run = self._kind.currentData() == "run"
+        if is_run and self.run is None:
+            from .run_check import RunCheck
+
+            self.run = RunCheck(self._plot_area)
+            self.run.view_wanted.connect(self.view_wanted)
+            self._layout.addWidget(self.run, 1)
+            restyle_children(self.run, self._plot_area.view.theme)
+        self._answers.setVisible(not is_run)
+        if self.run:
+            self.run.setVisible(is_run)
+
+    def open_run(self, paths: Sequence[Path]) -> None:
+        self._kind.setCurrentIndex(self._kind.findData("run"))
+        assert self.run is not None
+        self.run.open(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        files = local_files(event.mimeData())
+        event.setAccepted(bool(files) and not is_saved_file(files[0]))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.open_run(local_files(event.mimeData()))
 
     def _build_questions(self) -> QWidget:
         box = combo_box()

@@ -1,6 +1,8 @@
 """One tab: the stage, with its heading, controls and panels around it."""
 
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
@@ -33,6 +35,10 @@ from .plot_area import PlotArea
 from .presenter_bar import PresenterBar
 from .working import WorkingPanel
 
+if TYPE_CHECKING:
+    from .check import CheckPanel
+    from .run_check import RunCheck
+
 EXPORTING = "Exporting"  # the title of a task that the window finishes before it closes
 _SIDE_WIDTH, _QUESTION_WIDTH = 356, 424
 
@@ -48,6 +54,7 @@ class Page(QSplitter):
         self._news = ""
         self._question: QWidget | None = None
         self._cover: QWidget | None = None
+        self._check_panel: CheckPanel | None = None
         self.tasks = Worker(self)  # loading, checking, exporting
         self.addWidget(self._build_middle())
         self.addWidget(self._build_side())
@@ -151,9 +158,22 @@ class Page(QSplitter):
     def _build_check(self) -> QWidget:
         from .check import CheckPanel
 
-        panel = CheckPanel(self.plot_area, self.tasks)
+        panel = self._check_panel = CheckPanel(self.plot_area, self.tasks)
+        panel.view_wanted.connect(self.cover_picture)
         panel.question_wanted.connect(self.question_wanted)
         return panel
+
+    def open_run(self, paths: Sequence[Path]) -> bool:
+        """Check a program's saved arrays, if this topic takes them and Check is open."""
+        can_check = topics.has_program(self.topic.name) and not self.plot_area.concealed
+        if not (can_check and self.show_panel(self.check) and self._check_panel):
+            return False
+        self._check_panel.open_run(paths)
+        return True
+
+    @property
+    def _run_check(self) -> "RunCheck | None":
+        return self._check_panel.run if self._check_panel else None
 
     def _build_practice(self) -> QWidget:
         from .practice import PracticePanel
@@ -163,7 +183,8 @@ class Page(QSplitter):
     @property
     def busy(self) -> bool:
         """Whether anything on show is still to be brought up to date."""
-        return self.plot_area.solver.busy or self.working.busy or bool(self.tasks.running)
+        is_checking = bool(self.tasks.running or (self._run_check and self._run_check.busy))
+        return self.plot_area.solver.busy or self.working.busy or is_checking
 
     @property
     def is_exporting(self) -> bool:
@@ -309,4 +330,6 @@ class Page(QSplitter):
     def shut(self) -> None:
         self.plot_area.shut()
         self.working.shut()
+        if self._run_check:
+            self._run_check.shut()
         self.tasks.close()

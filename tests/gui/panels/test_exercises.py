@@ -4,7 +4,7 @@ import pytest
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.grading.slips import slipped
+from mlchalk.engine.core.exercises import slipped
 
 
 def typed(value):
