@@ -8,7 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import contests, course, diagnoses, drags, jobs
+from benchmarks import contests, course, diagnoses, drags, jobs, programs
 from scripts.environment import compile_sources
 
 SECTIONS = {
@@ -18,6 +18,8 @@ SECTIONS = {
     "jobs": jobs.in_the_window,
     "course": course.run,
     "diagnoses": diagnoses.run,
+    "tables": programs.tables,
+    "runs": programs.runs,
     "commands": jobs.commands,
 }
 

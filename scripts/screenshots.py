@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlchalk.engine import topics
+from mlchalk.engine.topics.logistic import algorithm
 from mlchalk.gui.files.export_tasks import gif, gif_frame
 from scripts.driver import Driver, imagine_screen
 from scripts.environment import ROOT
@@ -55,6 +56,27 @@ def _course(driver: Driver) -> None:
     _save(driver.window.grab().toImage(), "course")
 
 
+def _run(driver: Driver) -> None:
+    """Check a program that never counts the first word, and adds its penalty."""
+    driver.window.close_course()
+    page = driver.window.workspace.open_tab("logistic")
+    driver.type("lam", "0.5")
+    X, y = driver.result.train.X.toarray()[:, :-1], driver.result.train.y
+    X[:, 0] = 0
+    ws, bs = [np.zeros(X.shape[1])], [0.1]
+    for _ in range(50):
+        of_w, of_b = algorithm.gradient(X, y, ws[-1], bs[-1], -0.5)
+        ws.append(ws[-1] - 0.01 * of_w)
+        bs.append(bs[-1] - 0.01 * of_b)
+    loss = [algorithm.loss(X, y, w, b, 0.5) for w, b in zip(ws, bs, strict=True)]
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(path := Path(folder) / "run.npz", X=X, y=y, ws=ws, bs=bs, loss=loss)
+        page.open_run([path])
+        driver.wait_until_idle()
+        _save(driver.window.grab().toImage(), "run")
+        driver.press("close-run")
+
+
 def _lecture(driver: Driver) -> None:
     driver.command("dark")
     driver.press("paper-midterm")
@@ -72,7 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         imagine_screen((1280, 720), Path(home))
         driver = Driver.open("logistic", home=Path(home))
-        for shoot in (_every_tab, _animation, _course, _lecture):
+        for shoot in (_every_tab, _animation, _course, _run, _lecture):
             shoot(driver)
         driver.window.close()
 
