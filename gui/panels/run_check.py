@@ -229,5 +229,6 @@ class RunCheck(QWidget):
         self._put_view_away()
 
     def shut(self) -> None:
+        self.view = None  # so that the tab's picture is not brought back as the window closes
         self._timer.stop()
         self.worker.close()

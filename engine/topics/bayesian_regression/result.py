@@ -6,6 +6,7 @@ from decimal import Decimal, localcontext
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.results import Results, Timeline, output, part
 from mlchalk.engine.numerics.solution_set import AnySolution
 
@@ -70,7 +71,7 @@ class Result(Results[State]):
     def theta_least_squares(self) -> Array | None:
         return self.ordered(self.least_squares.theta) if self.least_squares else None
 
-    @output("Least squares is unique")
+    @output("Least squares is unique", compare=YesOrNo(("unique",), ("singular",)))
     def least_squares_unique(self) -> bool:
         return bool(self.least_squares and self.least_squares.is_unique)
 

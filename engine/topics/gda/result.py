@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array, zero_roundoff
+from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.results import Results, output, part
 
 from . import algorithm
@@ -86,7 +87,7 @@ class Result(Results[State]):
     def singular_classes(self) -> list[int]:
         return [y for y in (0, 1) if _is_singular(self.means[y], self.covariances[y])]
 
-    @output("A covariance is singular")
+    @output("A covariance is singular", compare=YesOrNo(("singular",), ("invertible",)))
     def singular(self) -> bool:
         return bool(self.singular_classes)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
-from mlchalk.engine.core.comparison import ANY_ORDER, ByPredicate
+from mlchalk.engine.core.comparison import ANY_ORDER, ByPredicate, YesOrNo
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.results import Results, Timeline, output, part
@@ -100,7 +100,7 @@ class Result(Results[State]):
         """Whether ℓ has a maximum. None for a typed a(η), since a search cannot prove it."""
         return None if self.is_typed else self.no_maximum is None
 
-    @output("The maximum is unique")
+    @output("The maximum is unique", compare=YesOrNo(("unique",)))
     def unique_maximum(self) -> bool | None:
         return self.has_maximum and not self.likelihood.is_ridge
 
@@ -161,7 +161,7 @@ class Result(Results[State]):
         found = eta[_has_negative_curvature(self.family, eta)]
         return float(found[0]) if len(found) else None
 
-    @output("ℓ is concave")
+    @output("ℓ is concave", compare=YesOrNo(("concave",)))
     def concave(self) -> bool | None:
         """Whether ℓ is concave. None for a typed a(η) that the search could not refute."""
         if not self.is_typed:

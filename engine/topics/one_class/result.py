@@ -6,6 +6,7 @@
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.results import Results, Timeline, output, part
 from mlchalk.engine.numerics.convex_hull import convex_hull
@@ -57,7 +58,7 @@ class Result(Results[State]):
     def optimum(self) -> HardMargin:
         return hard_margin(self.kernel(), self.X, np.ones(len(self.X)))
 
-    @output("Feasible")
+    @output("Feasible", compare=YesOrNo(("feasible",), ("infeasible",)))
     def feasible(self) -> bool | None:
         return self.optimum.feasible
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, zero_roundoff
+from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.results import Results, Timeline, output, part
 from mlchalk.engine.data.dataset import Dataset
@@ -18,6 +19,7 @@ from .exact import mistake_steps
 from .state import State
 
 PLAIN = Kernel()
+_SEPARABLE = YesOrNo(("separable", "linearly separable"), ("inseparable",))
 MAPS = {
     "plain": PLAIN,
     "(uᵀv + 1)³": Kernel("polynomial", 3),
@@ -150,7 +152,7 @@ class Result(Results[State]):
     def mistakes(self) -> int:
         return len(self.run.steps)
 
-    @output("Separable")
+    @output("Separable", compare=_SEPARABLE)
     def separable(self) -> bool | None:
         return self.guarantee.best.feasible
 
@@ -174,7 +176,7 @@ class Result(Results[State]):
     def plain_mistakes(self) -> int:
         return len(self.plain_run.steps)
 
-    @output("Plain: separable")
+    @output("Plain: separable", compare=_SEPARABLE)
     def plain_separable(self) -> bool | None:
         return self.plain_guarantee.best.feasible
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.comparison import AsSet, Comparison, Typed
+from mlchalk.engine.core.comparison import AsSet, Comparison, Typed, YesOrNo
 from mlchalk.engine.core.results import Results, output, part
 from mlchalk.engine.numerics.as_typed import as_typed_integers
 
@@ -125,7 +125,7 @@ class Result(Results[State]):
     def realisable(self) -> int | float | str | None:
         return self.class_size if self.state.on_cube else self.count_realised()
 
-    @output("Shattered")
+    @output("Shattered", compare=YesOrNo(("shattered",)))
     def shattered(self) -> bool:
         return self.realisable == self.labelling_count
 

@@ -169,3 +169,20 @@ def test_brackets_are_asked_for_when_only_the_other_grouping_is_right():
 )
 def test_the_pattern_of_wrong_entries_is_pointed_out(text, remark):
     assert remark in judged(text, (1.1, 2.2, 3.3)).message
+
+
+@pytest.mark.parametrize(
+    ("name", "output", "yes", "no"),
+    [
+        ("one-class", "feasible", "feasible", "infeasible"),
+        ("perceptron", "separable", "linearly separable", "not separable"),
+        ("vc-dimension", "shattered", "shattered", "not shattered"),
+        ("gda", "singular", "singular", "invertible"),
+        ("glm", "concave", "concave", "not concave"),
+    ],
+)
+def test_a_property_may_be_answered_by_its_name(name, output, yes, no):
+    topic = topics.load(name)
+    holds = getattr(topic.result(topic.start()), output)
+    verdicts = [checking.check(topic, topic.start(), output, text).verdict for text in (yes, no)]
+    assert [verdict == "correct" for verdict in verdicts] == [holds, not holds]

@@ -211,6 +211,9 @@ def test_every_slip_changes_some_answer_and_is_traced(topic):
         (drawn.state, drawn.problem.output)
         for drawn in (practice.draw(topic, s) for s in range(15))
     ]
+    if topic.name == "logistic":  # the built-in emails are all ASCII
+        typed_emails = "spam: free café; ham: lunch free; spam: free offer"
+        asked.insert(0, (topic.state().changed({"typed_emails": typed_emails}), "norm_w"))
     assert len(topic.slips) >= 3
     for slip in topic.slips:
         for state, output in reversed(asked):
