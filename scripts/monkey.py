@@ -156,10 +156,10 @@ class Monkey:
             )
 
     def press(self) -> None:
-        # A button with a menu would wait for the user; presenting has its own, rarer, turn.
+        # A button with a menu or a file dialog would wait for the user. Presenting is rarer.
         button = self._any(QAbstractButton)
         if button and not button.objectName().startswith(
-            ("copy-table", "present", "lecture", "qt_")
+            ("copy-table", "open-run", "present", "lecture", "qt_")
         ):
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 

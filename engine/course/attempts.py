@@ -63,7 +63,7 @@ def right_answer(part: Part, state: Settings | None = None) -> str:
     match answer := part.answer:
         case Numbers():
             result = topics.load(part.topic).result(state or part.state())
-            return show(getattr(result, answer.output), 6)
+            return show(getattr(result, answer.output), 7)
         case Growth():
             return f"O({answer.right})"
         case Range():
