@@ -9,6 +9,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.numerals import show
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.sigmoid import sigmoid
 
@@ -20,6 +21,7 @@ from .labels import LABELS, Labels, find_labels, judge_labels, judge_unusable
 from .program import Program, R, stage
 from .rows import Sparse
 from .run import Role
+from .stored import Stored
 from .values import Outcome, judge_values
 
 DATA_ROLES = (FEATURES, LABELS)
@@ -161,32 +163,54 @@ class OnExamples(Program[R]):
     def judge_predictions(self, scores: Callable[[R], Any], share: float = 0) -> Finding:
         """Judge predictions on the training points, as scores, probabilities or labels."""
         z = scores(self.theirs())
-        if z is None or self.matrix is None:
-            return absent("predictions that can be paired with its points")
+        if z is None:
+            return absent("predictions that can be judged")
 
         def is_alike(values: Array) -> bool:
             return bool(abs(np.corrcoef(values, z)[0, 1]) > 0.5)
 
         vectors = self.run.vectors(PREDICTIONS, len(z))
         named = [each for each in vectors if self.run.is_named(PREDICTIONS, each)]
+        alike = [each for each in vectors if self.matrix and is_alike(each.values)]
         # The form with the most digits shows the most.
-        found = max(
-            named or [each for each in vectors if is_alike(each.values)],
-            key=lambda each: not each.is_whole,
-            default=None,
-        )
-        form = _form_of(z if found is None else found.values)
+        first = max(named or alike, key=lambda each: not each.is_whole, default=None)
+        if first is None:
+            return absent("predictions")
+        form = _form_of(first.values)
         others = {"They match, as scores.": z, "They match, as probabilities.": sigmoid(z)}
-        return self.judge_part(
+        if not named:
+            others |= {"They match, as classes.": z > 0, "They match, as signs.": np.sign(z)}
+        found = self.judge_part(
             PREDICTIONS,
             lambda result: form(scores(result)),
             share,
             also_right=others,
-            is_plausible=is_alike,
+            among=[each for each in named if each.is_whole == first.is_whole] or alike,
         ).finding
+        if found.status == "right":
+            found = self._judge_classes(named, z) or found
+        if found.status == "wrong" and self.matrix is None:
+            advice = "Your points may be in another order, so save the features too."
+            return Finding("unsure", f"{found.text} {advice}")
+        return found
+
+    def _judge_classes(self, vectors: list[Stored], z: Array) -> Finding | None:
+        """The first fault in predicted classes that were saved beside the right scores z."""
+        is_clear = np.abs(z) > 0.05  # nearer to the boundary, rounding may decide the class
+        for stored in (each for each in vectors if np.isin(each.values, (-1, 0, 1)).all()):
+            differs = is_clear & ((stored.values > 0) != (z > 0))
+            if differs.any():
+                self.run.take(PREDICTIONS, stored)
+                i = int(differs.argmax())
+                text = (
+                    f"Your point {i + 1:,} has the score {show(z[i])}, and {stored.name} puts it "
+                    f"in the {'negative' if z[i] > 0 else 'positive'} class."
+                )
+                return Finding("wrong", text, "Predict the positive class for a score above 0.")
+        return None
 
     def needs(self) -> str:
         if self.examples is None:
             return super().needs()
         sizes = f"The features here are {self.examples.n:,}×{self.examples.d:,}."
-        return f"{super().needs()} {sizes}"
+        return f"{super().needs()} {sizes} Some arrays can be judged only together with them."

@@ -1,6 +1,6 @@
 """Judging a stage whose outcome is one array, such as a mean or a vector of predictions."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ def judge_values(
     share: float = 0,
     also_right: Mapping[str, Any] | None = None,
     is_plausible: Callable[[Array], Any] = lambda values: True,
+    among: Sequence[Stored] = (),
 ) -> Outcome:
     """Find the array for `role`, and compare it with `wanted`.
 
@@ -36,10 +37,12 @@ def judge_values(
     share: how far from the largest entry a right array may be, beyond the rounding of its own.
     also_right: other right forms of the array, each under a sentence that says what it is.
     is_plausible: whether an array of the right shape could be meant for this role at all.
+    among: the only arrays to look at, if the caller has already chosen.
     """
     wanted = np.asarray(wanted, dtype=float)
     share = max(share, 1e-9, 200 * run.epsilon)
-    forms = [form for stored in run.candidates(role) for form in _forms(stored, wanted.shape)]
+    arrays = among or run.candidates(role)
+    forms = [form for stored in arrays for form in _forms(stored, wanted.shape)]
     named = [(stored, values) for stored, values in forms if run.is_named(role, stored)]
 
     def agrees(stored: Stored, values: Array, other: Any) -> bool:
@@ -113,9 +116,17 @@ def _pattern(values: Array, wanted: Array) -> str:
     if np.allclose(values, -wanted, rtol=1e-4, atol=0):
         return "Only the sign is wrong."
     ratio = float((values * wanted).sum() / (wanted * wanted).sum())
-    if np.count_nonzero(wanted) > 1 and ratio and np.allclose(values, ratio * wanted, 1e-4, 1e-12):
+    is_multiple = np.count_nonzero(wanted) > 1 and np.allclose(values, ratio * wanted, 1e-4, 1e-12)
+    if is_multiple and ratio and abs(ratio - 1) > 1e-3:
         return f"Every entry is {show(ratio)} times what it should be."
     return ""
+
+
+def unless_caused(found: Finding, earlier: str) -> Finding:
+    """The finding, with no blame if the fault in the stage named `earlier` may have caused it."""
+    if found.status != "wrong" or not earlier:
+        return found
+    return Finding("unsure", f"{found.text} That may follow from the fault in {earlier}.")
 
 
 def combined(outcomes: Mapping[str, Outcome], what: str) -> Finding:

@@ -29,7 +29,7 @@ _WRONG_WEIGHTS = {"(−XᵀX)⁻¹∇ℓ": "weights-left-out", "(H with a′ for
 
 def _likeness(first: Array, second: Array) -> float:
     """The size of the correlation between two series."""
-    return float(abs(np.nan_to_num(np.corrcoef(first, second)[0, 1]))) if len(first) > 2 else 0.0
+    return float(abs(np.nan_to_num(np.corrcoef(first, second)[0, 1]))) if first.size > 2 else 0.0
 
 
 class Stages(OnExamples[Result]):
@@ -147,37 +147,54 @@ class Stages(OnExamples[Result]):
             return absent("θ from which to recompute ℓ")
         thetas = self._iterates[1] if self._iterates else self._theta[None]
         y, family = self.state.points.y, self.ours.family
-        values = self._lined_up(np.array([family.log_p(y, self._design @ t).sum() for t in thetas]))
-        base = family.log_b(y).sum()
-        others = {
-            "It matches, without the constant Σ log b(y).": values - base,
-            "It matches, as the loss −ℓ.": -values,
-            "It matches, as the loss −ℓ without the constant Σ log b(y).": base - values,
+        values = np.array([family.log_p(y, self._design @ theta).sum() for theta in thetas])
+        arrays = self.run.candidates(LIKELIHOOD)
+        named = [each for each in arrays if self.run.is_named(LIKELIHOOD, each)]
+        judged = [(each, self._judge_record(each, values)) for each in named or arrays]
+        good = [(each, found) for each, found in judged if found.status == "right"]
+        bad = [(each, found) for each, found in judged if found.status in ("wrong", "unsure")]
+        if not good and not bad:
+            return absent("ℓ at each step")
+        stored, found = (bad or good)[0] if named else (good or bad)[0]
+        self.run.take(LIKELIHOOD, stored)
+        if named and good and bad:
+            text = f"{good[0][0].name} is right. If {stored.name} is ℓ too: {found.text}"
+            return Finding("unsure", text)
+        return found
+
+    def _judge_record(self, stored: Stored, values: Array) -> Finding:
+        """Judge one array as ℓ, which a program may record before or after each step."""
+        parts = [values, values[1:], values[:-1]] if stored.shape else list(values[::-1][:2])
+        parts = [part for part in parts if part.shape == stored.shape]
+        parts.sort(key=lambda part: -_likeness(stored.values, part))
+        findings = [self._judge_as(stored, part) for part in parts]
+        return min(findings, key=lambda found: found.status != "right", default=absent("ℓ"))
+
+    def _judge_as(self, stored: Stored, values: Array) -> Finding:
+        """Compare the array with these values of ℓ, and with the losses that follow from them."""
+        y = self.state.points.y
+        n, base = len(y), self.ours.family.log_b(y).sum()
+        losses = {
+            "the loss −ℓ": -values,
+            "the loss −ℓ without the constant Σ log b(y)": base - values,
         }
-        mean = self.advice("mean-for-sum")
-        slips = {mean: values / len(y)}
-        share = 1e-6 + 300 * self.data_error
+        if self.state.family == "gaussian":
+            squares = -2 * values - n * np.log(2 * np.pi)
+            losses |= {"the squared error": squares, "half the squared error": squares / 2}
+        others = {"It matches, without the constant Σ log b(y).": values - base}
+        for name, loss in losses.items():
+            others[f"It matches, as {name}."] = loss
+            others[f"It matches, as {name}, divided by the number of points."] = loss / n
         return judge_values(
             self.run,
             LIKELIHOOD,
             values,
-            slips.copy,
-            share=share,
+            {self.advice("mean-for-sum"): values / n}.copy,
+            share=1e-6 + 300 * self.data_error,
             also_right=others,
             is_plausible=lambda found: _likeness(found, values) > 0.999,
+            among=[stored],
         ).finding
-
-    def _lined_up(self, values: Array) -> Array:
-        """Those values of ℓ that the program recorded: all, all but one end, or only the last."""
-        options = [(0.5, values)]
-        for stored in self.run.candidates(LIKELIHOOD):
-            is_named = self.run.is_named(LIKELIHOOD, stored)
-            if is_named and not stored.shape:
-                options.append((0.6, values[-1:]))
-            for part in (values, values[1:], values[:-1]):
-                if stored.shape == part.shape:
-                    options.append((_likeness(stored.values, part) + is_named, part))
-        return max(options, key=lambda option: option[0])[1]
 
     def picture(self) -> Picture | None:
         points, theta = self.ours.state.points, self.ours.theta

@@ -14,7 +14,7 @@ from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.rules import is_near
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
-from mlchalk.engine.runs.values import difference, judge_values
+from mlchalk.engine.runs.values import difference, judge_values, unless_caused
 
 from . import algorithm
 from .local_lines import Grouped, lines_at
@@ -25,13 +25,19 @@ THETA = Role("theta", "the local θ", "theta|beta")
 QUERIES = Role("queries", "the queries", "x?(q|quer(y|ies)|grid|test|plot|new|s)")
 
 
+def _is_evenly_spaced(values: Array) -> bool:
+    return bool(np.allclose(np.diff(values, 2), 0, atol=1e-3))
+
+
 class Stages(OnExamples[Result]):
     """A loop over queries leaves the weights and θ of its last one, which the weights give away."""
 
     roles = (*DATA_ROLES, WEIGHTS, THETA, QUERIES, PREDICTIONS)
     variables = ("x", "y", "w", "theta", "queries", "predictions")
     _weights: Array | None = None
-    _is_line_wrong = False
+    _line: Array | None = None  # θ at the query that the weights show
+    _share = 1e-6  # how far rounding can move θ, as a share of it
+    _fault = ""  # a stage that is wrong in a way that we cannot repeat at other queries
     _curve: tuple[Array, Array] | None = None
 
     def _weight_vectors(self) -> list[Stored]:
@@ -50,7 +56,9 @@ class Stages(OnExamples[Result]):
         centre = x[w.argmax()]
         curvature, slope, level = np.polyfit(x[used] - centre, np.log(w[used]), 2, w=w[used] ** 0.1)
         fitted = np.exp(np.polyval([curvature, slope, level], x - centre))
-        if curvature >= 0 or not np.allclose(fitted, w, 1e-4, 1e-5 * w.max() + 20 * stored.unit):
+        # A straight line, as exp(−|x − q|) gives at an end of the data, has its peak nowhere near.
+        has_peak = curvature < 0 and abs(slope / curvature) < 1000 * np.ptp(x)
+        if not has_peak or not np.allclose(fitted, w, 1e-4, 1e-5 * w.max() + 20 * stored.unit):
             return None
         return float(centre - slope / (2 * curvature)), float(np.sqrt(-0.5 / curvature))
 
@@ -69,6 +77,7 @@ class Stages(OnExamples[Result]):
         if not bells:
             q = float(x[np.nan_to_num(stored.values).argmax()])
             text = difference(stored.values, algorithm.weights(x, q, tau))
+            self._fault = "the weights"
             return Finding("wrong", f"No query gives these weights. For q = {show(q)}: {text}")
         q, used = bells[0][1]
         self.state = replace(self.state, probe=q)
@@ -98,25 +107,41 @@ class Stages(OnExamples[Result]):
 
     @stage("Local line")
     def theta(self) -> Finding:
-        if self._weights is None or not (np.abs(self._weights) < 1e100).all():
-            return absent("weights, which show the query that θ belongs to")
         x, y = self.state.points.xy.T
+        q, weights = self.state.probe, self._weights
+        if weights is None:
+            if not any(self.run.is_named(THETA, each) for each in self.run.vectors(THETA, 2)):
+                return absent("local θ with its weights")
+            weights = algorithm.weights(x, q, self.state.tau)
+        if not (np.abs(weights) < 1e100).all():
+            return absent("finite weights, from which θ follows")
 
         def solved(w: Array) -> Array:
             return np.asarray(np.linalg.lstsq(*algorithm.normal_equations(x, y, w))[0])
 
-        wanted = solved(self._weights)
+        wanted = solved(weights)
         slips = {
             "You scaled the rows of X and Y by w, which squares it. Scale them by √w.": solved(
-                self._weights**2
+                weights**2
             ),
             self.advice("weights-left-out"): solved(np.ones(len(x))),
         }
         stored = self.run.taken_for(WEIGHTS)
-        share = 1e-6 + 100 * (self.data_error + (stored.relative_error if stored else 0))
-        flipped = {"It matches, with the slope first.": wanted[::-1]}
-        found = judge_values(self.run, THETA, wanted, slips.copy, share=share, also_right=flipped)
-        self._is_line_wrong = found.finding.status == "wrong"
+        # The further the weighted points are from x = 0, the more the equations magnify rounding.
+        condition = np.linalg.cond(algorithm.normal_equations(x, y, weights)[0])
+        self._share += min(0.01, condition * self.run.epsilon)
+        share = self._share + 100 * (self.data_error + (stored.relative_error if stored else 0))
+        others = {
+            "It matches, with the slope first.": wanted[::-1],
+            "It matches, with x measured from the query.": [wanted @ [1, q], wanted[1]],
+        }
+        found = judge_values(self.run, THETA, wanted, slips.copy, share=share, also_right=others)
+        if self._weights is None and found.finding.status != "right":
+            text = f"For q = {show(q)}: {found.finding.text} Save the weights, to show your query."
+            return Finding("unsure", text)
+        self._line = found.values
+        if found.finding.status == "wrong":
+            self._fault = self._fault or "the local line"
         return found.finding
 
     def _predicted(self, result: Result, queries: Array) -> Array:
@@ -124,16 +149,22 @@ class Stages(OnExamples[Result]):
         lines = lines_at(data, queries, tau)
         return np.array([result.predicted(Line(*line)) for line in np.transpose(lines).tolist()])
 
+    def _is_data(self, stored: Stored) -> bool:
+        """Whether the vector is only a copy of x or of y."""
+        is_copy = any(np.array_equal(stored.values, column) for column in self.state.points.xy.T)
+        return is_copy and not self.run.is_named(PREDICTIONS, stored)
+
     def _queries(self) -> tuple[Array, Stored | None, Stored] | None:
         """The queries, their array unless they are x, and the likeliest predictions."""
         x, options = self.state.points.x, []
         vectors = [each for each in self.run.candidates(PREDICTIONS) if len(each.shape) == 1]
+        vectors = [each for each in vectors if not self._is_data(each)]
         grids = [
             each
             for each in self.run.candidates(QUERIES)
             if len(each.shape) == 1 and np.isfinite(each.values).all()
             if self.run.is_named(QUERIES, each)
-            or np.allclose(np.diff(each.values, 2), 0, atol=1e-3)
+            or (_is_evenly_spaced(each.values) and not self.run.is_named(PREDICTIONS, each))
         ]
         for stored in [*grids[:4], None] if self.matrix else grids[:4]:
             queries = x if stored is None else stored.values
@@ -150,17 +181,31 @@ class Stages(OnExamples[Result]):
     @stage("Predictions")
     def predictions(self) -> Finding:
         found = self._queries() if self.theirs().data else None
-        if found is None:
-            return absent("predictions with their queries")
+        if found is None or not self.run.is_named(PREDICTIONS, found[2]):
+            single = self._judge_single()
+            if found is None or single.status != "absent":
+                return unless_caused(single, self._fault)
         queries, grid, stored = found
         if grid:
             self.run.take(QUERIES, grid)
         self._curve = queries, stored.values
-        self.run.chosen = {**self.run.chosen, PREDICTIONS.name: stored.name}
-        outcome = self.judge_part(PREDICTIONS, lambda r: self._predicted(r, queries), 1e-6).finding
-        if outcome.status == "wrong" and self._is_line_wrong:
-            return Finding("unsure", "They cannot be judged apart from the local line.")
-        return outcome
+        outcome = self.judge_part(
+            PREDICTIONS, lambda r: self._predicted(r, queries), self._share, among=[stored]
+        ).finding
+        if outcome.status == "wrong" and not self.run.is_named(PREDICTIONS, stored):
+            return Finding("unsure", f"If {stored.name} holds your predictions: {outcome.text}")
+        return unless_caused(outcome, self._fault)
+
+    def _judge_single(self) -> Finding:
+        """Judge one number with a usual name as the prediction at the query of the local line."""
+        numbers = [each for each in self.run.candidates(PREDICTIONS) if not each.shape]
+        named = [each for each in numbers if self.run.is_named(PREDICTIONS, each)]
+        if self._line is None or not named:
+            return absent("predictions with their queries")
+        terms = self._line * [1, self.state.probe]
+        room = (self._share + 100 * self.data_error + 1e-4) * np.abs(terms).sum()
+        share = room / (abs(terms.sum()) or 1)
+        return judge_values(self.run, PREDICTIONS, terms.sum(), share=share, among=named).finding
 
     def picture(self) -> Picture | None:
         points = self.ours.state.points

@@ -10,7 +10,7 @@ from mlchalk.engine.runs.findings import Finding, Picture
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.run import Role
-from mlchalk.engine.runs.values import Outcome, combined, judge_values
+from mlchalk.engine.runs.values import Outcome, combined, judge_values, unless_caused
 
 from . import algorithm
 from .binary_data import count_data, estimate_table
@@ -31,9 +31,16 @@ def _are_probabilities(values: Array) -> bool:
 class Stages(OnExamples[Result]):
     roles = (*DATA_ROLES, PRIOR, *GIVEN, PREDICTIONS, ERROR)
     variables = ("X", "y", "prior", "p0", "p1", "predictions")
+    _unusable = ""  # a stage whose values are not probabilities, so that nothing follows from them
 
     def _adopt(self, **table: object) -> None:
         self.state = replace(self.state, **table)
+
+    def _is_wrong_but_usable(self, found: Outcome, what: str) -> bool:
+        is_usable = found.is_theirs and _are_probabilities(found.values)
+        if found.finding.status == "wrong" and not is_usable:
+            self._unusable = what
+        return found.finding.status == "wrong" and is_usable
 
     @stage("Prior")
     def prior(self) -> Finding | None:
@@ -49,7 +56,7 @@ class Stages(OnExamples[Result]):
         }
         logarithm = {"Its logarithm matches.": np.log(prior)}
         found = judge_values(self.run, PRIOR, prior, slips.copy, also_right=logarithm)
-        if found.finding.status == "wrong" and _are_probabilities(found.values):
+        if self._is_wrong_but_usable(found, "the prior"):
             self._adopt(prior=Fraction(float(found.values)))
         return found.finding
 
@@ -63,7 +70,7 @@ class Stages(OnExamples[Result]):
             self.run.release(GIVEN[0])
             found = {y: self._judge_class(y) for y in (0, 1)}
         for name, y in (("given_zero", 0), ("given_one", 1)):
-            if found[y].finding.status == "wrong" and _are_probabilities(found[y].values):
+            if self._is_wrong_but_usable(found[y], "the probabilities"):
                 self._adopt(**{name: tuple(map(Fraction, found[y].values.tolist()))})
         return combined({f"Class {y}": found[y] for y in (0, 1)}, "P(Xᵢ = 1 | Y)")
 
@@ -111,7 +118,7 @@ class Stages(OnExamples[Result]):
     @stage("Predictions")
     def predictions(self) -> Finding:
         if self.state.data is not None:
-            return self.judge_predictions(self._log_odds)
+            return unless_caused(self.judge_predictions(self._log_odds), self._unusable)
         vectors = self.run.vectors(PREDICTIONS, len(self.ours.rows))
         is_rounded = all(each.is_whole for each in vectors)
         return self.judge_part(
@@ -122,12 +129,17 @@ class Stages(OnExamples[Result]):
 
     @stage("Error rate")
     def error_rate(self) -> Finding:
-        name = "error_rate" if self.state.data is None else "data_error_rate"
-        theirs = self.run.taken_for(PREDICTIONS)
-        if theirs and self.state.data is not None and _are_probabilities(theirs.values):
-            wrong = np.mean((theirs.values > 0.5) != self.y)
-            return judge_values(self.run, ERROR, wrong).finding
-        return self.judge_part(ERROR, lambda result: float(getattr(result, name))).finding
+        data, theirs = self.state.data, self.run.taken_for(PREDICTIONS) if self.matrix else None
+
+        def rate(result: Result) -> float:
+            if theirs is None:
+                return float(getattr(result, "error_rate" if data is None else "data_error_rate"))
+            threshold = 0.5 if _are_probabilities(theirs.values) else 0  # else scores, or ±1
+            return float(np.mean((theirs.values > threshold) != self.y))
+
+        others = {"It matches, as a percentage.": 100 * rate(self.theirs())}
+        found = self.judge_part(ERROR, rate, also_right=others).finding
+        return found if theirs else unless_caused(found, self._unusable)
 
     def picture(self) -> Picture | None:
         ours, theirs = self.ours.posteriors, self.theirs().posteriors

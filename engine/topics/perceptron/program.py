@@ -15,10 +15,11 @@ from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.rules import fit_rule, written
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
+from mlchalk.engine.runs.values import unless_caused
 
 from .result import Result
 
-ITERATES = Role("iterates", "w at each step", "(w|weight|theta)(s|hist(ory)?|list|path)|history")
+ITERATES = Role("iterates", "w at each step", "(w|weight|theta)(s|hist(ory)?|list|path)|hist(ory)?")
 WEIGHTS = Role("weights", "the last w", "w|weights?|theta")
 COUNTS = Role("counts", "the mistakes on each point", "c|counts?|alphas?")
 
@@ -48,6 +49,14 @@ class Stages(OnExamples[Result]):
     variables = ("X", "y", "w")
     tip = "Keep w after every point, and save that list as well, to see the first wrong update."
     _score: Callable[[Array], Array] | None = None
+    _fault = ""  # the stage, if any, which shows that the program made other updates
+
+    def _are_steps(self, steps: Array) -> bool:
+        """Whether there are steps (k, d), and each is a multiple of some point's features."""
+        phi = self.theirs().kernel().features(self.state.points.X)
+        lengths = np.outer(np.linalg.norm(steps, axis=1), np.linalg.norm(phi, axis=1))
+        cosines = np.nan_to_num(np.abs(steps @ phi.T) / lengths)
+        return len(steps) > 0 and bool((cosines.max(axis=1) > 1 - 1e-7).all())
 
     @cached_property
     def _iterates(self) -> tuple[Stored, Array] | None:
@@ -58,13 +67,7 @@ class Stages(OnExamples[Result]):
             tables = (stored.values, stored.values.T) if len(stored.shape) == 2 else ()
             for table in (each for each in tables if each.shape[1] == phi.shape[1]):
                 W = _changes(table)
-                steps = np.diff(W[:6], axis=0)
-                cosines = np.abs(steps @ phi.T) / np.outer(
-                    *(np.linalg.norm(a, axis=1) for a in (steps, phi))
-                )
-                is_aligned = (
-                    len(steps) > 0 and (np.nan_to_num(cosines).max(axis=1) > 1 - 1e-7).all()
-                )
+                is_aligned = self._are_steps(np.diff(W[:6], axis=0))
                 if score := 2 * self.run.is_named(ITERATES, stored) + is_aligned:
                     found.append((score, stored, W))
         best = max(found, key=lambda option: option[0], default=None)
@@ -92,6 +95,7 @@ class Stages(OnExamples[Result]):
 
         if follows(wanted):
             return right(f"Your weights follow the {counted(len(wanted) - 1, 'update')}.")
+        self._fault = "the updates"
         causes = [advice for advice, path in self.under_slips(_path).items() if follows(path)]
         shared = min(len(W), len(wanted))
         differs = ~(np.abs(W[:shared] - wanted[:shared]) <= room).all(axis=1)
@@ -106,6 +110,8 @@ class Stages(OnExamples[Result]):
         )
         if causes:
             return Finding("wrong", text, causes[0])
+        if not self._are_steps(W[1:2]) and self._are_steps(np.diff(W[1:6], axis=0)):
+            return Finding("wrong", f"Your w starts at {show(W[1])}.", "Start from w = 0.")
         return self._with_rule(Finding("wrong" if self.has_own_data else "suspect", text), W, room)
 
     def _with_rule(self, found: Finding, W: Array, room: float) -> Finding:
@@ -135,6 +141,8 @@ class Stages(OnExamples[Result]):
         if self._iterates:
             self.own["w"] = self._iterates[1][-1]
         found = self.judge_part(WEIGHTS, lambda result: result.w, 1e-9 * len(self.state.points))
+        if found.finding.status == "wrong":
+            self._fault = self._fault or "the last weights"
         if found.is_theirs:
             self._keep_weights(found.values)
         elif self.matrix and self.matrix.ones and found.finding.status == "absent":
@@ -153,7 +161,7 @@ class Stages(OnExamples[Result]):
         )
         if found.is_theirs and self._score is None:
             self._score = lambda at: kernel.weighted_sum(found.values * points.y, points.X, at)
-        return found.finding
+        return unless_caused(found.finding, self._fault)
 
     def picture(self) -> Picture | None:
         points, c = self.ours.state.points, _counts(self.ours)

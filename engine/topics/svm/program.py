@@ -1,5 +1,6 @@
 """The stages of a student's program for the SVM, or of their call to a library's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -194,17 +195,21 @@ class Stages(OnExamples[Result]):
         self._w = found.values if found.is_theirs else None
         return found.finding
 
-    def _margins(self) -> Array:
-        """w·φ(xᵢ) for each point, from the student's w or α, or else from the right α."""
-        if self._w is not None:
-            return np.asarray(self.theirs().kernel().features(self.state.points.X) @ self._w)
-        return self._sums(self.theirs().alpha if self._alpha is None else self._alpha)
+    def _from_alpha_or_w(self, judge: Callable[[Array], Finding]) -> Finding:
+        """Judge a stage from w·φ(xᵢ) for each point, which a program may get from α or from w."""
+        found = judge(self._sums(self.theirs().alpha if self._alpha is None else self._alpha))
+        if found.status == "right" or self._w is None:
+            return found
+        return judge(self.theirs().kernel().features(self.state.points.X) @ self._w)
 
     @stage("Bias")
     def bias(self) -> Finding:
+        return self._from_alpha_or_w(self._judge_bias)
+
+    def _judge_bias(self, margins: Array) -> Finding:
         y, C = self.state.points.y, self.state.C
         alpha = self.theirs().alpha if self._alpha is None else self._alpha
-        residuals, near = y - self._margins(), _AT_BOUND * alpha.max()
+        residuals, near = y - margins, _AT_BOUND * alpha.max()
         is_zero, is_bound = alpha <= near, alpha >= C - near
         if (is_free := ~is_zero & ~is_bound).any():
             low, high = residuals[is_free].min(), residuals[is_free].max()
@@ -227,16 +232,15 @@ class Stages(OnExamples[Result]):
 
     @stage("Predictions")
     def predictions(self) -> Finding:
+        return self._from_alpha_or_w(self._judge_scores)
+
+    def _judge_scores(self, margins: Array) -> Finding:
         # Without their own α and b, their scores are only as near to ours as their solver came.
         is_own = (self._alpha is not None or self._w is not None) and self.run.taken_for(BIAS)
-        scores = self._margins() + (self._b or 0)
+        scores = margins + (self._b or 0)
         found = self.judge_predictions(lambda result: scores, 1e-3 if is_own else 2 * _SOLVED)
         stored = self.run.taken_for(PREDICTIONS)
-        if (
-            found.status == "wrong"
-            and stored
-            and np.allclose(stored.values, self._margins(), 1e-3, 1e-3)
-        ):
+        if found.status == "wrong" and stored and np.allclose(stored.values, margins, 1e-3, 1e-3):
             return replace(found, cause=self.advice("bias-left-out"))
         return found
 
