@@ -36,6 +36,8 @@ def _form_of(values: Array) -> Callable[[Array], Array]:
     """The function that turns scores into predictions of the same kind as these."""
     if np.isin(values, (0, 1)).all():
         return lambda z: 1.0 * (z > 0)
+    if np.isin(values, (1, 2)).all():
+        return lambda z: 1.0 + (z > 0)
     if np.isin(values, (-1, 1)).all():
         return lambda z: np.where(z > 0, 1.0, -1.0)
     return sigmoid if ((values >= 0) & (values <= 1)).all() else np.asarray
@@ -176,19 +178,28 @@ class OnExamples(Program[R]):
         first = max(named or alike, key=lambda each: not each.is_whole, default=None)
         if first is None:
             return absent("predictions")
-        form = _form_of(first.values)
         others = {"They match, as scores.": z, "They match, as probabilities.": sigmoid(z)}
+        others["They match, as odds."] = np.exp(np.minimum(z, 700))
         if not named:
             others |= {"They match, as classes.": z > 0, "They match, as signs.": np.sign(z)}
-        found = self.judge_part(
-            PREDICTIONS,
-            lambda result: form(scores(result)),
-            share,
-            also_right=others,
-            among=[each for each in named if each.is_whole == first.is_whole] or alike,
-        ).finding
+
+        def judge(among: list[Stored], like: Stored) -> Finding:
+            form = _form_of(like.values)
+            return self.judge_part(
+                PREDICTIONS, lambda r: form(scores(r)), share, also_right=others, among=among
+            ).finding
+
+        peers = [each for each in named if each.is_whole == first.is_whole]
+        # One right array must not hide another. A column of a table may be for the other class.
+        checked = [(each.name, judge([each], each)) for each in peers if "[" not in each.name]
+        found = judge(peers or alike, first)
         if found.status == "right":
-            found = self._judge_classes(named, z) or found
+            doubts = (
+                Finding("unsure", f"If {name} holds predictions too: {each.text}")
+                for name, each in checked
+                if each.status == "wrong"
+            )
+            found = self._judge_classes(named, z) or next(doubts, found)
         if found.status == "wrong" and self.matrix is None:
             advice = "Your points may be in another order, so save the features too."
             return Finding("unsure", f"{found.text} {advice}")

@@ -18,6 +18,7 @@ class Role(NamedTuple):
     name: str
     label: str
     usual_names: str  # a regular expression, for the name in lower case without _ or spaces
+    partner: str = ""  # the role that may be the other part of one array, as μ₀ is for μ₁
 
 
 class Run:
@@ -61,6 +62,11 @@ class Run:
         """Whether the user chose this array for the role, or it has one of the usual names."""
         name = re.sub(r"\[.*|[_ ]", "", stored.name.split(" in ")[0]).rpartition(".")[2]
         return role.name in self.chosen or bool(re.fullmatch(role.usual_names, name.lower()))
+
+    def is_beside_partner(self, role: Role, stored: Stored) -> bool:
+        """Whether another part of the same array was taken for the role's partner."""
+        parts = (part for other, (part, _) in self._taken.items() if other.name == role.partner)
+        return any(_is_within(stored, part.name.partition("[")[0]) for part in parts)
 
     def take(self, role: Role, stored: Stored, how: str = "") -> None:
         self._taken[role] = stored, how

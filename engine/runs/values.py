@@ -46,6 +46,8 @@ def judge_values(
     named = [(stored, values) for stored, values in forms if run.is_named(role, stored)]
 
     def agrees(stored: Stored, values: Array, other: Any) -> bool:
+        if not named and _is_trivial(values) and not run.is_beside_partner(role, stored):
+            return False
         other = np.asarray(other, dtype=float)
         room = share * np.abs(other).max() + 2 * stored.error(values)
         return other.shape == values.shape and bool((np.abs(values - other) <= room).all())
@@ -56,16 +58,17 @@ def judge_values(
         return Outcome(absent(role.label.removeprefix("the ")), wanted, False)
     for note, other in {"": wanted, **(also_right or {})}.items():
         for stored, values in forms:
-            if agrees(stored, values, other) and (named or not _is_trivial(values)):
+            if agrees(stored, values, other):
                 run.take(role, stored)
                 text = f"It is {show(wanted, 5)}." if wanted.size <= 4 else "Every entry matches."
                 return Outcome(right(note or text), wanted if note else values, True)
     for advice, other in slips().items():
         for stored, values in forms:
-            if agrees(stored, values, other) and (named or not _is_trivial(values)):
+            if agrees(stored, values, other):
                 run.take(role, stored)
                 return Outcome(Finding("wrong", difference(values, wanted), advice), values, True)
-    stored, values = min(forms, key=lambda form: _distance(form[1], wanted))
+    named = named or [form for form in forms if run.is_beside_partner(role, form[0])]
+    stored, values = min(named or forms, key=lambda form: _distance(form[1], wanted))
     is_likely = wanted.size > 2 and _distance(values, wanted) < 0.5
     if not named and (
         wanted.size == 1 or (stored.is_whole and not is_likely) or "[" in stored.name

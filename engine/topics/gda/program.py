@@ -10,18 +10,18 @@ from mlchalk.engine.runs.findings import Finding, Picture
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.run import Role
-from mlchalk.engine.runs.values import Outcome, combined
+from mlchalk.engine.runs.values import Outcome, combined, unless_caused
 
 from .result import Result
 
 PRIOR = Role("prior", "the prior φ", "phi|prior1?|p1")
 MEANS = (
-    Role("mean0", "the mean μ₀", "(mu|mean)(0|neg(ative)?)"),
-    Role("mean1", "the mean μ₁", "(mu|mean)(1|pos(itive)?)"),
+    Role("mean0", "the mean μ₀", "(mu|mean)(0|neg(ative)?)", "mean1"),
+    Role("mean1", "the mean μ₁", "(mu|mean)(1|pos(itive)?)", "mean0"),
 )
 COVARIANCES = (
-    Role("covariance0", "the covariance Σ₀", "(sigma|cov(ariance)?)(0|neg(ative)?)"),
-    Role("covariance1", "the covariance Σ₁", "(sigma|cov(ariance)?)(1|pos(itive)?)"),
+    Role("covariance0", "the covariance Σ₀", "(sigma|cov(ariance)?)(0|neg(ative)?)", "covariance1"),
+    Role("covariance1", "the covariance Σ₁", "(sigma|cov(ariance)?)(1|pos(itive)?)", "covariance0"),
 )
 SHARED = Role("covariance", "the shared Σ", "sigma|cov(ariance)?")
 
@@ -33,6 +33,7 @@ def _is_symmetric(values: Array) -> bool:
 class Stages(OnExamples[Result]):
     roles = (*DATA_ROLES, PRIOR, *MEANS, *COVARIANCES, SHARED, PREDICTIONS)
     variables = ("X", "y", "phi", "mu0", "mu1", "Sigma")
+    _unusable = ""  # a stage whose values are not finite, so that nothing follows from them
 
     @stage("Prior")
     def prior(self) -> Finding:
@@ -46,10 +47,15 @@ class Stages(OnExamples[Result]):
     @stage("Means")
     def means(self) -> Finding:
         found = self._judge_each_class(MEANS, "means")
+        if any(each.finding.status == "wrong" and not each.is_theirs for each in found):
+            self._unusable = "the means"
         return combined(dict(zip(("μ₀", "μ₁"), found, strict=True)), "means")
 
     @stage("Covariances")
     def covariances(self) -> Finding:
+        return unless_caused(self._judge_covariances(), self._unusable)
+
+    def _judge_covariances(self) -> Finding:
         if not self.state.shared_covariance:
             found = self._judge_each_class(COVARIANCES, "covariances", is_plausible=_is_symmetric)
             is_right = any(each.finding.status == "right" for each in found)
@@ -98,7 +104,8 @@ class Stages(OnExamples[Result]):
     @stage("Predictions")
     def predictions(self) -> Finding:
         X = self.state.points.X
-        return self.judge_predictions(lambda r: None if r.singular else r.log_odds(X))
+        found = self.judge_predictions(lambda r: None if r.singular else r.log_odds(X))
+        return unless_caused(found, self._unusable)
 
     def picture(self) -> Picture | None:
         theirs = self.theirs()

@@ -1,5 +1,6 @@
 """The stages of a student's program that fits a GLM by Newton's method or by gradient ascent."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,9 @@ from . import algorithm
 from .result import Result
 
 ITERATES = Role("iterates", "θ at each step", "(theta|w|beta)(s|hist(ory)?|list|path)|history")
-THETA = Role("theta", "the fitted θ", "theta|w|beta|coef")
+THETA = Role("theta", "the fitted θ", "theta|w|beta|coef|.+,.+")  # the last is two numbers
+INTERCEPT = Role("intercept", "the intercept", "b|bias|intercept|(theta|beta)0")
+SLOPE = Role("slope", "the slope", "w|slope|(theta|beta)1")
 LIKELIHOOD = Role("likelihood", "ℓ at each step", "ll?s?|loglik(elihood)?s?|loss(es)?")
 NEWTON, GRADIENT = "H⁻¹∇ℓ", "∇ℓ"
 _CONVERGED = 1e-3  # a solver may stop this far from the maximum, as a share of θ
@@ -122,6 +125,25 @@ class Stages(OnExamples[Result]):
         rules = ((written("θ ← θ", rule), written("θ ← θ", {NEWTON: -1})),)
         return Finding("wrong", text, " ".join(causes) or "Compare the two rules.", rules)
 
+    def _other_thetas(self, iterates: Stored) -> list[Stored]:
+        """The vectors that are named as θ, unless one of them is an iterate or a start at 0."""
+        named = [each for each in self.run.vectors(THETA, 2) if self.run.is_named(THETA, each)]
+        is_iterate = any(
+            np.isin(each.values, iterates.values).all() or not each.values.any() for each in named
+        )
+        return [] if is_iterate else named
+
+    def _joined(self) -> Stored | None:
+        """θ from two numbers with the usual names of an intercept and a slope."""
+        numbers = [each for each in self.run.arrays if not each.shape]
+        b, w = (
+            next((each for each in numbers if self.run.is_named(role, each)), None)
+            for role in (INTERCEPT, SLOPE)
+        )
+        if b is None or w is None:
+            return None
+        return replace(w, name=f"{b.name}, {w.name}", values=np.array([b.values, w.values]))
+
     @stage("Fit")
     def fit(self) -> Finding:
         wanted = self.theirs().theta
@@ -129,15 +151,21 @@ class Stages(OnExamples[Result]):
             self._theta = self._iterates[1][-1]
         if wanted is None:
             return Finding("unsure", "ℓ has no maximum on this data, so no θ is the right one.")
+        flipped = {"It matches, with the slope first.": wanted[::-1]}
         if self._iterates:
             if np.abs(self._theta - wanted).max() <= _CONVERGED * np.abs(wanted).max():
+                if others := self._other_thetas(self._iterates[0]):
+                    return judge_values(
+                        self.run, THETA, wanted, share=_CONVERGED, also_right=flipped, among=others
+                    ).finding
                 return right(f"Your last θ is the maximum, {show(wanted, 5)}.")
             text = f"You stop at θ = {show(self._theta, 6)}, and the maximum is {show(wanted, 6)}."
             if self._is_update_wrong:
                 return Finding("unsure", f"{text} Mend the update first.")
             return Finding("wrong", text, "It has not converged. Go on until θ stops changing.")
-        flipped = {"It matches, with the slope first.": wanted[::-1]}
         found = judge_values(self.run, THETA, wanted, share=_CONVERGED, also_right=flipped)
+        if not found.is_theirs and (joined := self._joined()):
+            found = judge_values(self.run, THETA, wanted, share=_CONVERGED, among=[joined])
         self._theta = found.values if found.is_theirs else None
         return found.finding
 

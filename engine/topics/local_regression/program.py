@@ -23,6 +23,7 @@ from .result import Line, Result
 WEIGHTS = Role("weights", "the weights at one query", "w|weights?")
 THETA = Role("theta", "the local θ", "theta|beta")
 QUERIES = Role("queries", "the queries", "x?(q|quer(y|ies)|grid|test|plot|new|s)")
+_SHOW_QUERY = "If your query is another, save its weights too."
 
 
 def _is_evenly_spaced(values: Array) -> bool:
@@ -137,7 +138,7 @@ class Stages(OnExamples[Result]):
         }
         found = judge_values(self.run, THETA, wanted, slips.copy, share=share, also_right=others)
         if self._weights is None and found.finding.status != "right":
-            text = f"For q = {show(q)}: {found.finding.text} Save the weights, to show your query."
+            text = f"For q = {show(q)}: {found.finding.text} {_SHOW_QUERY}"
             return Finding("unsure", text)
         self._line = found.values
         if found.finding.status == "wrong":
@@ -200,8 +201,13 @@ class Stages(OnExamples[Result]):
         """Judge one number with a usual name as the prediction at the query of the local line."""
         numbers = [each for each in self.run.candidates(PREDICTIONS) if not each.shape]
         named = [each for each in numbers if self.run.is_named(PREDICTIONS, each)]
-        if self._line is None or not named:
+        if not named or not self.theirs().data:
             return absent("predictions with their queries")
+        if self._line is None:
+            q = np.array([self.state.probe])
+            found = self.judge_part(PREDICTIONS, lambda r: self._predicted(r, q)[0], among=named)
+            text = f"For q = {show(q[0])}: {found.finding.text} {_SHOW_QUERY}"
+            return found.finding if found.finding.status == "right" else Finding("unsure", text)
         terms = self._line * [1, self.state.probe]
         room = (self._share + 100 * self.data_error + 1e-4) * np.abs(terms).sum()
         share = room / (abs(terms.sum()) or 1)

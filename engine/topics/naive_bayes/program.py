@@ -18,8 +18,8 @@ from .result import Result
 
 PRIOR = Role("prior", "the prior P(Y = 1)", "prior1?|phiy?|py1?")
 GIVEN = (
-    Role("given0", "each P(Xᵢ = 1 | Y = 0)", "(p|phi|theta|given)x?y?(0|zero|neg)"),
-    Role("given1", "each P(Xᵢ = 1 | Y = 1)", "(p|phi|theta|given)x?y?(1|one|pos)"),
+    Role("given0", "each P(Xᵢ = 1 | Y = 0)", "(p|phi|theta|given)x?y?(0|zero|neg)", "given1"),
+    Role("given1", "each P(Xᵢ = 1 | Y = 1)", "(p|phi|theta|given)x?y?(1|one|pos)", "given0"),
 )
 ERROR = Role("error", "the error rate", "err(or)?(rate)?")
 

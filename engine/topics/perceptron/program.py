@@ -81,6 +81,9 @@ class Stages(OnExamples[Result]):
             return absent("w for each step")
         (stored, W), wanted = self._iterates, _path(self.theirs())
         self.run.take(ITERATES, stored)
+        if not np.isfinite(W).all():
+            self._fault = "the updates"
+            return Finding("wrong", "Some of your weights are not finite.")
         self._keep_weights(W[-1])
         share = 1e-9 + 30 * (self.run.epsilon + self.data_error) * np.sqrt(len(W))
         room = share * np.abs(W).max() + 4 * stored.error(np.abs(W).max()) + 1e-30
@@ -139,6 +142,8 @@ class Stages(OnExamples[Result]):
         if not self.theirs().kernel().is_finite:
             return None
         if self._iterates:
+            if not np.isfinite(self._iterates[1]).all():
+                return absent("finite weights")
             self.own["w"] = self._iterates[1][-1]
         found = self.judge_part(WEIGHTS, lambda result: result.w, 1e-9 * len(self.state.points))
         if found.finding.status == "wrong":

@@ -22,8 +22,8 @@ from .result import Result
 GRAM = Role("gram", "the Gram matrix", "k|gram(matrix)?|kernel(matrix)?")
 ALPHA = Role("alpha", "the multipliers α", "a|alphas?|dualcoef")
 SUPPORT = Role("support", "the indices of the support vectors", "support|sv(idx|indices)?")
-WEIGHTS = Role("weights", "the weights w", "w|weights?|coef")
-BIAS = Role("bias", "the bias b", "b|bias|intercept")
+WEIGHTS = Role("weights", "the weights w", "w|weights?|coef|theta")
+BIAS = Role("bias", "the bias b", "b|bias|intercept", "weights")
 _SOLVED = 0.01  # how far a solver may leave a margin from what the KKT conditions ask
 _AT_BOUND = 1e-4  # an α this near 0 or C, as a share of the largest α, is taken to be there
 
@@ -120,7 +120,15 @@ class Stages(OnExamples[Result]):
 
     @stage("Multipliers")
     def multipliers(self) -> Finding:
-        found = self._multipliers() if self.matrix else None
+        found = self._judge_multipliers()
+        if found.status != "wrong" or self.matrix:
+            return found
+        self._alpha = None
+        advice = "Your points may be in another order, so save the features too."
+        return Finding("unsure", f"{found.text} {advice}")
+
+    def _judge_multipliers(self) -> Finding:
+        found = self._multipliers()
         if found is None:
             return absent("multipliers α that can be paired with its points")
         stored, alpha, index = found
@@ -167,11 +175,21 @@ class Stages(OnExamples[Result]):
         self.state = replace(self.state, C=C)
         return replace(found, cause=cause, settings={"C": float(f"{C:.3g}")})
 
+    def _split_bias(self, d: int) -> None:
+        """Offer the parts of each vector (d + 1,) that may hold b before or after w."""
+        for stored in self.run.vectors(WEIGHTS, d + 1):
+            if self.run.is_named(WEIGHTS, stored):
+                w = stored.values
+                for index, part in {"1:": w[1:], "0": w[0], ":-1": w[:-1], "-1": w[-1]}.items():
+                    name = f"{stored.name}[{index}]"
+                    self.run.offer(replace(stored, name=name, values=np.asarray(part)))
+
     @stage("Weights")
     def weights(self) -> Finding | None:
         kernel, points, alpha = self.theirs().kernel(), self.state.points, self._alpha
         if not kernel.is_finite:
             return None
+        self._split_bias(len(kernel.terms))
         if alpha is None:
             found = self.judge_part(WEIGHTS, lambda result: result.w, _SOLVED)
         else:

@@ -231,3 +231,138 @@ def test_a_damaged_run_gets_a_report_or_a_message(name, seed):
         assert str(error).endswith(".")
     else:
         assert report.headline in as_html(report)
+
+
+def statuses(report):
+    return {each.name: each.finding.status for each in report.stages}
+
+
+def only(variables, names):
+    return {name: variables[name] for name in names.split()}
+
+
+@pytest.mark.parametrize("name", ["gda", "svm"])
+def test_right_scores_do_not_hide_other_wrong_predictions(name):
+    run = PROGRAMS[name][0](None)
+    assert judged(name, run | {"pred": np.sign(run["scores"])}).verdict == "correct"
+    assert judged(name, run | {"pred": -np.sign(run["scores"])}).wrong_stages == ["predictions"]
+    assert judged(name, run | {"log_odds": run["scores"] + 1}).verdict == "undecided"
+
+
+def test_predictions_may_be_odds_or_the_classes_1_and_2():
+    run = gda(None)
+    for form in (np.exp(run["scores"]), 1 + (run["scores"] > 0)):
+        assert statuses(judged("gda", run | {"scores": form}))["predictions"] == "right"
+
+
+@pytest.mark.parametrize("array", ["scores", "alpha"])
+def test_without_features_a_difference_may_be_the_order_of_the_points(array):
+    values = svm(None)[array]
+    assert judged("svm", {array: values}).verdict == "correct"
+    assert judged("svm", {array: values[::-1]}).verdict == "undecided"
+
+
+def test_a_wrong_row_of_stacked_means_is_found():
+    run = gda(None)
+    stacked = only(run, "X y") | {"mu": np.array([run["mu0"], run["mu1"] + 0.1])}
+    assert judged("gda", stacked).wrong_stages == ["means"]
+
+
+def test_values_that_are_not_finite_are_blamed_once():
+    run = gda(None)
+    run |= {name: run[name] * np.nan for name in ("mu0", "Sigma", "scores")}
+    assert judged("gda", run).wrong_stages == ["means"]
+    run = naive_bayes(None)
+    run |= {"p0": run["p0"] * np.nan, "posterior": np.zeros(60), "error": run["y"].mean()}
+    assert judged("naive-bayes", run).wrong_stages == ["probabilities"]
+    run = perceptron(None)
+    run["ws"][-1] = run["w"] = np.full(2, np.nan)
+    assert judged("perceptron", run).wrong_stages == ["updates"]
+
+
+def test_an_error_rate_may_be_a_percentage():
+    run = naive_bayes(None)
+    assert judged("naive-bayes", run | {"error": 100 * run["error"]}).verdict == "correct"
+
+
+def test_an_svm_may_get_its_bias_from_alpha_and_keep_it_with_w():
+    X, y = CLOUDS.X, CLOUDS.y
+    fit = SVC(C=2, kernel="linear").fit(X, y)
+    alpha = np.bincount(fit.support_, np.abs(fit.dual_coef_[0]), len(y))
+    w, b = fit.coef_[0], fit.intercept_[0]
+    for arrays, wrong in [
+        ({"alpha": alpha, "w": alpha @ X, "b": b, "pred": fit.predict(X)}, ["weights"]),
+        ({"theta": np.r_[b, w]}, []),
+        ({"theta": np.r_[b, 3 * w]}, ["weights"]),
+        ({"theta": np.r_[w, b + 1]}, ["bias"]),
+    ]:
+        assert judged("svm", {"X": X, "y": y} | arrays, kernel="linear").wrong_stages == wrong
+
+
+def test_a_perceptron_that_starts_elsewhere_is_told_so_once():
+    X, y, hist, counts = CLOUDS.X, CLOUDS.y, [np.array([5.0, -7.0])], np.zeros(40)
+    for i in [*range(40)] * 3:
+        if y[i] * (hist[-1] @ X[i]) <= 0:
+            hist.append(hist[-1] + y[i] * X[i])
+            counts[i] += 1
+    report = judged("perceptron", locals())
+    assert report.wrong_stages == ["updates"]
+    assert "Start from w = 0." in as_text(report)
+
+
+def test_right_iterates_do_not_hide_a_wrong_theta_or_likelihood():
+    run = glm(None)
+    assert judged("glm", run | {"theta": 2 * run["theta"]}).wrong_stages == ["fit"]
+    assert judged("glm", run | {"loglik": 12.5}).verdict == "undecided"
+
+
+def test_a_loss_may_be_a_mean_or_the_squared_error():
+    run = glm(None)
+    loss = {"loss": -run["ll"][-1] / 40}
+    assert statuses(judged("glm", only(run, "X y theta") | loss))["log_likelihood"] == "right"
+    X, y = run["X"], run["y"]
+    theta = np.linalg.lstsq(X, y)[0]
+    run = {"X": X, "y": y, "theta": theta, "loss": np.mean((y - X @ theta) ** 2)}
+    assert statuses(judged("glm", run, family="gaussian"))["log_likelihood"] == "right"
+
+
+def test_a_local_line_and_its_prediction_are_judged_at_one_query():
+    run = only(local_regression(None), "x y w theta")
+    value, slope = run["theta"] @ [1, 2], run["theta"][1]
+    centred = run | {"theta": np.array([value, slope]), "pred": value}
+    assert judged("local-regression", centred).verdict == "correct"
+    assert judged("local-regression", run | {"pred": value + 1}).wrong_stages == ["predictions"]
+    for alone in ({"theta": run["theta"]}, {"pred": value}):
+        assert judged("local-regression", alone, probe=2).verdict == "correct"
+        assert judged("local-regression", alone, probe=0).verdict == "undecided"
+
+
+def test_x_is_not_taken_for_nearly_straight_predictions():
+    x, y = WAVE.xy.T
+    run = {"X": np.column_stack([np.ones(40), x]), "x": x, "y": y}
+    assert judged("local-regression", run, tau=50).verdict == "correct"
+
+
+def test_weights_of_another_form_are_blamed_once():
+    x, y = WAVE.xy.T
+    X, grid, predictions = np.column_stack([np.ones(40), x]), np.linspace(-2, 2, 25), []
+    for q in grid:
+        w = np.exp(-np.abs(x - q) / 0.32)
+        predictions.append(np.linalg.solve(X.T * w @ X, X.T * w @ y) @ [1, q])
+    report = judged("local-regression", locals())
+    assert report.wrong_stages == ["weights"]
+    assert "No query gives these weights" in as_text(report)
+
+
+def test_a_glm_may_keep_its_start_or_its_intercept_apart():
+    run = glm(None)
+    assert judged("glm", run | {"theta": run["thetas"][0]}).verdict == "correct"
+    b, w = run["theta"]
+    assert statuses(judged("glm", only(run, "X y") | {"b": b, "w": w}))["fit"] == "right"
+    assert judged("glm", only(run, "X y") | {"b": b, "w": 2 * w}).wrong_stages == ["fit"]
+
+
+def test_a_row_beside_one_mean_does_not_hide_the_other_mean():
+    run = gda(None)
+    tables = {f"class{k}": np.array([run[f"mu{k}"], [0.7, 0.9]]) for k in (0, 1)}
+    assert statuses(judged("gda", only(run, "X y") | tables))["means"] == "right"
