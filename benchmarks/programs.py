@@ -64,10 +64,11 @@ class _UnknownBug:
         return [float(np.linalg.norm(self.iterates(*pair)[-1, :-1])) for pair in pairs]
 
 
-def _judged(state: State, name: str, table: Any, decimals: int) -> tuple[bool, float]:
+def _judged(state: State, name: str, table: Any, decimals: int) -> tuple[set[str], float]:
+    """The causes that are stated as fact, and the seconds taken."""
     started = time.perf_counter()
     found = check(TOPIC, state, name, " ".join(f"{value:.{decimals}f}" for value in table))
-    return found.verdict == "explained", time.perf_counter() - started
+    return set(found.causes), time.perf_counter() - started
 
 
 def _state(args: Namespace) -> State:
@@ -75,7 +76,13 @@ def _state(args: Namespace) -> State:
 
 
 def tables(args: Namespace) -> Iterator[Sequence[object]]:
-    yield "Table", "Decimals", "Unknown bugs explained, %", "1 to 4 slips explained, %", "Slowest s"
+    yield (
+        "Table",
+        "Decimals",
+        "Unknown bugs blamed on a slip, %",
+        "1 to 4 slips named, %",
+        "Slowest s",
+    )
     state, rng = _state(args), np.random.default_rng(args.seed)
     for name, eta, decimals in (
         ("norm_by_eta", 0.01, 4),
@@ -91,7 +98,8 @@ def tables(args: Namespace) -> Iterator[Sequence[object]]:
             names = (rng.choice([k for k, cost in _GROUPS[g].items() if cost < 3]) for g in groups)
             result = slipped([causes.BY_NAME[each] for each in names], state.changed({"eta": eta}))
             known.append(_judged(state, name, getattr(result, name), decimals))
-        shares = (100 * np.mean([found for found, _ in each]) for each in (unknown, known))
+        true = {"other-step-size"} if eta != state.eta else set()
+        shares = (100 * np.mean([bool(c - true) for c, _ in each]) for each in (unknown, known))
         title = "by η" if name == "norm_by_eta" else f"by λ, made at η = {eta}"
         yield title, decimals, *shares, max(seconds for _, seconds in (*unknown, *known))
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError, quoted
-from mlchalk.engine.core.exercises import Leads, slipped
+from mlchalk.engine.core.exercises import Leads, Slip, slipped
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.results import Output, Results
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Topic
 
 from .answers import CURVE_LENGTH, Entry, aligned, too_rough
-from .chance import MAX_CHANCE, chance_of_match
+from .chance import MAX_CHANCE, MIN_EFFECT, MIN_EFFECT_ALONE, chance_of_match
 from .headings import read_with_headings
 from .patterns import curve_remark, curves, entry_remarks
 from .reading import read_answer
@@ -29,6 +29,7 @@ class _Search(NamedTuple):
 
     fits: list[Slips]
     chance: float  # that any of those tried would fit a wrong answer that has another cause
+    only_sure: Slips = ()  # where a fit has slips that could be chance, its other ones
 
 
 def find_output(topic: Topic[Any, Any], name: str) -> Output[Any]:
@@ -154,7 +155,9 @@ class _Checker:
         """One slip if one fits, or else several, if there are digits enough to test so many."""
         singles = self.search([(slip,) for slip in self.slips])
         if singles.fits:
-            return singles
+            # A table's entries move together, so the last digit of each is not evidence of its own.
+            is_faint = self.output.over and not self.plain_slips(singles.fits[:1], MIN_EFFECT_ALONE)
+            return singles._replace(chance=1.0) if is_faint else singles
         if sum(entry.digits or 3 for entry in self.entries) < 3:
             return singles
         if (leads := self.leads()) is not None:
@@ -180,8 +183,26 @@ class _Checker:
             if chance > MAX_CHANCE:
                 break
             if fits := self.search(sets).fits:
-                return _Search(fits, chance)
+                if all(self.plain_slips([slips]) == slips for slips in fits):
+                    return _Search(fits, chance)
+                sure = self.plain_slips(fits)
+                return _Search(fits, chance if sure else 1.0, sure)
         return None
+
+    def plain_slips(self, fits: list[Slips], effect: int = MIN_EFFECT) -> Slips:
+        """The slips, common to all `fits`, without which the answer would be far out.
+
+        Among so many sets, one that moves only the last digit or two will often fit by chance.
+        """
+
+        def is_plain(slip: Slip) -> bool:
+            others = tuple(each for each in fits[0] if each is not slip)
+            values = flatten(self.trials.value(others) if others else self.right)
+            pairs = zip(self.entries, values, strict=True)
+            return any(not abs(v - e.plain) <= effect * e.unit for e, v in pairs)
+
+        shared = set.intersection(*({slip.advice for slip in slips} for slips in fits))
+        return tuple(slip for slip in fits[0] if slip.advice in shared and is_plain(slip))
 
     def judge_wrong(self) -> Diagnosis:
         entries, values = self.entries, self.values
@@ -193,6 +214,14 @@ class _Checker:
         wrong = tuple(number for number, (entry, true) in pairs if not entry.agrees(true))
         names = _names(search.fits)
         remarks = [] if values is None or self.is_curve else self.remarks(values, wrong)
+        if sure := search.only_sure:
+            rest = [tuple(s for s in f if s.name not in _names([sure])[0]) for f in search.fits]
+            advice = " Also: ".join(slip.advice for slip in sure)
+            lines = ["Not right.", *remarks[:1], "This gives all but the last digits:", advice]
+            message = "\n".join([*lines, *self.guesses(list(filter(None, rest)))])
+            return Diagnosis(
+                "explained", message, names, wrong_entries=wrong, sure=_names([sure])[0]
+            )
         if search.fits and search.chance <= MAX_CHANCE:
             lines = ["Not right.", *remarks[:1], *self.explanation(search.fits)]
             return Diagnosis("explained", "\n".join(lines), names, wrong_entries=wrong)

@@ -29,11 +29,13 @@ class Diagnosis:
     wrong_entries: tuple[int, ...] = ()  # numbered from 1
     curves: Curves | None = None
     first_wrong_line: int | None = None  # of a derivation or a proof, numbered from 1
+    sure: tuple[str, ...] = ()  # where only some of a candidate's slips are sure, those
 
     @property
     def causes(self) -> list[str]:
         """The slips that explain the answer. A candidate that may fit by chance is not one."""
-        return list(self.candidates[0]) if self.verdict == "explained" and self.candidates else []
+        is_explained = self.verdict == "explained" and self.candidates
+        return list(self.sure or self.candidates[0]) if is_explained else []
 
     @property
     def parts_at(self) -> int | None:

@@ -98,3 +98,11 @@ def test_results_typed_in_two_rows_are_not_taken_for_headings():
 def test_an_impossible_heading_is_refused():
     with pytest.raises(InputError, match="Step size"):
         check(TOPIC, STATE, "norm_by_eta", "eta -0.1 0.2\nnorm 1.234 2.345")
+
+
+def test_a_slip_that_moves_only_the_last_digits_is_not_stated_as_fact():
+    table = " ".join(norm(0.001, lam, ("b penalised",)) for lam in COURSE_LAMS)
+    found = check(TOPIC, STATE, "norm_by_lam", table)
+    assert found.causes == ["other-step-size"]
+    assert ("bias-penalised", "other-step-size") in found.candidates
+    assert "may be chance" in found.message
