@@ -41,11 +41,11 @@ class Matrix:
 
 
 def find_features(run: Run, ours: Examples) -> Matrix | None:
-    scored = [
-        (_score(run, matrix, ours), matrix)
-        for stored in run.candidates(FEATURES, sparse=True)
-        for matrix in _readings(stored, ours, is_named=run.is_named(FEATURES, stored))
-    ]
+    scored = []
+    for stored in run.candidates(FEATURES, sparse=True):
+        readings = list(_readings(stored, ours, is_named=run.is_named(FEATURES, stored)))
+        if FEATURES.name in run.chosen or not any(_is_test_set(each, ours) for each in readings):
+            scored += [(_score(run, matrix, ours), matrix) for matrix in readings]
     scored = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
     if not scored:
         return None
@@ -113,13 +113,17 @@ def _may_be_labels(column: np.ndarray, ours: Examples) -> bool:
     )
 
 
+def _is_test_set(matrix: Matrix, ours: Examples) -> bool:
+    if ours.held_out is None:
+        return False
+    has_its_size = matrix.X.shape[0] == ours.held_out.shape[0] != ours.n
+    return has_its_size or matrix.count_in(ours.held_out) > 3 * matrix.count_in(ours.X) + 4
+
+
 def _score(run: Run, matrix: Matrix, ours: Examples) -> float:
     """How much a matrix is like our training set. It is 0 if there is no reason to take it."""
     (rows, width), is_named = matrix.X.shape, run.is_named(FEATURES, matrix.stored)
-    matched, held_out = matrix.count_in(ours.X), matrix.count_in(ours.held_out)
-    is_test_set = ours.held_out is not None and rows == ours.held_out.shape[0] != ours.n
-    if FEATURES.name not in run.chosen and (is_test_set or held_out > 3 * matched + 4):
-        return 0
+    matched = matrix.count_in(ours.X)
     likeness = _likeness_of_columns(matrix.X, ours.X)
     has_our_size = rows == ours.n and (ours.is_wide or width == ours.d > 1)
     is_plausible = has_our_size or (ours.is_wide and likeness > 0.8 and 3 * rows > ours.n)

@@ -29,7 +29,15 @@ class Labels(NamedTuple):
 
 def find_labels(run: Run, ours: Examples, rows: Compared) -> Labels | None:
     """The vector that agrees best with our labels, or that has a usual name."""
-    best, best_score = None, 0.0
+    ranked = possible_labels(run, ours, rows)
+    if ranked:
+        run.take(LABELS, ranked[0].stored)
+    return ranked[0] if ranked else None
+
+
+def possible_labels(run: Run, ours: Examples, rows: Compared) -> list[Labels]:
+    """Every vector that may be the labels, the likeliest first."""
+    scored = []
     for stored in run.vectors(LABELS, len(rows.partners)):
         is_named, values = run.is_named(LABELS, stored), stored.values
         is_other = not is_named and _OTHER_NAMES.search(stored.name)
@@ -43,11 +51,9 @@ def find_labels(run: Run, ours: Examples, rows: Compared) -> Labels | None:
         found = _compared(stored, y, ours, rows)
         agreement = 1 - len(found.disagreeing) / max(found.compared, 1)
         score = max(agreement, 0.99 - agreement) if ours.classes else agreement - 0.5
-        if (score := score + 0.6 * is_named) > best_score:
-            best, best_score = found, score
-    if best:
-        run.take(LABELS, best.stored)
-    return best
+        if (score := score + 0.6 * is_named) > 0:
+            scored.append((score, found))
+    return [found for _, found in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def judge_unusable(run: Run, ours: Examples, rows: Compared) -> Finding | None:

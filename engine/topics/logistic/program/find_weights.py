@@ -66,7 +66,8 @@ class Finder:
         ]
 
     def find(self) -> Weights | None:
-        last, iterates = self._last(), self._iterates()
+        last = self._last()
+        iterates = self._iterates(last)
         if iterates and last and not (iterates.W == last.W).all(axis=1).any():
             iterates = self._continued(iterates, last)
         found = iterates or last
@@ -101,7 +102,7 @@ class Finder:
             return None
         return best._replace(W=best.W[:1], b=None if best.b is None else best.b[-1:])
 
-    def _iterates(self) -> Weights | None:
+    def _iterates(self, last: Weights | None) -> Weights | None:
         """The matrix whose rows follow from one another most as updates do."""
 
         def score(reading: Weights) -> float:
@@ -116,6 +117,8 @@ class Finder:
             is_likely = has_our_length and (
                 self._is_named(reading) or abs(_cosine(W[1], self.right[1])) > 0.3
             )
+            if last and "[" not in last.stored.name and len(W) - self.updates in (0, 1):
+                is_likely |= np.array_equal(W[-1], last.W[0])
             is_chosen = WEIGHTS.name in self.run.chosen
             if not is_chosen and (_GRADIENTS.search(name) or not (is_plain or is_likely)):
                 return 0

@@ -16,7 +16,7 @@ from mlchalk.engine.topics.logistic.causes import other_count
 from . import hidden_bias, rule_text
 from .find_weights import Weights
 from .steps import Steps
-from .training import Training
+from .training import UNEXPLAINED, Training
 
 _AT_ONCE = 64  # updates that are held in memory together
 _FITTED = 12  # updates from which a rule is found
@@ -79,7 +79,7 @@ class FromIterates:
 
         def length_of_rule(steps: Steps) -> int:
             rule = steps.window(0, _FITTED).rules()[0]
-            return 99 if rule is None else len(rule)
+            return UNEXPLAINED if rule is None else len(rule)
 
         return min(tried, key=length_of_rule) if len(tried) > 1 else tried[0]
 
@@ -116,6 +116,13 @@ class FromIterates:
     @property
     def _is_understood(self) -> bool:
         return self._first_wrong is None or self._rules[0] is not None
+
+    @property
+    def complexity(self) -> int:
+        """0 if every update is right, and otherwise more for each term of the rule that w ran."""
+        if self._first_wrong is None:
+            return 0
+        return UNEXPLAINED if self._rules[0] is None else 1 + len(self._rules[0])
 
     @property
     def has_biases(self) -> bool:

@@ -20,7 +20,7 @@ from mlchalk.engine.topics.logistic.causes import BY_NAME, Slips, combinations_o
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS
 
 from .find_weights import BIAS, Weights
-from .training import Training
+from .training import UNEXPLAINED, Training
 
 _START_SLIPS = {*causes.START, *causes.RESET, "other-initial-bias"}
 _DATA_SLIPS = {*causes.FEATURES, *causes.LABELS}
@@ -144,6 +144,11 @@ class FromLast:
     @cached_property
     def cause(self) -> Cause | None:
         return next(filter(None, self._attempts()), None)
+
+    @property
+    def complexity(self) -> int:
+        """How many slips it takes to reproduce w."""
+        return len(self.cause.slips) if self.cause else UNEXPLAINED
 
     @property
     def thetas(self) -> Array | None:

@@ -18,6 +18,7 @@ from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.topics.logistic.algorithm import MIN_PROBABILITY, sigmoid
 from mlchalk.engine.topics.logistic.causes import BY_NAME
 from mlchalk.engine.topics.logistic.descent import Data
+from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS
 
 from .training import Training
 
@@ -35,6 +36,7 @@ _ADVICE = {
     "(spam's terms)": "The terms of spam and of ham are not weighted alike.",
     "cross-entropy with no floor": "Floor p and 1 − p at 1e-16 before taking logarithms.",
     "cross-entropy without b": "The score in your loss leaves out b.",
+    "cross-entropy of 1 − p": "p and 1 − p have changed places. Spam takes log p.",
     "‖w‖² after the update": "The penalty uses the new w, and the cross-entropy the old one.",
     "‖w‖² before the update": "The penalty uses the old w, and the cross-entropy the new one.",
     "(the loss before)": "Each loss is added to the one before: the sum is never reset to 0.",
@@ -88,6 +90,7 @@ class Losses:
             "cross-entropy with no floor": np.logaddexp(0, z) - y * z,
             "(spam's terms)": spam,
             "cross-entropy without b": np.add(*terms(sigmoid(unbiased), sigmoid(-unbiased))),
+            "cross-entropy of 1 − p": np.add(*terms(q, p)),
             "Σ(p − y)²": (p - y) ** 2,
             "(the last email's term)": (spam + ham)[:, -1:],
             "(the first email's term)": (spam + ham)[:, :1],
@@ -137,6 +140,28 @@ class Losses:
             for first in (0, 1) if len(values) >= max(k - 2, 2) and len(values) <= k + 1 else ():
                 count = min(len(values), k - first)
                 yield Recorded(stored, values[:count], slice(first, first + count))
+            if self.thetas[0, :-1].any() and 2 < len(values) and k <= len(values) <= k + 2:
+                # The first loss may be that of a start which was not saved.
+                yield Recorded(stored, values[1 : k + 1], slice(0, min(k, len(values) - 1)))
+
+    def _is_of_another_run(self, stored: Stored) -> bool:
+        """Whether it has the loss after the first update at another η or λ of the course.
+
+        Whatever the rule, the first step is in proportion to η.
+        """
+        training, thetas = self.training, self.thetas
+        if len(thetas) < 2:
+            return False
+        etas = {*COURSE_ETAS, training.eta / 10, training.eta * 10} - {training.eta}
+        pairs = [(eta, training.lam) for eta in etas]
+        pairs += [(training.eta, lam) for lam in COURSE_LAMS if lam != training.lam]
+        eta, lam = np.array(pairs).T
+        firsts = thetas[0] + np.outer(eta / training.eta, thetas[1] - thetas[0])
+        sums = self._sums_at(training.data, firsts, 0 * firsts)
+        losses = sums[_CROSS_ENTROPY] + lam * (firsts[:, :-1] ** 2).sum(axis=1)
+        values = stored.values[:2, None]
+        room = sums["rounding"] + 1e-6 * np.abs(losses) + 2 * stored.error(values)
+        return bool((np.abs(values - losses) <= room).any())
 
     def _rule(self, recorded: Recorded) -> Rule | None:
         w = self.thetas[:, :-1]
@@ -174,9 +199,11 @@ class Losses:
                     return right(
                         f"All {len(each.values):,} values follow from your weights.", note
                     ), each
-        for each in recordings:
-            if rule := self._rule(each):
+        explained = ((each, rule) for each in recordings if (rule := self._rule(each)))
+        for each, rule in explained:
+            if named or _CROSS_ENTROPY in rule or not self._is_of_another_run(each.stored):
                 return self._explained(each, rule), each
+        recordings = [r for r in recordings if named or not self._is_of_another_run(r.stored)]
         nearest = max(recordings, key=self._likeness, default=None)
         if nearest and (named or self._likeness(nearest) > 0.9):
             is_finite = np.isfinite(nearest.values).all()

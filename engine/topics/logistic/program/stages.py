@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import hstack, vstack
@@ -12,18 +13,18 @@ from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.data.corpus.bag_of_words import Tokeniser, lower_tokens, tokens
 from mlchalk.engine.runs.examples import Examples
-from mlchalk.engine.runs.find_features import FEATURES
 from mlchalk.engine.runs.findings import Finding, Picture, absent, right
-from mlchalk.engine.runs.labels import LABELS
+from mlchalk.engine.runs.labels import LABELS, Labels, judge_labels, possible_labels
 from mlchalk.engine.runs.on_examples import DATA_ROLES, OnExamples
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.rows import UNPAIRED, Sparse, sparse
+from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.topics.logistic import causes
 from mlchalk.engine.topics.logistic.descent import Data
 from mlchalk.engine.topics.logistic.result import Result
 
 from .find_weights import BIAS, WEIGHTS, Finder, Weights
-from .from_iterates import FromIterates, first_wrong, steps_of
+from .from_iterates import FromIterates, steps_of
 from .from_last import FromLast
 from .losses import LOSS, Losses, Recorded
 from .training import Training
@@ -48,6 +49,14 @@ _TOKENISERS: dict[Tokeniser, str] = {
     str.split: "You split at whitespace alone. Split at . , and ? as well.",
     lower_tokens: "You lower-cased the text. Tokens are matched as they are written.",
 }
+
+
+class Reading(NamedTuple):
+    """Data that the program may have trained on, and what that would mean."""
+
+    descent: FromIterates | FromLast
+    findings: dict[str, Finding]  # by stage, in place of those from the arrays as saved
+    labels: Stored | None
 
 
 class Stages(OnExamples[Result]):
@@ -116,59 +125,104 @@ class Stages(OnExamples[Result]):
         training, ones = self._as_saved, self.matrix.ones if self.matrix else None
         return Finder(self.run, training.right_run, ones, partial(steps_of, training)).find()
 
-    def _other_readings(self) -> Iterator[tuple[Training, dict[str, Finding]]]:
-        """Other data that the program may have trained on, and what each would mean."""
-        labels, ours = self.found_labels, self.examples
-        if labels and self.matrix and not np.array_equal(labels.stored.values, labels.y):
-            low, high = labels.stored.values.min(), labels.stored.values.max()
-            text = f"Your labels are {show(low)} and {show(high)}, and p − y needs 0 and 1."
+    def _descent_on(self, X: Sparse, y: Array) -> FromIterates | FromLast:
+        assert self.weights is not None
+        kind = FromIterates if len(self.weights.W) > 1 else FromLast
+        return kind(self._training_on(X, y), self.weights, self._word)
+
+    def _as_stored(self, labels: Labels) -> Iterator[Reading]:
+        """Labels that are not 0 and 1 may have been put into p − y as they are."""
+        values = labels.stored.values
+        if self.matrix and not np.array_equal(values, labels.y):
+            low, high = show(values.min()), show(values.max())
+            text = f"Your labels are {low} and {high}, and p − y needs 0 and 1."
             found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
-            yield self._training_on(self.X, labels.stored.values), {"labels": found}
-        if labels and len(labels.disagreeing) and not self.run.is_named(LABELS, labels.stored):
-            passed_over = absent("labels that it trained on, so ours are used")
-            yield self._training_on(self.X, ours.y[self.rows.partners]), {"labels": passed_over}
+            yield Reading(self._descent_on(self.X, values), {"labels": found}, labels.stored)
+
+    def _other_labels(self, labels: Labels) -> Iterator[Reading]:
+        """In place of labels that look wrong: the run's other vectors, and then our labels."""
+        ours, rows = self.examples, self.rows
+        for other in possible_labels(self.run, ours, rows)[:4] if self.matrix else ():
+            if other.stored is not labels.stored:
+                found = {"labels": judge_labels(other, ours, rows)}
+                yield Reading(self._descent_on(self.X, other.y), found, other.stored)
+                yield from self._as_stored(other)
+        passed_over = {"labels": absent("labels that it trained on, so ours are used")}
+        yield Reading(self._descent_on(self.X, ours.y[rows.partners]), passed_over, None)
+
+    def _other_readings(self) -> Iterator[Reading]:
+        labels, ours = self.found_labels, self.examples
+        if labels:
+            yield from self._as_stored(labels)
+        if labels and self._has_doubtful_labels:
+            yield from self._other_labels(labels)
+        for stored in () if labels else self.run.vectors(LABELS, len(self.y)):
+            if set(stored.values) in ({0}, {1}):
+                text = f"Every one of your labels is {show(stored.values[0])}."
+                found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
+                yield Reading(self._descent_on(self.X, stored.values), {"labels": found}, stored)
         if self.matrix and ours.held_out is not None and self.rows.finding.status == "wrong":
             everything = replace(ours, X=vstack([ours.X, ours.held_out], format="csr"))
             rows = self.matrix.X.shape[0]
             if self.matrix.count_in(everything.X) == rows == everything.n:
                 text = "They match. The test emails are there too, and were not trained on."
-                both = {"features": right(text), "labels": right("The right ones give your w.")}
-                yield self._training_on(ours.X, ours.y), both
+                both = {"features": right(text), "labels": right("You trained on the right ones.")}
+                yield Reading(self._descent_on(ours.X, ours.y), both, labels and labels.stored)
 
     @cached_property
-    def _reading(self) -> tuple[Training, dict[str, Finding]]:
-        """The data as saved, unless the right rule gives their weights only from other data."""
-        others = list(self._other_readings()) if self.weights else []
-        if others and not self._gives_their_weights(self._as_saved):
-            for training, findings in others:
-                if self._gives_their_weights(training):
-                    return training, findings
-        return self._as_saved, {}
+    def _has_doubtful_labels(self) -> bool:
+        """Whether the labels are wrong, unless another vector was mistaken for them."""
+        if self.found_labels is None or LABELS.name in self.run.chosen:
+            return False
+        return judge_labels(self.found_labels, self.examples, self.rows).status == "wrong"
 
-    def _gives_their_weights(self, training: Training) -> bool:
+    def _may_be_predictions(self, labels: Labels) -> bool:
+        """Whether the last w separates these labels. Without features, only a name can tell."""
         assert self.weights is not None
-        if len(self.weights.W) > 1:
-            return first_wrong(FromIterates(training, self.weights, self._word).steps) is None
-        w = self.weights.W[0]
-        room = training.drift(())[:-1] + 2 * self.weights.stored.error(w)
-        return bool((np.abs(training.right_run[-1, :-1] - w) <= room).all())
+        y = labels.y
+        if y.sum() in (0, len(y), (1 - self.examples.y).sum()):  # one class, or the two swapped
+            return False
+        if self.matrix is None:
+            return not self.run.is_named(LABELS, labels.stored)
+        scores = self.X @ self.weights.W[-1]
+        return bool(scores[y == 1].min() > scores[y == 0].max())
 
     @cached_property
-    def descent(self) -> FromIterates | FromLast | None:
+    def _reading(self) -> Reading | None:
+        """The data as saved, unless other data explain the weights more simply."""
         if self.weights is None:
             return None
-        kind = FromIterates if len(self.weights.W) > 1 else FromLast
-        return kind(self._reading[0], self.weights, self._word)
+        labels = self.found_labels
+        best = Reading(self._descent_on(self.X, self.y), {}, labels and labels.stored)
+        if labels and self._has_doubtful_labels:
+            # Without features the labels are not trained on here, so only right weights count.
+            has_right_weights = best.descent.complexity == 0
+            if self.matrix is None and has_right_weights:
+                return next(self._other_labels(labels))
+            if not has_right_weights and self._may_be_predictions(labels):
+                readings = [*self._other_labels(labels), best]
+                best = min(readings, key=lambda each: each.descent.complexity)
+        for other in self._other_readings():
+            if best.descent.complexity == 0:
+                break
+            if other.descent.complexity < best.descent.complexity:
+                best = other
+        return best
+
+    @property
+    def descent(self) -> FromIterates | FromLast | None:
+        return self._reading.descent if self._reading else None
+
+    @property
+    def _training(self) -> Training:
+        return self.descent.training if self.descent else self._as_saved
 
     def _data_stage(self, name: str, as_saved: Finding, slips: dict[str, int]) -> Finding:
         """The weights can overrule what the saved array suggests, or stand in for a missing one."""
-        if found := self._reading[1].get(name):
-            if found.status == "absent":
-                self.run.release(LABELS if name == "labels" else FEATURES)
-            return found
-        if as_saved.status == "absent" and isinstance(self.descent, FromLast):
-            return self.descent.in_the_data(slips) or as_saved
-        return as_saved
+        found = self._reading.findings.get(name, as_saved) if self._reading else as_saved
+        if found.status == "absent" and isinstance(self.descent, FromLast):
+            return self.descent.in_the_data(slips) or found
+        return found
 
     @stage("Features")
     def features(self) -> Finding:
@@ -176,6 +230,10 @@ class Stages(OnExamples[Result]):
 
     @stage("Labels")
     def labels(self) -> Finding:
+        if self._reading and "labels" in self._reading.findings:
+            self.run.release(LABELS)
+            if self._reading.labels:
+                self.run.take(LABELS, self._reading.labels)
         return self._data_stage("labels", self.judge_labels(), causes.LABELS)
 
     @stage("Start")
@@ -189,7 +247,7 @@ class Stages(OnExamples[Result]):
     @cached_property
     def losses(self) -> Losses:
         """The losses at their iterates if those are known, and otherwise at the right ones."""
-        training, descent = self._reading[0], self.descent
+        training, descent = self._training, self.descent
         is_same_width = self.X.shape[1] == self.examples.d
         test = self.ours.test if is_same_width and len(self.ours.test.y) else None
         if isinstance(descent, FromIterates):
@@ -219,7 +277,7 @@ class Stages(OnExamples[Result]):
             return replace(found, text=text) if found.rules else suspect
         if not (has_iterates and self.descent.has_biases):
             return Finding("unsure", "It cannot be recomputed without w and b at each step.")
-        is_sure = self._reading[0].is_known or found.cause
+        is_sure = self._training.is_known or found.cause
         return found if is_sure else replace(found, status="suspect")
 
     def picture(self) -> Picture | None:

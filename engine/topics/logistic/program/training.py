@@ -15,6 +15,7 @@ from mlchalk.engine.topics.logistic.descent import Batch, Data
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import State
 
+UNEXPLAINED = 99  # the complexity of weights that no rule or slip explains
 _SAFETY = 20  # a difference must be this many times what rounding did in a trial
 
 
