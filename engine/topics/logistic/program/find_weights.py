@@ -68,17 +68,22 @@ class Finder:
     def find(self) -> Weights | None:
         last = self._last()
         iterates = self._iterates(last)
-        if iterates and last and not (iterates.W == last.W).all(axis=1).any():
-            iterates = self._continued(iterates, last)
+        final = iterates and self._last(outside=iterates.stored)
+        if iterates and final and not (iterates.W == final.W).all(axis=1).any():
+            iterates = self._continued(iterates, final)
         found = iterates or last
         if found:
             self.run.take(WEIGHTS, found.stored, found.how)
-        return (iterates and self._with_biases(iterates)) or last
+        if iterates and iterates.b is None:
+            found = self._with_biases(iterates)
+            if found.b_stored:
+                self.run.take(BIAS, found.b_stored)
+        return found
 
     def _is_named(self, reading: Weights) -> bool:
         return self.run.is_named(WEIGHTS, reading.stored)
 
-    def _last(self) -> Weights | None:
+    def _last(self, outside: Stored | None = None) -> Weights | None:
         """The vector most like the right w. A list of one array many times over counts as one."""
         finite = self.right[np.isfinite(self.right).all(axis=1)]
         end, along_the_way = finite[-1], finite[:: 1 + len(finite) // 25]
@@ -93,10 +98,13 @@ class Finder:
             if not is_named and (likeness < 0.3 or not has_both_signs or is_other):
                 return 0
             gap = np.nan_to_num(np.linalg.norm(w - end) / np.linalg.norm(end), nan=1).clip(1e-9, 1)
-            bonus = (2 if likeness > 0.3 else 0.2) * is_named - 0.1 * ("[" in reading.stored.name)
+            is_likely = likeness > 0.3 and not reading.stored.is_whole
+            bonus = (2 if is_likely else 0.2) * is_named - 0.1 * ("[" in reading.stored.name)
             return float(likeness - np.log10(gap) / 10 + bonus)
 
         single = [r for r in self.readings if len(r.W) == 1 or (r.W[0] == r.W).all()]
+        if outside:
+            single = [r for r in single if not r.stored.name.startswith(f"{outside.name}[")]
         best = max(single, key=score, default=None)
         if best is None or score(best) <= 0:
             return None
@@ -141,22 +149,25 @@ class Finder:
 
     def _continued(self, iterates: Weights, last: Weights) -> Weights:
         """Iterates kept before each update lack the final w, which may be in its own variable."""
-        if (
-            len(iterates.W) != self.updates
-            or iterates.W[0].any()
-            or (iterates.b is None) != (last.b is None)
-        ):
-            return iterates
-        if not self._is_named(last) or _cosine(last.W[0], iterates.W[-1]) < 0.9:
+        if (iterates.b is None) != (last.b is None):
             return iterates
         b = None if iterates.b is None or last.b is None else np.append(iterates.b, last.b)
         how = f"{iterates.how}, then {last.stored.name}".lstrip(", ")
-        return iterates._replace(W=np.vstack([iterates.W, last.W]), b=b, how=how)
+        both = iterates._replace(W=np.vstack([iterates.W, last.W]), b=b, how=how)
+        k = len(iterates.W)
+        if k != self.updates:  # the number of updates is in doubt, so the last one must be exact
+            return iterates if self.steps_of(both).window(k - 1, 1).is_wrong.any() else both
+        is_alike = self._is_named(last) and _cosine(last.W[0], iterates.W[-1]) >= 0.9
+        if iterates.W[0].any() or not is_alike:
+            return iterates
+        # Biases kept apart do not reach the final w, and matter more than it if they show a fault.
+        if b is None and (apart := self._with_biases(iterates)).b is not None:
+            steps = self.steps_of(self._first_rows(apart))
+            return iterates if steps.is_wrong.any() else both
+        return both
 
     def _with_biases(self, iterates: Weights) -> Weights:
         """Add the vector of biases that goes with the iterates, if the run has one."""
-        if iterates.b is not None:
-            return iterates
         k, best, best_score = len(iterates.W), iterates, 0.0
         norms = np.linalg.norm(iterates.W, axis=1)
         for stored in self.run.vectors(BIAS, k, k + 1):
@@ -174,6 +185,4 @@ class Finder:
                 score = 2 * is_named + is_start + follows_a_rule - misfit / 2
                 if score > best_score:
                     best, best_score = both, score
-        if best.b_stored:
-            self.run.take(BIAS, best.b_stored)
         return best

@@ -15,7 +15,7 @@ from mlchalk.engine.topics.logistic.causes import other_count
 
 from . import hidden_bias, rule_text
 from .find_weights import Weights
-from .steps import Steps
+from .steps import WITHOUT_BIAS, Steps
 from .training import UNEXPLAINED, Training
 
 _AT_ONCE = 64  # updates that are held in memory together
@@ -23,7 +23,9 @@ _FITTED = 12  # updates from which a rule is found
 _MIN_WORDS_FOR_HIDDEN_BIAS = 12
 
 
-def steps_of(training: Training, found: Weights, *, infer_bias: bool = False) -> Steps:
+def steps_of(
+    training: Training, found: Weights, *, infer_bias: bool = False, b0: float = INITIAL_BIAS
+) -> Steps:
     """The updates between the iterates. Biases that the run lacks are worked out."""
     W, b, (data, eta, lam) = found.W, found.b, (training.data, training.eta, training.lam)
     errors = found.stored.error(W)
@@ -35,7 +37,7 @@ def steps_of(training: Training, found: Weights, *, infer_bias: bool = False) ->
         )
         b, in_b = hidden_bias.from_the_steps(data, W, noise)
     else:
-        b = hidden_bias.by_the_right_rule(data, W, eta)
+        b = hidden_bias.by_the_right_rule(data, W, eta, b0)
         in_b = training.epsilon * (np.abs(b) + eta * len(data.y) * np.sqrt(np.arange(len(b))))
     thetas, errors = np.column_stack([W, b]), np.column_stack([errors, in_b])
     return Steps(data, eta, lam, thetas, errors, training.epsilon)
@@ -65,10 +67,15 @@ class FromIterates:
         and nor may the biases.
         """
         found, readings = self.found, []
-        for b0 in () if self.starts_blank else self._possible_starts():
+        for b0 in () if self.starts_blank else self._possible_starts(found.W[0]):
             b = None if found.b is None else np.append(b0, found.b)
             readings.append(found._replace(W=np.vstack([0 * found.W[0], found.W]), b=b))
         tried = []
+        if found.b is None:  # b may start elsewhere, and follow the right rule from there
+            whole = readings[0] if readings else found
+            for b0 in self._possible_starts(whole.W[1]):
+                if first_wrong(steps := steps_of(self.training, whole, b0=b0)) is None:
+                    return steps
         for reading in [*readings, found]:
             can_infer = found.b is None and found.W.shape[1] >= _MIN_WORDS_FOR_HIDDEN_BIAS
             for infer_bias in (False, True) if can_infer else (False,):
@@ -83,9 +90,9 @@ class FromIterates:
 
         return min(tried, key=length_of_rule) if len(tried) > 1 else tried[0]
 
-    def _possible_starts(self) -> list[float]:
-        """From w = 0 the first step is −η(σ(b)·Σx − Σyx), which gives b away."""
-        (X, y), w = self.training.data, self.found.W[0]
+    def _possible_starts(self, w: Array) -> list[float]:
+        """From w = 0 the first step, `w`, is −η(σ(b)·Σx − Σyx), which gives b away."""
+        X, y = self.training.data
         sums = {"x": (X.T @ np.ones(len(y)))[:-1], "yx": (X.T @ y)[:-1]}
         room = 8 * self.found.stored.error(w) + 100 * self.training.epsilon * np.abs(w).max()
         rule = fit_rule(w, sums, room + 1e-30)
@@ -133,6 +140,8 @@ class FromIterates:
         w, b, error = self.thetas[0, :-1], self.thetas[0, -1], self.steps.errors[0, -1]
         is_saved = self.starts_blank or len(self.found.W) > self.training.updates
         is_bias_known = self._is_understood or (is_saved and self.found.b is not None)
+        if self.starts_blank and self.found.b is None and WITHOUT_BIAS in (self._rules[0] or ()):
+            is_bias_known = is_bias_known and self._first_wrong is None  # b leaves no trace in w
         if w.any():
             j = int(np.abs(w).argmax())
             if is_saved and len(self.steps) < len(self.found.W):

@@ -11,9 +11,9 @@ _ROUNDS = 12
 _MAX_ERROR = 1e-3  # of a bias that was not found. With more room, a wrong step could pass.
 
 
-def by_the_right_rule(data: Data, W: Array, eta: float) -> Array:
+def by_the_right_rule(data: Data, W: Array, eta: float, start: float) -> Array:
     """The bias (k,) that goes with each of the weights W (k, d), if it was updated rightly."""
-    biases, X = [INITIAL_BIAS], data.X[:, :-1]
+    biases, X = [start], data.X[:, :-1]
     for w in W[:-1]:
         biases.append(biases[-1] - eta * np.sum(sigmoid(X @ w + biases[-1]) - data.y))
     return np.array(biases)

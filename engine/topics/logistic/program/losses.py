@@ -90,7 +90,7 @@ class Losses:
             "cross-entropy with no floor": np.logaddexp(0, z) - y * z,
             "(spam's terms)": spam,
             "cross-entropy without b": np.add(*terms(sigmoid(unbiased), sigmoid(-unbiased))),
-            "cross-entropy of 1 − p": np.add(*terms(q, p)),
+            "cross-entropy of 1 − p": np.add(*terms(1 - p, p)),
             "Σ(p − y)²": (p - y) ** 2,
             "(the last email's term)": (spam + ham)[:, -1:],
             "(the first email's term)": (spam + ham)[:, :1],
@@ -140,7 +140,7 @@ class Losses:
             for first in (0, 1) if len(values) >= max(k - 2, 2) and len(values) <= k + 1 else ():
                 count = min(len(values), k - first)
                 yield Recorded(stored, values[:count], slice(first, first + count))
-            if self.thetas[0, :-1].any() and 2 < len(values) and k <= len(values) <= k + 2:
+            if self.thetas[0, :-1].any() and len(values) > 2 and k <= len(values) <= k + 2:
                 # The first loss may be that of a start which was not saved.
                 yield Recorded(stored, values[1 : k + 1], slice(0, min(k, len(values) - 1)))
 
@@ -179,7 +179,8 @@ class Losses:
         }
         terms = {name: term[recorded.steps] for name, term in terms.items()}
         terms["(the loss before)"] = np.append(0, recorded.values[:-1])
-        rule = fit_rule(recorded.values, terms, self._room(recorded, self.sums) + 1e-30)
+        most = 3 if len(recorded.values) >= 6 else 2  # more would fit a few values by chance
+        rule = fit_rule(recorded.values, terms, self._room(recorded, self.sums) + 1e-30, most)
         return rule if rule and rule.keys() & {_CROSS_ENTROPY, *sums} else None
 
     def judge(self) -> tuple[Finding, Recorded] | None:
@@ -201,7 +202,8 @@ class Losses:
                     ), each
         explained = ((each, rule) for each in recordings if (rule := self._rule(each)))
         for each, rule in explained:
-            if named or _CROSS_ENTROPY in rule or not self._is_of_another_run(each.stored):
+            is_plain = _CROSS_ENTROPY in rule and len(rule) <= 2
+            if named or is_plain or not self._is_of_another_run(each.stored):
                 return self._explained(each, rule), each
         recordings = [r for r in recordings if named or not self._is_of_another_run(r.stored)]
         nearest = max(recordings, key=self._likeness, default=None)

@@ -27,7 +27,7 @@ from .find_weights import BIAS, WEIGHTS, Finder, Weights
 from .from_iterates import FromIterates, steps_of
 from .from_last import FromLast
 from .losses import LOSS, Losses, Recorded
-from .training import Training
+from .training import UNEXPLAINED, Training
 
 
 def _first_line(text: str) -> list[str]:
@@ -122,8 +122,20 @@ class Stages(OnExamples[Result]):
 
     @cached_property
     def weights(self) -> Weights | None:
-        training, ones = self._as_saved, self.matrix.ones if self.matrix else None
-        return Finder(self.run, training.right_run, ones, partial(steps_of, training)).find()
+        """They are recognised by their likeness to a right run, on each reading of the labels."""
+        ones, labels = self.matrix.ones if self.matrix else None, self.found_labels
+        stored = [labels.stored] if labels and self.matrix else self._constant_labels()
+        others = (self._training_on(self.X, each.values) for each in stored)
+        for training in (self._as_saved, *others):
+            finder = Finder(self.run, training.right_run, ones, partial(steps_of, training))
+            if found := finder.find():
+                return found
+        return None
+
+    def _constant_labels(self) -> list[Stored]:
+        """Vectors of all 0 or all 1, which only the weights can show to be the labels."""
+        vectors = [] if self.found_labels else self.run.vectors(LABELS, len(self.y))
+        return [each for each in vectors if set(each.values) in ({0}, {1})][:2]
 
     def _descent_on(self, X: Sparse, y: Array) -> FromIterates | FromLast:
         assert self.weights is not None
@@ -156,11 +168,10 @@ class Stages(OnExamples[Result]):
             yield from self._as_stored(labels)
         if labels and self._has_doubtful_labels:
             yield from self._other_labels(labels)
-        for stored in () if labels else self.run.vectors(LABELS, len(self.y)):
-            if set(stored.values) in ({0}, {1}):
-                text = f"Every one of your labels is {show(stored.values[0])}."
-                found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
-                yield Reading(self._descent_on(self.X, stored.values), {"labels": found}, stored)
+        for stored in self._constant_labels():
+            text = f"Every one of your labels is {show(stored.values[0])}."
+            found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
+            yield Reading(self._descent_on(self.X, stored.values), {"labels": found}, stored)
         if self.matrix and ours.held_out is not None and self.rows.finding.status == "wrong":
             everything = replace(ours, X=vstack([ours.X, ours.held_out], format="csr"))
             rows = self.matrix.X.shape[0]
@@ -176,14 +187,17 @@ class Stages(OnExamples[Result]):
             return False
         return judge_labels(self.found_labels, self.examples, self.rows).status == "wrong"
 
-    def _may_be_predictions(self, labels: Labels) -> bool:
-        """Whether the last w separates these labels. Without features, only a name can tell."""
+    def _may_be_predictions(self, labels: Labels, descent: FromIterates | FromLast) -> bool:
+        """Whether a vector that looks like wrong labels may hold what the last w predicts."""
         assert self.weights is not None
-        y = labels.y
-        if y.sum() in (0, len(y), (1 - self.examples.y).sum()):  # one class, or the two swapped
+        y, ours = labels.y, self.examples
+        if y.sum() == (1 - ours.y).sum():  # the classes are swapped
             return False
+        if y.min() == y.max():
+            others = possible_labels(self.run, ours, self.rows)
+            return any(judge_labels(each, ours, self.rows).status == "right" for each in others)
         if self.matrix is None:
-            return not self.run.is_named(LABELS, labels.stored)
+            return not self.run.is_named(LABELS, labels.stored) or descent.complexity < UNEXPLAINED
         scores = self.X @ self.weights.W[-1]
         return bool(scores[y == 1].min() > scores[y == 0].max())
 
@@ -195,11 +209,11 @@ class Stages(OnExamples[Result]):
         labels = self.found_labels
         best = Reading(self._descent_on(self.X, self.y), {}, labels and labels.stored)
         if labels and self._has_doubtful_labels:
-            # Without features the labels are not trained on here, so only right weights count.
+            # Without features, `y` is ours, so right weights show that it trained on ours.
             has_right_weights = best.descent.complexity == 0
             if self.matrix is None and has_right_weights:
                 return next(self._other_labels(labels))
-            if not has_right_weights and self._may_be_predictions(labels):
+            if not has_right_weights and self._may_be_predictions(labels, best.descent):
                 readings = [*self._other_labels(labels), best]
                 best = min(readings, key=lambda each: each.descent.complexity)
         for other in self._other_readings():

@@ -15,6 +15,7 @@ from mlchalk.engine.topics.logistic.algorithm import sigmoid
 from mlchalk.engine.topics.logistic.descent import Data
 
 GRADIENT, BIAS_GRADIENT = "Σ(p − y)x", "Σ(p − y)"
+WITHOUT_BIAS = "Σ(σ(wᵀx) − y)x"
 _STEP_BEFORE = "(the step before)"
 _SAFETY = 8  # a difference must be this many times what rounding could do
 
@@ -102,7 +103,7 @@ class Steps:
             "sign(w)": np.sign(self.before),
             _STEP_BEFORE: np.vstack([0 * self.taken[:1], self.taken[:-1]]),
             "(the earlier gradients)": earlier,
-            "Σ(σ(wᵀx) − y)x": self.summed(sigmoid(self.scores - self.before[:, -1:]) - y),
+            WITHOUT_BIAS: self.summed(sigmoid(self.scores - self.before[:, -1:]) - y),
             "Σ(p with the new b − y)x": self.summed(sigmoid(with_new_b) - y),
             "Σ(p with the new w − y)x": self.summed(sigmoid(with_new_w) - y),
             "Σ(1 − p − y)x": self.summed(1 - p - y),

@@ -218,3 +218,85 @@ def test_numbers_that_are_not_finite_are_never_correct(name, bad):
     variables["losses"] = LOSSES.copy()
     variables[name][4:] = bad
     assert judged(variables).verdict != "correct"
+
+
+@pytest.mark.parametrize("weights", ["ws", "w"])
+@pytest.mark.parametrize("has_features", [True, False])
+@pytest.mark.parametrize("bugs", [(), ("half penalty",)])
+def test_predictions_with_the_name_of_labels_are_passed_over(bugs, has_features, weights):
+    ws, bs, _ = train(X, Y, 0.01, 0.3, 2, bugs)
+    predictions = 1.0 * (X @ ws[-1] + bs[-1] > 0)
+    assert predictions.sum() != Y.sum()
+    variables = {"t": Y, "labels": predictions, weights: ws if weights == "ws" else ws[-1]}
+    report = judged(variables | ({"X": X} if has_features else {}), replace(STATE, iterations=2))
+    assert report.wrong_stages == [STAGE_OF[bug] for bug in bugs], as_text(report)
+    assert taken(report).get("labels") == ("t" if has_features else None)
+
+
+def test_a_copy_of_the_right_labels_does_not_hide_those_that_were_trained_on():
+    variables = run_of(STATE, ("one label wrong",)) | {"original": Y}
+    assert judged(variables).wrong_stages == ["labels"]
+
+
+@pytest.mark.parametrize("kept", [np.s_[:], -1])
+@pytest.mark.parametrize("labels", [0 * Y, Y + 1])
+def test_the_weights_show_that_unnamed_labels_were_not_0_and_1(labels, kept):
+    ws = train(X, labels, 0.01, 0.3, 8)[0]
+    assert judged({"A": X, "c": labels, "v": ws[kept]}).wrong_stages == ["labels"]
+
+
+def test_labels_that_are_signs_are_found_beside_a_wrong_update():
+    report = judged(run_of(STATE, ("labels are signs", "penalty's sign")))
+    assert report.wrong_stages == ["labels", "update"]
+
+
+def test_a_test_set_with_the_name_of_the_features_is_passed_over():
+    report = judged({"X": X_TEST, "w": WS[-1]})
+    assert (report.verdict, taken(report)) == ("correct", {"weights": "w"})
+
+
+@pytest.mark.parametrize(("eta", "lam"), [(0.001, 0.3), (0.01, 0.5)])
+def test_the_loss_of_another_run_is_passed_over(eta, lam):
+    report = judged({"X": X, "y": Y, "ws": WS, "other": train(X, Y, eta, lam, 8)[2][1:]})
+    assert (report.verdict, statuses(report)["loss"]) == ("correct", "absent")
+
+
+@pytest.mark.parametrize("kept", [np.s_[:], np.s_[:-1]])
+def test_a_loss_can_begin_at_a_start_that_was_not_saved(kept):
+    ws, bs, losses = train(X, Y, 0.01, 0.3, 8, ("random start",))
+    report = judged({"X": X, "y": Y, "ws": ws[1:], "bs": bs[1:], "loss": losses[kept]})
+    assert (report.wrong_stages, statuses(report)["loss"]) == (["start"], "right")
+
+
+def test_a_loss_with_p_and_1_minus_p_exchanged_is_named():
+    losses = [loss(X, 1 - Y, w, b) + 0.3 * w @ w for w, b in zip(WS, BS, strict=True)]
+    assert "changed places" in as_text(judged({"X": X, "y": Y, "ws": WS, "bs": BS, "t": losses}))
+
+
+@pytest.mark.parametrize(("bug", "made"), [("one extra", 9), ("two short", 6)])
+def test_the_final_w_counts_as_an_update_after_iterates_kept_before_each(bug, made):
+    ws = train(X, Y, 0.01, 0.3, 8, (bug,))[0]
+    assert f"you make {made} and not 8" in as_text(judged({"kept": ws[:-1], "v": ws[-1]}))
+
+
+def test_biases_kept_before_each_update_are_judged():
+    ws, bs, _ = train(X, Y, 0.01, 0.3, 8, ("b penalised",))
+    report = judged({"X": X, "y": Y, "ws": ws[:-1], "bs": bs[:-1], "w": ws[-1]})
+    assert (report.wrong_stages, taken(report)["bias"]) == (["update"], "bs")
+
+
+def test_a_bias_that_leaves_no_trace_is_not_said_to_start_rightly():
+    ws = train(X, Y, 0.01, 0.3, 8, ("b from 1", "score without b"))[0]
+    assert "b = 0.1" not in as_text(judged({"X": X, "y": Y, "ws": ws}))
+
+
+@pytest.mark.parametrize("kept", [np.s_[:], np.s_[1:]])
+def test_a_wrong_first_b_is_found_without_biases_at_a_large_step_size(kept):
+    ws = train(X, Y, 0.5, 0.3, 8, ("b from 1",))[0]
+    report = judged({"X": X, "y": Y, "ws": ws[kept]}, replace(STATE, eta=0.5))
+    assert report.wrong_stages == ["start"], as_text(report)
+
+
+def test_counts_with_the_name_of_the_weights_are_passed_over():
+    w = train(X, Y, 0.01, 0.3, 8, ("start of 0.1s",))[0][-1]
+    assert taken(judged({"X": X, "y": Y, "weights": X.sum(axis=0), "beta": w}))["weights"] == "beta"
