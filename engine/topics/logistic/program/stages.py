@@ -123,14 +123,20 @@ class Stages(OnExamples[Result]):
     @cached_property
     def weights(self) -> Weights | None:
         """They are recognised by their likeness to a right run, on each reading of the labels."""
-        ones, labels = self.matrix.ones if self.matrix else None, self.found_labels
-        stored = [labels.stored] if labels and self.matrix else self._constant_labels()
-        others = (self._training_on(self.X, each.values) for each in stored)
-        for training in (self._as_saved, *others):
-            finder = Finder(self.run, training.right_run, ones, partial(steps_of, training))
-            if found := finder.find():
+        labels, others = self.found_labels, [each.values for each in self._constant_labels()]
+        if labels and self.matrix and not np.array_equal(labels.stored.values, labels.y):
+            others.append(labels.stored.values)
+        if self.matrix and self._has_doubtful_labels:
+            others += [each.y for each in possible_labels(self.run, self.examples, self.rows)[1:4]]
+        ones, last = self.matrix.ones if self.matrix else None, None
+        for training in (self._as_saved, *(self._training_on(self.X, y) for y in others)):
+            found = Finder(self.run, training.right_run, ones, partial(steps_of, training)).find()
+            if found and len(found.W) > 1:
                 return found
-        return None
+            last = last or found
+        if last:
+            self.run.take(WEIGHTS, last.stored, last.how)
+        return last
 
     def _constant_labels(self) -> list[Stored]:
         """Vectors of all 0 or all 1, which only the weights can show to be the labels."""

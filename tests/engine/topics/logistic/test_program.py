@@ -300,3 +300,10 @@ def test_a_wrong_first_b_is_found_without_biases_at_a_large_step_size(kept):
 def test_counts_with_the_name_of_the_weights_are_passed_over():
     w = train(X, Y, 0.01, 0.3, 8, ("start of 0.1s",))[0][-1]
     assert taken(judged({"X": X, "y": Y, "weights": X.sum(axis=0), "beta": w}))["weights"] == "beta"
+
+
+def test_iterates_are_found_when_wrong_labels_stand_beside_predictions():
+    y = np.random.default_rng(1).permutation(Y)
+    ws, bs, _ = train(X, y, 0.01, 0.3, 8)
+    report = judged({"A": X, "c": y, "e": 1.0 * (X @ WS[1] + BS[1] > 0), "k": ws[1:], "m": bs[1:]})
+    assert (report.wrong_stages, taken(report)["weights"]) == (["labels"], "k"), as_text(report)
