@@ -77,10 +77,7 @@ def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:
     if not 0 < 10 * len(points) <= kind.max_points:
         return None
     points = points.taken(np.tile(np.arange(len(points)), 10))
-    jitter = np.random.default_rng(seed).normal(0, 0.05, points.features.shape) * (
-        1,
-        kind.mode != "values",
-    )
+    jitter = np.random.default_rng(seed).normal(0, 0.05, points.features.shape)
     return replace(
         snapshot,
         state=snapshot.state.changed(

@@ -150,7 +150,7 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
     driver.panel("Check")
     driver.choose("quantity", "norm_by_eta")
     yield watched(
-        "Check a norm table through every slip and pair",
+        "Check a norm table that no slips explain",
         partial(driver.answer, "answer", "3.11 9.22 31.33 64.44 300.55"),
     )
     with mock.patch.object(file_dialogs, "new_file", lambda *_: args.folder / "report.pdf"):
