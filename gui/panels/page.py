@@ -250,6 +250,7 @@ class Page(QSplitter):
         self.plot_area.setVisible(cover is None)
         if cover:
             self._middle.insertWidget(self._middle.indexOf(self.plot_area), cover, 1)
+            cover.show()
 
     def focus_next_plot(self) -> None:
         self.close_code()
