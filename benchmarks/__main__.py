@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument(
         "--emails", type=Path, help="the course's corpus (default: the synthetic one)"
     )
-    parser.add_argument("--topic", action="append", help="for drags and diagnoses: only this topic")
+    parser.add_argument("--topic", action="append", help="for contests, drags and diagnoses")
     parser.add_argument(
         "--size", action="append", help="for drags: only this size, such as examples"
     )

@@ -28,20 +28,21 @@ def median_ms(job: Callable[[Any], object], values: Iterable[Any]) -> float:
     return float(np.median(times))
 
 
-def _figure() -> tuple[Any, Any]:
+def figure() -> tuple[Any, Any]:
+    """A matplotlib canvas and its axes, about as large as a tab's picture."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7.5, 5.2), dpi=100)
-    return FigureCanvasAgg(figure), figure.add_subplot()
+    drawn = Figure(figsize=(7.5, 5.2), dpi=100)
+    return FigureCanvasAgg(drawn), drawn.add_subplot()
 
 
 def svm_redraw(points: Dataset, values_of_C: Iterable[float]) -> float:
     """Fit, evaluate a 200 × 200 surface, and redraw one figure that is kept."""
     from sklearn.svm import SVC
 
-    canvas, axes = _figure()
-    xs, ys = np.meshgrid(*np.linspace(points.xy.min(0) - 0.3, points.xy.max(0) + 0.3, 200).T)
+    canvas, axes = figure()
+    xs, ys = np.meshgrid(*np.linspace(points.X.min(0) - 0.3, points.xy.max(0) + 0.3, 200).T)
 
     def redraw(C: float) -> None:
         model = SVC(C=C, **KERNELS["gaussian"]).fit(points.xy, points.y)
@@ -51,7 +52,7 @@ def svm_redraw(points: Dataset, values_of_C: Iterable[float]) -> float:
         axes.clear()
         axes.contourf(xs, ys, scores, cmap="RdBu")
         axes.contour(xs, ys, scores, [-1, 0, 1], colors="k")
-        axes.scatter(points.x, points.y, c=points.y, s=12)
+        axes.scatter(*points.X.T, c=points.y, s=12)
         canvas.draw()
 
     return median_ms(redraw, values_of_C)
@@ -72,7 +73,7 @@ def logistic_redraw(X: Array, y: Array, values_of_lam: Iterable[float]) -> float
     """Five descents of 50 steps on a dense matrix, and five lines updated in place."""
     from scipy.special import expit
 
-    canvas, axes = _figure()
+    canvas, axes = figure()
     lines = [axes.semilogy(np.ones(51), label=f"η = {eta}")[0] for eta in STEP_SIZES]
     axes.set(title="Training loss", xlabel="step", ylabel="loss")
     axes.legend(loc="upper right")

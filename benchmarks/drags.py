@@ -47,6 +47,16 @@ def slider_path(slider: Slider) -> list[QPoint]:
     return [QPoint(round(slider.x_of(share)), 12) for share in shares]
 
 
+def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[float]]:
+    """The median time for a drag over the whole slider, and a sample of the values it took."""
+    driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
+    driver.wait_until_idle()
+    slider, values = driver.find(Slider, name), []
+    driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name)))
+    times = time_drag(driver, slider, slider_path(slider))
+    return float(np.median(times)), values[:-1:2]
+
+
 def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
     if not driver.page.form.unfolded and driver.page.form.more.isVisible():
         driver.press("more")

@@ -1,10 +1,11 @@
 """States to try on any topic, made from its declarations."""
 
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import flatten
+from mlchalk.engine.core.arrays import flatten, frozen
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Integer, ListOf, Ranged, Switch
 from mlchalk.engine.data.dataset import Dataset
@@ -27,6 +28,27 @@ AWKWARD_POINTS = {
 }
 
 
+def wide_points(kind, n, d, k=2, seed=0):
+    """Seeded data of the sort that `kind` holds, with d features and up to k classes."""
+    rng, k = np.random.default_rng(seed), min(k, kind.needs.max_classes)
+    labels = np.arange(n) % k
+    X = frozen((rng.normal(size=(n, d)) + rng.normal(size=(k, d))[labels]).round(3))
+    data = Dataset.of(X)
+    if kind.mode == "values":
+        return replace(data, target=frozen(labels))
+    if kind.mode == "plain":
+        return data
+    return replace(data, target=frozen(labels, int), classes=tuple("abcdefghijklmnopqrst"[:k]))
+
+
+def states_with_any_features(start, name, kind):
+    for n, d, k in ((12, 1, 2), (40, 5, 3), (6, 30, 2), (60, 2, 20)):
+        points = wide_points(kind, n, d, k)
+        for title, data in (("", points), (", held out", points.held_out(0.25, 1))):
+            with contextlib.suppress(InputError):
+                yield f"{n} × {d}, {k} classes{title}", start.changed({name: data}).on_data_loaded()
+
+
 def extremes(kind):
     if isinstance(kind, Choice):
         return list(kind.options)
@@ -46,6 +68,8 @@ def awkward_states(topic):
             with contextlib.suppress(InputError):
                 yield f"{name}={value}", start.changed({name: value})
         if isinstance(setting.kind, DatasetKind):
+            if setting.kind.any_features:
+                yield from states_with_any_features(start, name, setting.kind)
             choices = [
                 (n, o)
                 for n, s in topic.state.declared().items()
@@ -69,9 +93,9 @@ def random_value(kind, current, rng):
         return round(value) if isinstance(kind, Integer) else float(f"{value:.3g}")
     if isinstance(kind, DatasetKind) and len(current):
         index = rng.integers(len(current))
-        return current.moved(
-            index, current.xy[index] + rng.normal(0, 0.3, 2) * (1, kind.mode != "values")
-        )
+        is_number = [not words for words in current.categories] or True
+        place = current.X[index] + rng.normal(0, 0.3, max(2, current.d))[: current.d] * is_number
+        return current.moved(index, [*place, *([current.y[index]] if current.has_response else [])])
     if isinstance(kind, Choice | Switch):
         return extremes(kind)[rng.integers(len(extremes(kind)))]
     return current

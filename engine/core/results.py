@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 from .comparison import IN_ORDER, Comparison
 from .progress import Experiment
 from .settings import Settings, always
+from .tables import Table
 from .tracking import Reads, tracked
 
 S = TypeVar("S", bound=Settings)
@@ -177,6 +178,10 @@ class Results(Generic[S]):
     def marks(self) -> dict[str, dict[str, float]]:
         """Values to mark on sliders: setting name -> label -> value."""
         return {}
+
+    def common_tables(self) -> list[Table]:
+        """Tables that a base class adds after the topic's own, such as a confusion matrix."""
+        return []
 
     def previous(self, wanted: part[T]) -> T | None:
         """What a part was in the result before this one: for a warm start, and nothing else."""

@@ -106,7 +106,8 @@ class Topic(Generic[S, R]):
             for name, value in result.values().items()
             if _is_short(value) and outputs[name].is_listed(result.state)
         ]
-        return [Table("Results", ("Quantity", "Value"), rows), *self.tables(result, focus)]
+        summary = Table("Results", ("Quantity", "Value"), rows)
+        return [summary, *self.tables(result, focus), *result.common_tables()]
 
 
 def _is_short(value: object) -> bool:

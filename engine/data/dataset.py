@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +11,19 @@ from mlchalk.engine.core.arrays import Array, Pair, frozen
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import lowered
 
+from . import splits
+
 MAX_VALUE = 1e12
 SIGNS = ("−1", "+1")  # the names of two classes that have no names of their own
 Scaling = tuple[tuple[float, ...], tuple[float, ...]]  # each feature's mean, then its deviation
+
+
+class HoldOut(NamedTuple):
+    """How a test part was drawn from the examples, so that it can be put back."""
+
+    share: float
+    seed: int
+    rows: tuple[int, ...]  # where each test example stood, in rising order
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,7 @@ class Dataset:
     scaling: Scaling | None = None  # set while the features are standardised
     origin: str = ""  # where the data came from, and what was left out
     test: "Dataset | None" = None  # held-out examples with the same columns
+    hold_out: HoldOut | None = None  # set if the test part was drawn from these examples
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike | None = None) -> Self:
@@ -59,7 +70,8 @@ class Dataset:
         if target is not None and target.shape != shape[:1]:
             raise InputError(f"There are {shape[0]:,} examples but {target.size:,} labels.")
         is_categorical = [bool(values) for values in self.categories] or False
-        is_valid = (np.abs(self.features) <= MAX_VALUE) | is_categorical
+        low, high = self.features.min(axis=0, initial=0), self.features.max(axis=0, initial=0)
+        is_valid = (np.maximum(-low, high) <= MAX_VALUE) | is_categorical
         if not is_valid.all() or (target is not None and not (np.abs(target) <= MAX_VALUE).all()):
             raise InputError("Every coordinate must be a number between −1e12 and 1e12.")
         if self.classes and (target is None or ((target < 0) | (target >= self.k)).any()):
@@ -68,17 +80,20 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.features)
 
-    @cached_property
-    def _key(self) -> tuple[object, ...]:
-        arrays = self.features.tobytes(), None if self.target is None else self.target.tobytes()
+    def _description(self) -> tuple[object, ...]:
         names = self.feature_names, self.target_name, self.classes, self.categories
-        return *arrays, *names, self.scaling, self.origin, self.test
+        return len(self), *names, self.scaling, self.origin, self.hold_out, self.test
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._key == other._key
+        return self is other or (
+            isinstance(other, Dataset)
+            and self._description() == other._description()
+            and _is_equal(self.target, other.target)
+            and _is_equal(self.features, other.features)
+        )
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self._description())
 
     @property
     def d(self) -> int:
@@ -131,12 +146,29 @@ class Dataset:
     @property
     def centre(self) -> Pair:
         """The mean of `xy`, rounded to suit its spread: a good place for a probe."""
-        if not len(self):
-            return 0.0, 0.0
-        spans = np.ptp(self.xy, axis=0)
-        places = 2 - np.floor(np.log10(np.where(spans, spans, 1)))
-        x, y = (round(float(m), int(p)) for m, p in zip(self.xy.mean(axis=0), places, strict=True))
+        x, y = _rounded_mean(self.xy)
         return x, y
+
+    @cached_property
+    def typical(self) -> tuple[float, ...]:
+        """Each feature's mean, rounded to suit its spread, or its commonest category."""
+        values = list(_rounded_mean(self.X))
+        for j, categories in enumerate(self.categories):
+            if categories:
+                present = self.X[~np.isnan(self.X[:, j]), j].astype(int)
+                values[j] = float(np.bincount(present, minlength=1).argmax())
+        return tuple(values)
+
+    def cells(self, index: int) -> list[float | str]:
+        """One example as shown: its row of `X`, then any response or class. "?" is missing."""
+        cells = self.X[index].tolist()
+        for j, words in enumerate(self.categories):
+            if words:
+                cells[j] = "?" if np.isnan(cells[j]) else words[int(cells[j])]
+        if self.target is not None:
+            target = self.target[index]
+            cells.append(self.classes[target] if self.classes else float(target))
+        return list(cells)
 
     def require_every_class(self) -> None:
         for index, name in enumerate(self.classes):
@@ -167,7 +199,7 @@ class Dataset:
         test = None if self.test is None else self.test.with_scaling(scaling)
         return replace(self, scaling=scaling, test=test)
 
-    @property
+    @cached_property
     def is_badly_scaled(self) -> bool:
         """Whether a feature is so far from unit scale that standardising is worth offering."""
         if len(self) < 2:
@@ -175,27 +207,31 @@ class Dataset:
         spread, offset = self.features.std(axis=0), np.abs(self.features.mean(axis=0))
         return bool(((spread > 4) | ((spread > 0) & (spread < 0.1)) | (offset > 5)).any())
 
-    def _in_own_units(self, xy: Array) -> Array:
-        """The features (m, d) of examples drawn at `xy` (m, 2)."""
+    def _in_own_units(self, places: Array) -> Array:
+        """The features (m, d) of examples at `places`."""
         means, deviations = self.scaling or (0, 1)
-        return np.asarray(xy[:, : self.d] * deviations + means)
+        return np.asarray(places[:, : self.d] * deviations + means)
 
-    def added(self, xy: ArrayLike, class_index: int = 1) -> Self:
-        """With new examples drawn at `xy` (m, 2), of this class if the data has classes."""
-        places = np.reshape(xy, (-1, 2))
+    def added(self, at: ArrayLike, class_index: int = 1) -> Self:
+        """With new examples, of this class if the data has classes.
+
+        Each row of `at` is a place: a row of `X`, followed by the response if there is one.
+        """
+        places = np.reshape(at, (-1, self.d + self.has_response))
         features = frozen(np.vstack([self.features, self._in_own_units(places)]))
         if self.target is None:
             return replace(self, features=features)
-        new = places[:, 1] if self.has_response else np.full(len(places), class_index)
+        new = places[:, -1] if self.has_response else np.full(len(places), class_index)
         target = frozen(np.concatenate([self.target, new]), self.target.dtype)
         return replace(self, features=features, target=target)
 
     def moved(self, index: int, to: ArrayLike) -> Self:
-        """With one example drawn at the place `to`."""
-        place, features = np.reshape(to, (1, 2)), self.features.copy()
-        features[index] = self._in_own_units(place)[0]
+        """With one example at the place `to`. A feature that does not move keeps every digit."""
+        place, features = np.reshape(to, (1, self.d + self.has_response)), self.features.copy()
+        has_moved = place[0, : self.d] != self.X[index]
+        features[index, has_moved] = self._in_own_units(place)[0, has_moved]
         data = replace(self, features=frozen(features))
-        return data.with_target(index, place[0, 1]) if self.has_response else data
+        return data.with_target(index, place[0, -1]) if self.has_response else data
 
     def with_target(self, index: int, value: float) -> Self:
         """With one example given another class index or response."""
@@ -217,3 +253,46 @@ class Dataset:
 
     def without(self, indices: ArrayLike) -> Self:
         return self.taken(np.delete(np.arange(len(self)), np.asarray(indices, dtype=int)))
+
+    def training_on(self, indices: ArrayLike, test: "Dataset | None" = None) -> Self:
+        """The examples at `indices` as a training set. Any scaling is fitted to them alone."""
+        data = replace(self.taken(indices), test=test, hold_out=None)
+        return data.standardised() if self.scaling else data
+
+    def without_test(self) -> Self:
+        """With no test part. Examples that were held out go back to their rows."""
+        if self.test is None or self.hold_out is None:
+            return replace(self, test=None, hold_out=None)
+        before = np.minimum(self.hold_out.rows - np.arange(len(self.test)), len(self))
+        features = frozen(np.insert(self.features, before, self.test.features, axis=0))
+        target = self.target
+        if target is not None and self.test.target is not None:
+            target = frozen(np.insert(target, before, self.test.target), target.dtype)
+        whole = replace(self, features=features, target=target)
+        return whole.training_on(np.arange(len(whole)))
+
+    def held_out(self, share: float, seed: int) -> Self:
+        """With this share of all the examples moved into the test part, and the rest to train."""
+        whole = self.without_test()
+        rows = splits.held_out_rows(whole, share, seed)
+        if not share:
+            return whole
+        test = whole.taken(rows) if len(rows) else None
+        data = whole.training_on(np.delete(np.arange(len(whole)), rows), test)
+        return replace(data, hold_out=HoldOut(share, seed, tuple(rows.tolist())))
+
+
+def _is_equal(first: Array | None, second: Array | None) -> bool:
+    if first is None or second is None or first is second:
+        return first is second
+    return bool(((first == second) | ((first != first) & (second != second))).all())
+
+
+def _rounded_mean(values: Array) -> tuple[float, ...]:
+    """The mean of each column, to about three digits of its range."""
+    if not len(values):
+        return tuple(0.0 for _ in values.T)
+    spans = np.nan_to_num(np.ptp(values, axis=0))
+    places = 2 - np.floor(np.log10(np.where(spans, spans, 1)))
+    means: list[float] = values.mean(axis=0).tolist()
+    return tuple(round(mean, int(place)) for mean, place in zip(means, places, strict=True))

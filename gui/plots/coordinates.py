@@ -47,7 +47,7 @@ class CoordinateView(GraphicsView):
         self.layers: list[Drawable] = []
         self.stale: set[Drawable] = set()  # the layers to redraw at the next `flush`
         super().__init__(background=None)
-        self.title, self.note, self.has_axes = title, "", has_axes
+        self.title, self.note, self.caption, self.has_axes = title, "", "", has_axes
         self.theme = Style()
         self.revealed = True  # False hides every layer that is not given
         self.is_exporting = False  # True while the plot is being exported

@@ -74,16 +74,23 @@ class Decoration(QGraphicsItem):
 
 
 class Heading(Decoration):
-    """Shows the plot's title, followed by a note on the current result."""
+    """Shows the plot's title, followed by a note on the current result, and any caption."""
 
     def arrange(self, width: float) -> float:
         """Lay the heading out at the top of the plot, and return its height."""
         height = self.plot.theme.px(24) if self.plot.title else 0
-        self.refresh(QRectF(0, 0, width, height), (self.plot.title, self.plot.shown_note))
+        height += self.plot.theme.px(16) if self.plot.caption else 0
+        content = self.plot.title, self.plot.shown_note, self.plot.caption
+        self.refresh(QRectF(0, 0, width, height), content)
         return height
 
     def draw(self, painter: QPainter) -> None:
         theme, box = self.plot.theme, self._box.adjusted(4, 0, -4, 0)
+        if self.plot.caption:
+            painter.setPen(theme.colour("gold"))
+            below = box.adjusted(0, theme.px(22), 0, -theme.px(2))
+            write(painter, below, _LEFT, self.plot.caption, theme.font(12))
+            box.setHeight(theme.px(24))
         font = theme.font(13.5, bold=True)
         painter.setPen(theme.colour("ink"))
         write(painter, box, _LEFT, self.plot.title, font)

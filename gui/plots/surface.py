@@ -51,6 +51,12 @@ class Surface(CoordinateView):
         self.note = note
         self.request_redraw()
 
+    def set_caption(self, caption: str) -> None:
+        """Show a line under the title on how to read the plot, such as that it is a slice."""
+        if caption != self.caption:
+            self.caption = caption
+            self.request_redraw()
+
     def set_axes(self, x: Axis | str | None = None, y: Axis | str | None = None) -> None:
         """Replace either axis. A string is the label of a linear axis, and None keeps the axis."""
         before = self.axes
@@ -93,10 +99,8 @@ class Surface(CoordinateView):
         x, y = self.axes
         names = ", ".join(layer.name for layer in self.named_layers())
         axes = f"{y.label} against {x.label}" if self.has_axes else ""
-        return (
-            ". ".join(filter(None, (self.title, self.shown_note, axes, names and f"Shows {names}")))
-            + "."
-        )
+        parts = self.title, self.shown_note, self.caption[:-1], axes, names and f"Shows {names}"
+        return ". ".join(filter(None, parts)) + "."
 
     def restyle(self, style: Style) -> None:
         self.theme = style

@@ -5,16 +5,22 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
+from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Focus, Topic
 from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.plane import Plane
+from mlchalk.engine.data.settings import DataSettings, ValidationSettings
+from mlchalk.engine.numerics.validation import Supervised
 from mlchalk.gui.plots.canvas import Canvas
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, restyle_children
+from mlchalk.gui.widgets.feature_chooser import FeatureChooser
 from mlchalk.gui.widgets.form import Form
 from mlchalk.gui.widgets.point_tools import PointTools
+from mlchalk.gui.widgets.validation import ValidationBar
 
 from .put_away import PutAway
 
@@ -31,6 +37,7 @@ class View(QWidget, Generic[S, R]):
     stepped = Signal(object)  # a step of the timeline
     refused = Signal(str)
     open_wanted = Signal()
+    test_file_wanted = Signal()
 
     def __init__(self, topic: Topic[S, R], state: S) -> None:
         super().__init__()
@@ -44,8 +51,17 @@ class View(QWidget, Generic[S, R]):
         self._canvases: list[tuple[Canvas, str, str]] = []
         self._forms: list[Form] = []
         self._bar: PointTools | None = None
+        self._chooser: FeatureChooser | None = None  # made when data first needs it
+        self.validation: ValidationBar | None = None
         picture = self.build()
-        self.setLayout(column(*([self._bar] if self._bar else []), (picture, 1), gap=4))
+        self._rows = column(*([self._bar] if self._bar else []), (picture, 1), gap=4)
+        self.setLayout(self._rows)
+        if isinstance(state, ValidationSettings) and issubclass(topic.result, Supervised):
+            self.validation = ValidationBar(state)
+            self.validation.edited.connect(self.edited)
+            self.validation.gesture.connect(self.gesture)
+            self.validation.test_file_wanted.connect(self.test_file_wanted)
+            self._rows.addWidget(self.validation)
 
     # What a tab writes.
 
@@ -65,6 +81,16 @@ class View(QWidget, Generic[S, R]):
 
     def reveal(self, revealed: bool) -> None:
         """Show or hide the answers in widgets other than plots. With no result, they hide."""
+
+    def plane_of(self, state: S, points: str) -> Plane:
+        """The plane on which a canvas draws the setting named `points`."""
+        if isinstance(state, DataSettings) and points == state.DATA:
+            return state.plane
+        return Plane.of(getattr(state, points))
+
+    def has_errors(self, state: S) -> bool:
+        """Whether the line of training and test errors belongs under this state's picture."""
+        return True
 
     # What a tab builds with.
 
@@ -129,8 +155,12 @@ class View(QWidget, Generic[S, R]):
         """Draw the state and its result. A new picture, such as another example, is framed anew."""
         self.state = state
         for canvas, points, probe in self._canvases:
-            canvas.selection = focus.selected
-            canvas.set_points(getattr(state, points), getattr(state, probe) if probe else None)
+            canvas.selection, plane = focus.selected, self.plane_of(state, points)
+            has_turned = plane.columns != canvas.plane.columns
+            canvas.set_points(plane, getattr(state, probe) if probe else None)
+            canvas.mark_wrong(_misclassified(result))
+            if has_turned:
+                canvas.reset_view()
         for form in self._forms:
             form.show_state(state, reset=is_new_picture)
             form.show_marks(result.marks if result and not concealed else {})
@@ -145,6 +175,9 @@ class View(QWidget, Generic[S, R]):
             self.draw(result, focus)
         revealed = result is not None and not concealed
         self.reveal(revealed)
+        if self.validation and isinstance(state, ValidationSettings):
+            scored = result if revealed and isinstance(result, Supervised) else None
+            self.validation.show_result(state, scored)
         self._show_tools()
         self._put_away.close_gaps(self)
         for plot in self.plots.values():
@@ -159,6 +192,20 @@ class View(QWidget, Generic[S, R]):
         if self._bar:
             self._bar.setVisible(self._bar.canvas.isVisibleTo(self) and not self.theme.strong)
             self._bar.show_points()
+            self._show_chooser(self._bar.canvas.plane, self._bar.isVisibleTo(self))
+        if self.validation:
+            is_wanted = self.validation.has_news or not self.theme.strong
+            self.validation.setVisible(is_wanted and self.has_errors(self.state))
+
+    def _show_chooser(self, plane: Plane, has_tools: bool) -> None:
+        if plane.is_slice and self._chooser is None:
+            self._chooser = FeatureChooser()
+            self._chooser.chosen.connect(lambda shown: self.edit(shown=shown))
+            self._rows.insertWidget(1, self._chooser)
+        if self._chooser:
+            self._chooser.setVisible(has_tools and plane.is_slice)
+            if plane.is_slice:
+                self._chooser.show_plane(plane)
 
     def set_steady(self, steady: bool) -> None:
         for plot in self.plots.values():
@@ -172,3 +219,11 @@ class View(QWidget, Generic[S, R]):
 
     def shown_plots(self) -> dict[str, Plot]:
         return {name: plot for name, plot in self.plots.items() if plot.isVisibleTo(self)}
+
+
+def _misclassified(result: object) -> Array | None:
+    """Which training points (n,) are wrong. A tab with a player marks those of each step itself."""
+    if not isinstance(result, Supervised) or result.timeline:
+        return None
+    score = result.training_score
+    return score.is_wrong if score and score.classes else None

@@ -25,9 +25,14 @@ class Form(QWidget):
         folded: Iterable[str] = (),
         *,
         across: int = 1,
+        always: bool = False,
     ) -> None:
-        """Make controls for `names`, `across` to a row, and for `folded` under a More button."""
+        """Make controls for `names`, `across` to a row, and for `folded` under a More button.
+
+        always: whether a control shows even in a state where its setting has no effect.
+        """
         super().__init__()
+        self._always = always
         self.controls: dict[str, Control] = {}
         self._labels: dict[str, QLabel] = {}
         self._state: Settings | None = None
@@ -81,7 +86,8 @@ class Form(QWidget):
         for name, control in self.controls.items():
             if before is None or getattr(before, name) != getattr(state, name):
                 control.set_value(getattr(state, name))
-            shown = control.setting.when(state) and (self.unfolded or name not in self._folded)
+            applies = self._always or control.setting.when(state)
+            shown = applies and (self.unfolded or name not in self._folded)
             control.setVisible(shown)
             self._labels.get(name, control).setVisible(shown)
         self.more.setVisible(any(self.controls[name].setting.when(state) for name in self._folded))

@@ -1,23 +1,23 @@
 """The toolbar above a point canvas, with its dialogs to generate points and to type them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
 from mlchalk.engine.core import numerals
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import SEED, Choice, Integer, Number
 from mlchalk.engine.core.settings import Settings, setting
-from mlchalk.engine.core.tables import Table
+from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.gui.plots.canvas import Canvas
 from mlchalk.gui.theme.style import Style
 
-from .buttons import ToolButton, button, label, row
+from .buttons import ToolButton, button, label, row, set_names
 from .dialog import Dialog, FormDialog
 from .table import TableView
 
@@ -68,6 +68,11 @@ class PointTools(QWidget):
             if canvas.kind.mode == "classes"
             else {}
         )
+        self._class_box = QComboBox()  # in place of the two buttons, for more than two classes
+        set_names(self._class_box, "new-class", "Class of new points", "The class of new points")
+        self._class_box.setMaximumWidth(130)
+        self._class_box.activated.connect(lambda index: self._set_on_canvases("new_class", index))
+        self._listed_classes: tuple[str, ...] = ()
         self._tool_buttons = list(tools.values())
         self.setMinimumWidth(1)
         self._make_exclusive(tools, "tool")
@@ -104,13 +109,14 @@ class PointTools(QWidget):
                 "clear",
                 "Clear",
                 "Delete every point",
-                lambda: canvas.delete(range(len(canvas.points))),
+                self._clear,
             ),
         ]
         self.setLayout(
             row(
                 *tools.values(),
                 *self._class_buttons.values(),
+                self._class_box,
                 None,
                 self._standardise_button,
                 *actions,
@@ -133,6 +139,25 @@ class PointTools(QWidget):
     def _set_on_canvases(self, attribute: str, value: object) -> None:
         for canvas in self.canvases:
             setattr(canvas, attribute, value)
+
+    def _clear(self) -> None:
+        points = self.canvas.points
+        if points.test is None:
+            self.canvas.delete(range(len(points)))
+        else:
+            self.canvas.selected.emit(None)
+            self.canvas.points_edited.emit(replace(points.taken([]), test=None, hold_out=None))
+
+    def _show_classes(self, classes: tuple[str, ...]) -> None:
+        if classes != self._listed_classes:
+            self._listed_classes = classes
+            self._class_box.clear()
+            self._class_box.addItems(classes)
+        self._class_box.setVisible(len(classes) > 2)
+        self._class_box.setCurrentIndex(self.canvas.new_class)
+        for index, each in self._class_buttons.items():
+            each.setVisible(len(classes) <= 2)
+            each.setChecked(index == self.canvas.new_class)
 
     def _fit(self) -> None:
         for canvas in self.canvases:
@@ -169,8 +194,9 @@ class PointTools(QWidget):
             tool.with_text(is_wide)
 
     def show_points(self) -> None:
-        """Update the Standardise button and the table of coordinates for the canvas's points."""
+        """Update the buttons and the table of coordinates for the canvas's points."""
         points = self.canvas.points
+        self._show_classes(points.classes)
         self._standardise_button.setChecked(points.scaling is not None)
         self._standardise_button.setVisible(
             self._standardise_button.isChecked() or points.is_badly_scaled
@@ -196,7 +222,9 @@ def _generator_dialog(tools: PointTools) -> Dialog:
 
     def make() -> None:
         chosen = dialog.values
-        tools.replaced.emit(kind.shapes[chosen.shape](chosen.count, chosen.noise, chosen.seed))
+        points = kind.shapes[chosen.shape](chosen.count, chosen.noise, chosen.seed)
+        split = tools.canvas.points.hold_out
+        tools.replaced.emit(points.held_out(split.share, split.seed) if split else points)
 
     dialog = FormDialog(tools, "Generate points", GeneratorSettings())
     dialog.changed.connect(make)
@@ -218,9 +246,7 @@ class CoordinatesDialog(Dialog):
     def __init__(self, tools: PointTools) -> None:
         super().__init__(tools, "Coordinates")
         self._canvas = canvas = tools.canvas
-        self._table = TableView(
-            "points", "Points", "Type over a cell to change it", editable=(1, 2, 3)
-        )
+        self._table = TableView("points", "Points", "Type over a cell to change it")
         self._table.typed.connect(self._cell_typed)
         self._table.row_chosen.connect(canvas.selected.emit)
         canvas.points_edited.connect(self.show_points)
@@ -231,17 +257,17 @@ class CoordinatesDialog(Dialog):
 
     def show_points(self) -> None:
         points = self._canvas.points
-        header, columns = ["Point", *points.axes], [range(1, len(points) + 1), *points.xy.T]
-        if points.classes and points.target is not None:
-            header.append("Class")
-            columns.append([points.classes[index] for index in points.target])
-        self._table.set_table(Table("Points", header, list(zip(*columns, strict=True)), digits=12))
+        header = ["Point", *points.axes, *(["Class"] if points.classes else [])]
+        self._table.editable = tuple(range(1, len(header)))
+        rows = Rows(len(points), lambda index: [index + 1, *points.cells(index)])
+        self._table.set_table(Table("Points", header, rows, digits=12))
 
     def _cell_typed(self, index: int, column: int, text: str) -> None:
         self._message.clear()
         if index >= len(self._canvas.points):
             return
         try:
+            self._canvas.require_editable()
             self._canvas.points_edited.emit(
                 _with_typed_cell(self._canvas.points, index, column - 1, text)
             )
@@ -258,14 +284,21 @@ class CoordinatesDialog(Dialog):
 
 
 def _with_typed_cell(points: Dataset, index: int, column: int, text: str) -> Dataset:
-    """Return `points` with one cell changed: a coordinate in column 0 or 1, or the class in 2."""
-    if column < 2:
-        xy = points.xy[index].copy()
-        xy[column] = float(numerals.parse(text))
-        return points.moved(index, xy)
-    known = {"-1": 0, "0": 0, "1": 1, "+1": 1} if points.k == 2 else {}
-    known |= {numerals.tidy(name).casefold(): i for i, name in enumerate(points.classes)}
+    """Return `points` with one cell changed. `column` is an index into `Dataset.cells`."""
+    if column == points.d and points.classes:
+        signs = {"-1": 0, "0": 0, "1": 1, "+1": 1} if points.k == 2 else {}
+        return points.with_target(index, _index_of(text, points.classes, "class", signs))
+    place = [*points.X[index], *([points.y[index]] if points.has_response else [])]
+    if words := column < len(points.categories) and points.categories[column]:
+        place[column] = _index_of(text, words, "value", {})
+    else:
+        place[column] = float(numerals.parse(text))
+    return points.moved(index, place)
+
+
+def _index_of(text: str, names: tuple[str, ...], noun: str, others: dict[str, int]) -> int:
+    known = others | {numerals.tidy(name).casefold(): i for i, name in enumerate(names)}
     wanted = known.get(numerals.tidy(text).casefold())
     if wanted is None:
-        raise InputError(f"the class is {' or '.join(points.classes)}.")
-    return points.with_target(index, wanted)
+        raise InputError(f"the {noun} is {' or '.join(names)}.")
+    return wanted

@@ -21,6 +21,7 @@ class Needs(NamedTuple):
     label_kind: Literal["classes", "number"] | None
     max_classes: int = 2
     max_rows: int = MAX_ROWS
+    takes_categories: bool = False  # whether a feature can be a word
 
 
 class Chosen(NamedTuple):

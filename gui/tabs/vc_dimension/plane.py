@@ -40,8 +40,7 @@ class PointCanvas(Canvas):
     def remove(self, indices: list[int]) -> None:
         """Delete points and their labels in one edit, so that one undo restores both."""
         self.labelling = "".join(np.delete(list(self.labelling), indices))
-        self.points = self.points.without(indices)
-        self._handles.set(self.points.xy)
+        self.keep(self.points.without(indices))
         self.points_removed.emit({"points": self.points, "labelling": self.labelling})
 
     def fill_menu(self, menu: QMenu, pixel: Array) -> None:

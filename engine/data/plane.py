@@ -1,0 +1,154 @@
+"""The plane on which data with any number of features is drawn.
+
+Its axes are two of the features, or one feature and the response. The examples are projected onto
+it: their other features are ignored. A model is sliced: the other features are held at an anchor.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlchalk.engine.core.arrays import Array
+
+from .dataset import Dataset
+
+_BLOCK_ENTRIES = 1_000_000  # of a grid's points, held at once
+_SAMPLE_ROWS, _CANDIDATES = 2000, 24  # enough to choose two features to look at
+
+
+@dataclass(frozen=True)
+class Plane:
+    data: Dataset
+    columns: tuple[int, ...]  # the one or two features on the axes, as indices from 0
+    anchor: tuple[float, ...]  # (d,), a point that the slice passes through
+    anchor_name: str = "the mean"
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        """Along the first features, through the mean."""
+        return cls(data, tuple(range(axis_count(data))), data.typical)
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether some features are not on the axes."""
+        return self.data.d > len(self.columns)
+
+    @property
+    def is_line(self) -> bool:
+        """Whether the data has one feature and no response, so that only x has a meaning."""
+        return self.data.d == 1 and not self.data.has_response
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        """The names of the two axes. On a line, each class has a row of its own."""
+        names = self.data.axes
+        if len(self.columns) == 2:
+            return names[self.columns[0]], names[self.columns[1]]
+        second = "class" if self.data.classes else "no second feature"
+        return names[self.columns[0]], names[-1] if self.data.has_response else second
+
+    @property
+    def caption(self) -> str:
+        if not self.is_slice:
+            return ""
+        shown = f"{len(self.columns)} of {self.data.d:,} features"
+        return f"Points: projected on {shown}. Model: a slice through {self.anchor_name}."
+
+    def project(self, X: ArrayLike) -> Array:
+        """Where points X (m, d) are drawn (m, 2). With one feature, they are halfway up."""
+        shown = np.asarray(X, dtype=float).reshape(-1, self.data.d)[:, self.columns]
+        if len(self.columns) == 2:
+            return shown
+        return np.column_stack([shown, np.full(len(shown), max(0, self.data.k - 1) / 2)])
+
+    def places(self, data: Dataset) -> Array:
+        """Where the examples of the training or the test part are drawn (n, 2)."""
+        if len(self.columns) == 2 or data.target is None:
+            return self.project(data.X)
+        return np.column_stack([data.X[:, self.columns[0]], data.target])
+
+    def lift(self, xy: ArrayLike, base: ArrayLike | None = None) -> Array:
+        """The points (m, d) drawn at `xy` (m, 2), with other features from `base` or the anchor."""
+        places = np.reshape(xy, (-1, 2))
+        X = np.tile(np.asarray(self.anchor if base is None else base, float), (len(places), 1))
+        X[:, self.columns] = places[:, : len(self.columns)]
+        return X
+
+    def on_grid(self, function: Callable[[Array], Array], xs: Array, ys: Array) -> Array:
+        """The values (len(ys), len(xs)) on the slice of a function of points (m, d).
+
+        This costs d for each point. `restrict` and `squared_offsets` are quicker where they apply.
+        """
+        rows = ys if len(self.columns) == 2 else ys[:1]
+        xy = np.stack(np.meshgrid(xs, rows), axis=-1).reshape(-1, 2)
+        blocks = np.array_split(xy, 1 + len(xy) * self.data.d // _BLOCK_ENTRIES)
+        values = np.concatenate([function(self.lift(block)) for block in blocks])
+        return np.broadcast_to(values.reshape(len(rows), len(xs)), (len(ys), len(xs)))
+
+    def restrict(self, w: ArrayLike, b: float = 0) -> tuple[Array, float]:
+        """The weights (2,) and the bias of w·x + b on the slice, as a function of its two axes."""
+        weights, along = np.asarray(w, dtype=float), np.zeros(2)
+        along[: len(self.columns)] = weights[list(self.columns)]
+        return along, float(b + self.lift((0, 0))[0] @ weights)
+
+    def squared_offsets(self, X: Array) -> Array:
+        """The squared distance (m,) from each point of X (m, d) to the slice."""
+        offsets = np.delete(X - self.anchor, self.columns, axis=1)
+        return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
+
+    def added(self, xy: ArrayLike, class_index: int) -> Dataset:
+        """The data with new examples on the slice, drawn at `xy` (m, 2)."""
+        return self.data.added(self._with_response(self.lift(xy), xy), class_index)
+
+    def moved(self, index: int, to: ArrayLike) -> Dataset:
+        """The data with one example drawn at `to`. Its other features stay as they are."""
+        return self.data.moved(index, self._with_response(self.lift(to, self.data.X[index]), to))
+
+    def _with_response(self, X: Array, xy: ArrayLike) -> Array:
+        return np.column_stack([X, np.reshape(xy, (-1, 2))[:, 1]]) if self.data.has_response else X
+
+
+def axis_count(data: Dataset) -> int:
+    """How many of the two axes show a feature."""
+    return min(data.d, 1 if data.has_response else 2)
+
+
+def best_columns(data: Dataset) -> tuple[int, ...]:
+    """The features that say most about the target, or with no target those that vary most.
+
+    Features are cut at their quartiles and compared by mutual information, so that a curved
+    boundary counts as much as a straight one.
+    """
+    count = axis_count(data)
+    if data.d == count or len(data) < 4:
+        return tuple(range(count))
+    rows = np.random.default_rng(0).permutation(len(data))[:_SAMPLE_ROWS]
+    X = np.nan_to_num(data.X[rows], nan=-1)
+    if data.target is None:
+        return tuple(sorted(np.argsort(-X.var(axis=0), kind="stable")[:2].tolist()))
+    bins = _quartile_bins(X)
+    labels = data.target[rows] if data.classes else _quartile_bins(data.target[rows])
+    alone = np.array([_information(column, labels) for column in bins.T])
+    candidates = sorted(np.argsort(-alone, kind="stable")[:_CANDIDATES].tolist())
+    if count == 1:
+        return (int(alone.argmax()),)
+    pairs = combinations(candidates, 2)
+    return max(pairs, key=lambda pair: _information(bins[:, pair] @ (4, 1), labels))
+
+
+def _quartile_bins(values: Array) -> Array:
+    """Each value's quarter of its column, from 0 to 3. The lowest of two values is always apart."""
+    cuts = np.quantile(values, (0.25, 0.5, 0.75), axis=0)
+    bins = sum((values > cut).astype(int) for cut in cuts)
+    return np.asarray(np.maximum(bins, (values >= cuts[0]) & (values > values.min(axis=0))))
+
+
+def _information(bins: Array, labels: Array) -> float:
+    """The mutual information of bins from 0 to 15 and labels, less the entropy of the labels."""
+    counts = np.bincount(labels * 16 + bins, minlength=16 * (labels.max() + 1)).reshape(-1, 16)
+    shares = np.where(counts, counts / np.maximum(1, counts.sum(axis=0)), 1)
+    return float((counts * np.log(shares)).sum() / len(labels))
