@@ -184,6 +184,13 @@ def cross_validate(fit: Callable[[S], Supervised[S]], state: S) -> Iterator[tupl
 class Classifier(Supervised[S]):
     """A confusion matrix has a row for each true class, and a column for each predicted one."""
 
+    def decision_scores(self, data: Dataset) -> Array | None:
+        """A score (m,) for each example, larger where the positive class is favoured more.
+
+        It is None if there is no model, or if there are not two classes.
+        """
+        return None
+
     @output("Training points misclassified")
     def training_errors(self) -> int | None:
         return self.training_score.errors if self.training_score else None
