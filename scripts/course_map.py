@@ -1,15 +1,15 @@
 """Write docs/course-map.md from the questions and the examples: python -m scripts.course_map."""
 
 from mlchalk.engine import topics
-from mlchalk.engine.course import questions
+from mlchalk.engine.course import PAPERS, questions
 from scripts.environment import ROOT
 
 PAGE = ROOT / "docs" / "course-map.md"
 _OPENING = """# Where each course question is
 
 "Homework" is homework 3 of Carnegie Mellon's 18-661 (2020), and "Midterm" is the practice midterm
-of Stanford's CS229 (2009). Answer a part in the window's course view, or with
-`mlchalk check PART --answer TEXT`. Explore an example with
+of Stanford's CS229 (2009). "Further" questions cover the rest of a first course. Answer a part in
+the window's course view, or with `mlchalk check PART --answer TEXT`. Explore an example with
 `mlchalk --topic TOPIC --preset EXAMPLE`. `python -m scripts.course_map` writes this page.
 
 | Question | About | Parts | Topic | Examples |
@@ -19,7 +19,7 @@ of Stanford's CS229 (2009). Answer a part in the window's course view, or with
 
 def page() -> str:
     rows = []
-    for question in (each for name in questions.PAPERS for each in questions.paper(name)):
+    for question in (each for name in PAPERS for each in questions.paper(name)):
         topic = topics.load(question.parts[0].topic)
         parts = ", ".join(f"`{part.name}` ({part.form})" for part in question.parts)
         examples = ", ".join(f"`{e.name}`" for e in topic.examples if question.heading in e.course)

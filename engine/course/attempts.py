@@ -23,6 +23,7 @@ from mlchalk.engine.grading.proofs import Choice, Proof, judge_choice, judge_pro
 from mlchalk.engine.grading.symbols import Formula
 from mlchalk.engine.grading.verdict import Diagnosis
 
+from . import further
 from .at_work import EXPERIMENTS, Curve, Experiment
 from .questions import Numbers, Part
 
@@ -102,7 +103,8 @@ def at_work(part: Part, text: str) -> Trial | None:
     """None if the part has no experiment, or the formula has the wrong shape to run in it."""
     if not (isinstance(part.answer, Formula) and part.experiment):
         return None
-    experiment, typed = EXPERIMENTS[part.experiment], formulas.best_reading(part.answer, text)
+    known = EXPERIMENTS if part.experiment in EXPERIMENTS else further.of(part.topic).EXPERIMENTS
+    experiment, typed = known[part.experiment], formulas.best_reading(part.answer, text)
     right = formulas.best_reading(part.answer, part.answer.right)
 
     def typed_if_it_fits(instance: Instance) -> object:

@@ -25,7 +25,7 @@ Drawn = tuple[Instance, Mapping[str, object]]
 FeatureMap = Callable[[Array], Array]  # from one example (d,) to its features
 
 
-def _over_examples(
+def over_examples(
     X: Array, values: Mapping[str, Any], functions: Mapping[str, Any] | None = None
 ) -> Instance:
     """An instance on the examples X (n, d). Every usual name for n counts them."""
@@ -35,11 +35,13 @@ def _over_examples(
     return Instance({"x": X, "X": X, **values, **sizes}, functions or {}, n, listed=listed)
 
 
-def _examples(X: Array) -> dict[str, object]:
+def quoted_examples(X: Array) -> dict[str, object]:
+    """Up to four examples X (n, d), named as a counterexample quotes them."""
     return {f"x{'₁₂₃₄'[i]}": row if len(row) > 1 else row[0] for i, row in enumerate(X)}
 
 
-def _plain(vector: Array) -> object:
+def plain(vector: Array) -> object:
+    """A vector to quote, which is a bare number if it has one entry."""
     return vector if len(vector) > 1 else vector[0]
 
 
@@ -69,7 +71,7 @@ def svm_instance(X: Array, y: Array, alpha: Array, phi: FeatureMap, **others: An
     features = np.array([phi(x) for x in X])
     gram = features @ features.T
     values = {"y": y, "alpha": alpha, "w": (alpha * y) @ features, "K": gram, "k": gram, **others}
-    instance = _over_examples(X, values, _kernel_functions(phi, X.shape[1]))
+    instance = over_examples(X, values, _kernel_functions(phi, X.shape[1]))
     return replace(instance, values={**instance.values, "p": X.shape[1], "d": features.shape[1]})
 
 
@@ -89,8 +91,8 @@ def _svm(*others: str) -> Callable[[Draw], Drawn]:
         every = {"b": draw.real()[()], "z": draw.real(draw.d), "C": alpha.max() + draw.positive()}
         values = {name: every[name] for name in others if name in every}
         instance = svm_instance(X, y, alpha, phi, **values)
-        quoted = _examples(X) | {"y": y, "α": alpha}
-        quoted |= {name: _plain(np.ravel(value)) for name, value in values.items() if name != "C"}
+        quoted = quoted_examples(X) | {"y": y, "α": alpha}
+        quoted |= {name: plain(np.ravel(value)) for name, value in values.items() if name != "C"}
         quoted["φ(x)"] = (
             ("(x, x²)" if draw.d == 1 else "(x, ‖x‖²)") if draw.small else "a random map"
         )
@@ -105,7 +107,7 @@ def _svm(*others: str) -> Callable[[Draw], Drawn]:
 def logistic_instance(X: Array, y: Array, w: Array, b: float, eta: float, lam: float) -> Instance:
     functions = dict.fromkeys(("sigma", "sigmoid", "expit"), lambda z: applied(sigmoid, z))
     values = {"y": y, "Y": y, "w": w, "b": b, "eta": eta, "lambda": lam, "p": sigmoid(X @ w + b)}
-    instance = _over_examples(X, values, functions)
+    instance = over_examples(X, values, functions)
     return replace(instance, stepped=frozenset({"w", "b", "eta"}))
 
 
@@ -113,7 +115,7 @@ def _logistic(draw: Draw, is_penalised: bool = True) -> Drawn:
     X, y, w, b = draw.real(draw.n, draw.d), draw.labels(0), draw.real(draw.d), float(draw.real())
     eta, lam = draw.positive(2)
     lam = lam if is_penalised else 0.0
-    quoted = _examples(X) | {"y": _plain(y), "w": _plain(w), "b": b, "η": eta, "λ": lam}
+    quoted = quoted_examples(X) | {"y": plain(y), "w": plain(w), "b": b, "η": eta, "λ": lam}
     return logistic_instance(X, y, w, b, eta, lam), quoted
 
 
@@ -143,7 +145,7 @@ def glm_instance(
         "a" + "'" * order: lambda eta, f=f: applied(f, eta) for order, f in enumerate(derivatives)
     }
     functions |= {"T": lambda v: applied(lambda t: t + t**3, v), "b": lambda v: applied(np.cosh, v)}
-    return _over_examples(X, {"y": y, "theta": theta, "eta": X @ theta}, functions)
+    return over_examples(X, {"y": y, "theta": theta, "eta": X @ theta}, functions)
 
 
 def _glm(draw: Draw) -> Drawn:
@@ -157,7 +159,7 @@ def _glm(draw: Draw) -> Drawn:
         quartic.deriv(k) if draw.small else partial(exponentials, k) for k in range(4)
     ]
     a = "η⁴" if draw.small else "a random convex function"
-    quoted = _examples(X) | {"y": _plain(y), "θ": _plain(theta), "a(η)": a, "T(y)": "y + y³"}
+    quoted = quoted_examples(X) | {"y": plain(y), "θ": plain(theta), "a(η)": a, "T(y)": "y + y³"}
     return glm_instance(X, y, theta, derivatives), quoted
 
 
@@ -184,27 +186,27 @@ def bayesian_instance(X: Array, y: Array, sigma: float, tau: float) -> Instance:
             * _gaussian_density(_residuals(as_value(y), as_value(X), theta), sigma)
         ),
     }
-    return _over_examples(X, {"y": y, "Y": y, "sigma": sigma, "tau": tau, **variances}, densities)
+    return over_examples(X, {"y": y, "Y": y, "sigma": sigma, "tau": tau, **variances}, densities)
 
 
 def _bayesian(draw: Draw) -> Drawn:
     # With fewer examples than features XᵀX has no inverse, and a slip's value would be undefined.
     n = draw.n if draw.n >= draw.d else draw.d + 1
     X, y, (sigma, tau) = draw.real(n, draw.d), draw.real(n), draw.positive(2)
-    quoted = {"X": X if X.size > 1 else X[0, 0], "Y": _plain(y), "σ": sigma, "τ": tau}
+    quoted = {"X": X if X.size > 1 else X[0, 0], "Y": plain(y), "σ": sigma, "τ": tau}
     return bayesian_instance(X, y, sigma, tau), quoted
 
 
 def one_class_instance(X: Array, alpha: Array, **indices: int) -> Instance:
     functions = _kernel_functions(lambda x: x, X.shape[1])
     del functions["phi"], functions["Phi"]
-    instance = _over_examples(X, {"alpha": alpha, "w": alpha @ X, "K": X @ X.T}, functions)
+    instance = over_examples(X, {"alpha": alpha, "w": alpha @ X, "K": X @ X.T}, functions)
     return replace(instance, indices=indices, stepped=frozenset({"alpha"}))
 
 
 def _one_class(draw: Draw) -> Drawn:
     X, alpha = draw.real(draw.n, draw.d), draw.positive(draw.n)
-    return one_class_instance(X, alpha), _examples(X) | {"α": _plain(alpha)}
+    return one_class_instance(X, alpha), quoted_examples(X) | {"α": plain(alpha)}
 
 
 def _one_class_update(draw: Draw) -> Drawn:
@@ -214,7 +216,7 @@ def _one_class_update(draw: Draw) -> Drawn:
         i = min(1, draw.n - 1)  # with examples on both sides of it, wherever there are three
         others = (alpha @ X - alpha[i] * X[i]) @ X[i]
         if draw.small or (others > 1) == (draw.n == 4):
-            quoted = _examples(X) | {"α": _plain(alpha), "i": i + 1}
+            quoted = quoted_examples(X) | {"α": plain(alpha), "i": i + 1}
             return one_class_instance(X, alpha, i=i), quoted
 
 
@@ -235,7 +237,7 @@ def _quadratic(draw: Draw) -> Drawn:
     A = root @ root.T + np.eye(draw.d)
     return quadratic_instance(A, b, c), {
         "A": A if draw.d > 1 else A[0, 0],
-        "b": _plain(b),
+        "b": plain(b),
     }
 
 
@@ -246,7 +248,7 @@ def _bits(draw: Draw) -> Drawn:
 
 def _two_inputs(draw: Draw) -> Drawn:
     u, v = draw.real(2, draw.d)
-    return Instance({"u": u, "v": v, "p": draw.d}, n=draw.d), {"u": _plain(u), "v": _plain(v)}
+    return Instance({"u": u, "v": v, "p": draw.d}, n=draw.d), {"u": plain(u), "v": plain(v)}
 
 
 def _natural_parameter(draw: Draw) -> Drawn:

@@ -1,7 +1,7 @@
 """The papers' questions, read from `assets/course`. docs/adding-a-question.md has the format."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -15,9 +15,8 @@ from mlchalk.engine.grading.intervals import Range, read_interval
 from mlchalk.engine.grading.proofs import Choice, FalseStep, Proof, Step
 from mlchalk.engine.grading.symbols import Formula, FormulaSlip
 
+from . import PAPERS, further
 from .notation import NOTATIONS
-
-PAPERS = {"homework": "Homework", "midterm": "Midterm"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Part:
     given: Mapping[
         str, str
     ]  # a heading -> an output with a value for each point, to list with them
-    experiment: str = ""  # a key of `at_work.EXPERIMENTS`
+    experiment: str = ""  # a key of `EXPERIMENTS`, in `at_work` or in the topic's `further` module
     gives_away: str = ""  # the name of an earlier part whose answer it shows
 
     @property
@@ -81,7 +80,7 @@ class Question:
     paper: str
     number: str
     title: str
-    points: int
+    points: int  # 0 on the further paper, which is not marked
     text: str  # Typst markup that all its parts share
     parts: tuple[Part, ...]
     picture_answers: tuple[str, ...] = ()  # the numbers of other questions that its tab gives away
@@ -90,24 +89,36 @@ class Question:
     def heading(self) -> str:
         return f"{PAPERS[self.paper]} {self.number}"
 
+    @property
+    def worth(self) -> str:
+        return f"{self.points} points" if self.points else ""
+
 
 @cache
 def paper(name: str) -> tuple[Question, ...]:
-    saved = tomllib.loads((ASSETS / "course" / f"{name}.toml").read_text("utf-8"))
     return tuple(
         Question(
             name,
-            entry["number"],
+            entry.get("number", str(position)),
             entry["title"],
-            entry["points"],
-            "\n\n".join(
-                filter(None, (saved["setting"].get(entry.get("setting")), entry.get("text")))
-            ),
+            entry.get("points", 0),
+            "\n\n".join(filter(None, (entry["setting"], entry.get("text")))),
             tuple(_part(name, entry, each) for each in entry["part"]),
             tuple(entry.get("picture_answers", ())),
         )
-        for entry in saved["question"]
+        for position, entry in enumerate(_entries(name), 1)
     )
+
+
+def _entries(name: str) -> Iterator[dict[str, Any]]:
+    """A paper's questions as they are written. The further paper has a file for each topic."""
+    folder = ASSETS / "course"
+    files = [f"further-{topic}" for topic in topics.CATALOGUE] if name == "further" else [name]
+    for path in (folder / f"{file}.toml" for file in files):
+        if path.exists():
+            saved = tomllib.loads(path.read_text("utf-8"))
+            for entry in saved["question"]:
+                yield entry | {"setting": saved.get("setting", {}).get(entry.get("setting"))}
 
 
 def every_part() -> list[tuple[Question, Part]]:
@@ -122,9 +133,11 @@ def is_name(text: str) -> bool:
 
 
 def find(name: str) -> tuple[Question, Part]:
-    for question, part in every_part():
-        if part.name == name.lower():
-            return question, part
+    paper_name = name.lower().partition("-")[0]
+    for question in paper(paper_name) if paper_name in PAPERS else ():
+        for part in question.parts:
+            if part.name == name.lower():
+                return question, part
     near = [part.name for _, part in every_part() if part.name.startswith(name.lower())]
     advice = f"try {', '.join(near)}" if 0 < len(near) < 9 else "see mlchalk questions"
     raise InputError(f"No question is called {quoted(name)}: {advice}.")
@@ -135,7 +148,7 @@ def _part(paper_name: str, question: dict[str, Any], entry: dict[str, Any]) -> P
         f"{paper_name}-{entry['name']}",
         entry["label"],
         entry["asks"],
-        _answer(entry),
+        _answer(entry, question["topic"]),
         tuple(entry["hints"]),
         entry["solution"],
         question["topic"],
@@ -148,7 +161,7 @@ def _part(paper_name: str, question: dict[str, Any], entry: dict[str, Any]) -> P
     )
 
 
-def _answer(entry: dict[str, Any]) -> Answer:
+def _answer(entry: dict[str, Any], topic: str) -> Answer:
     if "output" in entry:
         return Numbers(entry["output"])
     if "options" in entry:
@@ -167,7 +180,7 @@ def _answer(entry: dict[str, Any]) -> Answer:
         limits = {words: (near, far) for words, near, far in entry["limits"]}
         return Growth(entry["order"], entry["meanings"], limits, slips)
     return Formula(
-        NOTATIONS[entry["notation"]],
+        NOTATIONS.get(entry["notation"]) or further.of(topic).NOTATIONS[entry["notation"]],
         entry["formula"],
         tuple(FormulaSlip(*each) for each in entry.get("slips", ())),
         entry.get("forbidden", {}),

@@ -41,6 +41,8 @@ def fenced(inside: Layout, fences: str = "()") -> Layout:
 
 
 def _name(name: str) -> Layout:
+    if name[-1].isdigit() and (len(name) == 2 or name[:-1] in LETTERS):
+        return _attached(_name(name[:-1]), ["number", name[-1]])
     name = LETTERS.get(name, {"inf": "∞", "yhat": "ŷ"}.get(name, name))
     return ["name", name] if len(name) == 1 else ["word", name]
 

@@ -36,6 +36,10 @@ _NUMBER = re.compile(
     r"(?:(?:[eE]| [eE](?=[-+]))([-+]?[0-9]+))?"
 )
 _WORD = re.compile(rf"[A-Za-z]+|[{''.join(GREEK)}√∑∏∞]")
+# The digit of a symbol such as x0 or W2, in its other spellings: x_0, x_{0}, W^{(2)} and W^[2].
+_NUMBER_LABEL = re.compile(
+    rf"{BOUNDARY}?(?:_?\d(?!\d)|_\{{\d\}}|\^[(\[]\d[)\]]|\^\{{[(\[]\d[)\]]\}})"
+)
 _MARKS = re.compile(r"\*|T|'|\(?t(?: ?[-+] ?1)?\)?(?![a-z])|\(([a-z])\)|old|new")
 _LABELS = ("MAP", "map", "opt", "old", "new")  # subscripts that are not indices
 _MATLAB_INDEX = re.compile(r"\(([ijs])(?:, ?(?:([ijs])|:))?\)")
@@ -465,10 +469,11 @@ class _Parser:
         if not (match := _WORD.match(self.text, start)):
             raise self.unexpected("a number, a name or a bracket")
         word = match[0]
-        starting = re.compile(r"[a-z](?:_0|_\{0\}|\^\{?\(0\)\}?)").match(self.text, start)
-        if starting and self.is_known(word + "0"):  # a starting point such as x₀
-            self.at = starting.end()
-            return word + "0"
+        label = _NUMBER_LABEL.match(self.text, match.end())
+        labelled = GREEK.get(word, word) + re.sub(r"\D", "", label[0] if label else "")
+        if label and labelled in self.vocabulary.symbols:
+            self.at = label.end()
+            return labelled
         numbered = re.compile(r"[A-Za-z]+\d+").match(self.text, start)
         if numbered and self.is_known(numbered[0]):
             word = numbered[0]

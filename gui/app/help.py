@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from mlchalk.engine import __version__
 from mlchalk.engine.core.paths import ASSETS
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.course import questions
+from mlchalk.engine.course import PAPERS, questions
 from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import button, column, label, row
@@ -66,7 +66,7 @@ def show_conventions(parent: QWidget, style: Style, title: str, conventions: Ite
 
 def show_course_map(parent: QWidget, style: Style, open_question: Callable[[str], object]) -> None:
     """Every question with its tab. Choosing one opens it."""
-    listed = [question for name in questions.PAPERS for question in questions.paper(name)]
+    listed = [question for name in PAPERS for question in questions.paper(name)]
     rows = [(q.heading, q.title, CATALOGUE[q.parts[0].topic].title) for q in listed]
     view = TableView("course-map", "Course map", "Double-click a question to open it")
     view.set_table(Table("Course map", ("Question", "About", "Tab"), rows))

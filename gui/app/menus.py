@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from mlchalk.engine.course import PAPERS
 from mlchalk.engine.output.lectures import TITLES
 from mlchalk.gui.widgets.controls import commit_typing
 
@@ -122,7 +123,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
         "&Course": [
             *(
                 Action(f"{name}-questions", f"&{title} questions", partial(w.open_paper, name))
-                for name, title in TITLES.items()
+                for name, title in PAPERS.items()
             ),
             Action("leave-questions", "&Back to the topics", w.close_course),
         ],

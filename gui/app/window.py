@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIc
 from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea, QStackedWidget
 
 from mlchalk.engine.core.paths import ASSETS
-from mlchalk.engine.output import chalk_file, lectures
+from mlchalk.engine.course import PAPERS
+from mlchalk.engine.output import chalk_file
 from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.files.document_manager import DocumentManager
 from mlchalk.gui.files.import_commands import ImportCommands
@@ -77,10 +78,10 @@ class Window(QMainWindow):
             button(
                 f"paper-{name}",
                 title,
-                f"Answer the {name}'s questions",
+                f"Answer the {name} questions",
                 partial(self.open_paper, name),
             )
-            for name, title in lectures.TITLES.items()
+            for name, title in PAPERS.items()
         ]
         for each in papers:
             each.setProperty("role", "quiet")
@@ -90,7 +91,7 @@ class Window(QMainWindow):
             "Full screen; Page Down walks the scenes, Esc leaves",
             self.presenter.start,
         )
-        return column(row(*papers, gap=4), present, gap=4, margin=8)
+        return column(row(*papers[:2], gap=4), *papers[2:], present, gap=4, margin=8)
 
     @property
     def course(self) -> "CourseView":

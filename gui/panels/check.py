@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from mlchalk.engine import topics
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.settings import Settings
-from mlchalk.engine.course import questions
+from mlchalk.engine.course import PAPERS, questions
 from mlchalk.engine.grading.checking import check
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.chalk_file import is_saved_file
@@ -123,7 +123,7 @@ class CheckPanel(QWidget):
             box, "question", "Course questions", "Answer one in the form that the paper asks for"
         )
         box.setPlaceholderText("Go to a course question on this topic…")
-        for name in questions.PAPERS:
+        for name in PAPERS:
             for question in questions.paper(name):
                 if question.parts[0].topic == self._topic.name:
                     box.addItem(f"{question.heading}: {question.title}", question.parts[0].name)

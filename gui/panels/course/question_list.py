@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from mlchalk.engine.course import questions
+from mlchalk.engine.course import PAPERS, questions
 from mlchalk.engine.course.questions import Question
+from mlchalk.engine.output import lectures
 from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import ToolButton, button, column, label, row, set_names
@@ -40,7 +41,7 @@ class QuestionList(QWidget):
         )
         self.list.itemClicked.connect(self.entered)
         self.list.itemActivated.connect(self.entered)
-        lecture = button(
+        lecture = self._lecture = button(
             "lecture",
             "Open its lecture",
             "Replace the scenes by the ready lecture",
@@ -57,7 +58,8 @@ class QuestionList(QWidget):
 
     def show_question(self, current: Question) -> None:
         self._paper, listed = current.paper, questions.paper(current.paper)
-        self._title.setText(questions.PAPERS[current.paper])
+        self._title.setText(PAPERS[current.paper])
+        self._lecture.setVisible(current.paper in lectures.TITLES)
         self.list.blockSignals(True)
         while self.list.count() != len(listed):
             if self.list.count() < len(listed):
@@ -74,7 +76,7 @@ class QuestionList(QWidget):
                 if mark
                 else f"{question.number}  {question.title}"
             )
-            item.setToolTip(f"{question.title}, {question.points} points")
+            item.setToolTip(", ".join(filter(None, (question.title, question.worth))))
         self.list.setCurrentRow(listed.index(current))
         self.list.blockSignals(False)
         self.score.setText(f"{done} of {len(listed)} answered")

@@ -94,9 +94,7 @@ class QuestionPanel(QWidget):
         self.parts.currentChanged.connect(
             lambda index: self.part_chosen.emit(question.parts[index])
         )
-        header = column(
-            row((title, 1), label(f"{question.points} points", "muted")), self.parts, gap=2
-        )
+        header = column(row((title, 1), label(question.worth, "muted")), self.parts, gap=2)
         header.setContentsMargins(_MARGIN, 10, _MARGIN, 0 if question.parts[1:] else 8)
         made = widget_of(header)
         self.parts.setVisible(len(question.parts) > 1)

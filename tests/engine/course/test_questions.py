@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.course import attempts, questions
+from mlchalk.engine.course import PAPERS, attempts, questions
 from mlchalk.engine.course.questions import Numbers
 from mlchalk.engine.grading.formulas import slipped_formulas
 from mlchalk.engine.grading.growth import Growth
@@ -29,8 +29,10 @@ def of_form(kind):
 
 
 def test_the_papers_have_all_their_points():
-    points = {name: sum(q.points for q in questions.paper(name)) for name in questions.PAPERS}
-    assert points == {"homework": 100, "midterm": 120}  # the midterm's question 3 has 2 unassigned
+    points = {name: sum(q.points for q in questions.paper(name)) for name in PAPERS}
+    # The midterm's question 3 has 2 unassigned.
+    assert points == {"homework": 100, "midterm": 120, "further": 0}
+    assert len(PARTS) == len(questions.every_part())
 
 
 @pytest.mark.parametrize("name", PARTS)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
 
-from mlchalk.engine.course import attempts, questions
+from mlchalk.engine.course import PAPERS, attempts, questions
 from scripts.driver import wait_until
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
@@ -35,7 +35,7 @@ def give(tab, text):
     tab.press("course-check")
 
 
-@pytest.mark.parametrize("paper", questions.PAPERS)
+@pytest.mark.parametrize("paper", PAPERS)
 def test_a_paper_can_be_worked_from_start_to_end(open_tab, paper):
     tab = open_tab("gda")
     tab.type("probe", "2, 2")

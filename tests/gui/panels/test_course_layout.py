@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QTextBrowser
 
-from mlchalk.engine.course import questions
+from mlchalk.engine.course import PAPERS, questions
 from scripts.driver import LEFT, PLAIN, wait_until
 from tests.gui.panels.test_course import give, go_to, panel_of
 
@@ -123,7 +123,7 @@ def test_a_right_answer_does_not_show_a_picture_that_answers_the_next_question(t
     assert not tab.page.plot_area.concealed
 
 
-@pytest.mark.parametrize("paper", questions.PAPERS)
+@pytest.mark.parametrize("paper", PAPERS)
 def test_a_picture_answers_only_questions_on_its_own_tab(paper):
     topic_of = {each.number: each.parts[0].topic for each in questions.paper(paper)}
     for question in questions.paper(paper):
