@@ -80,7 +80,7 @@ def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
 
 def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:
     """With each point repeated ten times and jittered, on a tab that has points."""
-    data = topics.load(snapshot.topic).data
+    data = topics.load(snapshot.topic).data_in_use(snapshot.state)
     if data is None or not isinstance(kind := data[1], DatasetKind):
         return None
     points = getattr(snapshot.state, data[0])

@@ -80,7 +80,10 @@ def _prepared(
     found = topics.load(topic)
     state = found.start(preset)
     if isinstance(data, dict) and found.data:
-        settings = {found.data[0]: data} | settings
+        tables = (name for name, kind in found.data_kinds.items() if not kind.holds_messages)
+        settings = {
+            next(tables, found.data[0]) if "rows" in data else found.data[0]: data
+        } | settings
     elif isinstance(data, str | PathLike):
         state = prepare(found, state, Path(data), Columns.of(**columns or {}))
     elif data is not None or columns:

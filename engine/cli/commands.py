@@ -46,7 +46,8 @@ def solve(args: Namespace) -> str:
     session = requested(args)
     topic, state = topics.load(session.current), session.tabs[session.current].state
     result = topic.result(state).compute_all()
-    notes = {"data": topic.data[1].text(getattr(state, topic.data[0]))} if topic.data else {}
+    data = topic.data_in_use(state)
+    notes = {"data": data[1].text(getattr(state, data[0]))} if data else {}
     if args.json:
         return as_json(result.values() | notes)
     table = Table("Results", ("Result", "Value"), list((notes | result.values()).items()))

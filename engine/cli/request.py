@@ -46,10 +46,11 @@ def _located(
 ) -> tuple[Session, Path | None]:
     """If `path` holds the corpus that the session lacks, fill it in, and there is no new data."""
     tab = session.tabs.get(topic.name)
-    wanted = tab and topic.data and getattr(tab.state, topic.data[0])
-    if not (path and topic.data and isinstance(wanted, Private) and wanted.is_missing):
+    data = topic.data_in_use(tab.state) if tab else None
+    wanted = tab and data and getattr(tab.state, data[0])
+    if not (path and data and isinstance(wanted, Private) and wanted.is_missing):
         return session, path
-    kind = topic.data[1]
+    kind = data[1]
     try:
         found = kind.relinked(wanted, path) if columns == Columns() else kind.load(path, columns)
     except InputError:  # it is other data, whose own faults are reported when it is loaded

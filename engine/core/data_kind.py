@@ -55,6 +55,8 @@ class Private(Protocol):
 
 
 class DataKind(Kind[T]):
+    holds_messages = False  # a corpus, and not a table of features
+
     @abstractmethod
     def load(self, path: Path, columns: Columns) -> T: ...
 

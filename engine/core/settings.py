@@ -61,8 +61,9 @@ class Settings:
         for name, raw in changes.items():
             if name not in declared:
                 raise InputError(f"No setting is called {quoted(name)}: try {', '.join(declared)}.")
+            is_cleared = raw is None and getattr(type(self), name, "") is None  # as its default is
             try:
-                parsed[name] = declared[name].kind.parse(raw)
+                parsed[name] = None if is_cleared else declared[name].kind.parse(raw)
             except InputError as error:
                 raise InputError(f"{declared[name].label} ({name}): {error}") from error
         return replace(self, **parsed).validated(frozenset(parsed))
@@ -84,7 +85,8 @@ class Settings:
         return ()
 
     def dumped(self) -> dict[str, Any]:
-        return {name: s.kind.dump(getattr(self, name)) for name, s in self.declared().items()}
+        values = ((name, s.kind, getattr(self, name)) for name, s in self.declared().items())
+        return {name: None if value is None else kind.dump(value) for name, kind, value in values}
 
     def summary(self) -> str:
         """The settings that apply, on one line."""

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from .data_kind import DataKind
+from .data_kind import DataKind, Private
 from .errors import InputError, quoted
 from .exercises import Prediction, ProblemKind, Search, Slip
 from .results import Results
@@ -84,10 +84,24 @@ class Topic(Generic[S, R]):
         return self.state().changed({**changes, **self.example(example).settings})
 
     @property
-    def data(self) -> tuple[str, DataKind[Any]] | None:
-        """The name and kind of the setting that a file is loaded into."""
+    def data_kinds(self) -> dict[str, DataKind[Any]]:
+        """The settings that a file can be loaded into: a table, a corpus, or one of each."""
         kinds = ((name, setting.kind) for name, setting in self.state.declared().items())
-        return next(((name, kind) for name, kind in kinds if isinstance(kind, DataKind)), None)
+        return {name: kind for name, kind in kinds if isinstance(kind, DataKind)}
+
+    @property
+    def data(self) -> tuple[str, DataKind[Any]] | None:
+        """The name and kind of the first setting that holds data."""
+        return next(iter(self.data_kinds.items()), None)
+
+    def data_in_use(self, state: S) -> tuple[str, DataKind[Any]] | None:
+        """Like `data`, but the second such setting is the one in use unless it is None."""
+        kinds = reversed(self.data_kinds.items())
+        return next((each for each in kinds if getattr(state, each[0]) is not None), self.data)
+
+    def uses_corpus(self, state: S) -> bool:
+        data = self.data_in_use(state)
+        return data is not None and isinstance(getattr(state, data[0]), Private)
 
     @property
     def keeps_data(self) -> bool:
@@ -95,8 +109,12 @@ class Topic(Generic[S, R]):
         return any(setting.keep for setting in self.state.declared().values())
 
     def with_data(self, state: S, data: object) -> S:
-        assert self.data is not None
-        return state.changed({self.data[0]: data}).on_data_loaded()
+        """The state with `data` in use, in the setting of its sort. None clears the data."""
+        first, *others = self.data_kinds
+        is_corpus = isinstance(data, Private)
+        name = next((n for n in others if self.data_kinds[n].holds_messages == is_corpus), first)
+        changes = dict.fromkeys(others) | {first if data is None else name: data}
+        return state.changed(changes).on_data_loaded()
 
     def all_tables(self, result: R, focus: Focus) -> list[Table]:
         """The outputs that fit on a line, then the topic's own tables."""

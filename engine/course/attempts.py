@@ -50,7 +50,15 @@ def state_for(part: Part, data: Path | None, columns: Columns | None = None) -> 
     topic = topics.load(part.topic) if isinstance(part.answer, Numbers) else None
     if data and not (topic and topic.keeps_data):
         raise settings_are_fixed(part)
-    return part.state(prepare(topic, topic.start(), data, columns)) if topic else None
+    if topic is None:
+        return None
+    state = prepare(topic, topic.start(), data, columns)
+    if data and not topic.uses_corpus(state):
+        raise InputError(
+            f"{part.name} is about emails, and {data.name} is a table of features. To work on it, "
+            f"check the topic {part.topic}."
+        )
+    return part.state(state)
 
 
 def settings_are_fixed(part: Part) -> InputError:

@@ -25,9 +25,13 @@ def prepare(
         raise InputError("--features, --label and --positive choose from a file: add --data.")
     if data is None and not standardise:
         return state
-    if topic.data is None:
+    if (in_use := topic.data_in_use(state)) is None:
         raise InputError(f"{topic.name} takes no data.")
-    name, kind = topic.data
+    name, kind = in_use
+    if data is not None and len(topic.data_kinds) > 1:
+        from .either import kind_for
+
+        kind = kind_for(topic, data, columns or Columns())
     value = getattr(state, name) if data is None else kind.load(data, columns or Columns())
     if standardise:
         if not isinstance(kind, DatasetKind):

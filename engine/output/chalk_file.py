@@ -77,7 +77,9 @@ class _Writer:
         saved: dict[str, Any] = {}
         for name, setting in state.declared().items():
             value = getattr(state, name)
-            if isinstance(setting.kind, DataKind) and value is not None:
+            if value is None:
+                saved[name] = None
+            elif isinstance(setting.kind, DataKind):
                 saved[name] = {"data": self.place_of(setting.kind, value)}
             elif name in state.private_settings() and not self.include_corpus:
                 dumped = setting.kind.dump(value)
@@ -165,7 +167,7 @@ def _entry(saved: object, key: str, kind: type[T]) -> T:
 class _Reader:
     def __init__(self, data: list[Any], store: PrivateStore) -> None:
         self.data, self.store = data, store
-        self._parsed: dict[tuple[str, int], Any] = {}
+        self._parsed: dict[tuple[DataKind[Any], int], Any] = {}
 
     def scene(self, saved: Any) -> Scene:
         snapshot = self.snapshot(_entry(saved, "snapshot", dict))
@@ -194,8 +196,8 @@ class _Reader:
     def state(self, topic: Topic[Any, Any], saved: dict[str, Any]) -> Settings:
         settings = {}
         for name, value in saved.items():
-            if topic.data and name == topic.data[0] and value is not None:
-                settings[name] = self.data_at(topic.name, topic.data[1], _entry(value, "data", int))
+            if (kind := topic.data_kinds.get(name)) and value is not None:
+                settings[name] = self.data_at(kind, _entry(value, "data", int))
             elif not (isinstance(value, dict) and "withheld" in value):
                 settings[name] = value
             elif (found := self.store.find(_entry(value, "withheld", str))) is not None:
@@ -203,15 +205,15 @@ class _Reader:
         state: Settings = topic.state().changed(settings)
         return state
 
-    def data_at(self, topic: str, kind: DataKind[Any], place: int) -> Any:
+    def data_at(self, kind: DataKind[Any], place: int) -> Any:
         if not 0 <= place < len(self.data):
             raise InputError("it is damaged: a tab refers to data that is not there.")
-        if (topic, place) not in self._parsed:
+        if (kind, place) not in self._parsed:
             value = kind.parse(self.data[place])
             if isinstance(value, Private) and value.is_missing:
                 value = self.restored(kind, value)
-            self._parsed[topic, place] = value
-        return self._parsed[topic, place]
+            self._parsed[kind, place] = value
+        return self._parsed[kind, place]
 
     def restored(self, kind: DataKind[Any], missing: Private) -> Any:
         """If this computer's copy is absent or damaged, the data stays missing and is asked for."""

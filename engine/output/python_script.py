@@ -16,12 +16,15 @@ def python_script(snapshot: Snapshot, corpus_path: str | None = None) -> str:
     start, dumped = topic.start(snapshot.example), state.dumped()
     arguments: dict[str, object] = {"preset": topic.example(snapshot.example).name}
     names = [name for name in dumped if getattr(state, name) != getattr(start, name)]
-    corpus = topic.data and getattr(state, topic.data[0])
-    if topic.data and isinstance(corpus, Corpus) and corpus.is_private:
+    data = topic.data_in_use(state)
+    corpus = data and getattr(state, data[0])
+    if data and not isinstance(corpus, Corpus):  # a corpus that is not in use stays out too
+        names = [name for name in names if name == data[0] or name not in topic.data_kinds]
+    elif isinstance(corpus, Corpus) and corpus.is_private:
         arguments["data"] = corpus_path or corpus.name
         if columns := {key: value for key, value in asdict(corpus.columns).items() if value}:
             arguments["columns"] = columns
-        names = [name for name in dumped if name != topic.data[0]]  # loading data resets some
+        names = [name for name in dumped if name not in topic.data_kinds]  # loading resets some
     differing = {name: dumped[name] for name in names if name not in state.private_settings()}
     # Every value is written as a literal, so a user's text stays text.
     lines = [

@@ -26,7 +26,7 @@ def printed_table(table: Table) -> dict[str, Any]:
 def report_snapshots(snapshot: Snapshot) -> list[Snapshot]:
     """The tab as it is. Where the examples run on the user's data, also each course question."""
     topic = topics.load(snapshot.topic)
-    if not topic.keeps_data:
+    if not (topic.keeps_data and topic.uses_corpus(snapshot.state)):
         return [snapshot]
     asked = [example.name for example in topic.examples if example.course]
     return [

@@ -48,10 +48,15 @@ class OnExamples(Program[R]):
 
     _rounding = 0.0  # the share by which saving has rounded the arrays in `own`
 
+    @property
+    def _data_name(self) -> str:
+        data = self.topic.data_in_use(self.ours.state)
+        assert data is not None
+        return data[0]
+
     @cached_property
     def dataset(self) -> Dataset | None:
-        assert self.topic.data is not None
-        data: Dataset | None = getattr(self.ours.state, self.topic.data[0])
+        data: Dataset | None = getattr(self.ours.state, self._data_name)
         return data
 
     @cached_property
@@ -125,7 +130,7 @@ class OnExamples(Program[R]):
 
     def adopt_data(self) -> None:
         """Put their data in `state`, so that the later stages are judged from it."""
-        assert self.dataset is not None and self.topic.data is not None
+        assert self.dataset is not None
         if self.matrix is None:
             return
         X = self.X.toarray()
@@ -136,7 +141,7 @@ class OnExamples(Program[R]):
             data = replace(self.dataset, features=frozen(X), target=target, scaling=None)
         except InputError as error:
             raise InputError(f"The run's data cannot be used. {error}") from error
-        changes: dict[str, Any] = {self.topic.data[0]: data}
+        changes: dict[str, Any] = {self._data_name: data}
         self.state = replace(self.state, **changes)
 
     @property

@@ -256,8 +256,9 @@ class DocumentManager(QObject):
         topic, page = load(snapshot.topic), self._workspace.page_for(snapshot.topic)
         data = page.store.data_in(snapshot)
         is_gone = data != page.store.data_in(page.store.now)
-        if topic.data and (snapshot.example is None or (is_gone and is_private(data))):
-            kind, what = "data", topic.data[1].text(data)
+        in_use = topic.data_in_use(snapshot.state)
+        if in_use and (snapshot.example is None or (is_gone and is_private(data))):
+            kind, what = "data", in_use[1].text(data)
         else:
             kind, what = "example", f"“{topic.example(snapshot.example).title}” as you changed it"
         session = Session(topic.name, {topic.name: snapshot})

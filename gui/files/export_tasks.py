@@ -124,8 +124,8 @@ def table_file(table: Table, suffix: str) -> bytes:
 
 def _find_table(snapshot: Snapshot, wanted: str | None) -> Table:
     topic, name = topics.load(snapshot.topic), (wanted or "1").casefold()
-    if name == "data" and topic.data:
-        return topic.data[1].table(getattr(snapshot.state, topic.data[0]))
+    if name == "data" and (data := topic.data_in_use(snapshot.state)):
+        return data[1].table(getattr(snapshot.state, data[0]))
     result = solved(snapshot)
     tables = topic.all_tables(result, reports.focus_of(snapshot, result))
     for number, table in enumerate(tables, 1):

@@ -39,7 +39,7 @@ class ImportCommands(QObject):
 
     @property
     def _kind(self) -> DataKind[Any] | None:
-        data = self._page.topic.data
+        data = self._page.topic.data_in_use(self._page.store.state)
         if data is None:
             self._page.plot_area.refuse(
                 "This tab takes no data: its examples are made from its settings."
@@ -48,8 +48,7 @@ class ImportCommands(QObject):
 
     @property
     def _linked(self) -> Private | None:
-        data = self._page.topic.data
-        value = data and getattr(self._page.store.state, data[0])
+        value = self._page.store.data_in(self._page.store.now)
         return value if isinstance(value, Private) else None
 
     @property
@@ -63,15 +62,15 @@ class ImportCommands(QObject):
 
     def ask(self) -> None:
         page, kind = self._page, self._kind
-        if isinstance(kind, TableKind):
+        if isinstance(kind, TableKind) and len(page.topic.data_kinds) == 1:
             self.open(file_dialogs.existing_file(page, "Open a table", _TABLES))
         elif kind:
             menu = QMenu(page)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            files = "Corpora (*.zip *.csv *.tsv *.txt *.xlsx)"
+            files = "Data (*.zip " + _TABLES.partition("(")[2]
             menu.addAction(
                 "A zip or a table…",
-                lambda: self.open(file_dialogs.existing_file(page, "Open a corpus", files)),
+                lambda: self.open(file_dialogs.existing_file(page, "Open data", files)),
             )
             menu.addAction(
                 "A folder…", lambda: self.open(file_dialogs.existing_folder(page, "Open a corpus"))
@@ -79,15 +78,27 @@ class ImportCommands(QObject):
             menu.popup(QCursor.pos())
 
     def open(self, path: Path | None) -> None:
-        from mlchalk.engine.data.table.sheet import read_sheet
-
         if path is None or (kind := self._kind) is None:
             return
+        if len(self._page.topic.data_kinds) > 1:
+            self._run(self._open_either(path))
+        else:
+            self._run(self._open_as(path, kind))
+
+    def _open_either(self, path: Path) -> Task[None]:
+        from mlchalk.engine.data.either import kind_for
+
+        kind = yield partial(kind_for, self._page.topic, path, Columns())
+        yield from self._open_as(path, kind)
+
+    def _open_as(self, path: Path, kind: DataKind[Any]) -> Task[None]:
+        from mlchalk.engine.data.table.sheet import read_sheet
+
         if isinstance(kind, TableKind):
             self._preferences.add_inputs([path])
-            self._run(self._preview(partial(read_sheet, path), kind))
+            yield from self._preview(partial(read_sheet, path), kind)
         else:
-            self._run(self._load_corpus(real_path(path), kind))
+            yield from self._load_corpus(real_path(path), kind)
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -96,12 +107,13 @@ class ImportCommands(QObject):
         """A dropped or copied file, or cells as text."""
         from mlchalk.engine.data.table.sheet import parse_sheet
 
+        kinds = self._page.topic.data_kinds.values()
         if files := local_files(content):
             self.open(files[0])
-        elif isinstance(kind := self._kind, TableKind):
+        elif kind := next((each for each in kinds if isinstance(each, TableKind)), None):
             text = content.text().encode(errors="replace")
             self._run(self._preview(partial(parse_sheet, text, "the pasted table"), kind))
-        elif kind:
+        elif self._kind:
             self._page.plot_area.refuse(
                 "A corpus is opened from a file or a folder, and cannot be pasted."
             )
@@ -149,8 +161,8 @@ class ImportCommands(QObject):
             return
         from mlchalk.engine.data.corpus.reader import source_paths
 
-        assert page.topic.data
-        self._sought, relink = linked, page.topic.data[1].relinked
+        assert self._kind
+        self._sought, relink = linked, self._kind.relinked
 
         def task() -> Task[None]:
             corpus, sources = yield lambda: (relink(linked, Path(path)), source_paths(Path(path)))

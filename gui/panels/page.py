@@ -294,7 +294,7 @@ class Page(QSplitter):
         self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
 
     def _caption(self) -> str:
-        now, data = self.store.now, self.topic.data
+        now, data = self.store.now, self.topic.data_in_use(self.store.state)
         if self._question:
             return "Your own work on this tab is kept, and comes back when you leave the questions."
         if self.store.set_aside:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.output.session import Snapshot
@@ -100,7 +101,7 @@ class PlotArea(QWidget):
 
     def _replace_data(self, data: object) -> None:
         """Points that are generated beside a question or an exercise last only as long as it."""
-        if self.store.set_aside is None or self.topic.keeps_data:
+        if self.store.set_aside is None or isinstance(data, Private):
             self.adopt(data)
             return
         try:

@@ -76,7 +76,8 @@ class Store(QObject):
 
     def data_in(self, snapshot: Snapshot) -> Any:
         """The snapshot's data set, or None if this topic takes none."""
-        return self.topic.data and getattr(snapshot.state, self.topic.data[0])
+        data = self.topic.data_in_use(snapshot.state)
+        return data and getattr(snapshot.state, data[0])
 
     def set_gesture(self, active: bool) -> None:
         self.in_gesture = active
@@ -106,17 +107,14 @@ class Store(QObject):
     def adopt(self, data: object) -> None:
         """Start again on new data."""
         self.give_back()
-        assert self.topic.data
-        (name, kind), now = self.topic.data, self.now
-        new, old = (
-            Snapshot(now.topic, self.topic.with_data(now.state, data)),
-            getattr(now.state, name),
-        )
+        now, old = self.now, self.data_in(self.now)
+        new = Snapshot(now.topic, self.topic.with_data(now.state, data))
+        in_use = self.topic.data_in_use(now.state)
+        assert in_use is not None
         # Generated points that were never edited can be generated again.
         is_generated = now.state == now.as_loaded and getattr(old, "origin", None) == ""
-        if is_generated or (
-            old is not None and data is not None and kind.is_same_source(old, data)
-        ):
+        is_alike = old is not None and type(old) is type(data)
+        if is_generated or (is_alike and in_use[1].is_same_source(old, data)):
             self.load(new)
         else:
             self.replace_work(new)
@@ -130,10 +128,11 @@ class Store(QObject):
         """Load `snapshot`, and first offer up whatever the user had changed, to be kept."""
         self.give_back()
         now, data = self.now, self.data_in(self.now)
+        kept = [getattr(snapshot.state, name) for name in self.topic.data_kinds]
         is_changed = (
             now.example is None
             or now.state != self._example(now.example).state
-            or (is_private(data) and data != self.data_in(snapshot))  # examples run on a corpus
+            or (is_private(data) and data not in kept)  # examples run on a corpus
         )
         self.load(snapshot)
         if is_changed and now.state != snapshot.state:

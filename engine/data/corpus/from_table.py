@@ -46,6 +46,25 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     return messages, notes
 
 
+def is_of_messages(sheet: Sheet, columns: Columns) -> bool:
+    """Whether a table's examples are texts, and not rows of numbers or categories.
+
+    A short text beside several other columns, such as a name, does not make it one of messages.
+    """
+    sample = sheet.rows[:: 1 + len(sheet.rows) // 500]
+    chosen = [find_column(sheet, name) for name in columns.features]
+    cells = [[row[j] for row in sample] for j in chosen or range(len(sheet.header))]
+    texts = [column for column in cells if _wordiness(column)]
+    if chosen or not texts:
+        others = len(chosen) - len(texts)
+    elif any(_likeness_to_labels(column)[0] for column in cells if column not in texts):
+        others = 0
+    else:
+        others = len(cells) - 2 - sheet.has_index - (_split_column(sheet) is not None)
+    words = (sum(len(cell.split()) for cell in column) / len(sample) for column in texts)
+    return max(words, default=0) > min(2 * max(others, 0), 7)
+
+
 def joined(train: Sheet, test: Sheet) -> Sheet:
     """A pair of tables as one, so that a label means the same in both."""
     headers = [[name.casefold() for name in sheet.header] for sheet in (train, test)]

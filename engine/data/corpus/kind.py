@@ -30,6 +30,8 @@ _TEXT = Text(10_000)
 
 
 class CorpusKind(DataKind[Corpus]):
+    holds_messages = True
+
     def describe(self) -> str:
         return "messages opened with --data, or a whole number, which seeds synthetic ones"
 

@@ -129,7 +129,8 @@ class CourseView(QObject):
             if self.panel is not panel:
                 return
             has_new_data = before is not None and page.store.now.state != before.state
-            if page.topic.keeps_data and has_new_data and page.store.now.example is None:
+            is_on_corpus = page.topic.keeps_data and page.topic.uses_corpus(page.store.state)
+            if is_on_corpus and has_new_data and page.store.now.example is None:
                 self.open(panel.question, panel.part)
             else:
                 self.close()

@@ -1,0 +1,44 @@
+import zipfile
+
+import pytest
+
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.data.either import is_corpus
+
+
+def table(header, row):
+    return "\n".join([header, *(row(i) for i in range(12))])
+
+
+NUMBERS = table("a,b,y", lambda i: f"{i / 7:.3f},{i * i},{i % 2}")
+MESSAGES = table("text,y,length", lambda i: f"ring me on {i} today,{i % 2},{i}")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (NUMBERS, False),
+        (table("a,b,y", lambda i: f"{i},{i * i},{('spam', 'ham')[i % 2]}"), False),
+        (table("name,age,y", lambda i: f"Ada Byron{i},{20 + i},{i % 2}"), False),
+        (table("sky,wind,y", lambda i: f"{('light rain', 'sun')[i % 2]},weak,{i % 2}"), False),
+        (MESSAGES, True),
+        (table("y,text", lambda i: f"{('spam', 'ham')[i % 2]},word{i}"), True),
+    ],
+)
+def test_a_table_is_a_corpus_only_if_its_examples_are_texts(tmp_path, text, expected):
+    (tmp_path / "t.csv").write_text(text)
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.writestr("t.csv", text)
+    assert [is_corpus(tmp_path / name, Columns()) for name in ("t.csv", "t.zip")] == [expected] * 2
+
+
+def test_the_chosen_features_decide(tmp_path):
+    (tmp_path / "t.csv").write_text(MESSAGES)
+    assert is_corpus(tmp_path / "t.csv", Columns(("text",)))
+    assert not is_corpus(tmp_path / "t.csv", Columns(("length",), "y"))
+
+
+def test_folders_of_spam_and_ham_are_a_corpus_whatever_the_messages_say(tmp_path):
+    (tmp_path / "Spam").mkdir()
+    (tmp_path / "Spam" / "1.txt").write_text(NUMBERS)
+    assert is_corpus(tmp_path, Columns())
