@@ -6,6 +6,7 @@
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,38 +14,50 @@ from typing import TYPE_CHECKING, Any
 from mlchalk.engine.core.errors import InputError
 
 if TYPE_CHECKING:
+    from mlchalk.engine.core.data_kind import Columns
     from mlchalk.engine.output.notebook import Report
 
 __version__ = "1.0.0"
 __all__ = ["InputError", "check", "solve"]
+File = str | PathLike[str]
 
 
 def solve(
     topic: str,
     /,
     preset: str | None = None,
-    data: str | PathLike[str] | dict[str, Any] | None = None,
+    data: File | dict[str, Any] | None = None,
     columns: dict[str, Any] | None = None,
+    *,
+    label_file: File | None = None,
+    test: File | None = None,
+    test_label_file: File | None = None,
     **settings: Any,
 ) -> Any:
     """A topic's finished result, from a preset, then a data file, then single settings.
 
     `columns` chooses from the file, with any of the keys `features`, `label` and `positive`.
     `data` may instead be the data itself, in the form that a `.chalk` file holds.
+    `label_file` has the labels if the data lacks them, and `test` is a file of test examples.
     """
-    found, state = _prepared(topic, preset, data, columns, settings)
+    reading = _reading(columns, label_file, test, test_label_file)
+    found, state = _prepared(topic, preset, data, reading, settings)
     return found.result(state).compute_all()
 
 
 def check(
     topic: str,
     /,
-    run: Mapping[str, Any] | str | PathLike[str] | None = None,
+    run: Mapping[str, Any] | File | None = None,
     answer: Any = None,
     take: Mapping[str, str] | None = None,
     preset: str | None = None,
-    data: str | PathLike[str] | dict[str, Any] | None = None,
+    data: File | dict[str, Any] | None = None,
     columns: dict[str, Any] | None = None,
+    *,
+    label_file: File | None = None,
+    test: File | None = None,
+    test_label_file: File | None = None,
     **settings: Any,
 ) -> "Report":
     """Judge a program's arrays, or an answer. A notebook displays the report that comes back.
@@ -54,23 +67,33 @@ def check(
     take: which array of the run is which, such as {"weights": "theta"}.
     The other arguments are those of `solve`.
     """
+    from .core.data_kind import Columns
     from .course import questions
     from .output import notebook
 
     if (run is None) == (answer is None):
         raise InputError("Give either `run` or `answer`.")
+    reading = _reading(columns, label_file, test, test_label_file)
     if questions.is_name(topic):
-        if run is not None or preset or columns or settings:
+        if run is not None or preset or reading != Columns() or settings:
             raise InputError(f"{topic} has its own settings, and takes only an answer and data.")
         return notebook.question_report(topic, answer, data)
-    found, state = _prepared(topic, preset, data, columns, settings)
+    found, state = _prepared(topic, preset, data, reading, settings)
     if run is None:
         return notebook.answer_report(found, state, answer)
     return notebook.run_report(found, state, run, take)
 
 
+def _reading(columns: dict[str, Any] | None, *files: File | None) -> "Columns":
+    from .core.data_kind import Columns
+
+    labels, test, test_labels = (None if file is None else Path(file) for file in files)
+    chosen = Columns.of(**columns or {})
+    return replace(chosen, label_file=labels, test=test, test_label_file=test_labels)
+
+
 def _prepared(
-    topic: str, preset: str | None, data: object, columns: Any, settings: dict[str, Any]
+    topic: str, preset: str | None, data: object, columns: "Columns", settings: dict[str, Any]
 ) -> tuple[Any, Any]:
     """The topic, and its state from a preset, then a data file, then single settings."""
     from . import topics
@@ -85,7 +108,7 @@ def _prepared(
             next(tables, found.data[0]) if "rows" in data else found.data[0]: data
         } | settings
     elif isinstance(data, str | PathLike):
-        state = prepare(found, state, Path(data), Columns.of(**columns or {}))
-    elif data is not None or columns:
+        state = prepare(found, state, Path(data), columns)
+    elif data is not None or columns != Columns():
         raise InputError("`data` is the path of a file, from which `columns` chooses.")
     return found, state.changed(settings)

@@ -105,8 +105,15 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
     add("--topic", help="the tab to open, or to take from a .chalk file")
     add("--preset", metavar="NAME", help="the example to start from")
     add("--data", type=Path, metavar="PATH", help="a table, or a corpus")
-    add("--features", metavar="A,B", help="columns, by name or by number from 1")
+    add(
+        "--features",
+        metavar="A,B",
+        help="columns, by name or number from 1, or as 3-10 (default: all)",
+    )
     add("--label", metavar="C", help="the label column (default: the last)")
     add("--positive", metavar="VALUE", help="the label of the positive class")
+    add("--label-file", type=Path, metavar="PATH", help="the labels, if they have their own file")
+    add("--test", type=Path, metavar="PATH", help="test examples, with the same columns")
+    add("--test-label-file", type=Path, metavar="PATH", help="the labels of the test examples")
     add("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="JSON, or else plain text")

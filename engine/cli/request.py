@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.data_kind import Columns, Private
+from mlchalk.engine.core.data_kind import ChoiceError, Columns, Private
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.kinds import Text
 from mlchalk.engine.core.topic import Topic
@@ -28,17 +28,29 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
     else:
         session = Session(source or next(iter(topics.CATALOGUE)))
     topic = topics.load(args.topic or session.current)
-    columns = Columns.of(args.features, args.label, args.positive)
+    columns = _columns(args)
     session, data = _located(session, topic, args.data, columns)
     start = session.tabs.get(topic.name)
     if start is None or args.preset:
         example = topic.example(args.preset).name
         start = Snapshot(topic.name, topic.start(example, start.state if start else None), example)
     columns = columns if data == args.data else Columns()
-    state = prepare(topic, start.state, data, columns, standardise=args.standardise)
+    try:
+        state = prepare(topic, start.state, data, columns, standardise=args.standardise)
+    except ChoiceError as error:
+        raise InputError(f"{error.advice} with {error.option}.") from error
     state = state.changed(dict(_assignment(topic, text) for text in args.set))
     snapshot = Snapshot(topic.name, state) if data else replace(start, state=state)
     return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
+
+
+def _columns(args: Namespace) -> Columns:
+    return replace(
+        Columns.of(args.features, args.label, args.positive),
+        label_file=args.label_file,
+        test=args.test,
+        test_label_file=args.test_label_file,
+    )
 
 
 def _located(
@@ -63,7 +75,8 @@ def input_paths(args: Namespace) -> list[Path]:
     from mlchalk.engine.data.corpus.reader import source_paths
 
     document = [Path(args.source)] if chalk_file.is_saved_file(args.source or "") else []
-    return [*document, *source_paths(args.data)] if args.data else document
+    files = [args.data, *_columns(args).files] if args.data else []
+    return [*document, *(path for file in files for path in source_paths(file))]
 
 
 def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:

@@ -12,13 +12,28 @@ from .tables import Table
 T = TypeVar("T")
 
 
+class ChoiceError(InputError):
+    """Bad input that a choice would mend. The command line also names the `option` for it."""
+
+    def __init__(self, advice: str, option: str) -> None:
+        super().__init__(f"{advice}.")
+        self.advice, self.option = advice, option
+
+
 @dataclass(frozen=True)
 class Columns:
-    """A choice of columns, each by name or by number from 1. What is left out has a default."""
+    """How to read a table: which columns, each by name or by number from 1, and which other files.
+
+    What is left out has a default.
+    """
 
     features: tuple[str, ...] = ()
     label: str | None = None
     positive: str | None = None
+    transposed: bool = False  # whether each example is a column of the file
+    label_file: Path | None = None
+    test: Path | None = None
+    test_label_file: Path | None = None
 
     @classmethod
     def of(
@@ -32,6 +47,14 @@ class Columns:
         names = features.split(",") if features and isinstance(features, str) else features or ()
         label, positive = (None if each is None else str(each) for each in (label, positive))
         return cls(tuple(str(name).strip() for name in names), label, positive)
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.label_file, self.test, self.test_label_file) if path]
+
+    def saved(self) -> dict[str, Any]:
+        """The choice of columns alone, for a saved file holds no path."""
+        return {"features": self.features, "label": self.label, "positive": self.positive}
 
 
 @runtime_checkable

@@ -22,7 +22,7 @@ def prepare(
     standardise: bool = False,
 ) -> S:
     if data is None and columns not in (None, Columns()):
-        raise InputError("--features, --label and --positive choose from a file: add --data.")
+        raise InputError("Columns, label files and test files go with a file of data: add --data.")
     if data is None and not standardise:
         return state
     if (in_use := topic.data_in_use(state)) is None:

@@ -92,7 +92,7 @@ class ImportCommands(QObject):
         yield from self._open_as(path, kind)
 
     def _open_as(self, path: Path, kind: DataKind[Any]) -> Task[None]:
-        from mlchalk.engine.data.table.sheet import read_sheet
+        from mlchalk.engine.data.table.files import read_sheet
 
         if isinstance(kind, TableKind):
             self._preferences.add_inputs([path])

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from unicodedata import normalize
 
-from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.data_kind import ChoiceError, Columns
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.data.table.cells import category, is_missing, is_number
@@ -105,9 +105,10 @@ def _choose(sheet: Sheet, columns: Columns, usable: list[int]) -> tuple[list[int
     if others := [j for j in wordy if j != label]:
         texts = [max(others, key=wordiness.__getitem__)]
     if label is None or not texts:
-        raise InputError(
+        raise ChoiceError(
             f"This topic takes messages: a column of text and a column of labels. {sheet.name} "
-            f"has {quoted(', '.join(sheet.header), 100)}. Choose with --features and --label."
+            f"has {quoted(', '.join(sheet.header), 100)}. Choose the columns",
+            "--features and --label",
         )
     return texts, label
 

@@ -8,7 +8,7 @@ corpus has `texts`, packed likewise with a NUL between them, so that it outlives
 import base64
 import re
 import zlib
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,7 @@ class CorpusKind(DataKind[Corpus]):
             return {
                 "withheld": value.fingerprint,
                 "name": value.name,
-                "columns": asdict(value.columns),
+                "columns": value.columns.saved(),
             }
         if "saved" not in value.derived:
             value.derived["saved"] = {
@@ -84,7 +84,7 @@ class CorpusKind(DataKind[Corpus]):
                 "fingerprint": value.fingerprint,
                 "seed": value.seed,
                 "notes": list(value.notes),
-                "columns": asdict(value.columns),
+                "columns": value.columns.saved(),
                 "words": list(value.words),
                 "lowered": value.lowered,
                 "train_count": value.train_count,

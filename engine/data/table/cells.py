@@ -4,10 +4,19 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array
+
 MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "?"}
+TRUTH: dict[float | str, int] = {
+    **dict.fromkeys(("no", "n", "false", "f"), 0),
+    **dict.fromkeys(("yes", "y", "true", "t"), 1),
+}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?", re.ASCII)
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+_PLAIN_NUMBERS = re.compile(r"[-+.0-9eE]*")
 _PLAIN = str.maketrans(
     "\N{MINUS SIGN}\N{EN DASH}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "--  "
 )
@@ -57,6 +66,26 @@ def number(cell: str, *, grouped: bool = False) -> float:
     if (grouped or not _NUMBER.fullmatch(bare)) and (match := _GROUPED.fullmatch(bare)):
         bare = bare.replace(match[1], "")
     return float(bare.replace(",", ".")) / (100 if cell.endswith("%") else 1)
+
+
+def plain_numbers(texts: list[str]) -> Array | None:
+    """The values (n,) of the cells, or None unless each is a number with only one reading."""
+    if not _PLAIN_NUMBERS.fullmatch("".join(texts)):
+        return None
+    with_point = (text for text in texts if "." in text)
+    first = next(with_point, "")
+    if doubtful_mark(first) and all(map(doubtful_mark, with_point)):
+        return None
+    try:
+        return np.array([text or "nan" for text in texts], dtype=float)
+    except ValueError:
+        return None
+
+
+def number_text(value: float) -> str:
+    """A number as a cell. With a fourth decimal, 1.234 cannot be taken for grouped thousands."""
+    text = repr(float(value)).removesuffix(".0")
+    return text + "0" if _EITHER.fullmatch(text) else text
 
 
 def category(cell: str) -> float | str:

@@ -1,9 +1,13 @@
 """Choosing which of a table's columns are the features, and which is the label."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from mlchalk.engine.core.data_kind import Columns
+import numpy as np
+
+from mlchalk.engine.core.data_kind import ChoiceError, Columns
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 
@@ -11,6 +15,9 @@ from . import cells
 from .grid import MAX_ROWS
 from .sheet import Sheet
 
+_FEW = 20  # a column with more values than this is not taken to hold classes
+MAX_VALUES = 50  # of a column of words that is made into features
+_GIVE = "Give a file of test labels"
 _LABEL_NAMES = {"class", "label", "target", "y", "species", "outcome"}
 
 
@@ -52,40 +59,179 @@ def find_column(sheet: Sheet, wanted: str) -> int:
     return found[0]
 
 
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(quoted(name, 30) for name in names[:12]) + (", …" if len(names) > 12 else "")
+def listed(names: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(quoted(name, 30) for name in names[:most])
+    return f"{shown}, …" if len(names) > most else shown
+
+
+def holds_numbers(sheet: Sheet, column: int) -> bool:
+    """Whether at least half of a column is numbers, so that anything else in it is a mistake."""
+    held = sheet.held(column)
+    if not isinstance(held, list) or cells.plain_numbers(held) is not None:
+        return True
+    counts = Counter(held)
+    present = [text for text in counts if not cells.is_missing(text)]
+    numeric = sum(counts[text] for text in present if cells.is_number(text))
+    return 2 * numeric >= sum(counts[text] for text in present)
+
+
+def _values(sheet: Sheet, column: int) -> set[float | str]:
+    """The different values in a column, without those that are missing."""
+    held = sheet.held(column)
+    if not isinstance(held, list):
+        return set(held[~np.isnan(held)].tolist())
+    return {cells.category(text) for text in set(held) if not cells.is_missing(text)}
 
 
 def choose(sheet: Sheet, columns: Columns, needs: Needs) -> Chosen:
     """By default the label is the last column, and the features are the others."""
-    features = [find_column(sheet, name) for name in columns.features]
+    features = _found_columns(sheet, columns.features)
     label = None if columns.label is None else find_column(sheet, columns.label)
-    free = [j for j in range(len(sheet.header)) if j not in features and j != label]
+    taken = {*features, label}
+    free = [j for j in range(len(sheet.header)) if j not in taken and j not in sheet.ignored]
     notes, (fewest, most) = [], (needs.feature_counts[0], needs.feature_counts[-1])
+    usual = min(most, 1 if needs.label_kind == "number" else 2)
+    if label is None and sheet.label in free:
+        free.remove(label := sheet.label)
+        if needs.label_kind is None:
+            notes.append(f"the label {quoted(sheet.header[label])} is not used")
     needs_label = label is None and needs.label_kind is not None
-    if len(free) > (0 if features else most) + needs_label and _is_remarks(sheet, free[-1]):
+    if len(free) > (0 if features else usual) + needs_label and _is_remarks(sheet, free[-1]):
         notes.append(f"{quoted(sheet.header[free.pop()])} is mostly empty, and not used")
+    if not features and _starts_with_index(sheet, free[: len(free) - needs_label], fewest, usual):
+        notes.append(f"{quoted(sheet.header[free.pop(0)])} taken as an index")
     if needs_label and free:
-        label = free.pop()
+        place = _label_place(sheet, free, columns.positive) if needs.label_kind == "classes" else -1
+        if place >= 0:
+            notes.append(f"the label is {quoted(sheet.header[free[place]])}")
+            notes += [f"{quoted(sheet.header[j])} taken as an index" for j in free[:place]]
+        label, free = free[place], free[place + 1 :] if place >= 0 else free[:-1]
     if not features:
-        is_spare = len(free) > fewest and sheet.has_index
-        if free[:1] == [0] and (is_spare or (len(free) == most + 1 and _counts_rows(sheet))):
-            notes.append(f"{quoted(sheet.header[free.pop(0)])} taken as an index")
-        features = free
+        features = _usable(sheet, free, needs, notes) if len(free) > fewest else free
+        if ignored := [sheet.header[j] for j in sorted(sheet.ignored) if j != label]:
+            notes.append(f"the file marks {listed(ignored, 4)} as not for learning from")
     if len(features) not in needs.feature_counts or (needs.label_kind and label is None):
-        wanted = counted(most, "feature") if fewest == most else f"{fewest} to {most} features"
-        remedy = "Choose with --features" if len(features) > most else "It needs more"
+        wanted = counted(most, "feature") if fewest == most else f"{fewest} to {most:,} features"
+        if needs.label_kind:
+            wanted += " and a label"
+        problem = (
+            f"This topic takes {wanted}, and {sheet.name} has "
+            f"{counted(len(sheet.header), 'column')}: {listed(sheet.header)}."
+        )
+        if len(features) > most:
+            raise ChoiceError(f"{problem} Choose the features", "--features")
         raise InputError(
-            f"This topic takes {wanted}{' and a label' * bool(needs.label_kind)}, and {sheet.name} "
-            f"has {counted(len(sheet.header), 'column')}: {listed(sheet.header)}. {remedy}."
+            " ".join([problem, *(f"{n[0].upper()}{n[1:]}." for n in notes), "It needs more."])
         )
     if len({*features, label}) <= len(features):
         raise InputError("A column is chosen twice: the features and the label must all differ.")
     return Chosen(features, label if needs.label_kind else None, notes)
 
 
+def _found_columns(sheet: Sheet, wanted: Sequence[str]) -> list[int]:
+    """Each is a name, a number, or a range of numbers such as 3-10."""
+    found: list[int] = []
+    for text in wanted:
+        ends = re.fullmatch(r"([0-9]{1,6}) ?[-–:] ?([0-9]{1,6})", text.strip())
+        if ends and text.strip() not in sheet.header and int(ends[1]) <= int(ends[2]):
+            found += range(find_column(sheet, ends[1]), find_column(sheet, ends[2]) + 1)
+        else:
+            found.append(find_column(sheet, text))
+    return found
+
+
+def _starts_with_index(sheet: Sheet, free: list[int], fewest: int, usual: int) -> bool:
+    if free[:1] != [0]:
+        return False
+    return (len(free) > fewest and sheet.has_index) or (len(free) > usual and _counts_rows(sheet))
+
+
+def _label_place(sheet: Sheet, free: list[int], positive: str | None) -> int:
+    """Where in `free` the classes are. It is −1 for the last column, unless that cannot hold any.
+
+    Then it is 0 for the first, or 1 if the first only identifies the rows.
+    """
+    last = _values(sheet, free[-1])
+    has_too_many = positive is None and len(last) > _FEW
+    is_blank_pixel = len(last) == 1 and len(free) > _FEW
+    if len(free) < 2 or not (_has_fractions(last) or has_too_many or is_blank_pixel):
+        return -1
+    if not holds_numbers(sheet, free[-1]):
+        return -1
+    first = _values(sheet, free[0])
+    if _has_fractions(first):
+        return -1
+    if len(first) == len(sheet.rows) > _FEW and len(free) > 2:
+        second = _values(sheet, free[1])
+        return 1 if len(second) <= _FEW and not _has_fractions(second) else -1
+    return 0 if _has_fractions(last) or len(first) <= _FEW else -1
+
+
+def _has_fractions(values: set[float | str]) -> bool:
+    return any(isinstance(value, float) and not value.is_integer() for value in values)
+
+
+def _usable(sheet: Sheet, free: list[int], needs: Needs, notes: list[str]) -> list[int]:
+    """Without the columns of words that cannot be features, of which it makes a note.
+
+    Those are names and free text. For a topic without labels they are also categories, such as a
+    species, which would give away what is to be found.
+    """
+    words = {j: _values(sheet, j) for j in free if not holds_numbers(sheet, j)}
+    if needs.label_kind is None and not needs.takes_categories:
+        unused = [j for j, values in words.items() if not values <= cells.TRUTH.keys()]
+        reason = "words"
+    else:
+        most = min(MAX_VALUES, max(4, len(sheet.rows) - 1))
+        unused = [j for j, values in words.items() if len(values) > most]
+        if not needs.takes_categories:
+            unused += [
+                j
+                for j, values in words.items()
+                if len(values - cells.TRUTH.keys()) == 1 == len(values)
+            ]
+        reason = "names or text"
+    if unused:
+        names = listed([sheet.header[j] for j in sorted(unused)], 4)
+        notes.append(f"not used, for holding {reason}: {names}")
+    return [j for j in free if j not in unused]
+
+
+def matched(train: Sheet, chosen: Chosen, test: Sheet) -> Chosen:
+    """The same columns in a test table: by name if both tables have names, or else by place."""
+    wanted = [*chosen.features, *([] if chosen.label is None else [chosen.label])]
+    names = [[name.casefold() for name in sheet.header] for sheet in (train, test)]
+    if train.has_header and test.has_header and names[0] != names[1]:
+        counts, places = Counter(names[1]), {name: j for j, name in enumerate(names[1])}
+        if chosen.label is not None and test.label is not None:
+            counts.setdefault(names[0][chosen.label], 1)
+            places.setdefault(names[0][chosen.label], test.label)
+        if lacking := [j for j in wanted if counts[names[0][j]] != 1]:
+            problem = f"{test.name} needs one column called {quoted(train.header[lacking[0]])}"
+            if lacking == [chosen.label]:
+                raise ChoiceError(
+                    f"{problem}: without labels nothing can be scored. {_GIVE}", "--test-label-file"
+                )
+            raise InputError(f"{problem}, as in {train.name}. It has {listed(test.header)}.")
+        wanted = [places[names[0][j]] for j in wanted]
+    elif len(test.header) != len(train.header):
+        problem = (
+            f"{test.name} has {counted(len(test.header), 'column')}, and {train.name} has "
+            f"{len(train.header):,}."
+        )
+        if chosen.label is None and max(wanted) < len(test.header) < len(train.header):
+            return Chosen(wanted, None, [])
+        if len(test.header) == len(train.header) - 1 and test.label is None:
+            raise ChoiceError(
+                f"{problem} If it lacks the labels: {_GIVE.lower()}", "--test-label-file"
+            )
+        raise InputError(f"{problem} They must have the same columns.")
+    return Chosen(wanted[: len(chosen.features)], None if chosen.label is None else wanted[-1], [])
+
+
 def _is_remarks(sheet: Sheet, column: int) -> bool:
-    return 2 * sheet.column(column).count("") >= len(sheet.rows)
+    held = sheet.held(column)
+    return isinstance(held, list) and 2 * held.count("") >= len(held)
 
 
 def _counts_rows(sheet: Sheet) -> bool:

@@ -13,7 +13,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.decoding import decode
 
-from .cells import is_number
+from .cells import is_number, number_text
 from .delimited import Line, delimited_rows
 
 MAX_BYTES = 64 * 2**20
@@ -200,8 +200,4 @@ def _refuse_oversized(archive: zipfile.ZipFile) -> None:
 
 
 def _cell_text(value: object) -> str:
-    # With a fourth decimal, 1.234 cannot be taken for grouped thousands.
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        return text + "0" if re.fullmatch(r".*\.\d{3}", text) else text
-    return str(value)
+    return number_text(value) if isinstance(value, float) else str(value)

@@ -7,7 +7,8 @@ from typing import TypeVar
 from mlchalk.engine.core.data_kind import Columns, DataKind
 
 from .columns import Needs
-from .sheet import Sheet, read_sheet
+from .files import read_sheet
+from .sheet import Sheet
 
 T = TypeVar("T")
 
@@ -19,4 +20,4 @@ class TableKind(DataKind[T]):
     def from_sheet(self, sheet: Sheet, columns: Columns) -> T: ...
 
     def load(self, path: Path, columns: Columns) -> T:
-        return self.from_sheet(read_sheet(path), columns)
+        return self.from_sheet(read_sheet(path, columns), columns)

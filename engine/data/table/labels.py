@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.data_kind import ChoiceError
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.data.dataset import SIGNS
 
@@ -31,11 +32,13 @@ def _rank(key: float | str) -> tuple[bool, float | str]:
     return (True, key.translate(_MINUS_FIRST)) if isinstance(key, str) else (False, key)
 
 
-def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[float | str, str]:
+def categories(
+    sheet: Sheet, column: int, positive: str | None = None, *, is_label: bool = True
+) -> dict[float | str, str]:
     """Each value in a column, in the order of the classes, with its commonest spelling.
 
     A word such as NA means a missing value, unless it is the `positive` class, the only other
-    class, or one of several two-letter codes.
+    class of a label, or one of several two-letter codes.
     """
     spellings: dict[float | str, str] = {}
     doubtful: dict[float | str, str] = {}
@@ -51,7 +54,7 @@ def categories(sheet: Sheet, column: int, positive: str | None = None) -> dict[f
         if (
             is_named
             or (text == "NA" and are_codes and any(len(t) == 2 for t in spellings.values()))
-            or (are_words and len(spellings) == 1 and text.isalpha() and key != "nan")
+            or (is_label and are_words and len(spellings) == 1 and text.isalpha() and key != "nan")
         ):
             spellings[key] = text
     return {key: spellings[key] for key in sorted(spellings, key=_rank)}
@@ -100,6 +103,31 @@ def read_classes(
     return Classes(np.array([index_of[keys[t]] if t in keys else -1 for t in texts]), names)
 
 
+def read_test_classes(
+    train: Sheet, train_column: int, classes: Classes, test: Sheet, column: int
+) -> Array:
+    """The index (n,) of each test row's class among the training set's, or −1 if it is missing."""
+    pairs = set(zip(train.column(train_column), classes.indices.tolist(), strict=True))
+    index_of = {cells.category(text): index for text, index in pairs if index >= 0}
+    is_against_rest = classes.names[0] == f"not {classes.names[1]}"
+    texts, indices = test.column(column), {}
+    for text in dict.fromkeys(texts):
+        # The census data's test file ends each label with a full stop.
+        keys = [
+            key
+            for each in (text, text.removesuffix("."))
+            if (key := cells.category(each)) in index_of
+        ]
+        if keys or cells.is_missing(text):
+            indices[text] = index_of[keys[0]] if keys else -1
+        elif is_against_rest:
+            indices[text] = 0
+        else:
+            known = listed(classes.names)
+            raise test.fault(texts.index(text), column, f"is not a class of {train.name}: {known}.")
+    return np.array([indices[text] for text in texts])
+
+
 def _refuse_merged_labels(sheet: Sheet, column: int) -> None:
     """Merged cells, saved as text, leave a label only where it differs from the one before."""
     texts = sheet.column(column)
@@ -121,6 +149,12 @@ def _positive_class(
             last == "-" or (isinstance(last, float) and last <= 0)
         )
         return 1.0 if is_only_negative else last
+    return find_value(sheet, column, found, positive)
+
+
+def find_value(
+    sheet: Sheet, column: int, found: dict[float | str, str], positive: str
+) -> float | str:
     if (wanted := cells.category(positive.strip())) not in found:
         raise InputError(
             f"{sheet.name}, {quoted(sheet.header[column])} has no value {quoted(positive)}. "
@@ -136,9 +170,10 @@ def _too_many_classes(
     keys = [cells.category(text) for text in sheet.column(column)]
     rarest = min(found, key=Counter(keys).__getitem__)
     allowed = "two" if max_classes == 2 else f"at most {max_classes}"
-    return sheet.fault(
+    fault = sheet.fault(
         keys.index(rarest),
         column,
         f"is one of {len(found)} values in a column that should have {allowed}: "
-        f"{listed([*found.values()])}. Mend it, or pick a class with --positive.",
+        f"{listed([*found.values()])}. Mend it, or pick a positive class",
     )
+    return ChoiceError(str(fault), "--positive")

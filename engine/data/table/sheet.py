@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 
+from .by_column import ByColumn, Column, as_text
 from .cells import category, is_missing, is_number, is_unnamed, used_width
 from .delimited import Line, has_label, label_values
-from .grid import MAX_BYTES, Grid, read_grid
+from .grid import Grid, read_grid
 from .spills import rejoined
 
 _INDEX_NAMES = re.compile(
@@ -26,18 +27,35 @@ _SAMPLE = 300
 class Sheet:
     name: str
     header: tuple[str, ...]  # "column 1" and so on, where the file names none
-    rows: list[list[str]]  # each as wide as the header
+    rows: Sequence[list[str]]  # each as wide as the header
     line_numbers: list[int]  # of the rows, in the file
     has_header: bool
     has_index: bool  # the first column only numbers or names the rows
     separator: str
     notes: tuple[str, ...]  # whatever was passed over
+    label: int | None = None  # the column that the file itself marks as the label
+    nominal: frozenset[int] = frozenset()  # the columns that it declares to hold categories
+    ignored: frozenset[int] = frozenset()  # those that it marks as not for learning from
+    test: "Sheet | None" = None  # a table of test examples that goes with this one
+
+    def held(self, index: int) -> Column:
+        """A column as it is held: as numbers if the file has nothing else there, or as text."""
+        if isinstance(self.rows, ByColumn):
+            return self.rows.columns[index]
+        return [row[index] for row in self.rows]
 
     def column(self, index: int) -> list[str]:
-        return [row[index] for row in self.rows]
+        return as_text(self.held(index))
+
+    def first_cells(self) -> Iterator[str]:
+        """Enough of the cells that were written as text to show how the file writes numbers."""
+        for j in range(len(self.header)):
+            if isinstance(held := self.held(j), list):
+                yield from held[:2000]
 
     def with_header_swapped(self) -> "Sheet":
         """For a first row that was misjudged: the header becomes data, or data the header."""
+        rows: Sequence[list[str]]
         if self.has_header:
             names = tuple(f"column {j + 1}" for j in range(len(self.header)))
             rows, numbers = (
@@ -53,15 +71,6 @@ class Sheet:
     def fault(self, row: int, column: int, problem: str) -> InputError:
         where = f"{self.name}, row {self.line_numbers[row]}, {quoted(self.header[column])}"
         return InputError(f"{where}: {quoted(self.rows[row][column])} {problem}")
-
-
-def read_sheet(path: Path) -> Sheet:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from error
-    return parse_sheet(data, path.name)
 
 
 def parse_sheet(data: bytes, name: str, *, holds_messages: bool = False) -> Sheet:
