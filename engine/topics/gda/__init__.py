@@ -5,6 +5,7 @@ from mlchalk.engine.core.topic import Topic
 from . import exercises, narration
 from .examples import EXAMPLES
 from .result import Result
+from .slips import SLIPS
 from .state import State
 
 TOPIC = Topic(
@@ -16,7 +17,7 @@ TOPIC = Topic(
     sentence=narration.sentence,
     tables=narration.tables,
     working=narration.working,
-    slips=exercises.SLIPS,
+    slips=SLIPS,
     problems=exercises.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

@@ -1,14 +1,17 @@
 """Gaussian discriminant analysis (GDA), fitted by maximum likelihood.
 
-The model is y ~ Bernoulli(φ) and x | y ~ N(μ_y, Σ_y), for y = 0 and y = 1.
+The model is p(y) = φ_y and x | y ~ N(μ_y, Σ_y), for the classes y = 0, 1, …, k − 1.
 The fit maximises the log-likelihood, the sum of log p(xᵢ | yᵢ) + log p(yᵢ).
 
-    y      (m,)      the training labels, 0 or 1
+    y      (m,)      the training labels
     X      (m_y, d)  the training points of one class, one in each row
     x      (..., d)  one point to classify, or an array of them
-    mu     (d,)      the mean μ_y of one class; mus is [μ₀, μ₁]
-    Sigma  (d, d)    the covariance Σ_y of one class; Sigmas is [Σ₀, Σ₁]
+    mu     (d,)      the mean μ_y of one class; mus is [μ₀, μ₁, …]
+    Sigma  (d, d)    the covariance Σ_y of one class; Sigmas is [Σ₀, Σ₁, …]
+    ell    (..., k)  ℓ_y(x) = log p(y) + log p(x | y), for each class
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +19,9 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def fit_prior(y: Array) -> float:
-    """Return φ = p(y = 1), the fraction of the points that are positive."""
-    return float(np.mean(y))
+def fit_priors(y: NDArray[np.intp]) -> Array:
+    """Return each φ_y, the fraction of the points that are in class y."""
+    return np.bincount(y) / len(y)
 
 
 def fit_mean(X: Array) -> Array:
@@ -28,12 +31,14 @@ def fit_mean(X: Array) -> Array:
 
 def fit_covariance(X: Array, mu: Array) -> Array:
     """Return Σ_y. Maximum likelihood divides by m_y, and not by m_y − 1."""
-    return (X - mu).T @ (X - mu) / len(X)
+    centred = X - mu
+    return centred.T @ centred / len(X)
 
 
-def pool_covariances(Sigma0: Array, Sigma1: Array, m0: int, m1: int) -> Array:
-    """Return the shared Σ, in which each class is weighted by its size."""
-    return (m0 * Sigma0 + m1 * Sigma1) / (m0 + m1)
+def pool_covariances(Sigmas: Iterable[Array], sizes: list[int]) -> Array:
+    """Return the shared Σ, in which each class is weighted by its size m_y."""
+    total = sum(m * Sigma for m, Sigma in zip(sizes, Sigmas, strict=True))
+    return np.asarray(total / sum(sizes))
 
 
 def log_density(x: Array, mu: Array, Sigma: Array) -> Array:
@@ -44,24 +49,25 @@ def log_density(x: Array, mu: Array, Sigma: Array) -> Array:
 
 
 def log_joint(x: Array, prior: float, mu: Array, Sigma: Array) -> Array:
-    """Return ℓ_y(x) = log p(y) + log p(x | y). The prior p(y) is φ or 1 − φ."""
+    """Return ℓ_y(x) for one class, whose prior is φ_y."""
     return float(np.log(prior)) + log_density(x, mu, Sigma)
 
 
-def posterior(g: Array) -> Array:
-    """Return P(y = 1 | x) from the log-odds g = ℓ₁(x) − ℓ₀(x), by Bayes' rule."""
-    return np.exp(-np.logaddexp(0, -g))  # 1 / (1 + exp(−g)), without overflow
+def posteriors(ell: Array) -> Array:
+    """Return each P(y | x), by Bayes' rule: p(x, y) over its sum for all classes."""
+    joint = np.exp(ell - ell.max(axis=-1, keepdims=True))  # scaled against underflow
+    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
 
 
-def predict(g: Array) -> NDArray[np.bool_]:
-    """Return True where the positive class has the larger posterior."""
-    return g > 0
+def predict(ell: Array) -> NDArray[np.intp]:
+    """Return the class with the largest posterior. A tie goes to the first."""
+    return np.asarray(ell.argmax(axis=-1))
 
 
 def boundary(mus: list[Array], Sigmas: list[Array]) -> tuple[Array, Array]:
-    """Return A (d, d) and b (d,) of the log-odds g(x) = xᵀAx + bᵀx + g(0).
+    """Return A (d, d) and b (d,) of the log-odds ℓ₁ − ℓ₀ = xᵀAx + bᵀx + constant.
 
-    The decision boundary is g(x) = 0. If Σ₀ = Σ₁ then A = 0, so it is linear.
+    Two classes meet where that is 0. If Σ₀ = Σ₁ then A = 0: a linear boundary.
     """
     inverse0, inverse1 = np.linalg.inv(Sigmas)
     A = (inverse0 - inverse1) / 2

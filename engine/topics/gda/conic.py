@@ -16,6 +16,9 @@ SYNONYMS = {
     "hyperbola": ("hyperbolic", *_QUADRATIC),
     "pair of crossing lines": ("two lines", "crossing lines", "intersecting lines", *_QUADRATIC),
     "pair of parallel lines": ("two lines", "parallel lines", "two parallel lines", *_QUADRATIC),
+    # With more features or classes, a boundary is named by its degree alone.
+    "linear": ("hyperplane", "hyperplanes", "flat", "straight", "piecewise linear"),
+    "quadratic": ("quadric", "quadratic surface", "curved", "piecewise quadratic"),
     "none": ("no boundary", "empty"),
 }
 

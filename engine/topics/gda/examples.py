@@ -1,9 +1,11 @@
-"""One example for each shape that the boundary can take."""
+"""One example for each shape that the boundary can take, then more classes and features."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array, Pair, frozen
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
 
@@ -35,6 +37,28 @@ _STACKED = _classes(
 _FLAT = _classes(
     _sample((-0.8, -0.4), [[0.5, 0], [0, 0.5]], 20, 7), [(0.5, 1.5), (1, 1), (1.5, 0.5), (2, 0)]
 )
+_THREE = replace(
+    Dataset.of(
+        np.vstack(
+            [
+                _sample((-1.5, -0.6), [[0.3, 0.15], [0.15, 0.7]], 40, 8),
+                _sample((1.3, -0.9), [[0.8, -0.1], [-0.1, 0.22]], 30, 9),
+                _sample((0.3, 1.0), [[0.55, 0.25], [0.25, 0.5]], 30, 10),
+            ]
+        )
+    ),
+    target=frozen(np.repeat([0, 1, 2], [40, 30, 30]), int),
+    classes=("A", "B", "C"),
+)
+
+
+def _many_features(count: int = 80, d: int = 15) -> Dataset:
+    """Two classes with the same covariance, whose means differ in the first three features."""
+    y = np.resize([-1, 1], count)
+    X = np.random.default_rng(3).standard_normal((count, d))
+    X[:, :3] += np.outer(y, (1.2, 0.9, 0.4))
+    return Dataset.of(X.round(2), y)
+
 
 EXAMPLES = (
     Example(
@@ -68,5 +92,17 @@ EXAMPLES = (
         "A singular covariance",
         "One class lies on a line. Drag a point off it, or share the covariance, and a fit exists.",
         {"points": _FLAT, "probe": (0.4, 0.3)},
+    ),
+    Example(
+        "three-classes",
+        "Three classes",
+        "The class with the highest parabola wins. Share Σ, and the boundaries become straight.",
+        {"points": _THREE, "probe": (-0.2, -0.3)},
+    ),
+    Example(
+        "many-features",
+        "Many features: overfitting",
+        "With 15 features, two covariances fit the training set and fail the test set. Share Σ.",
+        {"points": _many_features(), "hold_out": 0.5},
     ),
 )

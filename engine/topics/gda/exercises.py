@@ -1,75 +1,16 @@
-"""Known slips, predictions and practice problems."""
+"""Predictions and practice problems."""
 
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
+from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.dataset import Dataset
 
 from .result import Result
 from .state import State
-
-
-class _Unbiased(Result):
-    def class_covariance(self, y: int) -> Array:
-        m = len(self.classes[y])
-        if m == 1:
-            raise InputError("a class has too few points to divide by m − 1.")
-        return np.asarray(super().class_covariance(y) * m / (m - 1))
-
-    def class_weight(self, y: int) -> int:
-        return super().class_weight(y) - 1
-
-
-class _PlainAverage(Result):
-    def pool(self, Sigma0: Array, Sigma1: Array) -> Array:
-        return np.asarray((Sigma0 + Sigma1) / 2)
-
-
-class _NoPrior(Result):
-    def log_joint(self, y: int, x: ArrayLike) -> Array:
-        return np.asarray(super().log_joint(y, x) - np.log(self.phi if y else 1 - self.phi))
-
-
-class _NoDeterminant(Result):
-    def log_joint(self, y: int, x: ArrayLike) -> Array:
-        return np.asarray(super().log_joint(y, x) + np.linalg.slogdet(self.covariances[y])[1] / 2)
-
-
-class _OtherClass(Result):
-    def log_odds(self, x: ArrayLike) -> Array:
-        return -super().log_odds(x)
-
-
-SLIPS = (
-    Slip(
-        "unbiased-covariance",
-        _Unbiased,
-        "You divided the sum of (x − μ)(x − μ)ᵀ by m − 1, as np.cov does (or by m − 2 for a shared "
-        "Σ). Maximum likelihood divides by the number of points, m: pass bias=True.",
-    ),
-    Slip(
-        "unweighted-pooling",
-        _PlainAverage,
-        "You took the plain average of Σ₀ and Σ₁. The shared Σ weights each by its class's size.",
-    ),
-    Slip(
-        "prior-left-out", _NoPrior, "You compared p(x | y) alone. Multiply each by its prior p(y)."
-    ),
-    Slip(
-        "determinant-left-out",
-        _NoDeterminant,
-        "You dropped 1/√|Σ| from the densities. It cancels only when the covariances are equal.",
-    ),
-    Slip("other-class", _OtherClass, "That is the value for the negative class: swap the classes."),
-)
-
 
 PREDICTIONS = (
     Prediction(
@@ -111,7 +52,7 @@ def _posterior(rng: np.random.Generator, *, shared: bool) -> Problem | None:
         (name, " ".join(map(show, X)))
         for name, X in zip(points.classes, result.classes, strict=True)
     ]
-    variances = [show(np.diag(Sigma)) for Sigma in result.covariances]
+    variances = [show(np.diag(Sigma)) for Sigma in result.Sigmas]
     return Problem(
         settings,
         "probe_probability",
@@ -126,8 +67,8 @@ def _posterior(rng: np.random.Generator, *, shared: bool) -> Problem | None:
             f"The squared deviations from the class means, over 9, give Σ = diag{variances[0]}."
             if shared
             else f"The variances give Σ₀ = diag{variances[0]} and Σ₁ = diag{variances[1]}.",
-            f"log p(x | y) + log p(y) is {show(result.log_joint(0, probe))} for −1 and "
-            f"{show(result.log_joint(1, probe))} for +1.",
+            f"log p(x | y) + log p(y) is {show(result.log_joints(probe)[0])} for −1 and "
+            f"{show(result.log_joints(probe)[1])} for +1.",
             f"The log-odds is {show(result.probe_log_odds)}, "
             f"and its sigmoid is {show(result.probe_probability)}.",
         ),

@@ -37,11 +37,11 @@ class Stages(OnExamples[Result]):
 
     @stage("Prior")
     def prior(self) -> Finding:
-        other = {"It is the prior of the negative class, which is 1 − φ.": 1 - self.theirs().phi}
+        other = {"It is the prior of the negative class, which is 1 − φ.": self.theirs().priors[0]}
         named = any(self.run.is_named(PRIOR, each) for each in self.run.candidates(PRIOR))
         found = self.judge_part(PRIOR, lambda result: result.phi, also_right={} if named else other)
         if 0 < found.values < 1:
-            self.own["phi"] = float(found.values)
+            self.own["priors"] = np.array([1 - found.values, found.values])
         return found.finding
 
     @stage("Means")
@@ -57,24 +57,26 @@ class Stages(OnExamples[Result]):
 
     def _judge_covariances(self) -> Finding:
         if not self.state.shared_covariance:
-            found = self._judge_each_class(COVARIANCES, "covariances", is_plausible=_is_symmetric)
+            found = self._judge_each_class(COVARIANCES, "Sigmas", is_plausible=_is_symmetric)
             is_right = any(each.finding.status == "right" for each in found)
             pooled = None if is_right else self._judge_shared()
             return pooled or combined(dict(zip(("Σ₀", "Σ₁"), found, strict=True)), "covariances")
-        shared = self.judge_part(SHARED, lambda r: r.covariances[0], is_plausible=_is_symmetric)
-        self.own["covariances"] = [shared.values] * 2
+        shared = self.judge_part(SHARED, lambda r: r.Sigmas[0], is_plausible=_is_symmetric)
+        self.own["Sigmas"] = [shared.values] * 2
         return shared.finding
 
     def _judge_shared(self) -> Finding | None:
         """The tab gives each class its own Σ, and the program may have one for both."""
         result = self.theirs()
-        pooled = result.pool(*(result.class_covariance(y) for y in (0, 1)))
+        pooled = result.pool(map(result.class_covariance, (0, 1)))
         for stored in self.run.arrays:
-            if stored.shape == (2, 2) and np.allclose(stored.values, pooled, 1e-3, 2 * stored.unit):
+            if stored.shape == pooled.shape and np.allclose(
+                stored.values, pooled, 1e-3, 2 * stored.unit
+            ):
                 for role in COVARIANCES:
                     self.run.release(role)
                 self.run.take(SHARED, stored)
-                self.own["covariances"] = [stored.values] * 2
+                self.own["Sigmas"] = [stored.values] * 2
                 text = "You have one Σ for both classes, and this tab has one for each."
                 return Finding(
                     "wrong", text, "You pooled them.", settings={"shared_covariance": True}
@@ -109,6 +111,6 @@ class Stages(OnExamples[Result]):
 
     def picture(self) -> Picture | None:
         theirs = self.theirs()
-        if self.ours.singular or theirs.singular:
+        if self.ours.conic is None or theirs.singular:
             return None
         return pictures.boundaries(self.ours.state.points, self.ours.log_odds, theirs.log_odds)

@@ -1,27 +1,29 @@
 """The settings of Gaussian discriminant analysis."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
-from mlchalk.engine.core.arrays import Pair
-from mlchalk.engine.core.kinds import PAIR, Switch
-from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.core.kinds import Switch
+from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.dataset_kind import MAX_CLASSES, DatasetKind
+from mlchalk.engine.data.settings import POINT, ValidationSettings
 
 
 @dataclass(frozen=True)
-class State(Settings):
+class State(ValidationSettings):
     points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The training set", place="view"
+        Dataset.of([], []),
+        DatasetKind("classes", max_classes=MAX_CLASSES, any_features=True),
+        "Points",
+        "The training set",
+        place="view",
     )
     shared_covariance: bool = setting(
         False,
         Switch(),
-        "One covariance Σ for both classes",
-        "When this is off, each class has its own covariance: Σ₀ and Σ₁",
+        "One covariance Σ for all classes",
+        "When this is off, each class has its own covariance: Σ₀, Σ₁ and so on",
     )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe", "The point x whose posterior is computed")
-
-    def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
+    probe: tuple[float, ...] = setting(
+        (0.0, 0.0), POINT, "Probe", "The point x whose posterior is computed"
+    )

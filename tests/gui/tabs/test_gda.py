@@ -28,5 +28,5 @@ def test_dragging_a_point_off_the_line_ends_the_singularity(open_tab):
 
 def test_the_first_example_shows_its_whole_ellipse(open_tab):
     tab = open_tab("gda")
-    odds = tab.view.plots["plane"].grid(tab.result.log_odds_grid)
+    odds = tab.view.plots["plane"].grid(tab.result.slice.log_odds_grid)
     assert odds.max() > 0 > max(odds[[0, -1]].max(), odds[:, [0, -1]].max())

@@ -27,11 +27,12 @@ def log_odds(x, phi, mu, Sigma):
 @pytest.mark.parametrize(("seed", "d"), [(0, 1), (1, 2), (2, 2), (3, 3), (4, 5)])
 def test_one_covariance_is_linear_discriminant_analysis(seed, d):
     X, y, mu, Sigma = fitted(seed, d)
-    shared = [algorithm.pool_covariances(*Sigma, (y == 0).sum(), (y == 1).sum())] * 2
+    shared = [algorithm.pool_covariances(Sigma, [(y == 0).sum(), (y == 1).sum()])] * 2
     reference = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
-    g = log_odds(X, algorithm.fit_prior(y), mu, shared)
-    assert algorithm.posterior(g) == pytest.approx(reference.predict_proba(X)[:, 1])
-    assert (algorithm.predict(g) == reference.predict(X)).all()
+    priors = algorithm.fit_priors(y.astype(int))
+    ell = np.column_stack([algorithm.log_joint(X, priors[c], mu[c], shared[c]) for c in (0, 1)])
+    assert algorithm.posteriors(ell) == pytest.approx(reference.predict_proba(X))
+    assert (algorithm.predict(ell) == reference.predict(X)).all()
     A, b = algorithm.boundary(mu, shared)
     assert not A.any() and b == pytest.approx(reference.coef_[0])
 
@@ -48,7 +49,8 @@ def test_two_covariances_give_gaussian_densities_and_a_quadratic_log_odds(seed, 
 
 def test_the_posterior_does_not_overflow():
     with np.errstate(over="raise"):
-        assert algorithm.posterior(np.array([-1e4, 0, 1e4])) == pytest.approx([0, 0.5, 1])
+        ell = np.array([[0, -1e4], [-1e4, -1e4], [0, 1e4]])
+        assert algorithm.posteriors(ell)[:, 1] == pytest.approx([0, 0.5, 1])
 
 
 @pytest.mark.parametrize(("seed", "offset"), [(0, 0), (1, 0), (2, 100), (3, 1e8)])
@@ -57,4 +59,5 @@ def test_the_plots_grid_agrees_with_the_algorithm_far_from_the_origin_too(seed, 
     result = solve("gda", points=Dataset.of(X + offset, 2 * y - 1))
     x1, x2 = np.linspace(-3, 3, 5), np.linspace(-2, 4, 7)
     expected = log_odds(np.stack(np.meshgrid(x1, x2), axis=-1), y.mean(), mu, Sigma)
-    assert result.log_odds_grid(x1 + offset, x2 + offset) == pytest.approx(expected, abs=1e-5)
+    grid = result.slice.log_odds_grid(x1 + offset, x2 + offset)
+    assert grid == pytest.approx(expected, abs=1e-5)
