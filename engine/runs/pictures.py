@@ -1,26 +1,31 @@
 """Curves for the picture of a run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.plane import Plane, best_columns
 from mlchalk.engine.numerics.contours import zero_contour
 
 from .findings import Picture
 
-Score = Callable[[Array], Array]  # from points (m, 2) to their scores (m,)
+Score = Callable[[Array], Array]  # from points (m, d) to their scores (m,)
 
 
 def boundaries(points: Dataset, ours: Score, theirs: Score) -> Picture:
-    """Where each score is 0, over the training points."""
-    low, high = points.X.min(axis=0), points.X.max(axis=0)
+    """Where each score is 0, over the training points. Past two features, this is a slice."""
+    plane = Plane(points, best_columns(points), points.typical)
+    xy = plane.places(points)
+    low, high = xy.min(axis=0), xy.max(axis=0)
     room = np.where(high > low, (high - low) / 6, 1)
-    xs, ys = np.linspace(low - room, high + room, 90).T
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    right, yours = (zero_contour(xs, ys, f(grid).reshape(len(ys), -1)) for f in (ours, theirs))
-    return Picture("The decision boundary", points.axes[0], points.axes[1], right, yours, points)
+    xs, ys = np.linspace(low - room, high + room, 90 if points.d <= 20 else 40).T
+    right, yours = (zero_contour(xs, ys, plane.on_grid(f, xs, ys).copy()) for f in (ours, theirs))
+    title = "The boundary, sliced through the mean" if plane.is_slice else "The decision boundary"
+    drawn = replace(Dataset.of(xy), target=points.target, classes=points.classes)
+    return Picture(title, *plane.axes, right, yours, drawn)
 
 
 def curves(points: Dataset, x: Array, ours: Array, theirs: Array) -> Picture:
