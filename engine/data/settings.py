@@ -8,6 +8,7 @@ from mlchalk.engine.core.kinds import SEED, Integer, ListOf, Number
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import Settings, setting
 
+from .corpus.bag_of_words import Corpus
 from .dataset import Dataset
 from .dataset_kind import MAX_FEATURES, MAX_POINTS
 from .plane import Plane, axis_count, best_columns
@@ -16,14 +17,26 @@ POINT = ListOf(Number(), 1, MAX_FEATURES)  # the kind of a probe: one number for
 
 
 @dataclass(frozen=True)
-class DataSettings(Settings):
+class _WithDataset(Settings):
+    DATA: ClassVar[str] = "points"  # the name of the setting that holds the dataset
+
+    @property
+    def dataset(self) -> Dataset:
+        data: Dataset = getattr(self, self.DATA)
+        return data
+
+    def with_dataset(self, data: Dataset) -> Self:
+        changes: dict[str, Any] = {self.DATA: data}
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class DataSettings(_WithDataset):
     """The base of a `State` whose data can have any number of features.
 
     If the state has a `probe`, it is kept as long as a row of the data, and the slice that is
     drawn passes through it.
     """
-
-    DATA: ClassVar[str] = "points"  # the name of the setting that holds the dataset
 
     shown: tuple[int, ...] = setting(
         (1, 2),
@@ -35,11 +48,6 @@ class DataSettings(Settings):
     )
 
     @property
-    def dataset(self) -> Dataset:
-        data: Dataset = getattr(self, self.DATA)
-        return data
-
-    @property
     def plane(self) -> Plane:
         """The plane that is drawn. Only the features that are off it depend on the probe."""
         data = self.dataset
@@ -47,10 +55,6 @@ class DataSettings(Settings):
         if data.d > len(columns) and (probe := getattr(self, "probe", None)):
             return Plane(data, columns, probe, "the probe")
         return Plane(data, columns, data.typical)
-
-    def with_dataset(self, data: Dataset) -> Self:
-        changes: dict[str, Any] = {self.DATA: data}
-        return replace(self, **changes)
 
     def with_best_features(self) -> Self:
         return replace(self, shown=tuple(j + 1 for j in best_columns(self.dataset)))
@@ -82,11 +86,12 @@ class DataSettings(Settings):
 
 
 @dataclass(frozen=True)
-class ValidationSettings(DataSettings):
+class SplitSettings(_WithDataset):
     """The base of a `State` whose model is also scored on examples that it was not fitted to.
 
     Setting `hold_out` moves examples into the dataset's test part, so the dataset itself is always
-    the training set. New data brings its own test part, or none.
+    the training set. New data brings its own test part, or none. A corpus stays as it was opened,
+    since saved files know it by its fingerprint, and `split_corpus` has the split.
     """
 
     # The settings that no fit reads, so that changing one does not restart cross-validation.
@@ -117,8 +122,41 @@ class ValidationSettings(DataSettings):
         when=lambda state: state.hold_out > 0 or state.folds > 1,
     )
 
+    @property
+    def corpus_in_use(self) -> Corpus | None:
+        """A topic that takes a corpus overrides this. While it is not None, `dataset` is unused."""
+        return None
+
+    def with_corpus(self, corpus: Corpus) -> Self:
+        """With this corpus in use, split just as it is."""
+        changes: dict[str, Any] = {"corpus": corpus}
+        return replace(self, hold_out=0.0, **changes)
+
+    @property
+    def split_corpus(self) -> Corpus | None:
+        """The corpus to train and test on. Any hold-out takes the place of its own split."""
+        corpus = self.corpus_in_use
+        if corpus is None or corpus.is_missing or not self.hold_out:
+            return corpus
+        return corpus.held_out(self.hold_out, self.split_seed)
+
+    @property
+    def has_test_set(self) -> bool:
+        corpus = self.corpus_in_use
+        return (
+            self.dataset.test is not None
+            if corpus is None
+            else bool(self.hold_out or corpus.test_count)
+        )
+
+    def on_data_loaded(self) -> Self:
+        state = super().on_data_loaded()
+        return state if state.corpus_in_use is None else replace(state, hold_out=0.0)
+
     def validated(self, changed: frozenset[str]) -> Self:
         state = super().validated(changed)
+        if state.corpus_in_use is not None:
+            return state
         data = state.dataset
         share, seed, _ = data.hold_out or (0.0, state.split_seed, ())
         wanted = (
@@ -132,3 +170,8 @@ class ValidationSettings(DataSettings):
                 )
             state = state.with_dataset(data.held_out(*wanted))
         return replace(state, hold_out=wanted[0], split_seed=wanted[1])
+
+
+@dataclass(frozen=True)
+class ValidationSettings(SplitSettings, DataSettings):
+    """The base of a `State` whose data is both drawn on a plane and split for testing."""

@@ -1,6 +1,7 @@
 """Training, test and cross-validation error, for every topic that predicts a label or a number.
 
-A topic's result derives from `Classifier` or `Regressor`, and supplies `predict`.
+A topic's result derives from `Classifier` or `Regressor`, and supplies `predict`. One that takes a
+corpus supplies `predict_messages`.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,11 +16,12 @@ from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.progress import Experiment
 from mlchalk.engine.core.results import Results, output, part
 from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.corpus.bag_of_words import Corpus
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.settings import ValidationSettings
+from mlchalk.engine.data.settings import SplitSettings
 from mlchalk.engine.data.splits import fold_numbers
 
-S = TypeVar("S", bound=ValidationSettings)
+S = TypeVar("S", bound=SplitSettings)
 
 
 class Score(NamedTuple):
@@ -73,7 +75,7 @@ class Folds(NamedTuple):
         return Score(np.concatenate(truth), np.concatenate(predicted), classes[0])
 
 
-def has_folds(state: ValidationSettings) -> bool:
+def has_folds(state: SplitSettings) -> bool:
     return state.folds > 1
 
 
@@ -86,6 +88,17 @@ class Supervised(Results[S]):
         """The class index or the response (m,) for each example, or None if there is no model."""
         raise NotImplementedError
 
+    def predict_messages(self) -> Array | None:
+        """The class index (n,) of every message of `state.split_corpus`, or None with no model."""
+        raise NotImplementedError
+
+    def _score_messages(self, corpus: Corpus, rows: slice) -> Score | None:
+        corpus.require_present()
+        truth, predicted = corpus.target[rows], self.predict_messages()
+        if predicted is None or not len(truth):
+            return None
+        return Score(truth, predicted[rows].astype(int), corpus.classes)
+
     def score(self, data: Dataset | None) -> Score | None:
         if data is None or data.target is None or not len(data):
             return None
@@ -96,10 +109,14 @@ class Supervised(Results[S]):
 
     @part
     def training_score(self) -> Score | None:
+        if (corpus := self.state.split_corpus) is not None:
+            return self._score_messages(corpus, slice(corpus.train_count))
         return self.score(self.state.dataset)
 
     @part
     def test_score(self) -> Score | None:
+        if (corpus := self.state.split_corpus) is not None:
+            return self._score_messages(corpus, slice(corpus.train_count, None))
         return self.score(self.state.dataset.test)
 
     def fitting_state(self) -> S:
@@ -112,8 +129,10 @@ class Supervised(Results[S]):
     def cross_validation(self) -> Experiment[Folds] | None:
         if not has_folds(self.state):
             return None
-        if self.state.folds > len(self.state.dataset):
-            examples = counted(len(self.state.dataset), "training example")
+        corpus = self.state.split_corpus
+        count = len(self.state.dataset) if corpus is None else corpus.train_count
+        if self.state.folds > count:
+            examples = counted(count, "training example")
             raise InputError(f"{examples} cannot make {self.state.folds:,} folds: choose fewer.")
         return Experiment("Cross-validating", cross_validate(type(self), self.fitting_state()))
 
@@ -151,7 +170,8 @@ class Supervised(Results[S]):
             ]
             if folds.problem:
                 rows.append((len(rows) + 1, "", folds.problem))
-            error = "Error rate" if self.state.dataset.classes else "Mean squared error"
+            has_classes = self.state.corpus_in_use is not None or self.state.dataset.classes
+            error = "Error rate" if has_classes else "Mean squared error"
             made.append(Table("Cross-validation", ("Fold", "Examples", error), rows))
         return made
 
@@ -164,14 +184,23 @@ def _confusion_table(name: str, score: Score) -> Table:
 
 def cross_validate(fit: Callable[[S], Supervised[S]], state: S) -> Iterator[tuple[float, Folds]]:
     """Fit once without each fold, and score on it. Yields the share done and the folds so far."""
-    data, folds = state.dataset, Folds((), state.folds)
-    numbers = fold_numbers(data, state.folds, state.split_seed)
+    corpus, folds = state.split_corpus, Folds((), state.folds)
+    if corpus is not None:
+        corpus = corpus.resplit(np.arange(corpus.train_count), np.arange(0))
+    numbers = fold_numbers(corpus or state.dataset, state.folds, state.split_seed)
+
+    def score_of(kept: Array, left_out: Array) -> Score | None:
+        once = replace(state, folds=1)
+        if corpus is not None:
+            return fit(once.with_corpus(corpus.resplit(kept, left_out))).test_score
+        training = state.dataset.training_on(kept)
+        test = state.dataset.taken(left_out).with_scaling(training.scaling)
+        return fit(once.with_dataset(training)).score(test)
+
     for fold in range(state.folds):
-        training = data.training_on(np.flatnonzero(numbers != fold))
-        left_out = data.taken(np.flatnonzero(numbers == fold)).with_scaling(training.scaling)
         cause = ""
         try:
-            score = fit(replace(state.with_dataset(training), folds=1)).score(left_out)
+            score = score_of(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold))
         except InputError as error:
             score, cause = None, f" {error}"
         if score is None:

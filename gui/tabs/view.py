@@ -11,7 +11,7 @@ from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Focus, Topic
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.data.plane import Plane
-from mlchalk.engine.data.settings import DataSettings, ValidationSettings
+from mlchalk.engine.data.settings import DataSettings, SplitSettings
 from mlchalk.engine.numerics.validation import Supervised
 from mlchalk.gui.plots.canvas import Canvas
 from mlchalk.gui.plots.plot import Plot
@@ -56,7 +56,7 @@ class View(QWidget, Generic[S, R]):
         picture = self.build()
         self._rows = column(*([self._bar] if self._bar else []), (picture, 1), gap=4)
         self.setLayout(self._rows)
-        if isinstance(state, ValidationSettings) and issubclass(topic.result, Supervised):
+        if isinstance(state, SplitSettings) and issubclass(topic.result, Supervised):
             self.validation = ValidationBar(state)
             self.validation.edited.connect(self.edited)
             self.validation.gesture.connect(self.gesture)
@@ -175,7 +175,7 @@ class View(QWidget, Generic[S, R]):
             self.draw(result, focus)
         revealed = result is not None and not concealed
         self.reveal(revealed)
-        if self.validation and isinstance(state, ValidationSettings):
+        if self.validation and isinstance(state, SplitSettings):
             scored = result if revealed and isinstance(result, Supervised) else None
             self.validation.show_result(state, scored)
         self._show_tools()

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from mlchalk.engine.data.settings import ValidationSettings
+from mlchalk.engine.data.settings import SplitSettings
 from mlchalk.engine.numerics.validation import Supervised
 from mlchalk.gui.plots.confusion import ConfusionPlot
 from mlchalk.gui.theme.style import Style
@@ -21,7 +21,7 @@ class ValidationBar(QWidget):
     gesture = Signal(bool)
     test_file_wanted = Signal()
 
-    def __init__(self, state: ValidationSettings) -> None:
+    def __init__(self, state: SplitSettings) -> None:
         super().__init__()
         self.state, self._style = state, Style()
         self.result: Supervised[Any] | None = None  # None while answers are concealed
@@ -39,9 +39,9 @@ class ValidationBar(QWidget):
     @property
     def has_news(self) -> bool:
         """Whether there is more to show than the training error."""
-        return self.state.dataset.test is not None or self.state.folds > 1
+        return self.state.has_test_set or self.state.folds > 1
 
-    def show_result(self, state: ValidationSettings, result: Supervised[Any] | None) -> None:
+    def show_result(self, state: SplitSettings, result: Supervised[Any] | None) -> None:
         self.state, self.result = state, result
         self.errors.set_text(result.error_summary() if result else "")
         if self.dialog and self.dialog.isVisible():
@@ -62,28 +62,37 @@ class _TestDialog(Dialog):
         self._form.gesture.connect(bar.gesture)
         self._summary, self._confusion = label(wrap=True), ConfusionPlot()
         tip = "Open a file of test examples, with the same columns as the training set"
-        test_file = button("open-test", "Open a test file…", tip, bar.test_file_wanted.emit)
+        self._open = button("open-test", "Open a test file…", tip, bar.test_file_wanted.emit)
         tip = "Put held-out examples back, or drop those of a test file"
         self._remove = button("remove-test", "Remove the test set", tip, self._remove_test)
         self.fill(
-            self._form, self._summary, (self._confusion, 1), buttons=(test_file, self._remove)
+            self._form, self._summary, (self._confusion, 1), buttons=(self._open, self._remove)
         )
 
     def _remove_test(self) -> None:
         state = self._bar.state
-        self._bar.edited.emit({state.DATA: state.dataset.without_test()})
+        if state.corpus_in_use is None:
+            self._bar.edited.emit({state.DATA: state.dataset.without_test()})
+        else:
+            self._bar.edited.emit({"hold_out": 0})
 
     def refresh(self) -> None:
         state, result = self._bar.state, self._bar.result
-        data = state.dataset
         self._form.show_state(state)
-        self._form.controls["hold_out"].setEnabled(data.test is None or data.hold_out is not None)
-        self._remove.setEnabled(data.test is not None)
+        if state.corpus_in_use is None:
+            data = state.dataset
+            can_hold_out = data.test is None or data.hold_out is not None
+            can_remove, has_classes = data.test is not None, bool(data.classes)
+        else:  # its own test set is a part of it, for which a hold-out stands in
+            can_hold_out, can_remove, has_classes = True, state.hold_out > 0, True
+        self._form.controls["hold_out"].setEnabled(can_hold_out)
+        self._open.setEnabled(state.corpus_in_use is None)
+        self._remove.setEnabled(can_remove)
         self._summary.setText(self._bar.errors.text.replace("   ", "\n"))
-        self._confusion.setVisible(bool(data.classes))
+        self._confusion.setVisible(has_classes)
         scores = result.scores_so_far() if result else {}
         self._confusion.reveal(bool(scores))
-        if scores and data.classes:
+        if scores and has_classes:
             name = "Test" if "Test" in scores else list(scores)[-1]
             self._confusion.set_title(f"{name} confusion matrix")
             self._confusion.show_counts(scores[name].confusion, scores[name].classes)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise, repeat
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.data.splits import held_out_rows
 
 MAX_MESSAGES = 60_000
 MAX_WORDS = 100_000
@@ -69,6 +70,8 @@ class Corpus:
     One that was withheld from a saved file, and is not on this computer, has no messages at all.
     It is equal to the corpus that it stands for.
     """
+
+    classes: ClassVar[tuple[str, ...]] = ("ham", "spam")
 
     name: str
     words: tuple[str, ...]
@@ -164,6 +167,11 @@ class Corpus:
         return len(self) - self.train_count
 
     @property
+    def target(self) -> Array:
+        """Each message's index (n,) in `classes`."""
+        return self.is_spam.astype(int)
+
+    @property
     def tokeniser(self) -> Tokeniser:
         return lower_tokens if self.lowered else tokens
 
@@ -201,6 +209,33 @@ class Corpus:
             self.derived[split] = replace(self, counts=counts)
         made: Corpus = self.derived[split]
         return made
+
+    def resplit(self, training: Array, test: Array) -> Self:
+        """The messages at these indices, to train and to test on. The dictionary stays as it is."""
+        require_both_classes(self.name, self.is_spam[training].tolist())
+        rows = np.concatenate([training, test]).astype(int)
+        lengths = self.counts.lengths[rows]
+        shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
+        entries = np.repeat(shifts, lengths) + np.arange(lengths.sum())
+        split = f"{self.fingerprint}:{len(training)}:".encode() + rows.tobytes()
+        messages = [self.messages[row] for row in rows.tolist()] if self.has_texts else []
+        return replace(
+            self,
+            counts=Counts(lengths, self.counts.columns[entries], self.counts.values[entries]),
+            is_spam=frozen(self.is_spam[rows], bool),
+            train_count=len(training),
+            fingerprint=hashlib.sha256(split).hexdigest(),
+            messages=tuple(m._replace(is_test=i >= len(training)) for i, m in enumerate(messages)),
+        )
+
+    def held_out(self, share: float, seed: int) -> "Corpus":
+        """With this share of all the messages to test on, and the rest to train on."""
+        last: tuple[object, Corpus] | None = self.derived.get("held out")
+        if last is None or last[0] != (share, seed):
+            rows = held_out_rows(self, share, seed)
+            made = self.resplit(np.delete(np.arange(len(self)), rows), rows)
+            last = self.derived["held out"] = (share, seed), made
+        return last[1]
 
 
 def require_both_classes(name: str, training: Sequence[bool]) -> None:

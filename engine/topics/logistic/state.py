@@ -1,17 +1,16 @@
 """The settings: the emails, the gradient descent, and which picture to show."""
 
-import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Self
 
 from mlchalk.engine.core.arrays import Pair
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Integer, ListOf, Number, Switch, Text
 from mlchalk.engine.core.settings import Settings, setting
-from mlchalk.engine.data.corpus.bag_of_words import Corpus, Message, tokens
+from mlchalk.engine.data.corpus.bag_of_words import Corpus
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.data.corpus.synthetic import BUILT_IN_SEED, synthetic
+from mlchalk.engine.data.corpus.typed import typed_corpus
 
 COURSE_ETAS = (0.001, 0.01, 0.05, 0.1, 0.5)
 COURSE_LAMS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
@@ -26,22 +25,6 @@ VIEWS = {
     "words": "The commonest words",
     "inspector": "Email inspector",
 }
-
-
-@lru_cache(maxsize=8)
-def typed_corpus(text: str) -> Corpus:
-    """Read a training set such as `spam: free offer; ham: lunch`. Every word is a feature."""
-    messages = []
-    for entry in filter(str.strip, re.split(r"[;\n]", text)):
-        label, colon, words = entry.partition(":")
-        if not colon or label.strip().lower() not in ("spam", "ham") or not tokens(words):
-            raise InputError(
-                f"{quoted(entry)} is not a labelled message: write them like "
-                "“spam: free offer; ham: lunch today”."
-            )
-        messages.append(Message(words.strip(), label.strip().lower() == "spam"))
-    dictionary = sorted({word for message in messages for word in tokens(message.text)})
-    return Corpus.of("Typed emails", messages, dictionary)
 
 
 def has_curves(state: "State") -> bool:

@@ -16,9 +16,9 @@ from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import ToolButton, column, row, widget_of
+from mlchalk.gui.widgets.message_box import MessageBox
 from mlchalk.gui.widgets.table import TableView
 
-from .message_box import MessageBox
 from .picture import LogisticView, Picture, SignedBars, fit_rows
 
 MAX_ROWS = 8

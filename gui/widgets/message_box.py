@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from mlchalk.engine.data.corpus.bag_of_words import tokens
 from mlchalk.gui.theme.style import Style
-from mlchalk.gui.widgets.buttons import set_names
+
+from .buttons import set_names
 
 _PAUSE_MS = 800  # typing without a pause this long is one step to undo
 
