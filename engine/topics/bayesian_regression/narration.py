@@ -9,8 +9,8 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, lowered, show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.decimal_algebra import decimals, floats, powers
 
-from .decimal_algebra import decimals, floats, powers
 from .result import Result
 
 CONVENTIONS = (

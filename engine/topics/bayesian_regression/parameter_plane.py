@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.decimal_algebra import floats
 
-from .decimal_algebra import floats
 from .posterior import Posterior
 
 _ANGLES = np.linspace(0, 2 * np.pi, 97)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-
-from .decimal_algebra import Inverse, decimals, floats
+from mlchalk.engine.numerics.decimal_algebra import Inverse, decimals, floats
 
 
 class Polynomials(NamedTuple):

@@ -5,10 +5,10 @@ from decimal import Decimal
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, zero_roundoff
+from mlchalk.engine.numerics.decimal_algebra import Inverse, decimals, exactly, floats, powers
+from mlchalk.engine.numerics.polynomial_sums import Sums
 
-from .decimal_algebra import Inverse, decimals, exactly, floats, powers
 from .polynomials import Polynomials
-from .sums import Sums
 
 
 class Posterior:

@@ -8,14 +8,14 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.results import Results, Timeline, output, part
+from mlchalk.engine.numerics.decimal_algebra import decimals
+from mlchalk.engine.numerics.polynomial_sums import Sums, sums_of
 from mlchalk.engine.numerics.solution_set import AnySolution
 
-from .decimal_algebra import decimals
 from .parameter_plane import Plane, plane_of
 from .posterior import LeastSquares, Posterior
 from .ridge_path import Path, Span, path_over, span_of
 from .state import MAX_DEGREE, State
-from .sums import Sums, sums_of
 
 
 def _null_space(result: "Result") -> Array:

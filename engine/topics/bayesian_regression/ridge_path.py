@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-
-from .decimal_algebra import decimals, floats, solve_shifted
-from .sums import Sums
+from mlchalk.engine.numerics.decimal_algebra import decimals, floats, solve_shifted
+from mlchalk.engine.numerics.polynomial_sums import Sums
 
 _MAX_CONDITION = 1e11  # leaves floating point five digits, which is finer than a pixel
 _MAX_ENTRY = 1e150
