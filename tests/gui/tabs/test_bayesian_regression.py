@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from mlchalk.engine.topics.bayesian_regression.decimal_algebra import Inverse
+from mlchalk.engine.numerics.decimal_algebra import Inverse
 from scripts.driver import wait_until
 
 TOPIC = "bayesian-regression"

@@ -12,7 +12,7 @@ from mlchalk.engine import solve, topics
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading import checking
-from mlchalk.engine.topics.bayesian_regression.decimal_algebra import Inverse
+from mlchalk.engine.numerics.decimal_algebra import Inverse
 
 TOPIC = topics.load("bayesian-regression")
 RNG = np.random.default_rng(0)
