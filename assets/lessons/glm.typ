@@ -8,6 +8,9 @@
   exponential: (name: [Exponential], b: $1$, a: $-log(-eta)$, first: $-1 slash eta$, second: $1 slash eta^2$),
 )
 
+// The first entries of a vector that has `length` of them.
+#let first(xs, length) = if xs.len() < length { $(#xs.map(num).join($,$), dots)$ } else { tuple(xs) }
+
 = The exponential family
 A distribution is in the *exponential family* if it has the form
 $ p(y; eta) = b(y) exp(eta T(y) - a(eta)). $
@@ -27,10 +30,17 @@ with a 1 for the intercept.
   #if v.here == none [At your $theta$, the log-likelihood $ell$ has no value.] else [
     #let here = v.here
 
-    #if here.k == 0 [At your] else [After step #here.k, at] $theta = #tuple(here.theta)$,
-    the log-likelihood is $ell = #num(here.value)$. Its gradient and Hessian are
-    $ nabla ell = #column(here.gradient), quad H = #matrix(here.hessian) $
-    The eigenvalues of $H$ are $#num(here.eigenvalues.at(0))$ and
+    #if here.k == 0 [At your] else [After step #here.k, at] $theta = #first(here.theta, v.d + 1)$,
+    the log-likelihood is $ell = #num(here.value)$. Its gradient and Hessian
+    #if here.gradient.len() <= v.d [have #(v.d + 1) rows, and begin] else [are]
+    #if v.d == 1 [
+      $ nabla ell = #column(here.gradient), quad H = #matrix(here.hessian) $
+    ] else [
+      $ nabla ell = #first(here.gradient, v.d + 1) $
+      $ H = #matrix(here.hessian) $
+    ]
+    The eigenvalues of $H$ #if v.d == 1 [are] else [run from] $#num(here.eigenvalues.at(0))$
+    #if v.d == 1 [and] else [to]
     $#num(here.eigenvalues.at(1))$#if here.upwards [, so $ell$ #tinted("bad")[curves upwards] here].
   ]
 ])
@@ -47,8 +57,8 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
   $ z^top H z = - sum_i a''(eta_i) (z^top x_i)^2. $
   If *$a''(eta) >= 0$ for all $eta$*, this is never positive. So $H$ is *negative semidefinite*
   ($-H$ is positive semidefinite), and $ell$ is concave. No condition on $b$ or $T$ is needed. No
-  weaker condition is enough: if $a''(c) < 0$, then at $theta = (c, 0)$ the
-  direction $z = (1, 0)$ has $z^top H z > 0$.
+  weaker condition is enough: if $a''(c) < 0$, then at $theta = (c, 0, dots, 0)$ the
+  direction $z = (1, 0, dots, 0)$ has $z^top H z > 0$.
 ]
 
 #now(() => if v.tree != none {
@@ -77,7 +87,7 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
 ]
 
 #now(() => if v.mean != none [
-  At the probe $x = #num(v.probe)$ the fit has $eta = #num(v.eta)$:
+  At the probe $x = #if v.d == 1 { num(v.probe.at(0)) } else { first(v.probe, v.d) }$ the fit has $eta = #num(v.eta)$:
   $ a'(eta) = #num(v.mean), quad a''(eta) = #num(v.variance) $
 ])
 
@@ -87,6 +97,11 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
   some $z$ has $z^top x_i = 0$ for all $i$, and $ell$ is constant along it: a ridge. If the labels are
   separable, or the counts all zero, $ell$ keeps rising in some direction. With $a'' > 0$
   and no direction of either kind, there is exactly one maximum.
+
+  With several features, such a direction can be a mixture of them, which no plot of one feature
+  shows. It is a $z$ with $z^top x_i >= 0$ wherever a label is 1, and $z^top x_i <= 0$ wherever it
+  is 0, but not all of them equal to 0. For counts, $z^top x_i$ must be 0 wherever $y_i > 0$.
+  These are linear inequalities, so the data alone decides whether there is a maximum.
 
   = Newton's method
   Newton's update is $theta <- theta - H^(-1) nabla ell$. The step is halved until $ell$ is defined
@@ -100,8 +115,11 @@ $ ell(theta) = sum_i [log b(y_i) + eta_i T(y_i) - a(eta_i)]. $
     Where $H$ is not negative definite, the step uses $abs(a'')$, so that it still points uphill.
     From your $theta$ it finds a *local maximum*:
   ] else if v.ridge [
-    There is a *ridge* of maxima. $H$ has no inverse, so each step is the shortest solution of
+    There is a *ridge* of maxima#if v.free > 1 [, with #v.free free directions]. $H$ has no inverse, so each step is the shortest solution of
     $H d = -nabla ell$. The shortest maximiser is
   ] else [There is *one maximum*:]
-  $ theta = #tuple(v.theta), quad ell = #num(v.log_likelihood) $
+  #if v.d == 1 [$ theta = #tuple(v.theta), quad ell = #num(v.log_likelihood) $] else [
+    $ theta = #first(v.theta, v.d + 1) $
+    $ ell = #num(v.log_likelihood) $
+  ]
 ])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -118,6 +119,13 @@ def raised(number: int) -> str:
 def lowered(number: int) -> str:
     """`number` as a subscript."""
     return str(number).translate(_LOWERED)
+
+
+def abridged(values: Any, digits: int = 4, most: int = 4) -> str:
+    """A vector as `show` gives it. A long one has only its first entries, and then "…"."""
+    if values is None or len(values) <= most:
+        return show(values, digits)
+    return f"{show(values[: most - 1], digits)[:-1]}, …)"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -9,7 +9,7 @@ Its derivatives a′ and a″ are the mean and the variance of y.
     y      (m,)    the responses
     theta  (d,)    the parameters, intercept first
 
-The tab takes the same steps, with x centred so that it loses fewer digits.
+The tab takes the same steps, with the features centred so that it loses fewer digits.
 """
 
 from collections.abc import Callable

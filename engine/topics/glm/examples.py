@@ -63,4 +63,29 @@ EXAMPLES = (
         "The best mean is 0, which needs η = −∞. Add a count among them, and a maximum appears.",
         {"family": "poisson", "points": samples.NO_COUNTS, "start": (0.5, 0.3), "probe": 0.5},
     ),
+    Example(
+        "three-features",
+        "Three features, and a test set",
+        "The curve is a slice through the probe. Show another feature: x₂ lowers the mean, and x₃ "
+        "hardly changes it.",
+        {
+            "family": "poisson",
+            "points": samples.THREE_FEATURES,
+            "start": (1.9, -0.1, 0, 0),
+            "probe": (1, 0, 0),
+            "hold_out": 0.25,
+        },
+    ),
+    Example(
+        "separable-by-two",
+        "Separable only by two features together",
+        "The labels overlap along x₁ and along x₂, but x₁ + x₂ separates them. So there is no "
+        "maximum. Move the probe's x₂ to slide the curve.",
+        {
+            "family": "bernoulli",
+            "points": samples.SEPARABLE_BY_TWO,
+            "start": (0.5, 0.3, 0.3),
+            "probe": (0.2, 0),
+        },
+    ),
 )

@@ -6,7 +6,6 @@ Outside its domain a function gives nan, and on overflow ±inf. Callers silence 
 import math
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,15 +13,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.formula.derivatives import derivatives
 from mlchalk.engine.formula.functions import parse_function
 from mlchalk.engine.formula.tree import evaluate
-
-
-class Terms(NamedTuple):
-    """What each point contributes to the log-likelihood, its gradient and its Hessian."""
-
-    log_p: Array
-    residual: Array  # y − a′(η)
-    weight: Array  # a″(η)
-    size: Array  # of the numbers whose difference is the residual, which sets its rounding
+from mlchalk.engine.numerics.newton_fit import Terms, bernoulli_terms
 
 
 class Family(ABC):
@@ -114,9 +105,7 @@ class Bernoulli(Family):
         return -self.a((1 - 2 * y) * eta)
 
     def terms(self, y: Array, eta: Array) -> Terms:
-        # 1 − σ(η) is σ(−η), which keeps its digits when the labels are almost separable.
-        miss = self.mean((1 - 2 * y) * eta)
-        return Terms(self.log_p(y, eta), (2 * y - 1) * miss, self.variance(eta), miss)
+        return bernoulli_terms(y, eta)
 
     def nearest(self, y: Array) -> Array:
         return np.asarray(np.round(y).clip(0, 1) + 0.0)

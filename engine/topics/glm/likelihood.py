@@ -1,72 +1,86 @@
 """The log-likelihood and the damped Newton ascent of `algorithm`, guarded against rounding.
 
-A line is held as its height at the median x and its slope. Newton's method takes the same steps
-in any such coordinates, and these keep their digits when x is, say, a year or a timestamp.
+θ is held in other coordinates, called its line. Newton's method takes the same steps in any such
+coordinates, and these keep their digits when a feature is, say, a year or a timestamp.
+`one_feature` and `many_features` each choose them.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array, Pair, zero_roundoff
+from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.eigenvalues import eigenvalues
+from mlchalk.engine.numerics.newton_fit import Terms
 
 from . import algorithm
-from .families import Terms
 
 TOLERANCE = 1e-12  # on the gradient, relative to the terms that cancel in it
 MAX_HALVINGS = 120
 
 
-class Likelihood:
-    """ℓ for the inputs x (m,), given the function from η (m,) to each point's `Terms`."""
+class Likelihood(ABC):
+    """ℓ for the features X (m, d), given the function from η (m,) to each point's `Terms`."""
 
-    def __init__(self, x: Array, terms: Callable[[Array], Terms]) -> None:
-        self.x, self.terms = x, terms
-        self.centre = float(np.median(x))
-        self.X, self.u = np.column_stack([np.ones(len(x)), x]), x - self.centre
-        self.is_ridge = not self.u.any()  # every x is the same
+    ridge: Array  # (r, d + 1), the directions in which θ can move without changing any η
 
-    def at(self, theta: Pair) -> "Iterate | None":
-        return self.on_line(np.array([theta[0] + theta[1] * self.centre, theta[1]]))
+    def __init__(self, X: Array, terms: Callable[[Array], Terms]) -> None:
+        self.features, self.terms = X, terms
 
-    def theta_of(self, line: Array) -> Array:
-        height, slope = line
-        shift = slope * self.centre
-        return np.array([zero_roundoff(height - shift, abs(shift)), slope])
+    @cached_property
+    def X(self) -> Array:
+        """The features (m, d + 1), after a column of ones."""
+        return np.column_stack([np.ones(len(self.features)), self.features])
+
+    @property
+    def is_ridge(self) -> bool:
+        return len(self.ridge) > 0
+
+    @abstractmethod
+    def line_of(self, theta: Array) -> Array: ...
+
+    @abstractmethod
+    def theta_of(self, line: Array) -> Array: ...
+
+    @abstractmethod
+    def eta_of(self, line: Array) -> Array:
+        """η (m,) at the training points."""
+
+    @abstractmethod
+    def iterate(self, line: Array, eta: Array, terms: Terms) -> "Iterate": ...
+
+    @abstractmethod
+    def determines(self, x: Array) -> bool:
+        """Whether all the θ of a ridge give the same η at x (d,)."""
+
+    def at(self, theta: Sequence[float] | Array) -> "Iterate | None":
+        return self.on_line(self.line_of(np.asarray(theta, dtype=float)))
 
     def on_line(self, line: Array) -> "Iterate | None":
         """Evaluate a line. None where ℓ is undefined, or its derivatives are too large."""
         with np.errstate(all="ignore"):
-            eta = line[0] + line[1] * self.u
+            eta = self.eta_of(line)
             terms = self.terms(eta)
         is_usable = np.abs([eta, *terms]).max() < 1e100 and np.abs(line).max() < 1e100
-        return Iterate(self, line, eta, terms) if is_usable else None
-
-
-def _determinant(M: Array) -> float:
-    return float(M[0, 0] * M[1, 1] - M[0, 1] ** 2)
+        return self.iterate(line, eta, terms) if is_usable else None
 
 
 @dataclass(frozen=True, eq=False)
-class Iterate:
+class Iterate(ABC):
     """One value of θ, with ℓ and its derivatives there."""
 
-    likelihood: Likelihood
-    line: Array  # (2,)
+    likelihood: Any
+    line: Array
     eta: Array  # (m,)
     terms: Terms
 
     @cached_property
     def theta(self) -> Array:
-        return self.likelihood.theta_of(self.line)
-
-    def eta_at(self, x: Array | float) -> Array:
-        return np.asarray(self.line[0] + self.line[1] * (x - self.likelihood.centre))
+        return np.asarray(self.likelihood.theta_of(self.line))
 
     @cached_property
     def value(self) -> float:
@@ -77,68 +91,46 @@ class Iterate:
         return algorithm.gradient(self.likelihood.X, self.terms.residual)
 
     @cached_property
-    def hessian(self) -> Array:
-        return algorithm.hessian(self.likelihood.X, self.terms.weight) + 0.0  # never −0
-
-    @cached_property
-    def _pivot(self) -> float:
-        """The centred x with the largest weight. Measured from there, det H does not cancel."""
-        return float(self.likelihood.u[np.abs(self.terms.weight).argmax()])
-
-    @cached_property
-    def _pivoted_X(self) -> Array:
-        return np.column_stack([self.likelihood.X[:, 0], self.likelihood.u - self._pivot])
-
-    @cached_property
-    def determinant(self) -> float:
-        return _determinant(algorithm.hessian(self._pivoted_X, self.terms.weight))
-
-    @cached_property
-    def eigenvalues(self) -> Pair:
-        return eigenvalues(self.hessian, self.determinant)
+    def eigenvalues(self) -> tuple[float, ...]:
+        """The Hessian's eigenvalues, in ascending order."""
+        return self.find_eigenvalues()
 
     @property
-    def is_negative_definite(self) -> bool:
-        """Whether H is, leaving out the direction of a ridge."""
-        return self.hessian[0, 0] < 0 and (self.determinant > 0 or self.likelihood.is_ridge)
-
-    @cached_property
-    def _roundoff(self) -> Array:
-        """A bound (2,) on the rounding error in `_pivoted_gradient`, from the residuals and η."""
-        reach = abs(self.line[0]) + np.abs(self.line[1] * self.likelihood.u)
-        sizes = self.terms.size + np.abs(self.terms.weight) * reach
-        return np.asarray(TOLERANCE * sizes @ np.abs(self._pivoted_X))
-
-    @cached_property
-    def _pivoted_gradient(self) -> Array:
-        return algorithm.gradient(self._pivoted_X, self.terms.residual)
-
-    @property
-    def is_stationary(self) -> bool:
-        return bool((np.abs(self._pivoted_gradient) <= self._roundoff).all())
-
-    @property
-    def is_well_curved(self) -> bool:
-        """Whether ℓ curves enough to tell a maximum from the start of a plateau."""
-        curvature = np.abs(self.terms.weight) * (1 + np.abs(self.eta))
-        return bool((self._roundoff <= 1e-4 * curvature @ np.abs(self._pivoted_X)).all())
-
-    def newton_step(self, weights: Array) -> Array | None:
-        """The change of line −H⁻¹∇ℓ, with these weights for a″. On a ridge, the shortest step."""
-        M, (g0, g1) = -algorithm.hessian(self._pivoted_X, weights), self._pivoted_gradient
-        with np.errstate(all="ignore"):
-            if self.likelihood.is_ridge:
-                x = self.likelihood.centre
-                step = g0 / M[0, 0] * np.array([1, x / (1 + x**2)])
-            else:
-                rise = (M[1, 1] * g0 - M[0, 1] * g1) / _determinant(M)
-                slope = (M[0, 0] * g1 - M[0, 1] * g0) / _determinant(M)
-                step = np.array([rise - slope * self._pivot, slope])
-        return step if np.abs(step).max() < 1e100 else None
+    def has_eigenvalues(self) -> bool:
+        """Whether they have been computed, which with many features takes a while."""
+        return "eigenvalues" in vars(self)
 
     def is_no_worse_than(self, other: "Iterate") -> bool:
-        rounding = np.abs(other.terms.log_p).sum() + np.abs(other.eta) @ other.terms.size / 100
-        return bool(self.value >= other.value - 1e-13 * rounding)
+        return self.value >= other.value - other.terms.rounding(other.eta)
+
+    @abstractmethod
+    def eta_at(self, X: Array) -> Array:
+        """η (k,) at the points X (k, d)."""
+
+    @property
+    @abstractmethod
+    def hessian(self) -> Array: ...
+
+    @abstractmethod
+    def find_eigenvalues(self) -> tuple[float, ...]: ...
+
+    @property
+    @abstractmethod
+    def is_negative_definite(self) -> bool:
+        """Whether H is, leaving out the directions of a ridge."""
+
+    @property
+    @abstractmethod
+    def is_stationary(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def is_well_curved(self) -> bool:
+        """Whether ℓ curves enough to tell a maximum from the start of a plateau."""
+
+    @abstractmethod
+    def newton_step(self, weights: Array) -> Array | None:
+        """The change of line −H⁻¹∇ℓ, with these weights for a″. On a ridge, the shortest step."""
 
 
 class Ascent(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array, Pair, frozen
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import Shape
 
@@ -63,3 +63,23 @@ NO_COUNTS = Dataset.of_values([-2, -1.5, -1, -0.4, 0.2, 0.7, 1.4, 2], [0] * 8)
 NEAR_ZERO = Dataset.of_values(
     np.linspace(-1.5, 1.5, 13), [-0.2, 0.1, -0.3, 0, 0.2, -0.1, 0.1, -0.2, 0.3, 0, 0.2, 0.4, 0.1]
 )
+
+
+def _with_features(X: Array, y: Array) -> Dataset:
+    return replace(Dataset.of(X), target=frozen(y))
+
+
+def _three_features() -> Dataset:
+    rng = np.random.default_rng(3)
+    X = rng.uniform(-2, 2, (80, 3)).round(2)
+    return _with_features(X, rng.poisson(np.exp(1.2 + X @ (0.6, -0.3, 0))))
+
+
+def _separable_by_two() -> Dataset:
+    X = np.random.default_rng(5).uniform(-2, 2, (50, 2)).round(2)
+    X = X[np.abs(X.sum(axis=1)) > 0.3]
+    return _with_features(X, X.sum(axis=1) > 0)
+
+
+THREE_FEATURES = _three_features()
+SEPARABLE_BY_TWO = _separable_by_two()

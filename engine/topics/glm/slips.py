@@ -4,8 +4,9 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.numerics.newton_fit import Terms
 
-from .families import Family, Terms
+from .families import Family
 from .result import Result
 
 
@@ -38,7 +39,7 @@ class _NoBase(Result):
 
 class _SlopeFirst(Result):
     def ordered(self, values: Array) -> Array:
-        return np.flip(super().ordered(values))
+        return np.roll(super().ordered(values), -1, tuple(range(values.ndim)))
 
 
 # In a pair the later slip acts first, so those that replace a term follow those that scale it.
@@ -70,5 +71,9 @@ SLIPS = (
         "You left out Σ log b(y), such as −log y! for a count. It does not move the maximum, but "
         "it is part of ℓ.",
     ),
-    Slip("slope-first", _SlopeFirst, "You put the slope first. The order is θ₀, then θ₁."),
+    Slip(
+        "slope-first",
+        _SlopeFirst,
+        "You put the intercept last. The order is θ₀, then θ₁, and so on.",
+    ),
 )

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from mlchalk.engine.core.arrays import Pair
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import PAIR, Choice, Number, Text
-from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.core.kinds import Choice, ListOf, Number, Text
+from mlchalk.engine.core.numerals import counted
+from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import MAX_VALUE, Dataset
-from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.dataset_kind import MAX_FEATURES, DatasetKind
+from mlchalk.engine.data.settings import POINT, ValidationSettings
 from mlchalk.engine.formula.functions import MAX_LENGTH
 
 from . import samples
@@ -24,14 +25,21 @@ _VIEWS = {
     "curvature": "a, a′, a″ and ℓ(θ)",
     "both": "All three plots",
 }
-_EXAMPLE_DATA = (samples.SEPARABLE, samples.ONE_X, samples.NO_COUNTS, samples.NEAR_ZERO)
+_EXAMPLE_DATA = (
+    samples.SEPARABLE,
+    samples.ONE_X,
+    samples.NO_COUNTS,
+    samples.NEAR_ZERO,
+    samples.THREE_FEATURES,
+    samples.SEPARABLE_BY_TWO,
+)
 
 
 @dataclass(frozen=True)
-class State(Settings):
+class State(ValidationSettings):
     points: Dataset = setting(
         SAMPLES["gaussian"].points,
-        DatasetKind("values", shapes=samples.SHAPES),
+        DatasetKind("values", shapes=samples.SHAPES, any_features=True),
         "Points",
         "The training set",
         place="view",
@@ -48,16 +56,29 @@ class State(Settings):
         "a(η)",
         "The log-partition function. Type your own in η or eta, such as eta^4/12 - eta^2/2",
     )
-    start: Pair = setting(
+    start: tuple[float, ...] = setting(
         SAMPLES["gaussian"].start,
-        PAIR,
+        ListOf(Number(), 2, MAX_FEATURES + 1),
         "Your θ",
-        "An intercept and a slope. Newton's method starts here",
+        "An intercept, then a slope for each feature. Newton's method starts here",
     )
-    probe: float = setting(0.5, Number(), "Probe", "The x at which the distribution of y is drawn")
+    probe: tuple[float, ...] = setting(
+        (0.5,), POINT, "Probe", "The x at which the distribution of y is drawn"
+    )
     show: str = setting("likelihood", Choice(_VIEWS), "Show", "Which plots to show")
 
     def validated(self, changed: frozenset[str]) -> Self:
+        state = super(State, self._with_its_family(changed)).validated(changed)
+        if len(state.start) == state.points.d + 1:
+            return state
+        if "start" in changed:
+            raise InputError(
+                f"Your θ (start): give {state.points.d + 1:,} numbers, for the intercept and "
+                f"{counted(state.points.d, 'feature')}."
+            )
+        return replace(state, start=state._flat_start())
+
+    def _with_its_family(self, changed: frozenset[str]) -> Self:
         """A family brings its a(η), and any other a(η) makes the family a typed one."""
         family = FAMILIES.get(self.family)
         if family is None:
@@ -83,16 +104,17 @@ class State(Settings):
             self.points in _EXAMPLE_DATA and len(FAMILIES[self.family].outside(self.points.y)) > 0
         )
 
-    def _flat_start(self) -> Pair:
+    def _flat_start(self) -> tuple[float, ...]:
         """The horizontal line through the mean of y, which is always feasible."""
+        slopes = (0.0,) * self.points.d
         if self.family not in FAMILIES:
-            return self.start
+            return self.start if len(self.start) == len(slopes) + 1 else (self.start[0], *slopes)
         eta = FAMILIES[self.family].eta_for(float(self.points.y.sum()) / max(len(self.points), 1))
-        return max(float(f"{eta:.2g}"), -MAX_VALUE), 0.0
+        return max(float(f"{eta:.2g}"), -MAX_VALUE), *slopes
 
     def on_data_loaded(self) -> Self:
         """Points from a family's generator bring that family."""
-        state = replace(self, probe=self.points.centre[0])
+        state = super().on_data_loaded()
         for name, family in FAMILIES.items():
             is_fresh = self.points.origin == samples.origin(name) and not self.points.scaling
             if is_fresh and self.family != "typed":

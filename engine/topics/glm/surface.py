@@ -2,13 +2,17 @@
 
 ℓ(θ) is linear in θ apart from Σ a(θ₀ + θ₁xᵢ). With many distinct x, that sum is taken by a
 quadrature rule, so that a grid costs the same for any number of points.
+
+With more features the grid is a slice: the other slopes are held, and add an offset to each η.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.quadrature import summarised
 
 from .families import CustomFamily, Exponential, Family
 
@@ -40,21 +44,48 @@ def _quadrature(u: Array) -> tuple[Array, Array]:
     )
 
 
+class Held(NamedTuple):
+    """The θ through which a slice passes."""
+
+    intercept: float
+    slope: float  # of the feature on show
+    offsets: Array  # (m,), what the other features add to each η
+
+
 class Surface:
     """The functions that the contour plot draws. Each takes a grid's axes θ₀ and θ₁."""
 
-    def __init__(self, family: Family, x: Array, y: Array) -> None:
+    def __init__(self, family: Family, x: Array, y: Array, held: Held | None = None) -> None:
         self.family, self.centre = family, float(np.median(x))
-        self.ends = np.array([x.min(), x.max()])
-        self.nodes, self.weights = _quadrature(x - self.centre)
-        self.sums = y.sum(), y @ (x - self.centre)
+        u = x - self.centre
+        self.sums = np.array([y.sum(), y @ u])
+        if held is None:
+            self.nodes, self.weights = _quadrature(u)
+            self.offsets = np.zeros(len(self.nodes))
+            self._edge = np.array([x.min(), x.max()]), np.zeros(2)
+            return
+        nodes, self.weights = summarised(np.column_stack([u, held.offsets]))
+        self.nodes, self.offsets = nodes.T
+        self._edge = x, held.offsets
+        # The nodes' error in the gradient is taken out, so that the contours circle the maximum.
+        height, slope = held.intercept + held.slope * self.centre, held.slope
+        with np.errstate(all="ignore"):
+            rough = self.weights * family.mean(height + slope * self.nodes + self.offsets)
+            exact = family.mean(height + slope * u + held.offsets)
+            error = np.array([rough.sum() - exact.sum(), rough @ self.nodes - exact @ u])
+        self.sums += error if np.isfinite(error).all() else 0
+
+    def highest_intercepts(self, theta1: Array) -> Array:
+        """For each slope, the θ₀ below which every η is negative."""
+        x, offsets = self._edge
+        return np.asarray(-(np.multiply.outer(theta1, x) + offsets).max(axis=-1))
 
     def _lines(self, theta0: Array, theta1: Array) -> tuple[Array, Array, Array]:
         """Each line's height, slope and η at the nodes, on a grid half as fine: ℓ is smooth."""
         theta0, theta1 = (np.linspace(t[0], t[-1], (len(t) + 1) // 2) for t in (theta0, theta1))
         slope = theta1[:, None]
         height = theta0 + slope * self.centre
-        return height, slope, height[..., None] + slope[..., None] * self.nodes
+        return height, slope, height[..., None] + (slope[..., None] * self.nodes + self.offsets)
 
     def _sampled(self, function: Callable[[Array], Array], eta: Array) -> Array:
         """A typed formula can be slow, so over a modest range it is read from a fine table."""
@@ -75,8 +106,8 @@ class Surface:
                 - slope * self.sums[1]
             )
         if isinstance(self.family, Exponential):
-            highest = height + np.maximum(*(slope * (end - self.centre) for end in self.ends))
-            return np.where(highest < 0, loss, np.inf)
+            is_inside = height - slope * self.centre < self.highest_intercepts(slope)
+            return np.where(is_inside, loss, np.inf)
         return np.asarray(loss)
 
     def heights(self, theta0: Array, theta1: Array) -> Array:

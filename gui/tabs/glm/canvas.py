@@ -56,11 +56,9 @@ class FamilyCanvas(Canvas):
 
     def set_family(self, family: Family) -> None:
         is_new, self.family = type(family) is not type(self.family), family
-        unsupported = self.points.xy[family.outside(self.points.y)]
+        unsupported = self.xy[family.outside(self.points.y)]
         self.unsupported.at(unsupported)
-        self.set_axes(
-            y=Axis(self.points.axes[1], whole=family.is_discrete and not len(unsupported))
-        )
+        self.set_axes(y=Axis(self.plane.axes[1], whole=family.is_discrete and not len(unsupported)))
         self.include(self._room())
         if is_new:
             self.reset_view()
@@ -71,7 +69,7 @@ class FamilyCanvas(Canvas):
             return []
         wanted = {Bernoulli: (0, 1), Poisson: (0, 3)}.get(type(self.family), ())
         y = np.append(self.points.y, wanted)
-        x, aside = float(self.points.x[0]), float(np.ptp(self.points.x) == 0)
+        x, aside = float(self.xy[0, 0]), float(np.ptp(self.xy[:, 0]) == 0)
         return [(x - aside, y.min() - 0.1 * np.ptp(y)), (x + aside, y.max())]
 
     def values_at(self, pixel: Any) -> Pair:
@@ -79,7 +77,7 @@ class FamilyCanvas(Canvas):
         return x, float(self.family.nearest(np.array(y)))
 
     def _shift(self, index: int, by: float) -> None:
-        x, y = self.points.xy[index]
+        x, y = self.xy[index]
         self._move(index, (x, float(self.family.nearest(y + by))))
 
     def flip(self, index: int) -> None:
@@ -103,12 +101,12 @@ class FamilyCanvas(Canvas):
         super().fill_menu(menu, pixel)
 
     def draw(self, result: Result, step: int) -> None:
-        reached, probe = result.model_at(step), result.state.probe
+        reached, probe = result.model_at(step), result.state.probe[result.drawn[1] - 1]
         self._draw_mean(self.start_mean, result, result.start)
         self._draw_mean(self.fitted, result, reached)
         is_fit = result.fit is not None and step == result.timeline.last
         self.fitted.update_style("fitted mean" if is_fit else f"step {step}")
-        mean = float(result.mean(reached, probe)) if reached else np.nan
+        mean = float(result.means(reached, result.probe)[0]) if reached else np.nan
         self.at_probe.set(probe, mean)
         self.set_note(f"mean {show(mean, 3)} at the probe" if np.isfinite(mean) else "")
         if reached and (spread := result.distribution(reached)):
@@ -118,6 +116,6 @@ class FamilyCanvas(Canvas):
 
     def _draw_mean(self, graph: Graph, result: Result, iterate: Iterate | None) -> None:
         if iterate:
-            graph.set(partial(result.mean, iterate))
+            graph.set(partial(result.mean_on_slice, iterate))
         else:
             graph.hide()

@@ -7,11 +7,14 @@ import contourpy
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
-from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.glm.families import Exponential, Family
 from mlchalk.engine.topics.glm.result import Result
+from mlchalk.engine.topics.glm.state import State
+from mlchalk.engine.topics.glm.surface import Surface
 from mlchalk.gui.plots.annotations import Arrows, Labels
+from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.contour_plot import ContourPlot
 from mlchalk.gui.plots.coordinates import GridFunction
 from mlchalk.gui.plots.fields import Contours
@@ -44,15 +47,15 @@ class _PositiveRegion(Polygon):
 
 
 class _InfeasibleRegion(Polygon):
-    """Shades the θ with θ₀ + θ₁x ≥ 0 at either end of the data, across the range on show."""
+    """Shades the θ with η ≥ 0 at some point of the data, across the range on show."""
 
-    def beyond(self, ends: Array) -> None:
-        self.store(ends)
+    def beyond(self, surface: Surface) -> None:
+        self.store(surface)
 
     def place(self, *data: Any) -> None:
         (_, right), (bottom, top) = self.plot.extent
-        slopes = np.sort([*np.linspace(bottom, top, 9), np.clip(0, bottom, top)])
-        edge = -np.multiply.outer(slopes, data[0]).max(axis=1)
+        slopes = np.sort([*np.linspace(bottom, top, 41), np.clip(0, bottom, top)])
+        edge = data[0].highest_intercepts(slopes)
         self.fill([right, *edge, right], [bottom, *slopes, top])
 
 
@@ -70,10 +73,15 @@ class LikelihoodPlot(ContourPlot):
         self.advice = Labels(self, role="muted")
         self.start = Handle(self, "your θ", move)
         self.start.set_depth(Labels.depth + 1)
-        self._family = ""
+        self._framed_for: tuple[str, int] | None = None
+
+    def show_state(self, state: State) -> None:
+        j = state.shown[0]
+        self.start.set((state.start[0], state.start[j]))
+        self.set_axes(y=Axis(f"slope θ{lowered(j)}"))
 
     def draw(self, result: Result, step: int) -> None:
-        surface, fit = result.surface, result.fit
+        surface = result.surface
         self.set_heights(surface.heights)
         if result.concave is False:
             self.upwards.above_zero(surface.upward_curvature)
@@ -82,44 +90,61 @@ class LikelihoodPlot(ContourPlot):
             self.upwards.hide()
             self.upwards_edge.hide()
         if isinstance(result.family, Exponential):
-            self.forbidden.beyond(surface.ends)
+            self.forbidden.beyond(surface)
         else:
             self.forbidden.hide()
-        if fit and result.likelihood.is_ridge:
-            self.ridge.set(1, surface.centre, -fit.line[0])
-        else:
-            self.ridge.hide()
-        self.maximum.update_style("local maximum" if result.is_typed else "maximum")
-        self.maximum.at(fit.theta if fit and not result.likelihood.is_ridge else [])
-        thetas = np.reshape([iterate.theta for iterate in result.iterates[: step + 1]], (-1, 2))
+        self._draw_maximum(result)
+        self.set_caption(_caption(result))
+        thetas = result.path[: step + 1]
         self.path.set(thetas[:-1], thetas[1:])
         self._draw_curvature(result, step)
         points = result.state.points
         is_thin = result.is_off_centre and points.scaling is None and points.is_badly_scaled
         self.advice.pin(1, 1, _OFF_CENTRE if is_thin else "")
         self.keep_in_view(result.thetas_in_view)
-        if result.state.family != self._family:
-            self._family = result.state.family
+        if (result.state.family, result.drawn[1]) != self._framed_for:
+            self._framed_for = result.state.family, result.drawn[1]
             self.reset_view()
+
+    def _draw_maximum(self, result: Result) -> None:
+        """A ridge lies in the plane that is drawn only if the feature on show is constant."""
+        top = result.fit.theta[result.drawn] if result.fit else None
+        if top is not None and not np.ptp(result.x):
+            self.ridge.set(1, result.x[0], -top[0] - top[1] * result.x[0])
+            top = None
+        else:
+            self.ridge.hide()
+        name = "shortest maximum" if result.likelihood.is_ridge else "maximum"
+        self.maximum.update_style("local maximum" if result.is_typed else name)
+        self.maximum.at([] if top is None else top)
 
     def _draw_curvature(self, result: Result, step: int) -> None:
         if not result.iterates:
-            self.curvature.set(*result.state.start, "ℓ has no value", "below")
+            x, y = np.array(result.state.start)[result.drawn]
+            self.curvature.set(x, y, "ℓ has no value", "below")
             self.set_note("")
             return
         k = result.hessian_step(step)
         iterate = result.iterates[k]
-        low, high = iterate.eigenvalues
-        onward = result.iterates[k : k + 2][-1].theta[1] - iterate.theta[1]
+        low, high = iterate.eigenvalues[0], iterate.eigenvalues[-1]
+        onward = result.path[k : k + 2][-1, 1] - result.path[k, 1]
+        between = ", " if len(iterate.eigenvalues) == 2 else " to "
         self.curvature.update_style(role="bad" if high > 0 else "ink")
         self.curvature.set(
-            iterate.theta[0],
-            iterate.theta[1],
-            f"eigenvalues {show(low, 3)}, {show(high, 3)}",
+            result.path[k, 0],
+            result.path[k, 1],
+            f"eigenvalues {show(low, 3)}{between}{show(high, 3)}",
             "below" if onward >= 0 else "above",
         )
         highest = "" if result.fit is None else f" here, {show(result.log_likelihood)} at the top"
         self.set_note(f"{show(iterate.value)}{highest}")
+
+
+def _caption(result: Result) -> str:
+    if result.state.points.d == 1:
+        return ""
+    through = "the fit" if result.fit else "your θ" if result.way_out is None else "its end"
+    return f"Path: projected on 2 of {result.state.points.d + 1:,} entries. ℓ: a slice through {through}."
 
 
 def _quietly(function: Callable[[Array], Array]) -> Callable[[Array], Array]:

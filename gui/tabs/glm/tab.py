@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLayout
 
+from mlchalk.engine.core.arrays import Pair
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.glm.families import family_of
 from mlchalk.engine.topics.glm.result import Result
@@ -19,7 +20,7 @@ class Tab(View[State, Result]):
         canvas = self.add_canvas("data", "Data and mean", probe="probe", make=FamilyCanvas)
         assert isinstance(canvas, FamilyCanvas)
         self.canvas = canvas
-        self.likelihood = self.add("likelihood", LikelihoodPlot(lambda to: self.edit(start=to)))
+        self.likelihood = self.add("likelihood", LikelihoodPlot(self._move_start))
         self.partition = self.add("partition", PartitionPlot())
         self.sample = button(
             "sample",
@@ -32,13 +33,23 @@ class Tab(View[State, Result]):
         self._left.addWidget(self.partition, 7)
         return row((self._left, 1), (self._right, 1))
 
+    def _move_start(self, to: Pair) -> None:
+        """Change the intercept and the slope on show, and leave the other slopes as they are."""
+        start = list(self.state.start)
+        start[0], start[self.state.shown[0]] = to
+        self.edit(start=start)
+
+    def has_errors(self, state: State) -> bool:
+        """The errors belong under a picture of the data."""
+        return state.show != "curvature"
+
     def show_state(self, state: State) -> None:
         family = family_of(state.family, state.a)
         if type(family) is not type(self.canvas.family):
             self.partition.clear()
         self.canvas.set_family(family)
         self.sample.setVisible(self.canvas.unsupported.visible)
-        self.likelihood.start.set(state.start)
+        self.likelihood.show_state(state)
         if state.show == "curvature" and self.canvas.hasFocus():
             self.setFocus()  # or Qt passes it on as if by Tab, and rings the next plot
         self.canvas.setVisible(state.show != "curvature" or self.canvas.unsupported.visible)

@@ -130,3 +130,15 @@ def test_a_family_that_cannot_be_fitted_does_not_keep_the_last_ones_graphs(open_
     tab.choose("family", "poisson")
     assert tab.result is None
     assert not any(graph.visible for graph in tab.view.partition.graphs)
+
+
+def test_with_several_features_a_drag_changes_only_the_entries_of_theta_on_show(open_tab):
+    tab = open_tab("glm")
+    tab.choose("example", "three-features")
+    tab.view.edit(shown=[2])
+    tab.wait_until_idle()
+    plot, (intercept, first, second, third) = tab.view.likelihood, tab.state.start
+    assert plot.axes[1].label == "slope θ₂" and "slice" in plot.caption
+    tab.drag("likelihood", (intercept, second), tuple(tab.result.theta[[0, 2]]))
+    assert tab.state.start[1::2] == (first, third)
+    assert tab.state.start[::2] == pytest.approx(tab.result.theta[::2], abs=0.02)

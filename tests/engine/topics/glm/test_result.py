@@ -92,7 +92,7 @@ def test_derivatives_agree_with_differences(model, seed):
 def test_the_distribution_has_the_mean_and_variance_that_a_gives(family):
     result = solve("glm", family=family)
     y, p = result.distribution(result.fit)
-    assert np.log(p) == pytest.approx(LOG_DENSITIES[family](y, result.fit.eta_at(0.5)))
+    assert np.log(p) == pytest.approx(LOG_DENSITIES[family](y, result.fit.eta_at(result.probe)))
     assert np.average(y, weights=p) == pytest.approx(result.probe_mean, rel=0.1)
     assert np.cov(y, aweights=p, bias=True) == pytest.approx(result.probe_variance, rel=0.1)
 
