@@ -21,7 +21,7 @@ from scripts.driver import Driver
 def _response(family: str, X: Array, rng: np.random.Generator) -> Array:
     score = X @ rng.normal(size=X.shape[1])
     eta = 0.7 * score / score.std() + (-4 if family == "exponential" else 0.5)
-    draws: dict[str, Callable[[Array], Array]] = {
+    draws: dict[str, Callable[[Array], Any]] = {
         "gaussian": rng.normal,
         "bernoulli": partial(rng.binomial, 1),
         "poisson": rng.poisson,

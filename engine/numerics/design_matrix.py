@@ -71,7 +71,7 @@ def split_svd(A: Array, tolerance: float = RANK_TOLERANCE) -> tuple[Array, Array
 
 
 def gram_factor(A: Array) -> Cholesky | None:
-    """The factor of AᵀA, if the columns are clearly independent. Single precision often shows it."""
+    """The factor of AᵀA, if the columns are clearly independent, as few digits often show."""
     is_wide = A.shape[1] > 100
     rough = Cholesky.if_well_conditioned(gram(A.astype(np.float32)), 1e-3) if is_wide else None
     return rough or Cholesky.if_well_conditioned(gram(A))
@@ -118,7 +118,7 @@ class Design:
 
     @cached_property
     def is_ridge(self) -> bool:
-        return self.ridge.shape[1] > 0
+        return bool(self.ridge.shape[1])
 
     def _unscaled(self, standard: Array) -> Array:
         """θ from the weights of the standardised features, for a vector or for each column."""

@@ -186,7 +186,9 @@ class Stages(OnExamples[Result]):
                 return right(f"Your last θ is the maximum, {abridged(wanted, 5)}.")
             text = f"You stop at θ = {show(self._theta, 6)}, and the maximum is {show(wanted, 6)}."
             if self._width > _MAX_QUOTED:
-                text = f"Your last θ is not the maximum. {difference(self._theta, wanted)}"
+                text = (
+                    f"Your last θ is not the maximum. {difference(self._iterates[1][-1], wanted)}"
+                )
             if self._is_update_wrong:
                 return Finding("unsure", f"{text} Mend the update first.")
             return Finding("wrong", text, "It has not converged. Go on until θ stops changing.")

@@ -1,7 +1,7 @@
 """The data, the family, and the θ from which Newton's method starts."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, ListOf, Number, Text
@@ -9,7 +9,7 @@ from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import MAX_VALUE, Dataset
 from mlchalk.engine.data.dataset_kind import MAX_FEATURES, DatasetKind
-from mlchalk.engine.data.settings import POINT, ValidationSettings
+from mlchalk.engine.data.settings import ValidationSettings
 from mlchalk.engine.formula.functions import MAX_LENGTH
 
 from . import samples
@@ -33,6 +33,13 @@ _EXAMPLE_DATA = (
     samples.THREE_FEATURES,
     samples.SEPARABLE_BY_TWO,
 )
+
+
+class _Point(ListOf[float]):
+    """A point on a line is saved as a bare number."""
+
+    def dump(self, value: tuple[float, ...]) -> Any:
+        return value[0] if len(value) == 1 else list(value)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,10 @@ class State(ValidationSettings):
         "An intercept, then a slope for each feature. Newton's method starts here",
     )
     probe: tuple[float, ...] = setting(
-        (0.5,), POINT, "Probe", "The x at which the distribution of y is drawn"
+        (0.5,),
+        _Point(Number(), 1, MAX_FEATURES),
+        "Probe",
+        "The x at which the distribution of y is drawn",
     )
     show: str = setting("likelihood", Choice(_VIEWS), "Show", "Which plots to show")
 

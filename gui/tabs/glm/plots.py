@@ -144,7 +144,8 @@ def _caption(result: Result) -> str:
     if result.state.points.d == 1:
         return ""
     through = "the fit" if result.fit else "your θ" if result.way_out is None else "its end"
-    return f"Path: projected on 2 of {result.state.points.d + 1:,} entries. ℓ: a slice through {through}."
+    entries = result.state.points.d + 1
+    return f"Path: projected on 2 of {entries:,} entries. ℓ: a slice through {through}."
 
 
 def _quietly(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
