@@ -10,7 +10,7 @@ has $ell > 0$. We call every other point _safe_.
 #now(() => [
   #let p = v.point
   Point #p.number is $x = #tuple(p.x)$, $y = #num(p.y)$:
-  $ m & = #num(p.y) dot (#num(v.w.at(0)) dot #factor(p.x.at(0)) #term(v.w.at(1)) dot #factor(p.x.at(1))) = #num(p.margin) \
+  $ m & = #num(p.y) dot #if v.w.len() == 2 { $(#num(v.w.at(0)) dot #factor(p.x.at(0)) #term(v.w.at(1)) dot #factor(p.x.at(1)))$ } else { $w^top x = #num(p.y) dot #factor(p.score)$ } = #num(p.margin) \
     ell & = max(0, 1 - #factor(p.margin)) = #num(p.loss) $
   So it is #if p.kind != "safe" [a] *#p.kind*.
 ])

@@ -60,10 +60,10 @@ every mistake scores exactly 0, has length $D$ and lies on the margin, and $w$ e
   For the plain perceptron, with $k = #v.plain.mistakes$:
   $ underbrace(#num(v.norm_bounds.at(0)), k gamma) <= underbrace(#num(v.norm_bounds.at(1)), norm(w))
     <= underbrace(#num(v.norm_bounds.at(2)), sqrt(k) D) $
-] else [
-  No line through the origin separates these points. There is no $gamma$ and no bound, and the plain
-  perceptron makes a mistake in every pass.
-])
+] else if v.plain.separable == false [
+  No line (or hyperplane) through the origin separates these points. There is no $gamma$ and no bound,
+  and the plain perceptron makes a mistake in every pass.
+] else [The plain perceptron's $gamma$ is too small to be found, so its bound is not known.])
 
 #answer[
   = Does a kernel make fewer mistakes?

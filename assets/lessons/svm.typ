@@ -6,7 +6,7 @@
   polynomial: $(u^top v + #num(v.offset))^#v.degree$,
   gaussian: $exp(-norm(u - v)^2 slash #if "e" in str(v.sigma) { $(#num(v.sigma))$ } else { num(v.sigma) }^2)$,
 ).at(v.kernel)
-#let short-w() = v.w != none and v.w.len() <= 3 and v.support.len() > 0
+#let short-w() = v.w != none and v.support.len() > 0
 #let count() = v.free + v.bound
 // The terms of a sum, `across` to a line, with dots for those that are not listed.
 #let terms(items, across, more) = {
@@ -100,9 +100,9 @@ If none is free, every $b$ in an interval is optimal, and we take its middle.
     let items = v.support.zip(v.phis).enumerate().map(((n, (s, phi))) => $#signed(n, s.beta) #column(phi)$)
     let shown = if count() > 4 { items.slice(0, 3) } else { items }
     $ w = #terms(shown, 2, count() > 4) \ = & #tuple(v.w) $
-  } else if v.w == none [Here $phi.alt$ is infinite-dimensional, so $w$ is known only through $alpha$.] else [
-    The #v.w.len() entries of $w$ are under Numbers.
-  ]
+  } else if v.length == none [Here $phi.alt$ is infinite-dimensional, so $w$ is known only through $alpha$.] else if v.is_listed [
+    The #v.length entries of $w$ are under Numbers.
+  ] else [Here $phi.alt$ has $#num(v.length)$ terms, too many to list, so $w$ is known only through $alpha$.]
   #if v.free > 0 {
     let s = v.support.first()
     $ b = y_#s.i - w^top phi.alt(x_#s.i) = #num(s.y) - #factor(v.first_product) = #num(v.b) $
@@ -120,7 +120,7 @@ $ w^top phi.alt(z) + b = sum_i alpha_i y_i K(x_i, z) + b. $
     through $phi.alt$:
     $ f(z) & = #column(v.w)^top #column(v.phi_z) #term(v.b) \ & = #num(v.score). $
     Through $K$:
-  ] else if v.w != none [the #v.w.len() terms of $phi.alt$ give $f(z) = #num(v.score)$. Through $K$:] else [only $K$ can be used:]
+  ] else if v.is_listed [the #v.length terms of $phi.alt$ give $f(z) = #num(v.score)$. Through $K$:] else [only $K$ can be used:]
   #let items = v.support.enumerate().map(((n, s)) => $#signed(n, s.beta) times #factor(s.K)$)
   #let shown = if count() > 4 { items.slice(0, 3) } else { items }
   $ f(z) = #terms(shown + if count() > 4 { ($class("binary", +) dots.c + b$,) } else { ($class("binary", +) b$,) }, 1, false) \
@@ -130,8 +130,8 @@ $ w^top phi.alt(z) + b = sum_i alpha_i y_i K(x_i, z) + b. $
 ])
 
 = The quadratic kernel, for any p
-For $x in RR^p$, let $phi.alt(x)$ list the $p$ squares $x_i^2$, and then $sqrt(2) x_i x_j$ for each
-pair $i > j$. In the plane that is $(x_2^2, x_1^2, sqrt(2) x_2 x_1)$. Then
+For $x in RR^p$, let $phi.alt(x)$ list the $p$ squares from $x_p^2$ down to $x_1^2$, and then
+$sqrt(2) x_i x_j$ for each pair $i > j$, by falling $i$ and then falling $j$. In the plane that is $(x_2^2, x_1^2, sqrt(2) x_2 x_1)$. Then
 $ phi.alt(u)^top phi.alt(v) & = sum_i u_i^2 v_i^2 + 2 sum_(i > j) u_i u_j v_i v_j \
   & = sum_i sum_j (u_i v_i)(u_j v_j) = (u^top v)^2, $
 because the double sum includes each pair $i != j$ twice.
@@ -162,6 +162,17 @@ because the double sum includes each pair $i != j$ twice.
   Here $max_i hat(alpha)_i = #num(v.no_slack_from)$ and $C = #num(v.C)$.
 ])
 
+= Choosing C and σ
+A larger $C$ or a narrower $sigma$ lets the boundary bend round single points. The _training error_
+tends to fall, so it cannot tell us when to stop. The _test error_, on points that the fit never saw,
+often falls and then rises again: that rise is _overfitting_. Choose $C$ and $sigma$ by
+_cross-validation_. If we choose them by the test error, it becomes too hopeful.
+
+#now(() => rows(
+  ([Points], [Wrong], [Out of]),
+  ..v.errors.map(((name, wrong, count)) => ([#name], num(wrong), num(count))),
+))
+
 = Sequential minimal optimisation (SMO)
 Write $beta_i = alpha_i y_i$. The constraint $sum_i beta_i = 0$ forbids changing one alone, so SMO
 changes two: it raises $beta_i$ by $delta$ and lowers $beta_j$ by $delta$. With the residuals
@@ -171,5 +182,5 @@ The step is _clipped_ (shortened) if an $alpha$ would leave $[0, C]$. Among the 
 rise, we take the one with the largest $r_i$. Then we take the $j$ whose unclipped step would gain
 most. When no pair can gain, the KKT conditions hold.
 
-At a large $C$, SMO needs very many steps. So the fit shown comes from an interior-point method,
-which is finished by solving exactly for the free $alpha_i$.
+At a large $C$, SMO needs very many steps. So the fit shown uses an interior-point method where
+SMO is slow, and is always finished by solving exactly for the free $alpha_i$.

@@ -37,6 +37,12 @@ def as_typed_integers(values: ArrayLike) -> tuple[Array, int]:
     The integers are Python's, in an object array of the same shape, so they cannot overflow.
     """
     array = np.asarray(values, dtype=float)
+    for scale in (1, 10**3, 10**6):  # most tables have few decimals, and need no loop
+        whole = np.rint(array * scale)
+        if np.abs(whole).max(initial=0) < 1e12 and (whole / scale == array).all():
+            integers = whole.astype(np.int64)
+            shared = math.gcd(scale, int(np.gcd.reduce(integers, axis=None)))
+            return (integers // shared).astype(object), scale // shared
     ratios = [_typed_ratio(value) for value in array.ravel().tolist()]
     common = math.lcm(*{denominator for _, denominator in ratios})
     numerators = [numerator * (common // denominator) for numerator, denominator in ratios]

@@ -19,19 +19,19 @@ class ExactFeatures(NamedTuple):
     rows[i, k] / scales[k].
     """
 
-    rows: Array  # (n, d)
-    scales: Array  # (d,)
-    metric: Array  # (d,)
+    rows: Array  # (n, t)
+    scales: Array  # (t,)
+    metric: Array  # (t,)
     denominator: int
 
 
 def exact_features(kernel: Kernel, X: Array) -> ExactFeatures:
-    """Compute the integer features of the points X (n, 2)."""
+    """Compute the integer features of the points X (n, d)."""
     offset: Any = as_typed(kernel.offset)
-    terms = replace(kernel, offset=offset).terms
-    integers, scale = as_typed_integers(X)
-    x1, x2 = integers.T
-    rows = np.column_stack([x1**i * x2**j for _, i, j in terms])
-    scales = np.array([scale ** (i + j) for _, i, j in terms], dtype=object)
-    weights = np.array([Fraction(c) for c, _, _ in terms]) / scales**2
+    d = X.shape[1]
+    monomials, (integers, scale) = kernel.monomials(d), as_typed_integers(X)
+    rows = np.column_stack([integers, np.ones(len(X), dtype=object)])[:, monomials].prod(axis=2)
+    scales = scale ** (monomials < d).sum(axis=1).astype(object)
+    coefficients = replace(kernel, offset=offset).coefficients(d).tolist()
+    weights = np.array([Fraction(c) for c in coefficients]) / scales**2
     return ExactFeatures(rows, scales, *over_one_denominator(weights))

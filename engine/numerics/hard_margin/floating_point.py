@@ -49,7 +49,7 @@ class _Corral(NamedTuple):
 
 
 class _Search:
-    """The steps of Wolfe's method on X (n, 2) and y (n,). Kernel values are divided by `scale`."""
+    """The steps of Wolfe's method on X (n, d) and y (n,). Kernel values are divided by `scale`."""
 
     def __init__(self, kernel: Kernel, X: Array, y: Array, scale: float) -> None:
         self.kernel, self.X, self.y, self.scale = kernel, X, y, scale
@@ -147,7 +147,7 @@ def _drop_members(factor: Array, target: Array, weights: Array) -> tuple[Array, 
 
 
 def nearest_in_floats(kernel: Kernel, X: Array, y: Array) -> NearestPoint:
-    """Find the nearest point for X (n, 2) and y (n,), as closely as floats allow.
+    """Find the nearest point for X (n, d) and y (n,), as closely as floats allow.
 
     It stops early at the limit on work or on the size of the corral, so check `uncertainty`.
     """

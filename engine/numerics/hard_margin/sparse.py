@@ -11,10 +11,12 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.numerics.kernels import Kernel, blocks
 
 from .floating_point import NearestPoint
 
 _MAX_DISTANCE = 6  # in units of σ: a kernel value from further off is under 3e-16
+_MAX_TREE_FEATURES = 3  # with more, a k-d tree looks at most pairs anyway
 _MAX_WORK = 1e10  # multiplications
 
 
@@ -23,23 +25,40 @@ def _signed_kernel(sigma: float, X: Array, y: Array, max_pairs: int) -> Any:
     from scipy.sparse import vstack
     from scipy.spatial import KDTree
 
+    if X.shape[1] > _MAX_TREE_FEATURES:
+        return _from_every_pair(sigma, X, y, max_pairs)
     tree = KDTree(X)
     if tree.count_neighbors(tree, _MAX_DISTANCE * sigma) > max_pairs:
         return None
-    blocks = []
+    parts = []
     for start in range(0, len(X), 500):
         checkpoint()
         rows = KDTree(X[start : start + 500])
         block = rows.sparse_distance_matrix(tree, _MAX_DISTANCE * sigma, output_type="coo_matrix")
         block.data = y[start + block.row] * y[block.col] * np.exp(-((block.data / sigma) ** 2))
-        blocks.append(block.tocsr())
-    return vstack(blocks)
+        parts.append(block.tocsr())
+    return vstack(parts)
+
+
+def _from_every_pair(sigma: float, X: Array, y: Array, max_pairs: int) -> Any:
+    """The same as `_signed_kernel`. It gives up once the rows so far have twice their share."""
+    from scipy.sparse import csr_array, vstack
+
+    rows, parts, count = Kernel("gaussian", sigma=sigma).against(X), [], 0
+    for block in blocks(len(X), len(X), X.shape[1]):
+        K = rows(X[block])
+        is_near = np.greater(K, math.exp(-(_MAX_DISTANCE**2)))
+        count += int(np.count_nonzero(is_near))
+        if count > max_pairs * min(1, 2 * block.stop / len(X)):
+            return None
+        parts.append(csr_array(K * is_near * y * y[block, None]))
+    return vstack(parts)
 
 
 def nearest_by_sparse_ascent(
     sigma: float, X: Array, y: Array, max_pairs: int = 7_000_000
 ) -> NearestPoint | None:
-    """Find the nearest point for X (n, 2) and y (n,), or None if too many pairs are neighbours.
+    """Find the nearest point for X (n, d) and y (n,), or None if too many pairs are neighbours.
 
     It stops early at the limit on work, so check `uncertainty`.
     """

@@ -38,7 +38,7 @@ def active_set(problem: DualProblem, beta: Array, max_steps: int) -> Iterate:
     for _ in range(max_steps):
         checkpoint()
         free, residual = np.flatnonzero(is_free), target - scores
-        if isinstance(space, KernelSpace) and len(free) > space.capacity:
+        if isinstance(space, KernelSpace) and len(free) > space.max_free:
             break
         b = residual[free].mean() if len(free) else problem.bias(beta, residual)
         gradient = residual - b

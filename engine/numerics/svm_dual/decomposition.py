@@ -21,7 +21,7 @@ _MAX_WORK = 2e12  # arithmetic operations, roughly: a count, so every machine st
 
 def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) -> Array:
     """Improve a feasible `beta` (n,) until the relative gap is `max_gap` or the work runs out."""
-    space, target, low, high, _ = problem
+    space, target = problem.space, problem.target
     assert isinstance(space, KernelSpace)
     beta, scores, work = beta.copy(), space.scores(beta), 0.0
     set_size, gaps = _MIN_WORKING_SET, list[float]()
@@ -29,13 +29,12 @@ def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) ->
         checkpoint(work / _MAX_WORK)
         residual = target - scores
         gradient = residual - problem.bias(beta, residual)
-        # Each point's part of primal − dual: its gradient times its distance to the bound.
-        gains = gradient * (np.where(gradient > 0, high, low) - beta)
+        gap = problem.gap(beta, gradient)
         violations = problem.violations(beta, gradient)
         is_violator = violations > TOLERANCE + space.rounding_error(beta)
-        if not is_violator.any() or gains.sum() <= max_gap * (beta @ (target - scores / 2)):
+        if not is_violator.any() or gap <= max_gap * (beta @ (target - scores / 2)):
             break
-        gaps.append(gains.sum())
+        gaps.append(gap)
         if len(gaps) > 2 * len(beta) / set_size + 2:
             # The working sets have covered the points twice. Slow progress needs larger ones.
             if min(gaps) > gaps[0] / 8:
@@ -46,11 +45,9 @@ def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) ->
         chosen = _working_set(
             space.X, problem.free(beta) | is_violator, gradient, violations, set_size
         )
-        subspace = KernelSpace(space.kernel, space.X[chosen])
-        subtarget = residual[chosen] + subspace.full_gram @ beta[chosen]
-        subproblem = DualProblem(subspace, subtarget, low[chosen], high[chosen], beta[chosen].sum())
+        subproblem = problem.part(chosen, beta, residual)
         solved = active_set(subproblem, interior_point(subproblem), 30).beta
-        scores = scores + space.kernel.weighted_sum(solved - beta[chosen], subspace.X, space.X)
+        scores = scores + space.kernel.weighted_sum(solved - beta[chosen], space.X[chosen], space.X)
         beta[chosen] = solved
         work += 6 * len(chosen) ** 3 + 100 * len(chosen) * len(beta) + 1e8
     return beta
@@ -59,7 +56,7 @@ def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) ->
 def _working_set(
     X: Array, may_move: Array, gradient: Array, violations: Array, set_size: int
 ) -> Array:
-    """Choose the indices of the points to optimise next. X is (n, 2), and the other arrays (n,).
+    """Choose the indices of the points to optimise next. X is (n, d), and the other arrays (n,).
 
     They are all that may move, if those are few or nearly optimal, and otherwise the neighbours
     of the point that most breaks the KKT conditions.

@@ -14,6 +14,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array, flatten
 from mlchalk.engine.core.comparison import AsSet, Comparison, Typed
 from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.point_sets import equal_rows
 
 MAX_ON_MARGIN = 1000  # with more points than this on the margin, only the given α is accepted
 _TOLERANCE = 1e-9
@@ -25,7 +26,7 @@ class OptimalSet:
     def __init__(
         self, kernel: Kernel, X: Array, y: Array, alpha: Array, margins: Array, C: float | None
     ) -> None:
-        """X is (n, 2) and y (n,). `C` is None for the problem with no slack and no bias."""
+        """X is (n, d) and y (n,). `C` is None for the problem with no slack and no bias."""
         self.alpha, self.C = alpha, C or np.inf
         self.movable = (np.abs(margins - 1) <= _TOLERANCE) | ((alpha > 0) & (alpha < self.C))
         self.invariants = np.empty((0, 0))  # (r, m), orthonormal rows: what the m movable α keep
@@ -69,12 +70,13 @@ class OptimalSet:
 def _invariants(kernel: Kernel, X: Array, y: Array, has_bias: bool) -> Array:
     """An orthonormal basis (r, m) of the linear functions of α (m,) that every optimum shares."""
     if kernel.is_finite:
-        phi = kernel.features(X)
+        # The columns of K have the same span as those of φ.
+        phi = kernel.features(X) if kernel.is_listed(X.shape[1]) else kernel.gram(X)
         columns = y[:, None] * (np.column_stack([phi, np.ones(len(X))]) if has_bias else phi)
     else:
         # Distinct points have independent Gaussian features, so only equal points can trade α.
-        distinct, group = np.unique(X, axis=0, return_inverse=True)
-        columns = np.eye(len(distinct))[group.ravel()]
+        distinct, group = equal_rows(X)
+        columns = np.eye(len(distinct))[group]
     sizes = np.abs(columns).max(axis=0)
     U, s, _ = np.linalg.svd(columns / np.where(sizes, sizes, 1), full_matrices=False)
     return np.asarray(U[:, s > 1e-13 * s[0]].T)

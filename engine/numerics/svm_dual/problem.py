@@ -13,7 +13,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .spaces import EPSILON, Space
+from .spaces import EPSILON, KernelSpace, Space
 
 
 class DualProblem(NamedTuple):
@@ -42,6 +42,17 @@ class DualProblem(NamedTuple):
     def violations(self, beta: Array, gradient: Array) -> Array:
         """How far each point breaks the KKT conditions: the steepest rise its bounds allow."""
         return np.asarray(np.maximum(gradient * (beta < self.high), -gradient * (beta > self.low)))
+
+    def gap(self, beta: Array, gradient: Array) -> float:
+        """Primal − dual. Each point adds its gradient times its distance to the bound."""
+        return float(gradient @ (np.where(gradient > 0, self.high, self.low) - beta))
+
+    def part(self, chosen: Array, beta: Array, residual: Array) -> "DualProblem":
+        """The subproblem on the points with indices `chosen`, while the other β are held fixed."""
+        assert isinstance(self.space, KernelSpace)
+        space = KernelSpace(self.space.kernel, self.space.X[chosen])
+        target = residual[chosen] + space.full_gram @ beta[chosen]
+        return DualProblem(space, target, self.low[chosen], self.high[chosen], beta[chosen].sum())
 
     def made_feasible(self, beta: Array) -> Array:
         """A copy of β within its bounds and with Σβ = total. The free entries move first."""

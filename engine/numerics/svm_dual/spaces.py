@@ -5,6 +5,7 @@ Both are in terms of β (n,), where βᵢ = αᵢyᵢ, and have the same methods
 all of its digits.
 """
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
@@ -13,10 +14,11 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.kernels import Kernel, blocks
 
 EPSILON = float(np.finfo(float).eps)
 MAX_ENTRIES = 8_000_000  # in any one matrix: 64 MB
+MAX_DENSE = math.isqrt(MAX_ENTRIES)  # points whose whole Gram matrix may be held
 
 # Takes the right-hand side h (n,), the error in the weights and the error in Σβ. Gives the
 # changes in β (n,), in the weights and in b.
@@ -65,7 +67,7 @@ class FeatureSpace:
         centre = inverse @ self.G / inverse_sum
         scaled = self.G - centre
         scaled *= np.sqrt(inverse)[:, None]
-        solve = _cholesky_solver(scaled.T @ scaled, 1.0)
+        solve = cholesky_solver(scaled.T @ scaled, 1.0)
 
         def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
             dw = solve(weight_error - sum_error * centre + (h * np.sqrt(inverse)) @ scaled)
@@ -90,7 +92,7 @@ class FeatureSpace:
 
 
 class PrincipalAxesSpace(FeatureSpace):
-    """Works with the features `phi` (n, d) centred and rotated onto their principal axes.
+    """Works with the features `phi` (n, t) centred and rotated onto their principal axes.
 
     Neither changes the problem: the bias absorbs the shift. Far from the origin the columns of φ
     are nearly parallel, and this separates their small differences before rounding loses them.
@@ -107,35 +109,51 @@ class PrincipalAxesSpace(FeatureSpace):
         super().__init__(moved @ self._axes.T)
 
     def in_original_axes(self, weights: Array, b: float) -> tuple[Array, float]:
-        """Convert the weights and bias to w (d,) and b for φ as it was given."""
+        """Convert the weights and bias to w (t,) and b for φ as it was given."""
         w = weights @ self._axes
         return w, b - float(self._centre @ w)
 
 
 class KernelSpace:
-    """Works with rows of K for the points X (n, 2), computed when first needed and then cached.
+    """Works with rows of K for the points X (n, d), computed when first needed and then cached.
 
     The weights γ (n,) stand for w = Σγᵢφ(xᵢ).
     """
 
     def __init__(self, kernel: Kernel, X: Array) -> None:
-        self.kernel, self.X = kernel, np.asfortranarray(X)
+        self.kernel, self.X = kernel, X
         self.diagonal = kernel.diagonal(X)
         self.capacity = min(len(X), MAX_ENTRIES // len(X))
+        # A linear kernel needs no rows for its scores, so it can have more free points than fit.
+        self.max_free = MAX_DENSE if kernel.name == "linear" else self.capacity
         self._rows = np.empty((self.capacity, len(X)))
         self._slots = np.full(len(X), -1)
         self._used = 0
 
-    def rows(self, indices: Array) -> Array:
-        """The rows (m, n) of K at `indices` (m,). The cache is emptied when it is full."""
+    @cached_property
+    def against(self) -> Callable[[Array], Array]:
+        """The function from points (m, d) to their kernel values (m, n) with X."""
+        return self.kernel.against(self.X)
+
+    def block(self, indices: Array) -> Array:
+        """A new copy of the rows and columns (m, m) of K at `indices` (m,)."""
+        if len(indices) > self.capacity:
+            return self.kernel.gram(self.X[indices])
+        self._compute_rows(indices)
+        block, slots = np.empty((len(indices), len(indices))), self._slots[indices]
+        for some in blocks(len(indices), len(self.X)):
+            self._rows[slots[some]].take(indices, axis=1, out=block[some], mode="clip")
+        return block
+
+    def _compute_rows(self, indices: Array) -> None:
+        """Put the rows of K at `indices` (m,) in the cache, which is emptied when it is full."""
         missing = indices[self._slots[indices] < 0]
         if self._used + len(missing) > self.capacity:
             self._slots[:], self._used, missing = -1, 0, indices
         if len(missing):
             start, self._used = self._used, self._used + len(missing)
-            self._rows[start : self._used] = self.kernel.gram(self.X[missing], self.X)
+            self._rows[start : self._used] = self.against(self.X[missing])
             self._slots[missing] = np.arange(start, self._used)
-        return np.asarray(self._rows[self._slots[indices]])
 
     @cached_property
     def full_gram(self) -> Array:
@@ -152,17 +170,19 @@ class KernelSpace:
         if (self._slots[used] < 0).any():
             return self.kernel.weighted_sum(weights, self.X, self.X)
         if 3 * len(used) < self._used:
-            return np.asarray(weights[used] @ self.rows(used))
+            return np.asarray(weights[used] @ self._rows[self._slots[used]])
         by_slot = np.bincount(self._slots[used], weights[used], self._used)
         return np.asarray(by_slot @ self._rows[: self._used])
 
     def rounding_error(self, weights: Array) -> Array | float:
-        return float(4 * EPSILON * np.linalg.norm(weights))
+        if not self.kernel.is_finite:
+            return float(4 * EPSILON * np.linalg.norm(weights))
+        return np.asarray(4 * EPSILON * np.sqrt(self.diagonal * (weights**2 @ self.diagonal)))
 
     def newton_solver(self, D: Array) -> NewtonSolver:
         """Factorise (K + diag(D))Δβ + Δb = h, for D (n,), with the whole of K."""
         K = self.full_gram
-        solve = _cholesky_solver(K.copy(), D)
+        solve = cholesky_solver(K.copy(), D)
         ones_solution = solve(np.ones(len(D)))
 
         def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
@@ -174,8 +194,8 @@ class KernelSpace:
         return step
 
     def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
-        K = self.rows(free)[:, free]
-        solve = _cholesky_solver(K.copy(), 0.0)
+        K = self.block(free)
+        solve = cholesky_solver(K.copy(), 0.0)
         change = solve(residual)
         ones_solution = solve(np.ones(len(free)))
         change -= change.sum() / ones_solution.sum() * ones_solution
@@ -190,7 +210,7 @@ class KernelSpace:
 Space = FeatureSpace | KernelSpace
 
 
-def _cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
+def cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
     """Factorise M + diag(`diagonal`), overwriting M (m, m), and return a function that solves it.
 
     If rounding makes the factorisation fail, the diagonal is enlarged until it succeeds. That
@@ -207,20 +227,19 @@ def _cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Arr
     return lambda right: np.asarray(dpotrs(factor, right, lower=1)[0])
 
 
-def low_rank_factor(kernel: Kernel, X: Array, tolerance: float, max_rank: int) -> Array | None:
+def low_rank_factor(space: KernelSpace, tolerance: float, max_rank: int) -> Array | None:
     """Find G (n, r) with K − GGᵀ under `tolerance`, by pivoted Cholesky, for r up to `max_rank`.
 
     If that rank is too low, G is still returned while it misses under 1% of K's diagonal, since
     it gives a good starting point. Otherwise the result is None.
     """
-    X = np.asfortranarray(X)
-    remainder, columns = kernel.diagonal(X), np.empty((max_rank, len(X)))
+    remainder, columns = space.diagonal.copy(), np.empty((max_rank, len(space.X)))
     for rank in range(max_rank):
         checkpoint()
         pivot = int(remainder.argmax())
         if remainder[pivot] <= tolerance:
             return columns[:rank].T
-        column = kernel.gram(X[pivot], X)[0] - columns[:rank, pivot] @ columns[:rank]
+        column = space.against(space.X[pivot, None])[0] - columns[:rank, pivot] @ columns[:rank]
         columns[rank] = column / np.sqrt(remainder[pivot])
         remainder -= columns[rank] ** 2
-    return columns.T if remainder.mean() <= 0.01 else None
+    return columns.T if remainder.sum() <= 0.01 * space.diagonal.sum() else None

@@ -2,6 +2,7 @@
 
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.wide_blobs import wide_blobs
 
 
 def _classes(positive: list[tuple[float, float]], negative: list[tuple[float, float]]) -> Dataset:
@@ -66,5 +67,18 @@ EXAMPLES = (
         "One far mistake loosens the bound",
         "The outlier's 0-1 loss is 1. Its hinge loss grows with its distance from the boundary.",
         {"points": _OUTLIER, "w": (1, 0.7), "lam": 0.05, "show": "bound"},
+    ),
+    Example(
+        "many-features",
+        "Eight features: w has eight entries",
+        "This w uses only one feature. Move it to the optimum, and watch the two classes' scores "
+        "part.",
+        {
+            "points": wide_blobs(80, 8, 1),
+            "hold_out": 0.25,
+            "w": (1, 0, 0, 0, 0, 0, 0, 0),
+            "show": "scores",
+            "show_best": True,
+        },
     ),
 )

@@ -7,8 +7,10 @@ import numpy as np
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.kernel_text import drawn_columns, first_entries
 
 from .algorithm import logistic_loss
+from .many_features import MAX_EXACT_FEATURES
 from .result import KINDS, MARGIN_MISTAKE, MISTAKE, SAFE, Result
 
 CONVENTIONS = (
@@ -16,8 +18,12 @@ CONVENTIONS = (
     "A margin mistake is a correct point with a loss above 0: it has 0 < y·wᵀx < 1, or it is a "
     "negative point on the boundary. It is not counted as a mistake.",
     "The objective is the mean loss plus λ‖w‖², with no factor ½.",
-    "Scores and the optimum are exact for the numbers as typed. Of many optima we give the "
-    "shortest.",
+    "Scores are compared with 0 and 1 exactly, for the numbers as typed. So is the optimum found "
+    "with one or two features. Of many optima we give the shortest.",
+    "With more features the optimum has a relative duality gap of at most 10⁻⁶. For up to "
+    f"{MAX_EXACT_FEATURES}, in a small table, it is then solved in fractions.",
+    "Training and test errors are those of the w that is set. Cross-validation scores each fold by "
+    "the best w for the other folds.",
     "The logistic loss is in bits, log₂(1 + exp(−y·wᵀx)), so that it too bounds the 0-1 loss.",
 )
 
@@ -43,11 +49,16 @@ def _describe_objective(result: Result) -> str:
     now = f"J(w) = {show(result.objective)}"
     if not result.state.show_best:
         return f"{now}."
-    if result.excess == 0:
+    if not result.best_is_exact:
+        return (
+            f"{now}. The least found is {show(result.best_objective)}, which is not exact: "
+            "standardise the data, or raise λ."
+        )
+    if result.excess <= 0:
         return f"{now} is the least possible."
     return (
         f"{now} is {show(result.excess, 3)} above the minimum, {show(result.best_objective)} at "
-        f"w = {show(result.best_w, 3)}."
+        f"w = {show(first_entries(result.best_w), 3)}."
     )
 
 
@@ -73,17 +84,30 @@ def _totals(result: Result) -> list[tuple[str, int, float]]:
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     points, kinds = result.state.points, result.kinds
+    drawn = drawn_columns(result.state.plane)
 
     def row(i: int) -> list[Any]:
         margin = result.margins[i]
         losses = result.losses[i], int(kinds[i] == MISTAKE), float(logistic_loss(margin))
-        return [i + 1, *points.X[i], int(points.y[i]), margin, *losses, KINDS[kinds[i]]]
+        return [
+            i + 1,
+            *(column[i] for column in drawn.values()),
+            int(points.y[i]),
+            margin,
+            *losses,
+            KINDS[kinds[i]],
+        ]
 
-    header = ("Point", "x₁", "x₂", "y", "y·wᵀx", "Hinge", "0-1", "Logistic", "Kind")
-    return [
+    header = ("Point", *drawn, "y", "y·wᵀx", "Hinge", "0-1", "Logistic", "Kind")
+    made = [
         Table("Each point's loss", header, Rows(len(points), row), digits=4, linked=True),
         Table("Where the loss comes from", ("Kind", "Points", "Summed loss"), _totals(result)),
     ]
+    if points.d > 2:
+        weights: dict[str, Any] = {"Feature": points.feature_names, "w": result.w}
+        best = {"Best w": result.best_w} if result.state.show_best else {}
+        made.append(Table.of_columns("Weights", weights | best))
+    return made
 
 
 def _worked_point(result: Result, focus: Focus) -> int:
@@ -96,12 +120,13 @@ def _worked_point(result: Result, focus: Focus) -> int:
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     state, i = result.state, _worked_point(result, focus)
     return {
-        "w": result.w,
+        "w": first_entries(result.w),
         "lam": state.lam,
         "count": result.rows_used,
         "point": {
             "number": i + 1,
-            "x": state.points.X[i],
+            "x": first_entries(state.points.X[i]),
+            "score": result.margins[i] * state.points.y[i],
             "y": int(state.points.y[i]),
             "margin": result.margins[i],
             "loss": result.losses[i],
@@ -114,5 +139,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "norm2": result.length**2,
         "width": 1 / result.length if result.length else None,
         "objective": result.objective,
-        "best": (result.best_w, result.best_objective, result.excess) if state.show_best else None,
+        "best": (first_entries(result.best_w), result.best_objective, result.excess)
+        if state.show_best
+        else None,
     }

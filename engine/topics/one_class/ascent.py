@@ -65,7 +65,7 @@ class Ascent:
 
 
 def ascend(kernel: Kernel, X: Array, rule: Rule, max_updates: int, *, cyclic: bool) -> Ascent:
-    """Run from α = 0 on the points X (n, 2), taking them in turn or else greedily."""
+    """Run from α = 0 on the points X (n, d), taking them in turn or else greedily."""
     diagonal = kernel.diagonal(X)
     is_zero = diagonal < 1e-280
     if is_zero.any() and not cyclic:
@@ -73,6 +73,7 @@ def ascend(kernel: Kernel, X: Array, rule: Rule, max_updates: int, *, cyclic: bo
     alpha, scores = np.zeros(len(X)), np.zeros(len(X))
     updates: list[Update] = []
     gram = kernel.gram(X) if len(X) <= 200 else None
+    rows = kernel.against(X)
     for step in range(max_updates):
         checkpoint(step / max_updates)
         i = step % len(X) if cyclic else algorithm.greedy_choice(alpha, scores, diagonal)
@@ -84,7 +85,7 @@ def ascend(kernel: Kernel, X: Array, rule: Rule, max_updates: int, *, cyclic: bo
             others = 0.0
         new = alpha[i] = rule(score, old * K_ii, K_ii)
         if new != old:
-            scores += (new - old) * (kernel.gram(X[i], X)[0] if gram is None else gram[i])
+            scores += (new - old) * (rows(X[i, None])[0] if gram is None else gram[i])
         dual, min_score = algorithm.dual(alpha, scores), float(scores.min())
         primal = (
             float(alpha @ scores) / 2 / min_score / min_score if min_score > 1e-12 else math.nan

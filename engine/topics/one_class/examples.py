@@ -21,6 +21,8 @@ _THREE = Dataset.of([(2, 1), (1, 0), (-0.5, 1)])
 _WINGS = Dataset.of(
     [(1.5, 0.6), (2, 1.5), (0.8, 1.4), (2.3, 0.5), (-1.2, -1), (-2, -0.4), (-1.8, -1.6), (-1, -2)]
 )
+_WIDE = Dataset.of(np.random.default_rng(1).normal(size=(150, 10)).round(2)).held_out(0.3, 0)
+_FAR = (2.5, -2.5, *[0] * 8)
 
 EXAMPLES = (
     Example(
@@ -67,5 +69,12 @@ EXAMPLES = (
         "A point at the origin",
         "Its Kᵢᵢ is 0, so the update would divide by zero, and no w can score it 1.",
         {"points": _CLOUD.added((0, 0)), "probe": (0.3, 2.4), "order": "cyclic"},
+    ),
+    Example(
+        "many-features",
+        "Ten features, and new points to test",
+        "No training point scores below 1. Hollow test points that do are called anomalous, though "
+        "they come from the same source. Widen σ.",
+        {"points": _WIDE, "kernel": "gaussian", "sigma": 4, "show": "scores", "probe": _FAR},
     ),
 )

@@ -9,6 +9,13 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, lowered, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.kernel_text import (
+    drawn_columns,
+    first_entries,
+    term_names,
+    why_w_is_unlisted,
+)
+from mlchalk.engine.numerics.kernels import ORDER_OF_TERMS
 
 from .ascent import Update
 from .result import Result
@@ -17,6 +24,7 @@ CONVENTIONS = (
     "The margin is hard and there is no bias: w·φ(x) ≥ 1. This is not scikit-learn's ν-SVM.",
     "A score of exactly 1 is normal.",
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
+    ORDER_OF_TERMS,
     "The region, the support vectors and the probe's label are those of the optimum, at every "
     "step. Where several α are optimal, one is shown, and any is accepted.",
     "The ascent starts at α = 0, and stops early if the duality gap is 10⁻⁶ times the dual.",
@@ -77,15 +85,20 @@ def sentence(result: Result, focus: Focus) -> str:
     if not result.margin:
         return _about_failure(result)
     verdict = "≥ 1, so it is normal" if result.probe_label else "< 1, so it is anomalous"
+    notes = [why_w_is_unlisted(result.kernel(), result.state.points.d)]
+    if result.test_anomalies is not None:
+        tested = counted(len(result.test_scores), "test point")
+        notes.insert(0, f"Anomalous: {result.test_anomalies:,} of {tested}.")
     return (
         f"The probe scores {_score_text(result)} {verdict}. The minimum ½‖w‖² is "
-        f"{show(result.objective)}, with {counted(len(result.support), 'support vector')}."
-    )
+        f"{show(result.objective)}, with {counted(len(result.support), 'support vector')}. "
+        + " ".join(notes)
+    ).strip()
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     X, updates = result.X, result.ascent.updates
-    columns: dict[str, Any] = {"Point": range(1, len(X) + 1), "x₁": X[:, 0], "x₂": X[:, 1]}
+    columns: dict[str, Any] = {"Point": range(1, len(X) + 1), **drawn_columns(result.state.plane)}
     columns["α now"] = result.ascent.alpha(focus.step)
     if result.margin:
         columns |= {"Best α": result.alpha, "w·φ(x)": result.scores}
@@ -96,10 +109,14 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         u = updates[index]
         return [index + 1, u.i + 1, u.new, u.dual, None if math.isnan(u.primal) else u.primal]
 
-    return [
+    made = [
         Table.of_columns("Points", columns, digits=4, linked=True),
         Table("Updates", ("Update", "i", "New αᵢ", "Dual", "Primal"), Rows(len(updates), row)),
     ]
+    if result.w is not None and X.shape[1] != 2:
+        terms = {"Term": term_names(result.kernel(), X.shape[1]), "w": result.w}
+        made.append(Table.of_columns("The optimal w", terms))
+    return made
 
 
 def _largest(indices: Array, sizes: Array) -> Array:
@@ -122,14 +139,15 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     }
     if result.alpha is None:
         return values
-    K = result.kernel().gram(result.X, result.state.probe)[:, 0]
+    K = np.zeros(len(weights))
+    K[result.support] = result.kernel().gram(result.X[result.support], result.state.probe)[:, 0]
     listed = _largest(result.support, np.abs(weights * K))
     return values | {
         "objective": result.objective,
         "margin": result.margin,
         "total": result.alpha.sum(),
         "w": result.w if result.w is not None and len(result.w) <= 3 else None,
-        "probe": result.state.probe,
+        "probe": first_entries(result.state.probe),
         "terms": list(zip(listed + 1, result.alpha[listed], K[listed], strict=True)),
         "score": result.probe_score,
         "normal": bool(result.probe_label),

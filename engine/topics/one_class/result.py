@@ -11,6 +11,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.results import Results, Timeline, output, part
 from mlchalk.engine.numerics.convex_hull import convex_hull
 from mlchalk.engine.numerics.hard_margin.solver import HardMargin, hard_margin
+from mlchalk.engine.numerics.kernel_slice import Grid
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual.optimal_set import (
     AnyOptimalAlpha,
@@ -72,7 +73,7 @@ class Result(Results[State]):
 
     @output("w")
     def w(self) -> Array | None:
-        return self.optimum.w if self.margin and self.kernel().is_finite else None
+        return self.optimum.w if self.margin else None
 
     @output("Optimal α", compare=AnyOptimalAlpha(_optima))
     def alpha(self) -> Array | None:
@@ -94,6 +95,24 @@ class Result(Results[State]):
     @part
     def scores(self) -> Array | None:
         return self.optimum.scores(self.X) if self.margin else None
+
+    @part
+    def test_scores(self) -> Array:
+        test = self.state.points.test
+        return self.optimum.scores(test.X) if test and self.margin else np.empty(0)
+
+    @output("Test points called anomalous")
+    def test_anomalies(self) -> int | None:
+        test = self.state.points.test
+        if not (test and self.margin):
+            return None
+        is_close = np.abs(self.test_scores - 1) < 1e-6
+        settled = sum(self.optimum.score(z) < 1 for z in test.X[is_close])
+        return int((self.test_scores[~is_close] < 1).sum() + settled)
+
+    @part
+    def score_grid(self) -> Grid | None:
+        return self.optimum.on(self.state.plane) if self.margin else None
 
     @output("Score w·φ(probe)")
     def probe_score(self) -> float | None:
@@ -127,15 +146,15 @@ class Result(Results[State]):
 
     @part
     def hull(self) -> Array | None:
-        """The corners (h, 2) of the points' convex hull, if it explains the result."""
+        """The corners (h, 2) of the points' convex hull in the plane, if it explains the result."""
         is_wanted = self.feasible is False or self.state.kernel == "linear"
-        return self.X[convex_hull(self.X)] if is_wanted else None
+        return self.X[convex_hull(self.X)] if is_wanted and self.X.shape[1] == 2 else None
 
     @part
     def nearest(self) -> Array | None:
-        """The hull's nearest point (2,) to the origin, for the linear kernel."""
+        """The hull's nearest point (2,) to the origin, for the linear kernel in the plane."""
         is_wanted = self.margin and self.state.kernel == "linear"
-        return self.optimum.weights @ self.X if is_wanted else None
+        return self.optimum.weights @ self.X if is_wanted and self.X.shape[1] == 2 else None
 
     @part
     def suggested_sigma(self) -> float:

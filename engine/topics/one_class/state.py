@@ -3,22 +3,30 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from mlchalk.engine.core.arrays import Pair
-from mlchalk.engine.core.kinds import PAIR, Choice, Integer
+from mlchalk.engine.core.kinds import Choice, Integer
 from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.settings import POINT, DataSettings
 from mlchalk.engine.numerics.kernels import KernelSettings
 
 _ORDERS = Choice({"greedy": "Largest gain first", "cyclic": "Each point in turn"})
+_VIEWS = Choice({"update": "One update", "scores": "Each point's score"})
 
 
 @dataclass(frozen=True)
-class State(KernelSettings):
+class State(DataSettings, KernelSettings):
     points: Dataset = setting(
-        Dataset.of([]), DatasetKind("plain"), "Points", "The normal examples", place="view"
+        Dataset.of([]),
+        DatasetKind("plain", any_features=True),
+        "Points",
+        "The normal examples",
+        place="view",
     )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe", "A new point, to label normal or anomalous")
+    probe: tuple[float, ...] = setting(
+        (0.0, 0.0), POINT, "Probe", "A new point, to label normal or anomalous"
+    )
+    show: str = setting("update", _VIEWS, "Show", "What the lower plot shows", place="more")
     order: str = setting("greedy", _ORDERS, "Order", "Which αᵢ is updated next", place="more")
     updates: int = setting(
         60,
@@ -29,4 +37,6 @@ class State(KernelSettings):
     )
 
     def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
+        """A slice says little of where the points lie, so their scores are drawn beside it."""
+        state = super().on_data_loaded()
+        return replace(state, show="scores") if self.points.d > 2 else state

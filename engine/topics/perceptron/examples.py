@@ -2,6 +2,7 @@
 
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.wide_blobs import wide_blobs
 
 
 def _sequence(x1: list[float], x2: list[float], y: list[int]) -> Dataset:
@@ -70,5 +71,17 @@ EXAMPLES = (
         "No line separates these",
         "The plain perceptron makes a mistake in every pass. The quadratic kernel has a bound.",
         {"points": _CROSSED, "kernel": "quadratic"},
+    ),
+    Example(
+        "many-features",
+        "Thirty features: watch the scores",
+        "Press play. The slice cannot show the classes part, but their scores do. Some hollow "
+        "test points are left on the wrong side.",
+        {
+            "points": wide_blobs(120, 30, 1, distance=3),
+            "hold_out": 0.35,
+            "passes": 10,
+            "show": "scores",
+        },
     ),
 )

@@ -8,6 +8,13 @@ import numpy as np
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.kernel_text import (
+    drawn_columns,
+    first_entries,
+    term_names,
+    why_w_is_unlisted,
+)
+from mlchalk.engine.numerics.kernels import ORDER_OF_TERMS
 
 from .result import MistakeBound, Result, Run
 
@@ -16,6 +23,9 @@ CONVENTIONS = (
     "y·score ≤ 0 is a mistake, so the first point always is one. Ties are judged exactly.",
     "D and γ are measured in feature space, and γ is the best margin through the origin.",
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
+    ORDER_OF_TERMS,
+    "Training and test errors are those of the chosen kernel's last w, which predicts +1 only for "
+    "a score above 0.",
     "The player ends with the first pass in which neither perceptron makes a mistake.",
     "Where γ is too small, or has too many support vectors, to be found to six figures, it is "
     "given only as a range.",
@@ -66,12 +76,13 @@ def sentence(result: Result, focus: Focus) -> str:
     plain, kernel = (_outcome(*side) for side in result.sides)
     if result.state.kernel == "linear":
         return f"The plain perceptron: {plain}. Choose a kernel to compare."
-    return f"Plain: {plain}. Kernel: {kernel}."
+    unlisted = why_w_is_unlisted(result.kernel(), result.points.d)
+    return f"Plain: {plain}. Kernel: {kernel}. {unlisted}".strip()
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     points, count = result.points, result.rows_used
-    columns = {"Point": range(1, count + 1), "x₁": points.X[:, 0], "x₂": points.X[:, 1]}
+    columns: dict[str, Any] = {"Point": range(1, count + 1), **drawn_columns(result.state.plane)}
     columns["y"] = points.y.astype(int)
     runs = [run for run, _ in result.sides]
     columns |= {name: run.counts(focus.step) for name, run in zip(_NAMES, runs, strict=True)}
@@ -87,6 +98,9 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         Table.of_columns("Mistakes so far on each point", columns, digits=4, linked=True),
         Table("Steps", header, Rows(result.timeline.last, step_row), digits=4),
     ]
+    if result.w is not None and points.d != 2:
+        terms = {"Term": term_names(result.kernel(), points.d), "w": result.w}
+        made.append(Table.of_columns("The final w", terms))
     if result.state.show == "maps":
         rows = [(name, len(run.steps), run.has_converged) for name, run in result.by_map.items()]
         made.append(Table("Feature maps compared", ("Kernel", "Mistakes", "Settled"), rows))
@@ -115,11 +129,11 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
     return {
         "step": step,
         "point": i + 1,
-        "x": result.points.X[i],
+        "x": first_entries(result.points.X[i]),
         "y": int(result.points.y[i]),
         "plain": plain,
         "kernel": kernel,
-        "before": result.plain_run.w(step - 1),
-        "w": w,
+        "before": first_entries(result.plain_run.w(step - 1)),
+        "w": first_entries(w),
         "norm_bounds": proof.bound and (proof.min_norm(k), math.hypot(*w), proof.max_norm(k)),
     }

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.numerics.kernel_text import MAX_WRITTEN, first_entries
 from mlchalk.engine.runs import pictures
 from mlchalk.engine.runs.findings import Finding, Picture, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, OnExamples
@@ -29,7 +30,11 @@ def _path(result: Result) -> Array:
     run = result.run
     points = run.steps % len(run.X)
     steps = run.y[points, None] * run.kernel.features(run.X[points])
-    return np.vstack([np.zeros(len(run.kernel.terms)), steps.cumsum(axis=0)])
+    return np.vstack([np.zeros(steps.shape[1]), steps.cumsum(axis=0)])
+
+
+def _shown(w: Array, digits: int = 6) -> str:
+    return show(first_entries(w), digits)
 
 
 def _counts(result: Result) -> Array:
@@ -75,7 +80,7 @@ class Stages(OnExamples[Result]):
 
     @stage("Updates")
     def updates(self) -> Finding | None:
-        if not self.theirs().kernel().is_finite:
+        if not self.theirs().kernel().is_listed(self.state.points.d):
             return None
         if self._iterates is None:
             return absent("w for each step")
@@ -109,12 +114,15 @@ class Stages(OnExamples[Result]):
         point = int(self.theirs().run.steps[t - 1]) % len(self.state.points)
         text = (
             f"Update {t:,} should be on your point {point + 1:,}, and take w from "
-            f"{show(wanted[t - 1])} to {show(wanted[t], 6)}. Yours goes to {show(W[t], 6)}."
+            f"{_shown(wanted[t - 1], 4)} to {_shown(wanted[t])}. Yours goes to {_shown(W[t])}."
         )
+        if len(W[t]) > MAX_WRITTEN:
+            j = int(np.abs(W[t] - wanted[t]).argmax())
+            text += f" Entry {j + 1:,} should be {show(wanted[t, j], 6)}, not {show(W[t, j], 6)}."
         if causes:
             return Finding("wrong", text, causes[0])
         if not self._are_steps(W[1:2]) and self._are_steps(np.diff(W[1:6], axis=0)):
-            return Finding("wrong", f"Your w starts at {show(W[1])}.", "Start from w = 0.")
+            return Finding("wrong", f"Your w starts at {_shown(W[1], 4)}.", "Start from w = 0.")
         return self._with_rule(Finding("wrong" if self.has_own_data else "suspect", text), W, room)
 
     def _with_rule(self, found: Finding, W: Array, room: float) -> Finding:
@@ -135,11 +143,11 @@ class Stages(OnExamples[Result]):
 
     def _keep_weights(self, w: Array) -> None:
         kernel = self.theirs().kernel()
-        self._score = lambda at: kernel.features(at) @ w
+        self._score = lambda at: kernel.feature_products(w, at)
 
     @stage("Last weights")
     def weights(self) -> Finding | None:
-        if not self.theirs().kernel().is_finite:
+        if not self.theirs().kernel().is_listed(self.state.points.d):
             return None
         if self._iterates:
             if not np.isfinite(self._iterates[1]).all():

@@ -9,13 +9,14 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array, zero_roundoff
 from mlchalk.engine.core.comparison import YesOrNo
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.results import Results, Timeline, output, part
+from mlchalk.engine.core.results import Timeline, output, part
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.hard_margin.solver import HardMargin, hard_margin
-from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.kernels import Kernel, blocks
+from mlchalk.engine.numerics.validation import Classifier
 
 from . import algorithm
-from .exact import mistake_steps
+from .exact import is_positive, mistake_steps
 from .state import State
 
 PLAIN = Kernel()
@@ -33,7 +34,7 @@ class Run:
     """One perceptron's record. A `step` is the number of points that it has taken so far."""
 
     kernel: Kernel
-    X: Array  # (n, 2)
+    X: Array  # (n, d)
     y: Array  # (n,)
     passes: int
     steps: Array  # the steps that were mistakes, counted from 0
@@ -59,21 +60,35 @@ class Run:
             self.steps[: self.mistakes_by(step)] % len(self.X), minlength=len(self.X)
         )
 
-    def w(self, step: int) -> Array:
-        """The weights (d,), for a finite-dimensional φ."""
-        counts, phi = self.counts(step), self.kernel.features(self.X)
-        return zero_roundoff((counts * self.y) @ phi, counts @ np.abs(phi))
+    def coefficients(self, step: int) -> Array:
+        """The whole numbers cᵢyᵢ (n,)."""
+        return np.asarray(self.counts(step) * self.y.astype(int))
 
-    def norms(self, step: int) -> Array:
-        """‖w‖ at the start and after each mistake so far, for a finite-dimensional φ."""
-        indices = self.steps[: self.mistakes_by(step)] % len(self.X)
-        path = (self.y[indices, None] * self.kernel.features(self.X[indices])).cumsum(axis=0)
-        return np.append(0, np.linalg.norm(path, axis=1))
+    def w(self, step: int) -> Array:
+        """The weights (t,), for a φ that is short enough to list."""
+        used = np.flatnonzero(beta := self.coefficients(step))
+        beta, X = beta[used], self.X[used]
+        size = self.kernel.feature_sum(np.abs(beta), np.abs(X))
+        return zero_roundoff(self.kernel.feature_sum(beta, X), size)
+
+    def norms(self) -> Array:
+        """‖w‖ at the start and after each mistake, for the plain perceptron."""
+        indices, w, norms = self.steps % len(self.X), np.zeros(self.X.shape[1]), [np.zeros(1)]
+        for block in blocks(len(indices), len(w)):
+            path = w + (self.y[indices[block], None] * self.X[indices[block]]).cumsum(axis=0)
+            w = path[-1]
+            norms.append(np.linalg.norm(path, axis=1))
+        return np.concatenate(norms)
+
+    def scores(self, step: int, Z: Array) -> Array:
+        """The score (m,) of each row of Z (m, d) after `step`, in floats."""
+        return self.kernel.weighted_sum(self.coefficients(step), self.X, Z)
 
     def score_at(self, step: int) -> float:
         """The score of the point taken at `step`, before any update."""
+        used = np.flatnonzero(beta := self.coefficients(step - 1))
         x = self.X[(step - 1) % len(self.X)]
-        terms = self.counts(step - 1) * self.y * self.kernel.gram(x, self.X)[0]
+        terms = beta[used] * self.kernel.gram(self.X[used], x)[:, 0]
         return float(zero_roundoff(terms.sum(), np.abs(terms).sum()))
 
 
@@ -94,7 +109,7 @@ class MistakeBound(NamedTuple):
         return np.asarray(np.sqrt(k) * self.radius)
 
 
-class Result(Results[State]):
+class Result(Classifier[State]):
     """The methods that come before the parts are the steps that a slip can override."""
 
     def is_mistake(self, y: int, score: float) -> bool:
@@ -124,6 +139,30 @@ class Result(Results[State]):
         radius2, margin2 = self.radius2(kernel), self.margin2(best)
         bound = margin2 and self.bound_from(radius2, margin2)
         return MistakeBound(math.sqrt(radius2), margin2 and math.sqrt(margin2), best, bound)
+
+    def decision_scores(self, data: Dataset) -> Array:
+        return self.run.scores(self.passes() * self.rows_used, data.X)
+
+    def predict(self, data: Dataset) -> Array:
+        run, scores = self.run, self.decision_scores(data)
+        beta = run.coefficients(self.passes() * self.rows_used)
+        return is_positive(run.kernel, run.X, beta, data.X, scores)
+
+    def scores_after(self, step: int) -> tuple[Array, Array]:
+        """The scores of the training points (n,) and of the test points (m,) after `step`."""
+
+        def scores(result: Result) -> tuple[Array, Array]:
+            run, test = result.run, result.points.test
+            return run.scores(step, run.X), run.scores(step, test.X) if test else np.empty(0)
+
+        return self.cached(("scores", step), scores)
+
+    def compute_step(self, step: int) -> None:
+        if self.state.show == "scores":
+            self.scores_after(step)
+
+    def is_step_ready(self, step: int) -> bool:
+        return self.state.show != "scores" or self.is_cached(("scores", step))
 
     @part
     def points(self) -> Dataset:
@@ -170,7 +209,8 @@ class Result(Results[State]):
 
     @output("Final w")
     def w(self) -> Array | None:
-        return self.run.w(self.passes() * self.rows_used) if self.kernel().is_finite else None
+        is_listed = self.kernel().is_listed(self.points.d)
+        return self.run.w(self.passes() * self.rows_used) if is_listed else None
 
     @output("Plain: mistakes")
     def plain_mistakes(self) -> int:
@@ -195,6 +235,10 @@ class Result(Results[State]):
     @output("Rows used")
     def rows_used(self) -> int:
         return len(self.points)
+
+    @part.when(lambda state: state.kernel == "linear")
+    def plain_norms(self) -> Array:
+        return self.plain_run.norms()
 
     @part.when(lambda state: state.show == "maps")
     def by_map(self) -> dict[str, Run]:

@@ -1,7 +1,6 @@
 """The multiplications that one decision takes, through φ and through K, in p dimensions."""
 
 from bisect import bisect_left
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +9,6 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.numerics.kernels import Kernel
 
 MAX_PLOTTED_DIMENSIONS = 1000
-
-
-def term_count(kernel: Kernel, p: int) -> int | None:
-    """The dimension of φ, which is the number of monomials, or None if it is infinite."""
-    if kernel.name == "polynomial":
-        return comb(p + kernel.degree - (kernel.offset == 0), kernel.degree)
-    return {"linear": p, "quadratic": p * (p + 1) // 2}.get(kernel.name)
 
 
 def through_phi(kernel: Kernel, terms: int | None) -> int | None:
@@ -42,7 +34,7 @@ class Costs(NamedTuple):
 
 def costs(kernel: Kernel, support_count: int) -> Costs:
     def by_phi(p: int) -> float:
-        return through_phi(kernel, term_count(kernel, p)) or np.nan
+        return through_phi(kernel, kernel.term_count(p)) or np.nan
 
     def is_kernel_cheaper(p: int) -> bool:
         return through_kernel(kernel, p, support_count) < by_phi(p)

@@ -3,6 +3,7 @@
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data import generators
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.wide_blobs import wide_blobs
 
 _RINGS = {"points": generators.rings(80, 0.11, 3), "kernel": "quadratic", "probe": (-0.75, 1.3)}
 _MOONS = generators.moons(100, 0.17, 4)
@@ -86,5 +87,28 @@ EXAMPLES = (
             "C": 100,
             "probe": (1.5, -1.8),
         },
+    ),
+    Example(
+        "overfitting",
+        "Training error falls, test error rises",
+        "Drag σ down: the training error falls to 0, but more and more of the hollow test points "
+        "are misclassified.",
+        {
+            "points": generators.moons(240, 0.33, 2),
+            "hold_out": 0.6,
+            "kernel": "gaussian",
+            "sigma": 0.18,
+            "C": 10,
+            "probe": (1.9, 1.3),
+            "show": "errors",
+            "swept": "sigma",
+        },
+    ),
+    Example(
+        "many-features",
+        "Twenty features: a slice misleads",
+        "The classes overlap on the two features drawn. The scores use all 20, and show which "
+        "side of the boundary each point is really on.",
+        {"points": wide_blobs(160, 20, 1), "hold_out": 0.25, "C": 0.1, "show": "scores"},
     ),
 )

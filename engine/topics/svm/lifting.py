@@ -2,15 +2,19 @@
 
 A scene has its third coordinate upward, and fits in a cylinder of radius 1 and half-height
 `HEIGHT`. It is an affine image of feature space that keeps w, so every point keeps its score.
-Points `xy` in the plane are (m, 2), and their positions in the scene are (m, 3).
+Points X are (m, d). They start from their places `xy` (m, 2) on the plane that is drawn, and their
+positions in the scene are (m, 3).
 """
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import show
+from mlchalk.engine.data.plane import Plane
 from mlchalk.engine.numerics.svm_dual.solver import Solution
 
 HEIGHT = 1.0
@@ -46,12 +50,12 @@ class Lift(ABC):
     elevation = 14.0  # the angle from above at which the scene reads best, in degrees
     is_given = True  # the points' positions do not depend on the fit, so they reveal no answer
 
-    def __init__(self, solution: Solution) -> None:
-        self.solution = solution
-        self._centre, self._radius = _bounding_circle(solution.X)
+    def __init__(self, solution: Solution, plane: Plane) -> None:
+        self.solution, self.plane, self.xy = solution, plane, plane.project(solution.X)
+        self._centre, self._radius = _bounding_circle(self.xy)
 
     @abstractmethod
-    def image(self, xy: Array) -> Array:
+    def image(self, X: Array) -> Array:
         """The positions of φ(x) in the scene."""
 
     def flat(self, xy: Array) -> Array:
@@ -59,7 +63,7 @@ class Lift(ABC):
         return np.column_stack([(xy - self._centre) / self._radius, np.full(len(xy), self.floor)])
 
     def plane_axes(self) -> tuple[Array, Array]:
-        """The start and the two tips of arrows along x₁ and x₂."""
+        """The start and the two tips of arrows along the plane's axes."""
         start = np.array([0, 0, self.floor])
         return start, start + 1.15 * np.eye(3)[:2]
 
@@ -78,15 +82,15 @@ class _Identity(Lift):
 
     elevation = 40.0
 
-    def __init__(self, solution: Solution, w: Array) -> None:
-        super().__init__(solution)
+    def __init__(self, solution: Solution, plane: Plane, w: Array) -> None:
+        super().__init__(solution, plane)
         self.note, self.axis_names = "φ(x) = x: nothing is lifted", ("x₁", "x₂")
         self.origin, self.axis_tips = self.plane_axes()
         self.planes = Planes(np.append(w * self._radius, 0), w @ self._centre + solution.b)
         self.lifted = self.image(solution.X)
 
-    def image(self, xy: Array) -> Array:
-        return self.flat(xy)
+    def image(self, X: Array) -> Array:
+        return self.flat(X)
 
 
 class _Cone(Lift):
@@ -96,8 +100,8 @@ class _Cone(Lift):
     _TO_SCENE = np.array([(-1, 1, 0), (0, 0, np.sqrt(2)), (1.8 * HEIGHT, 1.8 * HEIGHT, 0)])
     floor = -HEIGHT / 2
 
-    def __init__(self, solution: Solution, w: Array) -> None:
-        super().__init__(solution)
+    def __init__(self, solution: Solution, plane: Plane, w: Array) -> None:
+        super().__init__(solution, plane)
         self._centre, self._radius = np.zeros(2), float(np.hypot(*solution.X.T).max()) or 1.0
         self.note, self.axis_names = "φ(x) = (x₂², x₁², √2·x₂x₁)", ("x₂²", "x₁²", "√2·x₂x₁")
         self.origin = np.array([0, 0, -HEIGHT])
@@ -106,8 +110,8 @@ class _Cone(Lift):
         self.planes = Planes(gradient, solution.b - gradient @ self.origin)
         self.lifted = self.image(solution.X)
 
-    def image(self, xy: Array) -> Array:
-        phi = self.solution.kernel.features(xy / self._radius)
+    def image(self, X: Array) -> Array:
+        phi = self.solution.kernel.features(X / self._radius)
         return np.asarray(self.origin + phi @ self._TO_SCENE.T)
 
     def between(self, xy: Array, image: Array, progress: float) -> Array:
@@ -122,21 +126,23 @@ class _Cone(Lift):
 class _Projection(Lift):
     """The projection of φ onto w and two directions orthogonal to it.
 
-    Those two start as Σ(xᵢ − x̄)φ(xᵢ), over a sample of the points. So the picture keeps some of
-    the plane's layout, and it moves smoothly in a drag, as principal axes would not.
+    Those two start as Σ(xᵢ − x̄)φ(xᵢ) for each feature that is drawn, over a sample of the points.
+    So the picture keeps some of the plane's layout, and it moves smoothly in a drag, as principal
+    axes would not.
     """
 
     elevation, is_given = 7.0, False
 
-    def __init__(self, solution: Solution) -> None:
-        super().__init__(solution)
+    def __init__(self, solution: Solution, plane: Plane) -> None:
+        super().__init__(solution, plane)
         kernel, X = solution.kernel, solution.X
-        length = f"{len(kernel.terms)}" if kernel.is_finite else "∞"
+        count = kernel.term_count(X.shape[1])
+        length = show(math.inf if count is None else count if count < 10**7 else float(count), 2)
         self.note, self.axis_names = f"{length} dimensions, projected onto w, u, v", ("u", "v", "w")
 
         sample = np.linspace(0, len(X) - 1, min(len(X), _MAX_SAMPLE)).astype(int)
         self._sample = X[sample]
-        self._coefficients = (self._sample - self._sample.mean(axis=0)) / self._radius
+        self._coefficients = (self.xy[sample] - self.xy[sample].mean(axis=0)) / self._radius
         products = self._products(X, solution.scores)
         gram = np.zeros((3, 3))
         gram[0, 0], gram[1:] = solution.norm2, self._coefficients.T @ products[sample]
@@ -150,9 +156,9 @@ class _Projection(Lift):
         self.axis_tips = np.vstack([horizontal, (0, 0, HEIGHT + 0.15)])
         self.lifted = self._in_scene(products)
 
-    def _products(self, xy: Array, scores: Array) -> Array:
+    def _products(self, X: Array, scores: Array) -> Array:
         """The inner products (m, 3) of each φ(x) with w and the two starting directions."""
-        horizontal = self.solution.kernel.gram(xy, self._sample) @ self._coefficients
+        horizontal = self.solution.kernel.gram(X, self._sample) @ self._coefficients
         return np.column_stack([scores - self.solution.b, horizontal])
 
     def _height(self, score: Any) -> Any:
@@ -162,18 +168,18 @@ class _Projection(Lift):
         horizontal = (products @ self._basis - self._middle) / self._spread
         return np.column_stack([horizontal, self._height(products[:, 0] + self.solution.b)])
 
-    def image(self, xy: Array) -> Array:
-        return self._in_scene(self._products(xy, self.solution.score(xy)))
+    def image(self, X: Array) -> Array:
+        return self._in_scene(self._products(X, self.solution.score(X)))
 
     def mesh(self, progress: float) -> Array:
         return np.empty((0, 0, 3))
 
 
-def lift(solution: Solution) -> Lift:
+def lift(solution: Solution, plane: Plane) -> Lift:
     scene = {"linear": _Identity, "quadratic": _Cone}.get(solution.kernel.name)
-    return (
-        scene(solution, solution.w) if scene and solution.w is not None else _Projection(solution)
-    )
+    if scene and solution.w is not None and plane.data.d == 2:
+        return scene(solution, plane, solution.w)
+    return _Projection(solution, plane)
 
 
 def _bounding_circle(xy: Array) -> tuple[Array, float]:

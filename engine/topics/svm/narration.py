@@ -4,41 +4,33 @@ from typing import Any
 
 import numpy as np
 
-from mlchalk.engine.core.numerals import counted, lowered, raised, show
+from mlchalk.engine.core.numerals import counted, lowered, show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.kernel_text import first_entries, term_names, why_w_is_unlisted
+from mlchalk.engine.numerics.kernels import ORDER_OF_TERMS
 from mlchalk.engine.numerics.svm_dual.solver import Solution
 
-from . import slack_lines, smo
+from . import error_sweep, slack_lines, smo
 from .result import LIFT_STEPS, Result
 
 CONVENTIONS = (
     "The objective is ½‖w‖² + C·Σξ: a sum of slacks, not a mean. The bias b is not penalised.",
     "The quadratic kernel is (uᵀv)², with φ(x) = (x₂², x₁², √2·x₂x₁) in that order.",
     "The polynomial kernel is (uᵀv + offset)^degree, with its terms in rising degree.",
+    ORDER_OF_TERMS,
     "The Gaussian kernel is exp(−‖u − v‖²/σ²), with no factor 2.",
     "b comes from the free support vectors. With none, it is the middle of the interval allowed.",
     "The label is +1 when the score is above 0, and −1 otherwise.",
     "A fit is called exact when primal − dual is at most 10⁻⁶ times the primal.",
     "Where several α give the same w, any is accepted. In the one shown, equal points get equal α.",
     "Costs count multiplications: one to form each term of φ, and one for its weight.",
-    f"Slack is drawn as a line to the point's margin, for up to {slack_lines.MAX_LINES} points.",
+    "With two features, slack is drawn as a line to the point's margin, for up to "
+    f"{slack_lines.MAX_LINES} points.",
+    "The sweep of errors uses the test set, and cross-validation if that is on. With neither, it "
+    f"uses {error_sweep.DEFAULT_FOLDS} folds.",
 )
 _MAX_LISTED = 5  # support vectors that the lesson writes out
-
-
-def term_names(kernel: Kernel) -> list[str]:
-    """Write out each term of a finite-dimensional φ, such as `√2·x₁x₂`."""
-
-    def name(c: float, *powers: int) -> str:
-        factors = [
-            f"x{k}{raised(n) if n > 1 else ''}" for k, n in zip("₁₂", powers, strict=True) if n
-        ]
-        root = "" if c == 1 else f"√{show(float(c))}"
-        return "·".join(filter(None, (root, "".join(factors)))) or "1"
-
-    return [name(*term) for term in kernel.terms]
 
 
 def kkt_status(result: Result, index: int) -> str:
@@ -64,6 +56,8 @@ def sentence(result: Result, focus: Focus) -> str:
         return _smo_sentence(result.trace, focus.step)
     if result.state.show == "cost":
         return _cost_sentence(result)
+    if result.error_curves and focus.selected is None:
+        return _error_sentence(result, result.error_curves.so_far)
     if result.timeline and focus.step < LIFT_STEPS:
         where = f"are {focus.step}% of the way to φ(x)" if focus.step else "start in input space"
         return f"The points {where}. Once they are lifted, the boundary on the left is a plane."
@@ -71,13 +65,37 @@ def sentence(result: Result, focus: Focus) -> str:
         return f"{_point_sentence(result, focus.selected)} {_probe_sentence(result)}"
     if result.state.show == "sweep" and result.hard_margin:
         return _sweep_sentence(result, result.hard_margin)
-    return f"{_fit_sentence(result)} {_probe_sentence(result)}"
+    unlisted = why_w_is_unlisted(solution.kernel, result.state.points.d)
+    return f"{_fit_sentence(result)} {_probe_sentence(result)} {unlisted}".strip()
+
+
+def _swept_symbol(result: Result) -> str:
+    return "σ" if result.state.swept_setting == "sigma" else "C"
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def _error_sentence(result: Result, curves: error_sweep.ErrorCurves | None) -> str:
+    symbol, value = _swept_symbol(result), getattr(result.state, result.state.swept_setting)
+    scores = {"training": result.training_score, "test": result.test_score}
+    now = [f"the {name} error is {_percent(s.error)}" for name, s in scores.items() if s]
+    text = f"At {symbol} = {show(value)}, {' and '.join(now)}."
+    if curves is None or curves.best is None or result.unfinished():
+        return text
+    name, place = curves.best
+    return (
+        f"{text} Of the values tried, {symbol} = {show(curves.values[place])} has the least {name} "
+        f"error, {_percent(curves.errors[name][place])}."
+    )
 
 
 def _fit_sentence(result: Result) -> str:
     if result.margin is None:
         return "Here w = 0: the optimum gives every point the same score, b."
-    surface = "line" if result.state.kernel == "linear" else "plane in feature space"
+    flat = {1: "threshold", 2: "line", 3: "plane"}.get(result.state.points.d, "hyperplane")
+    surface = flat if result.state.kernel == "linear" else "plane in feature space"
     errors = result.training_errors
     outcome = f"leaves {counted(errors, 'point')} on the wrong side" if errors else ""
     return (
@@ -171,13 +189,21 @@ def tables(result: Result, focus: Focus) -> list[Table]:
     made = [Table.of_columns("Multipliers and slacks", points, digits=4, linked=True)]
     if solution.w is not None:
         phi = solution.kernel.features(result.state.probe)[0]
-        terms = {"Term": term_names(solution.kernel), "w": solution.w, "φ(z)": phi}
+        terms = {
+            "Term": term_names(solution.kernel, result.state.points.d),
+            "w": solution.w,
+            "φ(z)": phi,
+        }
         made.append(Table.of_columns("The probe through φ", terms | {"Product": solution.w * phi}))
     beta = (solution.alpha * solution.y)[result.support]
     sums = {"Point": result.support + 1, "αy": beta, "K(x, z)": result.probe_kernels}
     made.append(Table.of_columns("The probe through K", sums | {"Product": beta * sums["K(x, z)"]}))
     if result.state.show == "smo":
         made.append(_smo_table(result.trace))
+    if result.error_curves and (curves := result.error_curves.so_far):
+        columns = {_swept_symbol(result): curves.values}
+        columns |= {name.capitalize(): errors for name, errors in curves.errors.items()}
+        made.append(Table.of_columns("Error rate at each value", columns, digits=4))
     return made
 
 
@@ -210,12 +236,18 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "free": result.free_count,
         "bound": result.bound_count,
         "support": [
-            {"i": i + 1, "x": solution.X[i], "y": int(solution.y[i]), "beta": beta[i], "K": K}
+            {
+                "i": i + 1,
+                "x": first_entries(solution.X[i]),
+                "y": int(solution.y[i]),
+                "beta": beta[i],
+                "K": K,
+            }
             for i, K in zip(listed, result.probe_kernels, strict=False)
         ],
         "b": solution.b,
         "first_product": solution.scores[listed[:1]].sum() - solution.b,
-        "probe": state.probe,
+        "probe": first_entries(state.probe),
         "kernel_sum": by_kernel - solution.b,
         "by_kernel": by_kernel,
         "score": score,
@@ -224,12 +256,16 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "p": state.dimensions,
         "terms": _readable(result.feature_count),
         "costs": [_readable(result.phi_operations), _readable(result.kernel_operations)],
-        "w": solution.w,
+        "w": solution.w if solution.w is not None and len(solution.w) <= 3 else None,
+        "is_listed": solution.w is not None,
+        "length": _readable(solution.kernel.term_count(state.points.d)),
+        "d": state.points.d,
+        "errors": [(name, s.errors, len(s.truth)) for name, s in result.scores_so_far().items()],
         "margin": result.margin,
         "no_slack_from": result.marks.get("C", {}).get("no slack"),
         "step": None,
     }
-    if solution.w is not None and len(listed):
+    if values["w"] is not None and len(listed):
         *phis, phi_z = solution.kernel.features([*solution.X[listed], state.probe])
         values |= {"phis": phis, "phi_z": phi_z, "first_phi_dot": phis[0] @ phi_z}
         values["first_dot"] = solution.X[listed[0]] @ state.probe

@@ -28,6 +28,18 @@ _SOLVED = 0.01  # how far a solver may leave a margin from what the KKT conditio
 _AT_BOUND = 1e-4  # an α this near 0 or C, as a share of the largest α, is taken to be there
 
 
+def _other_orders(kernel: Kernel, d: int) -> dict[str, Array]:
+    """Other orders (t,) in which programs list the quadratic φ, by what is said of each."""
+    if kernel.name != "quadratic":
+        return {}
+    i, j = kernel.monomials(d).T  # the term xᵢxⱼ, with i ≥ j
+    return {
+        "It matches, with the terms of φ in another order.": np.lexsort((i, j)),
+        "It matches, with the squares of φ in the other order.": np.lexsort((i, j, i != j)),
+        "It matches, with the terms of φ in the order of a lower triangle.": np.lexsort((j, i)),
+    }
+
+
 class Stages(OnExamples[Result]):
     roles = (*DATA_ROLES, GRAM, ALPHA, SUPPORT, WEIGHTS, BIAS, PREDICTIONS)
     variables = ("X", "y", "alpha", "b")
@@ -187,26 +199,20 @@ class Stages(OnExamples[Result]):
     @stage("Weights")
     def weights(self) -> Finding | None:
         kernel, points, alpha = self.theirs().kernel(), self.state.points, self._alpha
-        if not kernel.is_finite:
+        if not kernel.is_listed(points.d):
             return None
-        self._split_bias(len(kernel.terms))
+        self._split_bias(len(kernel.monomials(points.d)))
         if alpha is None:
             found = self.judge_part(WEIGHTS, lambda result: result.w, _SOLVED)
         else:
-            Phi, factors = kernel.features(points.X), np.sqrt([c for c, _, _ in kernel.terms])
-            wanted = algorithm.weights(alpha * points.y, Phi)
+            factors = np.sqrt(kernel.coefficients(points.d))
+            wanted = kernel.feature_sum(alpha * points.y, points.X)
             slips = {
-                self.advice("labels-left-out"): alpha @ Phi,
+                self.advice("labels-left-out"): kernel.feature_sum(alpha, points.X),
                 self.advice("root-two-left-out"): wanted / factors,
             }
-            others = (
-                {
-                    "It matches, with the terms of φ in another order.": wanted[[1, 2, 0]],
-                    "It matches, with the squares of φ in the other order.": wanted[[1, 0, 2]],
-                }
-                if kernel.name == "quadratic"
-                else {}
-            )
+            orders = _other_orders(kernel, points.d)
+            others = {text: wanted[order] for text, order in orders.items()}
             found = judge_values(
                 self.run, WEIGHTS, wanted, slips.copy, share=1e-3, also_right=others
             )
@@ -218,7 +224,7 @@ class Stages(OnExamples[Result]):
         found = judge(self._sums(self.theirs().alpha if self._alpha is None else self._alpha))
         if found.status == "right" or self._w is None:
             return found
-        return judge(self.theirs().kernel().features(self.state.points.X) @ self._w)
+        return judge(self.theirs().kernel().feature_products(self._w, self.state.points.X))
 
     @stage("Bias")
     def bias(self) -> Finding:
@@ -272,7 +278,7 @@ class Stages(OnExamples[Result]):
 
         def theirs(at: Array) -> Array:
             if self._w is not None:
-                return np.asarray(kernel.features(at) @ self._w + self._b)
+                return np.asarray(kernel.feature_products(self._w, at) + (self._b or 0))
             return np.asarray(kernel.weighted_sum(self._alpha * points.y, points.X, at) + self._b)
 
         return pictures.boundaries(self.ours.state.points, ours, theirs)

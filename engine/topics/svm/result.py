@@ -8,7 +8,9 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array, zero_roundoff
 from mlchalk.engine.core.comparison import ByPredicate
 from mlchalk.engine.core.progress import Experiment
-from mlchalk.engine.core.results import Results, Timeline, output, part
+from mlchalk.engine.core.results import Timeline, output, part
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.kernel_slice import Grid
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual.optimal_set import (
     AnyOptimalAlpha,
@@ -16,8 +18,9 @@ from mlchalk.engine.numerics.svm_dual.optimal_set import (
     OptimalSet,
 )
 from mlchalk.engine.numerics.svm_dual.solver import MAX_GAP, Solution, solve
+from mlchalk.engine.numerics.validation import Classifier
 
-from . import cost, lifting, smo, sweep
+from . import cost, error_sweep, lifting, smo, sweep
 from .slack_lines import slack_lines
 from .state import State, showing
 
@@ -50,6 +53,7 @@ def _any_optimal_bias(name: str) -> ByPredicate:
 
 def _wrong_weights(result: "Result", wrong: tuple[int, ...]) -> str:
     is_cross_term = result.state.kernel == "quadratic" and wrong == (3,)
+    is_cross_term &= result.state.points.d == 2
     return "Only the weight of x₂x₁ is wrong, so check its √2." if is_cross_term else ""
 
 
@@ -59,7 +63,7 @@ def _wrong_multipliers(result: "Result", wrong: tuple[int, ...]) -> str:
     return "Those are the support vectors with y = −1. Did you give αᵢyᵢ, as dual_coef_ does?"
 
 
-class Result(Results[State]):
+class Result(Classifier[State]):
     """The methods that are not parts are the steps that a slip can override."""
 
     def kernel(self) -> Kernel:
@@ -83,11 +87,28 @@ class Result(Results[State]):
         return float(zero_roundoff(terms.sum() + b, np.abs(terms).sum() + abs(b)))
 
     def term_count(self, p: int) -> int | None:
-        return cost.term_count(self.kernel(), p)
+        return self.kernel().term_count(p)
+
+    def decision_scores(self, data: Dataset) -> Array:
+        if data is self.state.points:
+            return self.solution.scores
+        return self.test_scores if data is self.state.points.test else self.solution.score(data.X)
+
+    def predict(self, data: Dataset) -> Array:
+        return self.decision_scores(data) > 0
 
     @part
     def solution(self) -> Solution:
         return self.fit()
+
+    @part
+    def test_scores(self) -> Array:
+        test = self.state.points.test
+        return np.empty(0) if test is None else self.solution.score(test.X)
+
+    @part
+    def score_grid(self) -> Grid:
+        return self.solution.on(self.state.plane)
 
     @part
     def support(self) -> Array:
@@ -98,7 +119,7 @@ class Result(Results[State]):
     @part
     def probe_kernels(self) -> Array:
         """The kernel value K(xᵢ, z) of each support vector with the probe."""
-        return self.solution.kernel.gram(self.state.probe, self.solution.X[self.support]).ravel()
+        return self.solution.kernel.gram(self.solution.X[self.support], self.state.probe).ravel()
 
     @output("Objective ½‖w‖² + C·Σξ")
     def objective(self) -> float:
@@ -152,10 +173,6 @@ class Result(Results[State]):
     def bound_count(self) -> int:
         return int(self.solution.bound.sum())
 
-    @output("Training points misclassified")
-    def training_errors(self) -> int:
-        return int(((self.solution.scores > 0) != (self.solution.y > 0)).sum())
-
     @output("Score at the probe", compare=_any_optimal_bias("probe_score"))
     def probe_score(self) -> float:
         if self.w is None:
@@ -192,7 +209,7 @@ class Result(Results[State]):
 
     @part.when(showing("lift"))
     def lift(self) -> lifting.Lift:
-        return lifting.lift(self.solution)
+        return lifting.lift(self.solution, self.state.plane)
 
     @part.when(showing("lift"))
     def lifted_probe(self) -> Array:
@@ -214,6 +231,17 @@ class Result(Results[State]):
         self.state.points.require_every_class()
         return Experiment("Fitting at every C", sweep.stages(self.kernel(), self.state.points))
 
+    @part.when(showing("errors"))
+    def error_curves(self) -> Experiment[error_sweep.ErrorCurves] | None:
+        if self.state.show != "errors":
+            return None
+        # The swept setting is not read, so that moving it keeps the curves.
+        name, skipped = self.state.swept_setting, self.state.NOT_FITTED
+        names = State.declared().keys() - {name, *skipped}
+        state = State(**{each: getattr(self.state, each) for each in names})
+        state.points.require_every_class()
+        return Experiment("Fitting at every value", error_sweep.stages(type(self), state, name))
+
     @part.when(showing("sweep"))
     def hard_margin(self) -> Solution | None:
         """The fit with no slack, if there is one. Every C from its largest α up gives it."""
@@ -221,6 +249,10 @@ class Result(Results[State]):
             return None
         limit = solve(self.kernel(), self.state.points.X, self.state.points.y, 1e9)
         return limit if limit.exact and not limit.bound.any() else None
+
+    @part.when(showing("sweep"))
+    def hard_margin_grid(self) -> Grid | None:
+        return self.hard_margin.on(self.state.plane) if self.hard_margin else None
 
     @part
     def marks(self) -> dict[str, dict[str, float]]:

@@ -12,10 +12,11 @@ _MAX_NEWTON_STEPS = 8
 def slack_lines(solution: Solution, slack: Array) -> Array:
     """Find each line's start and end (m, 2, 2), by Newton's method on y·score = 1.
 
-    `slack` is (n,). A point for which the method does not converge has no line.
+    `slack` is (n,). A point for which the method does not converge has no line, and nor has any
+    point unless there are two features.
     """
     indices = np.flatnonzero(slack)
-    if not 0 < len(indices) <= MAX_LINES:
+    if not 0 < len(indices) <= MAX_LINES or solution.X.shape[1] != 2:
         return np.empty((0, 2, 2))
     start, y = solution.X[indices], solution.y[indices]
     size = float(np.ptp(solution.X, axis=0).max()) or 1.0
@@ -25,7 +26,7 @@ def slack_lines(solution: Solution, slack: Array) -> Array:
     end = start.copy()
     with np.errstate(all="ignore"):
         for _ in range(_MAX_NEWTON_STEPS):
-            scores = solution.score(end + offsets[:, None]).reshape(3, -1)
+            scores = solution.score((end + offsets[:, None]).reshape(-1, 2)).reshape(3, -1)
             error, gradient = y - scores[0], (scores[1:] - scores[0]).T / offsets[1, 0]
             arrived = np.abs(error) < 0.01
             if arrived.all():

@@ -1,7 +1,6 @@
 """Known mistakes with the kernel SVM."""
 
 from dataclasses import astuple, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.numerics.svm_dual.solver import Solution
 
-from . import algorithm
 from .result import Result
 
 
@@ -26,9 +24,12 @@ class _FromAlpha(Result):
     def fit(self) -> Solution:
         fit = super().fit()
         kernel, beta = self.kernel_used(fit.kernel), self.coefficients(fit)
-        w = algorithm.weights(beta, kernel.features(fit.X)) if kernel.is_finite else None
+        w = kernel.feature_sum(beta, fit.X) if kernel.is_listed(fit.X.shape[1]) else None
         used = self.bias_points(fit)
-        residuals = fit.y[used] - kernel.weighted_sum(beta, fit.X, fit.X[used])
+        if w is None:
+            residuals = fit.y[used] - kernel.weighted_sum(beta, fit.X, fit.X[used])
+        else:
+            residuals = fit.y[used] - kernel.feature_products(w, fit.X[used])
         return replace(fit, kernel=kernel, w=w, b=residuals.mean() if len(used) else fit.b)
 
 
@@ -38,9 +39,8 @@ class _NoLabels(_FromAlpha):
 
 
 class _BareMonomials(Kernel):
-    @cached_property
-    def terms(self) -> tuple[tuple[float, int, int], ...]:
-        return tuple((1, i, j) for _, i, j in super().terms)
+    def coefficients(self, d: int) -> Array:
+        return np.ones(len(self.monomials(d)))
 
 
 class _NoRootTwo(_FromAlpha):

@@ -48,8 +48,8 @@ class Trace:
     def at(self, t: int) -> Solution:
         """The classifier after t steps."""
         fit, w = self.optimum, None
-        if fit.kernel.is_finite:
-            w = algorithm.weights(self.alpha[t] * fit.y, fit.kernel.features(fit.X))
+        if fit.w is not None:
+            w = fit.kernel.feature_sum(self.alpha[t] * fit.y, fit.X)
         names = "alpha", "scores", "b", "norm2", "primal", "dual"
         return replace(fit, w=w, **{name: getattr(self, name)[t] for name in names})
 
@@ -59,7 +59,7 @@ def record(optimum: Solution) -> Trace:
     kernel, X, y, C = optimum.kernel, optimum.X, optimum.y, optimum.C
     (low, high), diagonal = algorithm.bounds(y, C), kernel.diagonal(X)
     beta, r = np.zeros(len(y)), y.astype(float)
-    steps, states = list[Step](), []
+    steps, states, rows = list[Step](), [], kernel.against(X)
     while True:
         checkpoint()
         states.append((beta, r, algorithm.bias(beta, r, low, high)))
@@ -67,10 +67,10 @@ def record(optimum: Solution) -> Trace:
         converged = bool(slope.max() <= TOLERANCE)
         if converged or len(steps) >= min(_MAX_STEPS, _MAX_ENTRIES // len(y)):
             break
-        K_i = kernel.gram(X[i], X)[0]
+        K_i = rows(X[i, None])[0]
         curvature = np.maximum(diagonal[i] + diagonal - 2 * K_i, 1e-200)
         beta, j, delta = algorithm.smo_step(beta, low, high, i, slope, curvature)
-        r = r - delta * (K_i - kernel.gram(X[j], X)[0])
+        r = r - delta * (K_i - rows(X[j, None])[0])
         clipped = bool(delta < slope[j] / curvature[j])
         steps.append(Step(i, j, slope[j], curvature[j], delta, clipped))
     betas, residuals, b = map(np.array, zip(*states, strict=True))

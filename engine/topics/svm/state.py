@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from mlchalk.engine.core.arrays import Pair
-from mlchalk.engine.core.kinds import PAIR, Choice, Integer, Number
+from mlchalk.engine.core.kinds import Choice, Integer, Number
 from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.settings import POINT, ValidationSettings
 from mlchalk.engine.numerics.kernels import KernelSettings
 
 from . import cost, sweep
 
 VIEWS = {
     "lift": "Feature space",
+    "scores": "Each point's score",
     "sweep": "The effect of C",
+    "errors": "Training and test error",
     "cost": "Cost: φ against K",
     "smo": "SMO, step by step",
 }
@@ -27,9 +29,15 @@ def showing(view: str) -> Callable[["State"], bool]:
 
 
 @dataclass(frozen=True)
-class State(KernelSettings):
+class State(ValidationSettings, KernelSettings):
+    NOT_FITTED = (*ValidationSettings.NOT_FITTED, "dimensions", "swept")
+
     points: Dataset = setting(
-        Dataset.of([], []), DatasetKind("classes"), "Points", "The training set", place="view"
+        Dataset.of([], []),
+        DatasetKind("classes", any_features=True),
+        "Points",
+        "The training set",
+        place="view",
     )
     C: float = setting(
         1.0,
@@ -38,6 +46,14 @@ class State(KernelSettings):
         "The penalty for each unit of slack",
     )
     show: str = setting("lift", Choice(VIEWS), "Show", "What is drawn beside the plane")
+    swept: str = setting(
+        "C",
+        Choice({"C": "Slack cost C", "sigma": "Width σ"}),
+        "Error against",
+        "The setting that is swept. σ needs the Gaussian kernel: with any other, C is swept.",
+        place="view",
+        when=lambda state: state.show == "errors" and state.kernel == "gaussian",
+    )
     dimensions: int = setting(
         2,
         Integer(1, 1_000_000, slider=(1, cost.MAX_PLOTTED_DIMENSIONS), log=True),
@@ -45,7 +61,13 @@ class State(KernelSettings):
         "The number of coordinates of x, for counting multiplications",
         when=showing("cost"),
     )
-    probe: Pair = setting((0.0, 0.0), PAIR, "Probe z", "The new point to classify")
+    probe: tuple[float, ...] = setting((0.0, 0.0), POINT, "Probe z", "The new point to classify")
+
+    @property
+    def swept_setting(self) -> str:
+        return self.swept if self.kernel == "gaussian" else "C"
 
     def on_data_loaded(self) -> Self:
-        return replace(self, probe=self.points.centre)
+        """A slice says little of where the points lie, so their scores are drawn beside it."""
+        state = super().on_data_loaded()
+        return replace(state, show="scores") if self.points.d > 2 and self.show == "lift" else state

@@ -7,11 +7,11 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.kernels import SHORT_TERMS, Kernel
 from mlchalk.engine.numerics.svm_dual.solver import solve
 
 C_RANGE = (0.01, 1000.0)
-MAX_GAUSSIAN_POINTS = 1000
+MAX_KERNEL_POINTS = 1000  # where the fit goes through K, and not through a short φ
 _FIT_COUNT = 51
 
 
@@ -24,7 +24,7 @@ class Path(NamedTuple):
 
 
 def is_quick(kernel: Kernel, points: Dataset) -> bool:
-    return kernel.is_finite or len(points) <= MAX_GAUSSIAN_POINTS
+    return kernel.is_listed(points.d, SHORT_TERMS) or len(points) <= MAX_KERNEL_POINTS
 
 
 def plotted_weights(w: Array | None, norm2: float) -> Array:

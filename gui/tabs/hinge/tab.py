@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.arrays import Pair
+from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.hinge.algorithm import hinge_loss, logistic_loss
 from mlchalk.engine.topics.hinge.result import KINDS, Result
@@ -18,6 +19,7 @@ from mlchalk.gui.plots.fields import Contours, Shading
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line
 from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.scores import ScorePlot
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -39,12 +41,15 @@ class Tab(View[State, Result]):
             "take-best", "Move w to the optimum", "Set w to the best w", self._use_best
         )
         left = column((self._build_plane(), 1), row(self.to_best, None))
-        plots = self._build_losses(), self._build_surface(), self._build_bound()
+        self.scores = ScorePlot("score wᵀx", self.selected.emit, has_margins=True)
+        plots = [self._build_losses(), self._build_surface(), self._build_bound()]
+        plots += [self._build_line(), self.add("scores", self.scores)]
         right = column(*((plot, 1) for plot in plots))
         return row((left, 6), (right, 5))
 
     def _build_plane(self) -> Plot:
-        self.plane = plane = self.add_canvas("plane", "The points and w", probe="w", origin=True)
+        self.plane = plane = self.add_canvas("plane", "The points and w", origin=True)
+        self.tip = Handle(plane, "w", self._set_drawn_weights)
         self.shading = Shading(plane, opacity=0.2)
         self.halos = [
             Dots(plane, name, hollow=True, **style)
@@ -78,7 +83,7 @@ class Tab(View[State, Result]):
         )
         self.level = Contours(plot, "as good as w", role="probe", width=1.8, dash="dash")
         self.best = Dots(plot, "optimum", **_OPTIMUM_STYLE)
-        self.handle = Handle(plot, "w", lambda to: self.edit(w=to))
+        self.handle = Handle(plot, "w", self._set_drawn_weights)
         return plot
 
     def _build_bound(self) -> Plot:
@@ -89,24 +94,53 @@ class Tab(View[State, Result]):
         self.angle = Handle(plot, "w", self._turn, along="x", size=12)
         return plot
 
-    def _turn(self, to: tuple[float, float]) -> None:
+    def _build_line(self) -> Plot:
+        """With one feature, this plot stands in for both the objective and the bound."""
+        self.line = plot = self.add("line", Plot("As w changes", "w", "J(w)"))
+        self.line_total = Curve(plot, role="ink", width=2.2)
+        self.line_mistakes = Curve(plot, "mistakes", role="bad", width=1.6)
+        self.line_best = Dots(plot, "optimum", **_OPTIMUM_STYLE)
+        self.line_handle = Handle(plot, "w", self._set_drawn_weights, along="x", size=12)
+        return plot
+
+    def _set_drawn_weights(self, to: Pair) -> None:
+        w: list[object] = list(self.state.w)
+        for column_index, weight in zip(self.state.plane.columns, to, strict=False):
+            w[column_index] = weight
+        self.edit(w=w)
+
+    def _turn(self, to: Pair) -> None:
         if self._result:
-            self.edit(w=self._result.turned_to(to[0]))
+            self._set_drawn_weights(self._result.turned_to(to[0]))
 
     def _use_best(self) -> None:
         if self._result and self._result.state.show_best:
             exact = self._result.optimum
-            self.edit(w=exact if len(str(list(exact))) < 200 else self._result.best_w)
+            is_short = len(str(list(exact))) < 100 * len(exact)
+            self.edit(w=exact if is_short else self._result.best_w)
 
     def show_state(self, state: State) -> None:
-        w = np.array(state.w, dtype=float)
-        self.arrow.set((0, 0), w)
+        plane = state.plane
+        w = plane.restrict(np.array(state.w, dtype=float))[0]
+        start, tip = plane.project(np.outer((0, 1), np.array(state.w, dtype=float)))
+        self.arrow.set(start, tip)
+        self.tip.handles.along = "x" if plane.is_line else "both"
+        self.tip.set(tip)
+        self.plane.include(tip)
         self.handle.set(w)
+        self.line_handle.set(w[0])
+        self.surface.set_axes(*(f"w{lowered(j + 1)}" for j in plane.columns))
+        held = "The other weights are held fixed." if plane.is_slice else ""
+        for plot in (self.surface, self.bound):
+            plot.set_caption(held)
         raise_above_dense_points(
             (self.boundary, *self.margins, self.best_boundary), len(state.points)
         )
-        self.surface.setVisible(state.show == "objective")
-        self.bound.setVisible(state.show == "bound")
+        self.surface.setVisible(state.show == "objective" and not plane.is_line)
+        self.bound.setVisible(state.show == "bound" and not plane.is_line)
+        self.line.setVisible(state.show != "scores" and plane.is_line)
+        self.line.set_axes(y="total" if state.show == "bound" else "J(w)")
+        self.scores.setVisible(state.show == "scores")
 
     def reveal(self, revealed: bool) -> None:
         self.to_best.setVisible(revealed and self.state.show_best and not self.theme.strong)
@@ -118,10 +152,29 @@ class Tab(View[State, Result]):
         self._draw_plane(result)
         self._draw_losses(result, focus)
         self._draw_best(result)
-        if result.state.show == "bound":
+        points = result.state.points
+        if result.state.show == "scores":
+            self.scores.draw(points, result.margins * points.y, result.test_scores, focus.selected)
+        elif points.d == 1:
+            self._draw_line(result)
+        elif result.state.show == "bound":
             self._draw_bound(result)
         else:
             self._draw_surface(result)
+
+    def _draw_line(self, result: Result) -> None:
+        (w, summed, mistakes), state = result.weight_sweep, result.state
+        is_bound = state.show == "bound"
+        heights = summed if is_bound else summed / result.rows_used + state.lam * w**2
+        self.line_total.update_style("summed hinge loss" if is_bound else "")
+        self.line_total.set(w, heights)
+        if is_bound:
+            self.line_mistakes.set(w, mistakes)
+        else:
+            self.line_mistakes.hide()
+        has_star = state.show_best and not is_bound
+        self.line_best.at((*result.best_w, result.best_objective) if has_star else [])
+        self.line.fit(w, [0, heights.max()], padding=(0.03, 0.06))
 
     def _draw_bound(self, result: Result) -> None:
         degrees, summed, mistakes = result.sweep
@@ -133,15 +186,16 @@ class Tab(View[State, Result]):
         self.bound.fit(degrees, [0, summed.max()], padding=(0.03, 0.06))
 
     def _draw_plane(self, result: Result) -> None:
-        xy = result.state.points.xy
-        self.shading.set(result.score_grid, -2, 2)
+        xy, ((w1, w2), b) = self.plane.xy, result.state.plane.restrict(result.w)
+        self.shading.set(lambda xs, ys: w1 * xs + w2 * ys[:, None] + b, -2, 2)
+        self.plane.mark_wrong(None)  # the halos say more
         for kind, halos in enumerate(self.halos):
             halos.update_style(
                 size=self.plane.dots[1].style.size * 1.9, width=1.6 if len(xy) < 200 else 0.7
             )
             halos.at(xy[result.kinds == kind])
         for line, score in zip((self.boundary, *self.margins), (0, 1, -1), strict=True):
-            line.set(*result.w, -score)
+            line.set(w1, w2, b - score)
 
     def _draw_losses(self, result: Result, focus: Focus) -> None:
         places = np.column_stack([result.margins, result.losses])
@@ -160,15 +214,18 @@ class Tab(View[State, Result]):
             for layer in (self.best, self.best_arrow, *lines):
                 layer.hide()
             return
-        self.best.at(result.best_w)
-        self.best_arrow.set((0, 0), result.best_w)
+        plane = result.state.plane
+        (w1, w2), b = plane.restrict(result.best_w)
+        self.best.at((w1, w2))
+        self.best_arrow.set(*plane.project(np.outer((0, 1), result.best_w)))
         for line, score in zip(lines, (0, 1, -1), strict=True):
-            line.set(*result.best_w, -score)
+            line.set(w1, w2, b - score)
 
     def _draw_surface(self, result: Result) -> None:
+        assert result.landscape is not None
         self.surface.set_heights(result.landscape)
         # Just above J(w), since a flat region of optima has no contour at its own height.
         self.level.set(result.landscape, [result.objective * (1 + 1e-9) + 1e-9])
         self.surface.set_note(f"J(w) = {show(result.objective)}")
         shown = [result.w, result.best_w] if result.state.show_best else [result.w]
-        self.surface.keep_in_view([*shown, *result.w_bounds])
+        self.surface.keep_in_view([*map(result.on_axes, shown), *result.w_bounds])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.core.topic import Focus
+from mlchalk.engine.numerics.kernel_slice import sliced
 from mlchalk.engine.topics.one_class.ascent import Update
 from mlchalk.engine.topics.one_class.result import Result
 from mlchalk.engine.topics.one_class.state import State
@@ -20,6 +21,7 @@ from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Graph, Line, Segments
 from mlchalk.gui.plots.numbering import Numbering
 from mlchalk.gui.plots.plot import Plot
+from mlchalk.gui.plots.scores import ScorePlot
 from mlchalk.gui.plots.shapes import Dots, Polygon
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -30,7 +32,7 @@ _HUGE = 1e300  # a coordinate beyond the edge of any plot
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._sigma, self._is_infeasible, self._last = 1.0, False, 0
-        self._iterate_of: tuple[object, int] | None = None
+        self._iterate_of: tuple[object, ...] | None = None
         self.gaussian_button = button(
             "use-gaussian",
             "Use a Gaussian kernel",
@@ -38,8 +40,13 @@ class Tab(View[State, Result]):
             lambda: self.edit(kernel="gaussian", sigma=self._sigma),
             primary=True,
         )
-        left = column((self._build_plane(), 1), row(self.gaussian_button, None))
-        return row((left, 4), (column((self._build_gap(), 1), (self._build_update(), 1)), 3))
+        plane = self._build_plane()
+        self.scores = self.add("scores", ScorePlot("score w·φ(x)", self.selected.emit, boundary=1))
+        left = column((plane, 1), row(self.gaussian_button, None))
+        return row(
+            (left, 4),
+            (column((self._build_gap(), 1), (self._build_update(), 1), (self.scores, 1)), 3),
+        )
 
     def _build_plane(self) -> Plot:
         plane = self.add_canvas("plane", "The accepted region", probe="probe", origin=True)
@@ -85,7 +92,9 @@ class Tab(View[State, Result]):
         self.stepped.emit(step if step < self._last else None)
 
     def show_state(self, state: State) -> None:
-        self.numbers.set(state.points.xy)
+        self.numbers.set(self.plane.xy)
+        self.scores.setVisible(state.show == "scores")
+        self.update_plot.setVisible(state.show == "update")
         raise_above_dense_points((self.boundary, self.iterate), len(state.points))
 
     def reveal(self, revealed: bool) -> None:
@@ -99,23 +108,34 @@ class Tab(View[State, Result]):
         self._last = len(result.ascent.updates)
         self._draw_optimum(result)
         self._draw_hull(result)
+        self._draw_scores(result, focus.selected)
         self._draw_iterate(result, focus.step)
         self._draw_gap(result, focus.step)
         self._draw_update(result, result.update(focus.step))
 
+    def _draw_scores(self, result: Result, selected: int | None) -> None:
+        self.scores.set_note("" if result.margin else "none: there is no w")
+        if result.state.show == "scores":
+            scores = np.empty(0) if result.scores is None else result.scores
+            points, probe = result.state.points, result.probe_score
+            self.scores.draw(points, scores, result.test_scores, selected, probe)
+
     def _draw_optimum(self, result: Result) -> None:
         self.support.update_style("support vector" if result.margin else "surround the origin")
-        self.support.at(result.X[result.support] if result.margin or self._is_infeasible else [])
+        self.support.at(
+            self.plane.xy[result.support] if result.margin or self._is_infeasible else []
+        )
         self.plane.set_note("none: infeasible" if self._is_infeasible else "")
-        if not result.margin:
+        if result.score_grid is None:
             for layer in (self.region, self.boundary, self.verdict):
                 layer.hide()
             return
-        if self.boundary.data is None or self.boundary.data[0] != result.optimum.score_grid:
-            self.region.set(partial(self._tint, result.optimum.score_grid), 0, 1)
-        self.boundary.set(result.optimum.score_grid, [1])
+        if self.boundary.data is None or self.boundary.data[0] != result.score_grid:
+            self.region.set(partial(self._tint, result.score_grid), 0, 1)
+        self.boundary.set(result.score_grid, [1])
         word = "normal" if result.probe_label else "anomalous"
-        self.verdict.set(*result.state.probe, f" {word}", "right")
+        x, y = result.state.plane.project(result.state.probe)[0]
+        self.verdict.set(x, y, f" {word}", "right")
 
     def _tint(self, scores: GridFunction, xs: Array, ys: Array) -> Array:
         """The tint on the grid is strong inside the region, and fades with the score outside."""
@@ -128,20 +148,21 @@ class Tab(View[State, Result]):
         self.hull.set(*corners.T)
         self.hull_edge.set(*np.vstack([corners, corners[:1]]).T)
         self.spokes.update_style("" if self._is_infeasible else "1/‖w‖")
-        if self._is_infeasible:
-            self.spokes.join((0, 0), result.X[result.support])
+        if self._is_infeasible and result.hull is not None:
+            self.spokes.join((0, 0), self.plane.xy[result.support])
         else:
             self.spokes.join((0, 0), [] if result.nearest is None else result.nearest)
 
     def _draw_iterate(self, result: Result, step: int) -> None:
         alpha, update = result.ascent.alpha(step), result.update(step)
-        if self._iterate_of != (result.ascent, step):
-            self._iterate_of = result.ascent, step
-            self.iterate.set(partial(result.kernel().weighted_grid, alpha, result.X), [1])
+        plane = result.state.plane
+        if self._iterate_of != (drawn := (result.ascent, step, plane.columns, plane.anchor)):
+            self._iterate_of = drawn
+            self.iterate.set(sliced(plane, result.kernel(), result.X, alpha), [1])
         used = alpha > 0
-        self.weights.at(result.X[used], 12 + 20 * np.sqrt(alpha[used] / (alpha.max() or 1)))
+        self.weights.at(self.plane.xy[used], 12 + 20 * np.sqrt(alpha[used] / (alpha.max() or 1)))
         if update and step < self._last:
-            x1, x2 = result.X[update.i]
+            x1, x2 = self.plane.xy[update.i]
             self.updated.set(x1, x2, f"α{lowered(update.i + 1)}\n", "above")
         else:
             self.updated.hide()

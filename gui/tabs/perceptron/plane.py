@@ -1,9 +1,8 @@
 """One perceptron at one step, drawn over the points."""
 
-from functools import partial
-
 import numpy as np
 
+from mlchalk.engine.numerics.kernel_slice import sliced
 from mlchalk.engine.topics.perceptron.narration import bound_summary
 from mlchalk.engine.topics.perceptron.result import MistakeBound, Run
 from mlchalk.gui.plots.annotations import Arrows
@@ -29,26 +28,28 @@ class PerceptronLayers:
         self.current = Dots(canvas, role="model", opacity=0.3, size=30)
         self.current.set_depth(Dots.depth - 1)
         self.numbers = Numbering(canvas, given=True)
-        self._drawn: tuple[Run, int] | None = None
+        self._drawn: tuple[Run, int, tuple[int, ...]] | None = None
+        self._margins_of: tuple[object, tuple[int, ...]] | None = None
 
     def draw(self, run: Run, guarantee: MistakeBound, step: int, *, is_last: bool) -> None:
-        counts = run.counts(step)
+        counts, plane, xy = run.counts(step), self.canvas.plane, self.canvas.xy
         raise_above_dense_points((self.boundary, self.margins), len(run.X))
-        if self._drawn != (run, run.mistakes_by(step)):
-            self._drawn = run, run.mistakes_by(step)
-            scores = partial(run.kernel.weighted_grid, counts * run.y, run.X)
+        if self._drawn != (run, run.mistakes_by(step), plane.columns):
+            self._drawn = run, run.mistakes_by(step), plane.columns
+            scores = sliced(plane, run.kernel, run.X, counts * run.y)
             size = guarantee.radius**2 or 1
             self.shading.set(scores, -size, size)
             self.boundary.set(scores)
         self.mistakes.update_style(size=self.canvas.dots[1].style.size * 1.7)
-        self.mistakes.at(run.X[counts > 0])
-        self.current.at([] if is_last or not step else run.X[(step - 1) % len(run.X)])
+        self.mistakes.at(xy[counts > 0])
+        self.current.at([] if is_last or not step else xy[(step - 1) % len(run.X)])
         self.canvas.set_note(bound_summary(guarantee))
-        if guarantee.bound:
-            self.margins.set(guarantee.best.score_grid, [-1, 1])
-        else:
+        if not guarantee.bound:
             self.margins.hide()
-        if run.kernel.name == "linear":
+        elif self._margins_of != (guarantee.best, plane.columns):
+            self.margins.set(guarantee.best.on(plane), [-1, 1])
+        self._margins_of = guarantee.best, plane.columns
+        if run.kernel.name == "linear" and plane.data.d == 2:
             self.circle.set(guarantee.radius * _CIRCLE.real, guarantee.radius * _CIRCLE.imag)
             self.arrow.set((0, 0), run.w(step))
         else:

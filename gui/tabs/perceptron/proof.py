@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.perceptron.result import MistakeBound, Run
 from mlchalk.gui.plots.annotations import Labels
@@ -22,7 +23,8 @@ class ProofPlot(Plot):
         self.norms = Dots(self, "‖w‖")
         self.label = Labels(self, size=13, hollow=True)
 
-    def draw(self, run: Run, guarantee: MistakeBound, step: int) -> None:
+    def draw(self, run: Run, guarantee: MistakeBound, norms: Array, step: int) -> None:
+        """`norms` holds ‖w‖ at the start and after each mistake of the whole run."""
         bound, made = guarantee.bound, len(run.steps)
         is_in_view = bound is not None and bound <= 12 * made
         end = bound if bound and is_in_view else 1.5 * made
@@ -37,6 +39,6 @@ class ProofPlot(Plot):
             self.lower.hide()
             self.allowed.hide()
             self.label.pin(0.3, 0.9, "No γ, so no lower bound on ‖w‖")
-        norms, every = run.norms(step), 1 + made // _MAX_DOTS
+        norms, every = norms[: run.mistakes_by(step) + 1], 1 + made // _MAX_DOTS
         self.norms.set(np.arange(len(norms))[::every], norms[::every])
         self.fit(k, 1.1 * guarantee.max_norm(k), padding=0.04)

@@ -20,6 +20,7 @@ from mlchalk.gui.plots.canvas import CLASS_STYLES
 from mlchalk.gui.plots.lines import Line
 from mlchalk.gui.plots.numbering import MAX_NUMBERED
 from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.scores import ScorePlot
 from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row, widget_of
@@ -39,8 +40,12 @@ class Tab(View[State, Result]):
             PerceptronLayers(self.add_canvas(n, n.capitalize(), origin=True)) for n in _SIDES
         ]
         self.mistakes = self.add("mistakes", MistakesPlot())
+        self.scores = self.add("scores", ScorePlot("score w·φ(x)", self.selected.emit))
         bottom = row(
-            *((plot, 1) for plot in (self.mistakes, self._build_order(), self._build_maps())),
+            *(
+                (plot, 1)
+                for plot in (self.mistakes, self._build_order(), self._build_maps(), self.scores)
+            ),
             self._build_buttons(),
         )
         self.proof = self.add("proof", ProofPlot())
@@ -126,13 +131,13 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self._points = points = state.points
-        for name in ("mistakes", "order", "maps"):
+        for name in ("mistakes", "order", "maps", "scores"):
             self.plots[name].setVisible(state.show == name)
         self.proof.setVisible(state.kernel == "linear")
         self.plots["kernel"].setVisible(state.kernel != "linear")
         self.plots["kernel"].set_title(state.kernel.capitalize())
         for plane in self.planes:
-            plane.numbers.set(points.xy)
+            plane.numbers.set(plane.canvas.xy)
         markers = np.column_stack([np.arange(len(points)) + 1, np.full(len(points), 2)])
         for label, dots in self.markers.items():
             dots.update_style(size=13 if len(points) <= MAX_NUMBERED else 6)
@@ -150,19 +155,26 @@ class Tab(View[State, Result]):
         for plane in self.planes:
             plane.canvas.include(self._also_in_view if revealed else [])
         # The buttons go too, when a question puts the plots beside them away.
-        beside = (self.mistakes, self.order, self.maps)
+        beside = (self.mistakes, self.order, self.maps, self.scores)
         self._reordering.setVisible(any(plot.isVisibleTo(self) for plot in beside))
 
     def draw(self, result: Result, focus: Focus) -> None:
         is_last = focus.step == result.timeline.last
-        final = result.plain_run.w(result.timeline.last)
-        self._also_in_view = final if np.hypot(*final) < 1.7 * result.plain_radius else np.empty(0)
+        final = result.plain_run.w(result.timeline.last) if result.points.d == 2 else np.empty(0)
+        self._also_in_view = (
+            final if np.linalg.norm(final) < 1.7 * result.plain_radius else np.empty(0)
+        )
         for plane, side in zip(self.planes, result.sides, strict=True):
             plane.draw(*side, focus.step, is_last=is_last)
         if result.state.kernel == "linear":
-            self.proof.draw(result.plain_run, result.plain_guarantee, focus.step)
+            self.proof.draw(
+                result.plain_run, result.plain_guarantee, result.plain_norms, focus.step
+            )
         if result.state.show == "maps":
             self._draw_maps(result)
+        elif result.state.show == "scores":
+            self.scores.set_note("" if result.state.kernel == "linear" else "with the kernel")
+            self.scores.draw(result.points, *result.scores_after(focus.step), focus.selected)
         elif result.state.show == "order":
             self._draw_crosses(result, focus.step)
         else:

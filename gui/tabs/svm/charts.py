@@ -6,8 +6,10 @@ import numpy as np
 
 from mlchalk.engine.core.numerals import lowered, show
 from mlchalk.engine.topics.svm import sweep
+from mlchalk.engine.topics.svm.error_sweep import ErrorCurves
 from mlchalk.engine.topics.svm.result import Result
 from mlchalk.engine.topics.svm.smo import Trace
+from mlchalk.engine.topics.svm.state import State
 from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
@@ -17,6 +19,7 @@ from mlchalk.gui.plots.shapes import Bars, Dots
 from mlchalk.gui.theme.style import Dash
 
 _LINE_STYLES: tuple[tuple[str, Dash], ...] = (("model", "solid"), ("good", "dash"), ("gold", "dot"))
+_ERROR_STYLES: tuple[tuple[str, Dash], ...] = (("model", "dash"), ("bad", "solid"), ("gold", "dot"))
 
 
 class SweepCharts:
@@ -40,7 +43,7 @@ class SweepCharts:
         w = sweep.plotted_weights(solution.w, solution.norm2)
         self.now[0].set(np.full(len(w), solution.C), w)
         self.now[1].set(solution.C, result.total_slack)
-        limit = f"With this kernel, drawn for\nup to {sweep.MAX_GAUSSIAN_POINTS:,} points."
+        limit = f"With this kernel, drawn for\nup to {sweep.MAX_KERNEL_POINTS:,} points."
         for note in self.notes:
             note.pin(0.5, 0.8, "" if experiment else limit)
         if experiment and not experiment.done and self.weights.steady:
@@ -58,6 +61,45 @@ class SweepCharts:
         C_values = [*sweep.C_RANGE, solution.C]
         self.weights.fit(C_values, [0, *w, *path.w.ravel()], padding=(0.04, 0.14))
         self.slack.fit(C_values, [0, result.total_slack, *path.slack], padding=(0.04, 0.14))
+
+
+class ErrorChart:
+    """Training, test and cross-validation error against C or σ, which a handle moves."""
+
+    def __init__(self, edit: Callable[..., object]) -> None:
+        self.plot = plot = Plot("Error", Axis("slack cost C", log=True), "misclassified, %")
+        self._swept = "C"
+        self.curves = [Curve(plot, role=role, dash=dash, width=2.4) for role, dash in _ERROR_STYLES]
+        self.least = Dots(plot, "least", role="good", symbol="star", size=11)
+        self.now = Dots(plot, role="probe", size=8)
+        self.handle = Handle(plot, "", lambda to: edit(**{self._swept: to[0]}), along="x")
+
+    def show_state(self, state: State) -> None:
+        self._swept = state.swept_setting
+        name = "width σ" if self._swept == "sigma" else "slack cost C"
+        self.plot.set_title(f"Error as {name[-1]} changes")
+        self.plot.set_axes(Axis(name, log=True), "misclassified, %")
+        self.handle.set(getattr(state, self._swept))
+
+    def draw(self, result: Result) -> None:
+        experiment, value = result.error_curves, getattr(result.state, self._swept)
+        now = [100 * score.error for score in (result.training_score, result.test_score) if score]
+        self.now.set([value] * len(now), now)
+        if experiment is None or (not experiment.done and self.plot.steady):
+            return  # during a drag, keep the last complete curves
+        found = experiment.so_far or ErrorCurves(np.empty(0), {"training": np.empty(0)})
+        for curve, (name, errors) in zip(self.curves, found.errors.items(), strict=False):
+            curve.update_style(name)
+            curve.set(found.values, 100 * errors)
+        for curve in self.curves[len(found.errors) :]:
+            curve.hide()
+        if experiment.done and found.best:
+            name, place = found.best
+            self.least.set(found.values[place], 100 * found.errors[name][place])
+        else:
+            self.least.hide()
+        heights = 100 * np.nan_to_num(np.concatenate(list(found.errors.values())))
+        self.plot.fit([*found.values, value], [0, 5, *now, *heights], padding=(0.04, 0.1))
 
 
 class CostChart:

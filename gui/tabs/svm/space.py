@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array, Pair
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import lowered
 from mlchalk.engine.topics.svm.lifting import Lift
 from mlchalk.gui.plots.annotations import Arrows, Labels
 from mlchalk.gui.plots.canvas import CLASS_STYLES, dot_size
@@ -21,7 +22,7 @@ _MAX_MARKED = 25  # support vectors: more would hide the points
 class Scene(NamedTuple):
     lift: Lift
     progress: float  # from 0 in the plane to 1 in feature space
-    probe: Pair
+    probe: Array  # (1, 2), its place on the plane
     lifted_probe: Array  # (1, 3)
     selected: int | None
 
@@ -84,11 +85,11 @@ class FeatureSpace:
         if self.scene is None:
             return
         lift, progress, probe, lifted_probe, selected = self.scene
-        seen, solution = self.plot.seen, lift.solution
-        places = lift.between(solution.X, lift.lifted, progress)
+        seen = self.plot.seen
+        places = lift.between(lift.xy, lift.lifted, progress)
         self._draw_points(lift, places[self._shown])
         self.selection.at(seen(places[selected : selected + 1]) if selected is not None else [])
-        self.probe.at(seen(lift.between(np.array([probe]), lifted_probe, progress)))
+        self.probe.at(seen(lift.between(probe, lifted_probe, progress)))
         mesh = seen(lift.mesh(progress))
         self.mesh.set(mesh[..., 0], mesh[..., 1])
         # The axes and the planes belong to φ, so they appear as the points arrive.
@@ -113,7 +114,8 @@ class FeatureSpace:
         if opacity:
             origin, tips, names = lift.origin, lift.axis_tips, lift.axis_names
         else:
-            origin, tips, names = *lift.plane_axes(), ("x₁", "x₂")
+            origin, tips = lift.plane_axes()
+            names = (*(f"x{lowered(j + 1)}" for j in lift.plane.columns), "")[:2]
         axes_opacity = opacity or max(0.0, 1 - progress / 0.4)
         for layer in (self.axes, *self.names):
             layer.update_style(opacity=axes_opacity)

@@ -85,9 +85,10 @@ def test_a_gaussian_separates_any_points_but_two_equal_ones_with_opposite_labels
 
 def test_running_out_of_work_gives_no_verdict(monkeypatch):
     points, kernel = moons(200, 0.5, 1), Kernel("polynomial", 4)
-    assert hard_margin(kernel, points.xy, points.y).feasible is False
+    X = points.X[:, (0, 1, 1)]  # with a repeated feature, only integers can decide
+    assert hard_margin(kernel, X, points.y).feasible is False
     monkeypatch.setattr(exact, "_MAX_WORK", 1000)
-    assert hard_margin(kernel, points.xy, points.y).feasible is None
+    assert hard_margin(kernel, X, points.y).feasible is None
 
 
 def test_the_sparse_solver_agrees_with_least_squares():

@@ -2,9 +2,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import pairwise
 
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.plane import Plane
+from mlchalk.engine.numerics.kernel_slice import sliced
 from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
 
 X, Z = np.random.default_rng(0).normal(size=(2, 40, 2))
+PLANE = Plane.of(Dataset.of(X))
 REFERENCES = {
     Kernel("linear"): pairwise.linear_kernel(X, Z),
     Kernel("quadratic"): pairwise.polynomial_kernel(X, Z, 2, 1, 0),
@@ -21,14 +25,14 @@ def test_every_route_to_the_kernel_agrees_with_scikit_learn(kernel):
     assert kernel.gram(X, Z) == pytest.approx(K)
     assert kernel.diagonal(X) == pytest.approx(np.diag(kernel.gram(X)))
     assert kernel.weighted_sum(c, X, Z) == pytest.approx(c @ K)
-    assert np.diag(kernel.weighted_grid(c, X, *Z.T)) == pytest.approx(c @ K)
+    assert np.diag(sliced(PLANE, kernel, X, c)(*Z.T)) == pytest.approx(c @ K)
     if kernel.is_finite:
         assert kernel.features(X) @ kernel.features(Z).T == pytest.approx(K)
 
 
 def test_a_grid_has_a_row_for_each_y():
     for kernel in REFERENCES:
-        grid = kernel.weighted_grid(np.ones(40), X, np.arange(3.0), np.arange(2.0))
+        grid = sliced(PLANE, kernel, X, np.ones(40))(np.arange(3.0), np.arange(2.0))
         assert grid[0, 2] == pytest.approx(kernel.gram(X, (2, 0)).sum())
 
 

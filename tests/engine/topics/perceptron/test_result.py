@@ -68,7 +68,7 @@ def test_no_order_breaks_or_changes_the_bound(seed, kernel):
     )
     assert max(first.mistakes, second.mistakes) <= first.bound
     assert first.bound == pytest.approx(second.bound)
-    norms, proof = first.plain_run.norms(600), first.plain_guarantee
+    norms, proof = first.plain_run.norms(), first.plain_guarantee
     k = np.arange(len(norms))
     assert (proof.min_norm(k) - 1e-9 <= norms).all()
     assert (norms <= proof.max_norm(k) + 1e-9).all()

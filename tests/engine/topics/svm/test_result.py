@@ -9,7 +9,7 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading import practice
 from mlchalk.engine.numerics.kernels import Kernel
-from mlchalk.engine.topics.svm import TOPIC, cost, narration
+from mlchalk.engine.topics.svm import TOPIC, narration
 from mlchalk.engine.topics.svm.result import Result
 
 EXAMPLES = [example.name for example in TOPIC.examples]
@@ -30,7 +30,7 @@ def test_the_five_points_give_the_fractions_found_by_hand():
 def test_both_routes_give_the_score_that_libsvm_does(example):
     result = solved(example)
     state, kernel = result.state, result.kernel()
-    X, y = state.points.xy, state.points.y
+    X, y = state.points.X, state.points.y
     reference = SVC(C=state.C, kernel="precomputed", tol=1e-9).fit(kernel.gram(X), y)
     expected = reference.decision_function(kernel.gram(state.probe, X))[0]
     assert result.probe_score == pytest.approx(expected, abs=1e-3)
@@ -133,9 +133,9 @@ def test_terms_are_counted_as_by_listing_them(p):
     def monomials(degree):
         return len(list(combinations_with_replacement(range(p), degree)))
 
-    assert cost.term_count(Kernel("quadratic"), p) == monomials(2)
-    assert cost.term_count(Kernel("polynomial", 3, 0), p) == monomials(3)
-    assert cost.term_count(Kernel("polynomial", 3, 1), p) == sum(map(monomials, range(4)))
+    assert Kernel("quadratic").term_count(p) == monomials(2)
+    assert Kernel("polynomial", 3, 0).term_count(p) == monomials(3)
+    assert Kernel("polynomial", 3, 1).term_count(p) == sum(map(monomials, range(4)))
 
 
 def test_the_kernel_becomes_the_cheaper_at_the_stated_dimension():
