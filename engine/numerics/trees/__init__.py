@@ -1,0 +1,1 @@
+"""Decision trees, for the topics that grow one or many."""

@@ -1,0 +1,22 @@
+"""Decision trees: entropy and Gini impurity, greedy growth, and pruning."""
+
+from mlchalk.engine.core.topic import Topic
+
+from . import exercises, narration, slips
+from .examples import EXAMPLES
+from .result import Result
+from .state import State
+
+TOPIC = Topic(
+    name="trees",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    slips=slips.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
+)

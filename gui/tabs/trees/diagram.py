@@ -1,0 +1,184 @@
+"""The tree itself: its nodes as boxes where there is room for text, and as dots elsewhere."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.trees.nodes import Trees
+from mlchalk.engine.numerics.trees.words import branch_name, question, short
+from mlchalk.gui.plots.layer import Layer
+from mlchalk.gui.plots.layer_style import class_style
+from mlchalk.gui.plots.lines import Curve
+from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.pyqtgraph_adapter import polygon
+from mlchalk.gui.plots.regions import shading_role
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_MAX_BOXES = 48
+
+
+def layout(tree: Trees) -> Array:
+    """Each node's place (nodes, 2), with x from 0 to 1 and y as minus its depth.
+
+    A node's width is shared among its children by the square root of their numbers of leaves. That
+    leaves room for text near the root of a large tree.
+    """
+    leaves = np.zeros(len(tree))
+    leaves[tree.leaves] = 1
+    levels = tree.levels()
+    for level in levels[:0:-1]:
+        np.add.at(leaves, tree.parent[level], leaves[level])
+    claims = leaves ** (1 if len(tree.leaves) <= 8 else 0.5)
+    so_far = claims.cumsum() - claims
+    before = so_far - so_far[tree.first_child[tree.parent].clip(max=len(tree) - 1)]
+    totals = np.maximum(np.bincount(tree.parent + 1, claims)[tree.parent + 1], 1)
+    left, width = np.zeros(len(tree)), np.ones(len(tree))
+    for level in levels[1:]:
+        unit = width[tree.parent[level]] / totals[level]
+        left[level] = left[tree.parent[level]] + unit * before[level]
+        width[level] = unit * claims[level]
+    return np.column_stack([left + width / 2, -tree.depth])
+
+
+class _Edges(Layer):
+    depth = 15
+
+    def set(self, tree: Trees, places: Array) -> None:
+        below = np.flatnonzero(tree.is_present)[1:]
+        self.store(np.hstack([places[tree.parent[below]], places[below]]))
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
+        ends = self.plot.pixels(data[0][:, ::2], data[0][:, 1::2]).reshape(-1, 4)
+        painter.setPen(self.pen)
+        painter.drawLines([QLineF(*each) for each in ends.tolist()])
+
+
+class _Nodes(Layer):
+    depth = 30
+
+    def set(self, tree: Trees, places: Array, data: Dataset, chosen: int) -> None:
+        self.store(places, tree, data, chosen)
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
+        places, tree, points, chosen = data
+        theme, area = self.plot.theme, self.plot.area
+        nodes = np.flatnonzero(tree.is_present)
+        x, y = self.plot.scaled(*places[nodes].T)
+        row = area.height() / np.ptp(self.plot.extent[1])
+        # A box may be as wide as the gap to its nearest neighbour on the same level.
+        gaps = np.where(np.diff(tree.depth[nodes]), np.inf, np.diff(x))
+        room = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf))
+        is_seen = (abs(x - area.center().x()) < area.width() / 2) & (abs(y - area.center().y()) < area.height() / 2)
+        is_dot = is_seen.copy()
+        font = theme.font(12 if row > theme.px(30) else 10)
+        metrics = QFontMetricsF(font)
+        painter.setFont(font)
+        boxed = np.flatnonzero(is_seen & (room > theme.px(22)) & (row > metrics.height() + 3))
+        has_two_rows = row > 2 * metrics.height() + theme.px(8)
+        for i in boxed[:_MAX_BOXES].tolist():
+            node, centre = int(nodes[i]), QPointF(x[i], y[i])
+            limit = min(room[i] - 2, area.width())
+            for text in _texts(points, tree, node):
+                if (width := metrics.horizontalAdvance(text) + theme.px(8)) <= limit:
+                    box = QRectF(0, 0, width, metrics.height() + theme.px(6 if has_two_rows else 1))
+                    box.moveCenter(centre)
+                    box.moveLeft(max(area.left() + 1, min(box.left(), area.right() - width - 1)))
+                    self._draw_box(painter, tree, node, box, text, node == chosen)
+                    is_dot[i] = False
+                    break
+            if node and has_two_rows:
+                self._name_branch(painter, points, tree, node, places, limit)
+        size = float(np.clip(row / 2.2, theme.px(3), theme.px(8)))
+        kinds = np.where(tree.feature[nodes] < 0, tree.label[nodes], -1)
+        for kind in np.unique(kinds[is_dot]).tolist():
+            pen = theme.pen(class_style(kind)["role"] if kind >= 0 else "muted")
+            pen.setWidthF(size if kind >= 0 else 0.6 * size)
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+            painter.setPen(pen)
+            painter.drawPoints(polygon(x[is_dot & (kinds == kind)], y[is_dot & (kinds == kind)]))
+        for i in np.flatnonzero(is_dot & (nodes == chosen)):
+            painter.setPen(theme.pen("gold", 2.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(x[i], y[i]), size, size)
+
+    def _draw_box(
+        self, painter: QPainter, tree: Trees, node: int, box: QRectF, text: str, is_chosen: bool
+    ) -> None:
+        """A leaf has its class's colour. Along the foot of each box, a bar shows its classes."""
+        theme = self.plot.theme
+        painter.fillRect(box, theme.colour("panel"))
+        if tree.feature[node] < 0:
+            painter.fillRect(box, theme.colour(shading_role(tree.label[node]), 0.25))
+        counts, left, height = tree.counts[node].tolist(), box.left(), box.height() / 6
+        for index, count in enumerate(counts):
+            width = box.width() * count / sum(counts)
+            bar = QRectF(left, box.bottom() - height, width, height)
+            painter.fillRect(bar, theme.colour(class_style(index)["role"]))
+            left += width
+        if is_chosen:
+            painter.setPen(theme.pen("gold", 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.adjusted(-1, -1, 1, 1), 2, 2)
+        painter.setPen(theme.colour("ink"))
+        painter.drawText(box.adjusted(0, 0, 0, -height), _CENTRED, text)
+
+    def _name_branch(
+        self, painter: QPainter, data: Dataset, tree: Trees, node: int, places: Array, limit: float
+    ) -> None:
+        """Write the answer on the edge above a node. Yes and no are written only at the root."""
+        above, theme = tree.parent[node], self.plot.theme
+        if above and not np.isnan(tree.threshold[above]):
+            return
+        text = branch_name(data, tree, node)
+        box = QRectF(painter.fontMetrics().tightBoundingRect(text)).adjusted(-2, -1, 2, 1)
+        if box.width() < 0.8 * limit:
+            ends = self.plot.pixels(*places[[above, node]].T)
+            box.moveCenter(QPointF(ends[:, 0] @ (0.4, 0.6), ends[:, 1].mean()))
+            painter.fillRect(box, theme.colour("paper"))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(box, _CENTRED, text)
+
+
+def _texts(data: Dataset, tree: Trees, node: int) -> list[str]:
+    """What a node's box may say, from the longest to the shortest."""
+    if tree.feature[node] >= 0:
+        return [question(data, tree, node), short(data.feature_names[tree.feature[node]])]
+    counts, name = tree.counts[node], short(data.classes[tree.label[node]])
+    return [f"{name}: {counts.max()}/{counts.sum()}", name]
+
+
+class Diagram(Plot):
+    """A click on a node calls `pick` with its index. Zooming in brings out more of the text."""
+
+    def __init__(self, pick: Callable[[int], object]) -> None:
+        super().__init__("The tree", axes=False)
+        self.edges = _Edges(self, role="muted", width=1, opacity=0.7)
+        self.route = Curve(self, role="probe", width=2.5)
+        self.selected_route = Curve(self, role="gold", width=2.5, dash="dash")
+        self.nodes = _Nodes(self)
+        self._shown = np.empty(0, int)
+        self.picks = DragHandles(self, pick=lambda i: pick(int(self._shown[i])), reach=22)
+        self._laid_out: tuple[Trees, Array] | None = None
+
+    def draw(
+        self, whole: Trees, tree: Trees, data: Dataset, chosen: int, ends: tuple[int, int]
+    ) -> None:
+        """Draw `tree`, which is `whole` so far.
+
+        ends: the last nodes in `whole` of the probe, and of the selected point or else −1.
+        """
+        if self._laid_out is None or self._laid_out[0] is not whole:
+            self._laid_out = whole, layout(whole)
+        places, self._shown = self._laid_out[1], np.flatnonzero(tree.is_present)
+        self.edges.set(tree, places)
+        self.nodes.set(tree, places, data, chosen)
+        self.picks.set(places[self._shown])
+        for line, end in zip((self.route, self.selected_route), ends, strict=True):
+            line.set(*places[[node for node in whole.path(end) if tree.is_present[node]]].T)
+        depth = max(1, whole.depth[whole.leaves[-1]])
+        self.fit([0, 1], [-depth - 0.2, 0.2], padding=(0.02, 0.05))
