@@ -13,7 +13,7 @@ $ H = -sum_c p_c log_2 p_c, quad G = 1 - sum_c p_c^2. $
     (#v.more_classes of its classes are not written out)]:
   $ H & = #for (i, p) in shares.enumerate() {
       if i == 2 { $\ & quad$ }
-      $- #p log_2 #p$
+      $#if i > 0 { math.class("binary", sym.minus) } else { sym.minus } #p log_2 #p$
     } #more = #num(v.entropy) \
     G & = 1 #for p in shares { $- (#p)^2$ } #more \ & = #num(v.gini) $
 ])

@@ -55,6 +55,16 @@ CATALOGUE = {
         "Gaussian discriminant analysis", "Models", "LDA QDA generative covariance", "GDA"
     ),
     "newton": Entry("Newton's method", "Models", "Hessian optimisation optimization quadratic"),
+    "trees": Entry(
+        "Decision trees",
+        "Networks and trees",
+        "entropy information gain Gini impurity ID3 CART depth pruning",
+    ),
+    "ensembles": Entry(
+        "Ensembles",
+        "Networks and trees",
+        "bagging bootstrap random forest out-of-bag boosting AdaBoost stumps",
+    ),
     "uniform-convergence": Entry(
         "Uniform convergence", "Theory", "Hoeffding union bound sample complexity"
     ),

@@ -11,11 +11,20 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.numerics.trees.rectangles import Rectangles
 from mlchalk.gui.theme.style import Style
 
+from .canvas import Canvas
+from .coordinates import Extent
 from .layer import Layer
 from .layer_style import LayerStyle, class_style
 from .pyqtgraph_adapter import ImageItem
 
 _SHADES, _BORDER = 12, 255  # a vote's colours: so many for each class, and one for the boundary
+
+
+class StretchedCanvas(Canvas):
+    """A canvas whose axes each fill the plot. A tree does not depend on the scale of a feature."""
+
+    def _with_aspect(self, extent: Extent) -> Extent:
+        return extent
 
 
 def shading_role(index: int) -> str:

@@ -116,6 +116,14 @@ class Trees:
         """Each tree's class (trees, m) for each coded example."""
         return np.asarray(self.label[self.reached(X)])
 
+    def is_settled(self, X: Array) -> Array:
+        """Whether each prediction (trees, m) would be the same however ties were decided."""
+        is_open = self.is_tied & (self.feature >= 0)
+        for level in self.levels()[1:]:
+            is_open[level] |= is_open[self.parent[level]]
+        is_open |= (self.counts == self.counts.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        return np.asarray(~is_open[self.reached(X)])
+
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
         return [*self.path(int(self.parent[node])), node] if node >= 0 else []

@@ -45,7 +45,7 @@ def node_rectangles(trees: Trees, plane: Plane) -> tuple[Array, Rectangles]:
         feature = trees.feature[nodes[kept]]
         fan = np.where(axis_of[feature] >= 0, 2, 1)
         for j in plane.columns if has_categories else ():
-            fan[feature == j] = len(category_names(data, j)) or 2
+            fan[feature == j] = len(data.categories[j]) or 2
         kept, feature = kept.repeat(fan), feature.repeat(fan)
         above, edges, tree = nodes[kept], edges[kept], tree[kept]
         threshold, axis = trees.threshold[above], axis_of[feature]

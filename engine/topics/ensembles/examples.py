@@ -7,7 +7,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import frozen
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.generators import blobs, moons, rings
+from mlchalk.engine.data.generators import blobs, moons
 
 
 def _many_clues() -> Dataset:
@@ -25,17 +25,17 @@ def _three_arms() -> Dataset:
 
 
 _TEN = Dataset.of(
-    [(1, 6), (2, 2), (3, 8), (4, 4), (5, 9), (6, 1), (7, 7), (8, 10), (9, 3), (10, 5)],
-    [1, 1, 1, -1, 1, -1, -1, 1, -1, 1],
+    list(enumerate([7, 2, 10, 8, 6, 9, 3, 5, 1, 4], 1)),
+    [1, 1, 1, -1, -1, -1, 1, 1, -1, -1],
 )
-_MOONS = {"points": moons(200, 0.3, 3), "hold_out": 0.5, "probe": (0.0, 0.0)}
+_MOONS = {"points": moons(240, 0.3, 3), "hold_out": 0.5, "probe": (0.0, 0.0)}
 _BOOSTED = {"method": "adaboost"}
 
 EXAMPLES = (
     Example(
         "bagging",
-        "Jagged trees, a smooth vote",
-        "Press play. Each tree learns from its own sample and overfits it, but their vote is steadier.",
+        "Many trees, one steadier vote",
+        "Press play. Each tree overfits its own sample, but their vote is steadier.",
         _MOONS | {"rounds": 30},
     ),
     Example(
@@ -47,7 +47,7 @@ EXAMPLES = (
     Example(
         "forest",
         "Fewer features, a better vote",
-        "Raise the features tried to 12, which is bagging. Single trees improve, but their vote does not.",
+        "Raise the features tried to 12, which is bagging. The trees grow alike, and vote worse.",
         {
             "points": _many_clues(),
             "hold_out": 0.6,
@@ -59,22 +59,22 @@ EXAMPLES = (
     Example(
         "adaboost",
         "AdaBoost, round by round",
-        "Step through the rounds. The points that a stump gets wrong grow, so the next one must try them.",
-        _BOOSTED | {"points": _TEN, "rounds": 3, "show": "rounds", "probe": (6.5, 4.5)},
+        "Step through the rounds. A stump's mistakes gain weight, so the next one attends to them.",
+        _BOOSTED | {"points": _TEN, "rounds": 3, "show": "rounds", "probe": (8.5, 8.0)},
     ),
     Example(
         "bound",
         "Weak stumps, a strong vote",
-        "No stump is much better than chance on rings, yet the bound drives the training error to 0.",
-        _BOOSTED | {"points": rings(80, 0.14, 2), "rounds": 60, "probe": (1.0, 0.0)},
+        "Every stump makes mistakes, yet the falling bound forces the training error down to 0.",
+        _BOOSTED | {"points": moons(80, 0.12, 2), "rounds": 30, "probe": (0.0, 0.0)},
     ),
     Example(
         "noise",
         "Boosting chases wrong labels",
-        "Three labels are flipped. Press play: AdaBoost piles weight on them until it fits them too.",
+        "Three labels are flipped. AdaBoost piles weight on them until it fits them too.",
         _BOOSTED
         | {
-            "points": replace(blobs(50, 0.3, 4), test=blobs(100, 0.3, 5))
+            "points": replace(blobs(50, 0.3, 4), test=blobs(60, 0.3, 5))
             .flipped(3)
             .flipped(11)
             .flipped(20),

@@ -56,7 +56,8 @@ _BOOSTING = (
 def _boosted(rng: np.random.Generator, n: int, rounds: int) -> tuple[Problem, Result] | None:
     """Draw n points on a line that give every round a mistake, and the first round no tie."""
     x, y = np.sort(rng.permutation(12)[:n] + 1), rng.choice([-1, 1], n)
-    settings = {"points": Dataset.of(x[:, None], y), "method": "adaboost", "rounds": rounds}
+    points = replace(Dataset.of(x[:, None], y), feature_names=("x",))
+    settings = {"points": points, "method": "adaboost", "rounds": rounds}
     result = Result(State().changed(settings))
     ensemble, count = result.finished()
     if count < rounds or abs(y.sum()) > n - 4 or not ensemble.history.epsilon.all():
@@ -66,11 +67,11 @@ def _boosted(rng: np.random.Generator, n: int, rounds: int) -> tuple[Problem, Re
     epsilon, alpha = ensemble.history.epsilon[0], ensemble.history.say[0]
     is_wrong, D = ensemble.predictions(1)[0] != result.features.y, ensemble.weights(1)
     steps = (
-        f"The best first stump splits at {stump_text(ensemble, 1).replace('x₁', 'x')}. It is wrong "
+        f"The best first stump splits at {stump_text(ensemble, 1)}. It is wrong "
         f"at x = {', '.join(map(str, x[is_wrong]))}, so ε = {is_wrong.sum()}/{n}.",
         f"α = ½ ln((1 − ε)/ε) = {show(alpha)}.",
-        f"Multiply each mistake's weight by exp(α), and each other by exp(−α). Divide by their sum, "
-        f"Z = {show(algorithm.error_bound(np.array([epsilon]))[0])}.",
+        f"Multiply each mistake's weight by exp(α), and each other by exp(−α). Divide by their "
+        f"sum, Z = {show(algorithm.error_bound(np.array([epsilon]))[0])}.",
         f"Each mistake now weighs {show(D.max())}, and each other example {show(D.min())}.",
     )
     given = Table.of_columns("The examples", {"x": x.tolist(), "y": y.tolist()})
@@ -100,18 +101,24 @@ def two_rounds(rng: np.random.Generator) -> Problem | None:
         return None
     problem, (ensemble, _) = drawn[0], drawn[1].finished()
     last = (
-        f"Under those weights the best stump splits at {stump_text(ensemble, 2).replace('x₁', 'x')}, "
+        f"Under those weights the best stump splits at {stump_text(ensemble, 2)}, "
         f"with ε = {show(ensemble.history.epsilon[1])}, so α = {show(ensemble.history.say[1])}."
     )
     return replace(
         problem,
         output="alphas",
-        text=f"{_BOOSTING} Each round multiplies the weight of example i by exp(−α yᵢ h(xᵢ)), where "
-        "h is its stump and α is that stump's weight in the vote. Give α for the first two rounds, "
-        "to three decimals.",
+        text=f"{_BOOSTING} Each round multiplies the weight of example i by exp(−α yᵢ h(xᵢ)), "
+        "where h is its stump and α is that stump's weight in the vote. Give α for the first two "
+        "rounds, to three decimals.",
         hint="α depends only on the stump's weighted error. Update the weights before round 2.",
         solution=(*problem.solution, last),
-        traps=("other-convention", "log-base-two", "log-base-ten", "weights-not-normalised"),
+        traps=(
+            "other-convention",
+            "log-base-two",
+            "log-base-ten",
+            "weights-not-normalised",
+            "gini-stumps",
+        ),
     )
 
 
@@ -128,7 +135,11 @@ def out_of_bag(rng: np.random.Generator) -> Problem | None:
         return None
     signs = np.array(["−", "+"])
     rows = [
-        (t + 1, " ".join(map(str, np.arange(1, 8).repeat(draws[t]))), " ".join(signs[predictions[t]]))
+        (
+            t + 1,
+            " ".join(map(str, np.arange(1, 8).repeat(draws[t]))),
+            " ".join(signs[predictions[t]]),
+        )
         for t in range(4)
     ]
     steps = [
@@ -142,14 +153,19 @@ def out_of_bag(rng: np.random.Generator) -> Problem | None:
     return Problem(
         settings,
         "oob_error",
-        text=f"Examples 1 to 7 have the labels {' '.join(signs[result.features.y])}. Four trees are "
-        "bagged. The table gives each tree's bootstrap sample, and its predictions for examples 1 "
-        "to 7. Find the out-of-bag error, as a share of the examples that have an out-of-bag "
-        "prediction. Give three decimals.",
+        text=f"Examples 1 to 7 have the labels {' '.join(signs[result.features.y])}. Four trees "
+        "are bagged. The table gives each tree's bootstrap sample, and its predictions for "
+        "examples 1 to 7. Find the out-of-bag error, as a share of the examples that have an "
+        "out-of-bag prediction. Give three decimals.",
         given=Table("The trees", ("Tree", "Sample", "Predictions"), rows),
         hint="Take one example at a time. Which trees have never seen it?",
         solution=(*steps, f"The error is {is_wrong[is_judged].sum()}/{is_judged.sum()}."),
-        traps=("every-tree-votes", "divided-by-all-examples", "mean-over-trees", "accuracy-for-error"),
+        traps=(
+            "every-tree-votes",
+            "divided-by-all-examples",
+            "mean-over-trees",
+            "accuracy-for-error",
+        ),
     )
 
 

@@ -51,7 +51,7 @@ class Bagger:
 
     @property
     def cost(self) -> float:
-        return 20 + len(self.features.y) * (self.rules.features_tried or 1) * self.features.k / 5
+        return 20 + len(self.features.y) * (self.rules.features_tried or 1) * self.features.k / 9
 
     def after(self, last: Batch | None, count: int) -> Batch:
         start = last.stop if last else 0

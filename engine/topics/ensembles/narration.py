@@ -7,7 +7,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
-from mlchalk.engine.core.tables import Rows, Table
+from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.numerics.trees.words import question, short
 
@@ -84,7 +84,11 @@ def _boosting(result: Result, ensemble: Ensemble, count: int) -> str:
     if not epsilon:
         return f"The stump on {stump} makes no mistake: ε = 0, so α is infinite and AdaBoost stops."
     bound = algorithm.error_bound(history.epsilon[:count], k)[-1]
-    limit = f"and the bound is {percent(bound)}" if bound < 1 else "and the bound, over 100%, says nothing"
+    limit = (
+        f"and the bound is {percent(bound)}"
+        if bound < 1
+        else "and the bound, over 100%, says nothing"
+    )
     has_stopped = ensemble.has_stopped and count == len(ensemble) < result.state.rounds
     return (
         f"Round {count:,} splits on {stump}, with ε = {show(epsilon, 3)} and "
@@ -98,6 +102,8 @@ def _present(values: Array) -> list[float | None]:
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
+    if result.is_growing():
+        return []
     (ensemble, total), count = result.so_far(), result.so_far(focus.step)[1]
     history, data = ensemble.history, ensemble.data
     columns: dict[str, Any]

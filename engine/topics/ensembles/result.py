@@ -157,7 +157,7 @@ class Result(Classifier[State]):
     def epsilons(self) -> Array | None:
         return self.finished()[0].history.epsilon[: self.trees] if is_boosted(self.state) else None
 
-    @output("Says α", slow=True, needed=is_boosted)
+    @output("Votes α", slow=True, needed=is_boosted)
     def alphas(self) -> Array | None:
         return self.finished()[0].history.say[: self.trees] if is_boosted(self.state) else None
 

@@ -97,7 +97,9 @@ class _OverAllExamples(Result):
 class _TreeByTree(Result):
     def out_of_bag(self, predictions: Array, draws: Array, y: Array) -> float:
         pairs = zip(predictions != y, draws == 0, strict=True)
-        return float(np.mean([is_wrong[is_out].mean() for is_wrong, is_out in pairs if is_out.any()]))
+        return float(
+            np.mean([is_wrong[is_out].mean() for is_wrong, is_out in pairs if is_out.any()])
+        )
 
 
 class _Accuracy(Result):

@@ -10,6 +10,7 @@ from mlchalk.engine.numerics.trees.criteria import CRITERIA
 from mlchalk.engine.numerics.trees.nodes import MAX_DEPTH
 from mlchalk.engine.numerics.trees.settings import TreeSettings
 
+MAX_ROUNDS = 1000
 _METHODS = Choice({"bagging": "Bagging", "forest": "Random forest", "adaboost": "AdaBoost"})
 _VIEWS = Choice({"errors": "Errors and the bound", "rounds": "ε and α of each round"})
 
@@ -27,7 +28,7 @@ class State(TreeSettings):
     method: str = setting("bagging", _METHODS, "Method", "How the trees are made to differ")
     rounds: int = setting(
         50,
-        Integer(1, 1000, slider=(1, 200)),
+        Integer(1, MAX_ROUNDS, slider=(1, 200)),
         "Rounds T",
         "The number of trees, or of stumps in AdaBoost",
     )

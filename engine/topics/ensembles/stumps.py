@@ -83,7 +83,9 @@ class StumpSearch:
 
     def is_better(self, first: Stump, second: Stump, D: Array) -> bool:
         """Compare only where the two differ, so that a weight counts however small it is."""
-        gained, lost = (D @ (a.is_wrong & ~b.is_wrong) for a, b in ((second, first), (first, second)))
+        gained, lost = (
+            D @ (a.is_wrong & ~b.is_wrong) for a, b in ((second, first), (first, second))
+        )
         return bool(gained > (1 + TIE) * lost)
 
     def best(self, D: Array) -> Stump | None:
@@ -102,7 +104,9 @@ class StumpSearch:
                 if best is None:
                     best = stump
                 else:
-                    best = (stump if self.is_better(stump, best, D) else best)._replace(is_tied=True)
+                    best = (stump if self.is_better(stump, best, D) else best)._replace(
+                        is_tied=True
+                    )
         return best
 
     def _score(self, block: _Block, D: Array, totals: Array) -> Array:

@@ -8,6 +8,7 @@ from mlchalk.engine.core.arrays import frozen
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import moons
+from mlchalk.engine.numerics.trees.nodes import MAX_DEPTH
 
 
 def _three_fields() -> Dataset:
@@ -36,50 +37,50 @@ _CYCLING = {
     "categories": [["sun", "cloud", "rain"], ["near", "far"], ["calm", "windy"]],
     "classes": ["bus", "bike"],
 }
-_NOISY = {"points": moons(240, 0.36, 7), "hold_out": 0.5, "probe": (0.0, 1.3)}
+_NOISY = {"points": moons(260, 0.45, 3), "hold_out": 0.5, "probe": (-1.5, 1.6)}
 
 EXAMPLES = (
     Example(
         "questions",
         "Each question cuts a rectangle",
-        "Drag the threshold along its gain curve, and the tree regrows. Click a node to see its curve.",
-        {"points": _three_fields(), "max_depth": 3, "probe": (4.6, 3.0)},
+        "Drag the threshold along its gain curve, or click another node to see its curve.",
+        {"points": _three_fields(), "max_depth": 3, "probe": (4.4, 2.2)},
     ),
     Example(
         "by-hand",
         "Entropy and Gini by hand",
-        "Eight points, few enough to check on paper. Change the criterion: the first split moves.",
+        "Ten points, few enough to check on paper. Change the criterion: the first split moves.",
         {
             "points": Dataset.of(
-                [(1, 4), (2, 7), (3, 2), (4, 5), (5, 8), (6, 3), (7, 6), (8, 1)],
-                [1, 1, 1, -1, 1, 1, -1, 1],
+                list(enumerate([10, 6, 7, 3, 4, 1, 2, 5, 9, 8], 1)),
+                [1, 1, 1, -1, -1, -1, 1, 1, 1, -1],
             ),
             "max_depth": 4,
-            "probe": (5.5, 5.5),
+            "probe": (5.0, 7.0),
         },
     ),
     Example(
         "categories",
         "Splitting on categories",
         "A category splits into all its values. Click another feature's bar to put it at the root.",
-        {"points": _CYCLING, "max_depth": 3, "show": "features", "probe": (1, 0, 0)},
+        {"points": _CYCLING, "max_depth": 3, "show": "features", "probe": (0, 1, 0)},
     ),
     Example(
         "overfitting",
         "Deeper is not better",
-        "Drag the depth limit. The training error falls to 0, but the test error turns back up.",
-        _NOISY | {"max_depth": 12, "show": "depth"},
+        "Drag the depth limit. The training error keeps falling, but the test error turns back up.",
+        _NOISY | {"max_depth": 14, "show": "depth"},
     ),
     Example(
         "pruning",
         "Grow it whole, then prune",
         "Drag α, the price of a leaf. The splits that save the fewest errors go first.",
-        _NOISY | {"max_depth": 15, "alpha": 1.5, "show": "pruning"},
+        _NOISY | {"max_depth": MAX_DEPTH, "alpha": 1.1, "show": "pruning"},
     ),
     Example(
         "xor",
         "No gain now, all of it later",
-        "Every first split has a gain of 0, yet two well-placed levels would be perfect. Drag it to 0.",
+        "Every first split gains 0. Drag the threshold to 0, and two levels are perfect.",
         {"points": _four_corners(), "max_depth": 2, "probe": (0.9, -0.3)},
     ),
     Example(

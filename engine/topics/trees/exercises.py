@@ -100,8 +100,9 @@ def best_threshold(rng: np.random.Generator) -> Problem | None:
         f"the gain is {show(gain)}."
         for t, table, gain in zip(thresholds, tables, gains, strict=True)
     )
+    points = replace(Dataset.of(x[:, None], 2 * y - 1), feature_names=("x",))
     return Problem(
-        {"points": Dataset.of(x[:, None], 2 * y - 1), "criterion": "gini", "max_depth": 1},
+        {"points": points, "criterion": "gini", "max_depth": 1},
         "root_gain",
         text="These examples have one feature x and a label y. A split sends those with x ≤ t to "
         "the left. What is the largest fall in Gini impurity that any threshold t gives? Give "

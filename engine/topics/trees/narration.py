@@ -18,7 +18,7 @@ CONVENTIONS = (
     "Entropy is in bits, and the Gini impurity is 1 − Σp². The root is at depth 0.",
     "A number splits at a midpoint, with x ≤ t to the left. A category splits into all its values, "
     "and a missing value counts as one of them.",
-    "Ties go to the first feature, then the lowest threshold. A tied leaf predicts the first class.",
+    "Ties go to the first feature, then the lowest threshold. A tied leaf takes the first class.",
     "An impure node is split even if the best gain is 0.",
     "A category that no training example took at a node gets that node's commonest class.",
     "Pruning minimises the number of training errors + α × leaves, and a tie goes to the smaller "
@@ -128,7 +128,9 @@ def tables(result: Result, focus: Focus) -> list[Table]:
             f"{tree.parent[node] + 1}: {branch_name(data, tree, node)}" if node else "",
             counts.tolist(),
             float(result.impurity(counts)),
-            f"predict {data.classes[tree.label[node]]}" if is_leaf else question(data, tree, node, 6),
+            f"predict {data.classes[tree.label[node]]}"
+            if is_leaf
+            else question(data, tree, node, 6),
         ]
 
     gains = {

@@ -126,7 +126,7 @@ SLIPS = (
     Slip(
         "gain-ratio",
         _GainRatio,
-        "You divided the gain by the entropy of the branch sizes, as C4.5 does. Use the gain itself.",
+        "You divided the gain by the entropy of the branch sizes, as C4.5 does: the gain ratio.",
     ),
     Slip(
         "other-criterion",
@@ -136,7 +136,7 @@ SLIPS = (
     Slip(
         "root-at-depth-one",
         _RootAtDepthOne,
-        "Your tree stops one level early. The root is at depth 0, so a limit of 1 allows one split.",
+        "Your tree stops one level early. The root is at depth 0, so a limit of 1 is one split.",
     ),
     Slip(
         "threshold-at-a-value",

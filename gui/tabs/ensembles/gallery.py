@@ -41,8 +41,13 @@ class _Pictures(Layer):
         width, height, caption = area.width() / COLUMNS, area.height() / rows, theme.px(15)
         painter.setFont(theme.font(11))
         for index, member in enumerate(self._members):
-            left, top = area.left() + index % COLUMNS * width, area.top() + index // COLUMNS * height
-            box = QRectF(QRectF(left + 2, top, width - 4, min(height - caption, 1.3 * width)).toRect())
+            left, top = (
+                area.left() + index % COLUMNS * width,
+                area.top() + index // COLUMNS * height,
+            )
+            box = QRectF(
+                QRectF(left + 2, top, width - 4, min(height - caption, 1.3 * width)).toRect()
+            )
             middle = np.array([box.center().x(), box.center().y()])
             scale = np.array([box.width(), -box.height()]) / spans
             corners = (member.leaves.edges - centre.repeat(2)) * scale.repeat(2) + middle.repeat(2)
@@ -51,7 +56,9 @@ class _Pictures(Layer):
                 is_drawn = member.is_drawn & np.isfinite(xy).all(axis=1)
                 self._draw_points(painter, (xy[is_drawn] - centre) * scale + middle, y[is_drawn])
             painter.setPen(theme.colour("ink" if index + 1 == len(self._members) else "muted"))
-            text = painter.fontMetrics().elidedText(member.caption, Qt.TextElideMode.ElideRight, int(width))
+            text = painter.fontMetrics().elidedText(
+                member.caption, Qt.TextElideMode.ElideRight, int(width)
+            )
             below = QRectF(left, box.bottom(), width, caption)
             painter.drawText(below, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 

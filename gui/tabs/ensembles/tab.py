@@ -14,7 +14,7 @@ from mlchalk.engine.topics.ensembles.narration import percent
 from mlchalk.engine.topics.ensembles.result import Result
 from mlchalk.engine.topics.ensembles.state import State, is_boosted
 from mlchalk.gui.plots.canvas import dot_size
-from mlchalk.gui.plots.regions import Outlines, Vote
+from mlchalk.gui.plots.regions import Outlines, StretchedCanvas, Vote
 from mlchalk.gui.plots.shapes import Dots
 from mlchalk.gui.plots.stacks import StackCounts
 from mlchalk.gui.tabs.view import View
@@ -28,7 +28,9 @@ _SIZES = 3, 34  # the least and the most pixels across a weighted marker
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
-        self.canvas = canvas = self.add_canvas("plane", "The vote", probe="probe")
+        self.canvas = canvas = self.add_canvas(
+            "plane", "The vote", probe="probe", make=StretchedCanvas
+        )
         self.vote = Vote(canvas)
         self.stump = Outlines(canvas, "stump", role="model", width=2, dash="dash")
         self.missed = Dots(canvas, "it misses", role="bad", hollow=True, width=1.3)

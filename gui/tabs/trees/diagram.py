@@ -73,7 +73,9 @@ class _Nodes(Layer):
         # A box may be as wide as the gap to its nearest neighbour on the same level.
         gaps = np.where(np.diff(tree.depth[nodes]), np.inf, np.diff(x))
         room = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf))
-        is_seen = (abs(x - area.center().x()) < area.width() / 2) & (abs(y - area.center().y()) < area.height() / 2)
+        is_seen = (abs(x - area.center().x()) < area.width() / 2) & (
+            abs(y - area.center().y()) < area.height() / 2
+        )
         is_dot = is_seen.copy()
         font = theme.font(12 if row > theme.px(30) else 10)
         metrics = QFontMetricsF(font)

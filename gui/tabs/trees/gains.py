@@ -107,4 +107,4 @@ class FeaturesPlot(Plot):
         self.set_axes(y=Axis(ticks=dict(zip(rows.tolist(), names, strict=True))))
         self.set_title(_title(work))
         self.set_note(f"{len(best)} of {data.d:,} features" if len(best) < data.d else "")
-        self.fit([0, 1.3 * gains.max() or 1], [0.55 , rows[-1] - 0.55], padding=0)
+        self.fit([0, 1.3 * gains.max() or 1], [0.55, rows[-1] - 0.55], padding=0)

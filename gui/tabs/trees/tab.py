@@ -14,7 +14,7 @@ from mlchalk.engine.topics.trees.result import NodeWork, Result
 from mlchalk.engine.topics.trees.state import State
 from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
-from mlchalk.gui.plots.regions import Leaves, Outlines
+from mlchalk.gui.plots.regions import Leaves, Outlines, StretchedCanvas
 from mlchalk.gui.plots.stacks import StackCounts
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.buttons import button, column, row
@@ -23,13 +23,15 @@ from .diagram import Diagram
 from .errors import ErrorsPlot
 from .gains import FeaturesPlot, GainPlot
 
-_MOST_ALPHA = 8.0  # on the plot, unless α itself is larger
+_ALPHAS_SHOWN = 2.0, 8.0  # the least and the most that the plot reaches to, unless α is larger
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
         self._work: NodeWork | None = None
-        self.canvas = canvas = self.add_canvas("plane", "The regions", probe="probe")
+        self.canvas = canvas = self.add_canvas(
+            "plane", "The regions", probe="probe", make=StretchedCanvas
+        )
         self.leaves = Leaves(canvas)
         self.cuts = Outlines(canvas, role="muted")
         self.region = Outlines(canvas, role="gold", width=2.5)
@@ -104,13 +106,16 @@ class Tab(View[State, Result]):
         if focus.selected in range(result.rows_used):
             end = int(result.tree.reached(result.features.X[[focus.selected]])[0, 0])
         self.diagram.draw(result.tree, tree, state.points, work.node, (result.probe_node, end))
-        self.diagram.set_note(counted(len(tree.leaves), "leaf", "leaves"))
+        leaves = counted(len(tree.leaves), "leaf", "leaves")
+        self.diagram.set_note(f"{leaves}, shown as class: right/all")
         if state.show == "depth":
             end = max(1, result.by_depth.values[-1])
             self.by_depth.draw(result.by_depth, state.points, state.max_depth, end)
             self.by_depth.set_note("before pruning" if state.alpha else "")
         elif state.show == "pruning":
-            self.by_alpha.draw(result.by_alpha, state.points, state.alpha, max(_MOST_ALPHA, state.alpha))
+            (least, most), alphas = _ALPHAS_SHOWN, result.by_alpha.values
+            reach = max(least, 1.3 * alphas[1.3 * alphas <= most].max(), state.alpha)
+            self.by_alpha.draw(result.by_alpha, state.points, state.alpha, reach)
         else:
             plot = self.gains if state.show == "gain" and _has_curve(work) else self.features
             if self.diagram.isVisibleTo(self):  # it is put away, like them, while concealed
@@ -133,10 +138,14 @@ class Tab(View[State, Result]):
         if not (split and is_drawn and len(region) and _has_curve(work)):
             self.threshold.hide()
             return
-        # The handle is on the cut, in the middle of the part of it that passes among the points.
+        # The handle is on the cut, just outside the points if the cut goes that far.
         xy = plane.places(plane.data)
-        low, high = np.fmin.reduce(xy)[:, None], np.fmax.reduce(xy)[:, None]
-        place = region.reshape(2, 2).clip(low, high).mean(axis=1)
+        low, high = np.fmin.reduce(xy), np.fmax.reduce(xy)
+        (starts, ends), margin = region.reshape(2, 2).T, (high - low) / 18
+        middle = (starts.clip(low, high) + ends.clip(low, high)) / 2
+        place = np.where(
+            np.isinf(ends), high + margin, np.where(np.isinf(starts), low - margin, middle)
+        )
         place[plane.columns.index(split.feature)] = split.threshold
         self.threshold.set(place)
 
