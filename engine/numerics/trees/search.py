@@ -138,7 +138,8 @@ def _near_best(
     feature = segment_feature[segment]
     sides = features.X[_rows(keys[np.array([cut - 1, cut])]), feature]
     sides[:, is_category[segment]] = np.nan
-    return Splits(segment % nodes, feature, cost[near], *sides, np.zeros(len(near), bool))
+    low, high = sides
+    return Splits(segment % nodes, feature, cost[near], low, high, np.zeros(len(near), bool))
 
 
 def _run_starts(values: Array, classes: Array, ends: Array, is_category: Array) -> Array:

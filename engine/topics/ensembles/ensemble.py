@@ -104,7 +104,7 @@ class Ensemble:
         if isinstance(self.grower, Bagger):
             is_out = batch.weights == 0
             running = _running_votes(totals, predictions[:, :n], is_out.astype(np.int16))
-            is_judged, totals = running.any(axis=0), running[:, -1].copy()
+            is_judged, totals = running.max(axis=0) > 0, running[:, -1].copy()
             out_of_bag = _shares((winners(running) != self.y[:n]) & is_judged, is_judged)
             alone = _shares(is_wrong[:, :n] & is_out, is_out)
         if self.data.test:

@@ -12,7 +12,7 @@ from mlchalk.engine.numerics.trees.growth import Rules, grow
 from mlchalk.engine.numerics.trees.nodes import Trees
 
 from . import algorithm
-from .stumps import TIE, StumpSearch, as_trees
+from .stumps import TIE, Stump, StumpSearch, as_trees
 
 _LEAST_WEIGHT = 1e-300
 
@@ -78,7 +78,8 @@ class Booster:
         n, k = len(self.search.features.y), self.search.features.k
         if last and not last.epsilons[-1]:
             return None
-        D, rounds = last.weights[-1] if last else np.full(n, 1 / n), []
+        D = last.weights[-1] if last else np.full(n, 1 / n)
+        rounds: list[tuple[Stump, float, Array, float]] = []
         while len(rounds) < count and (stump := self.search.best(D)):
             epsilon = float(D @ stump.is_wrong)
             if epsilon >= (1 - 1 / k - TIE) * D.sum():

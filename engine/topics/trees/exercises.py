@@ -95,6 +95,8 @@ def best_threshold(rng: np.random.Generator) -> Problem | None:
         return None
     thresholds, tables = (each[changes] for each in algorithm.candidates(x, y, 2))
     gains, before = algorithm.gain(tables, algorithm.gini), algorithm.gini(np.bincount(y))
+    if np.sort(gains)[-2] > gains.max() - 0.005:
+        return None
     steps = (
         f"At t = {show(t)}, the two sides average {_weighted(table, algorithm.gini(table))}, so "
         f"the gain is {show(gain)}."
@@ -103,18 +105,24 @@ def best_threshold(rng: np.random.Generator) -> Problem | None:
     points = replace(Dataset.of(x[:, None], 2 * y - 1), feature_names=("x",))
     return Problem(
         {"points": points, "criterion": "gini", "max_depth": 1},
-        "root_gain",
+        "threshold_and_gain",
         text="These examples have one feature x and a label y. A split sends those with x ≤ t to "
-        "the left. What is the largest fall in Gini impurity that any threshold t gives? Give "
-        "three significant digits.",
+        "the left, where t is midway between two neighbouring values. Which t lowers the Gini "
+        "impurity most? Give t, and then that gain to three significant digits.",
         given=Table.of_columns("The examples", {"x": x.tolist(), "y": (2 * y - 1).tolist()}),
         hint="Only a threshold between two neighbours with different labels can be the best.",
         solution=(
             f"Before the split, the Gini impurity 1 − Σp² is {show(before)}.",
             *steps,
-            f"The largest gain is {show(gains.max())}.",
+            f"The largest gain is {show(gains.max())}, at t = {show(thresholds[gains.argmax()])}.",
         ),
-        traps=("half-gini", "other-criterion", "impurity-for-gain", "branches-unweighted"),
+        traps=(
+            "threshold-at-a-value",
+            "half-gini",
+            "other-criterion",
+            "impurity-for-gain",
+            "branches-unweighted",
+        ),
     )
 
 

@@ -140,7 +140,7 @@ class _Nodes(Layer):
         box = QRectF(painter.fontMetrics().tightBoundingRect(text)).adjusted(-2, -1, 2, 1)
         if box.width() < 0.8 * limit:
             ends = self.plot.pixels(*places[[above, node]].T)
-            box.moveCenter(QPointF(ends[:, 0] @ (0.4, 0.6), ends[:, 1].mean()))
+            box.moveCenter(QPointF(float(ends[:, 0] @ (0.4, 0.6)), ends[:, 1].mean()))
             painter.fillRect(box, theme.colour("paper"))
             painter.setPen(theme.colour("muted"))
             painter.drawText(box, _CENTRED, text)

@@ -103,7 +103,7 @@ class Tab(View[State, Result]):
         self._work = work = result.work_at(focus.step)
         self._draw_regions(result, tree, work)
         end = -1
-        if focus.selected in range(result.rows_used):
+        if focus.selected is not None and focus.selected < result.rows_used:
             end = int(result.tree.reached(result.features.X[[focus.selected]])[0, 0])
         self.diagram.draw(result.tree, tree, state.points, work.node, (result.probe_node, end))
         leaves = counted(len(tree.leaves), "leaf", "leaves")

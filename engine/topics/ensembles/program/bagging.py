@@ -61,17 +61,20 @@ class Stages(OnTrees[Result]):
                 "wrong", f"Your row numbers run from 0 to {n:,}, and there are {n:,} rows."
             )
         else:
-            first = int(samples.max() == n)
+            first = int(samples.min() > 0)
             self._draws = np.array([np.bincount(each - first, minlength=n) for each in samples])
-        if self._draws.max() == 1 and samples.size > 30:
+        draws = self._draws
+        if samples.min() > 0 and samples.max() < n and draws is not samples:
+            self._draws = None  # their row numbers may start at 0 or at 1
+        if draws.max() == 1 and samples.size > 30:
             return Finding("wrong", "No sample holds a row twice.", "Draw with replacement.")
         if samples.shape[1] != n:
             text = f"Each sample has {counted(samples.shape[1], 'row')}, and there are {n:,}."
             return Finding("wrong", text, "A bootstrap sample is as large as the training set.")
-        if (self._draws == self._draws[0]).all():
+        if (draws == draws[0]).all():
             cause = "Draw a new sample for each tree, and set the seed only once."
             return Finding("wrong", "Every tree has the same sample.", cause)
-        left_out = show((self._draws == 0).mean(), 3)
+        left_out = show((draws == 0).mean(), 3)
         return right(
             f"They are drawn with replacement, and leave out {left_out} of the rows on average."
         )

@@ -4,6 +4,8 @@ Each round feeds the next, so one bug changes every later number. Known slips ar
 the whole run first. Failing that, each round is judged from the student's own round before.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
@@ -12,6 +14,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.runs.findings import Finding, Status, absent, right
 from mlchalk.engine.runs.on_trees import OnTrees
@@ -19,7 +22,7 @@ from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.topics.ensembles import algorithm
-from mlchalk.engine.topics.ensembles.ensemble import winners
+from mlchalk.engine.topics.ensembles.ensemble import finite_says, winners
 from mlchalk.engine.topics.ensembles.result import Result
 from mlchalk.engine.topics.ensembles.state import MAX_ROUNDS, is_boosted
 from mlchalk.engine.topics.ensembles.stumps import StumpSearch
@@ -204,8 +207,35 @@ class Stages(OnTrees[Result]):
             return found
         if ERRORS not in self.arrays:
             return self._against_ours(ALPHAS)
-        wanted = [algorithm.alpha(e, self.state.points.k) for e in self._values(ERRORS)]
-        return self._by_round(ALPHAS, np.array(wanted), "errors ε")
+
+        def from_errors(result: Result) -> Array:
+            """Many programs add a little to ε, which shows where ε is small."""
+            errors, k = self._values(ERRORS), self.state.points.k
+            ends = [[result.alpha(e + guard, k) for e in errors] for guard in (1e-7, 0)]
+            return np.asarray(self._values(ALPHAS).clip(*ends))
+
+        found = self._by_round(ALPHAS, from_errors(self.theirs()), "errors ε")
+        if found.status == "right":
+            return found
+        fitting = self._fitting(from_errors, ALPHAS, self._values(ALPHAS))
+        # Two slips double α. The other convention then leaves half the weight on the mistakes.
+        if len(fitting) > 1 and self._history is not None and len(self._history) > 1:
+            is_even = np.isclose(self._history[1] @ _is_raised(*self._history[:2]), 0.5)
+            fitting = fitting[:1] if is_even else fitting[1:]
+        if len(fitting) == 1:
+            self.made += tuple(fitting)
+        return replace(found, cause=" Or: ".join(slip.advice for slip in fitting))
+
+    def _fitting(self, compute: Callable[[Result], Array], role: Role, values: Array) -> list[Slip]:
+        """The slips of this role's stage under which `compute` gives these values."""
+        slipped = self.under_slips(compute)
+        return [
+            slip
+            for slip in self.topic.slips
+            if _STAGE_OF.get(slip.name) == role
+            and slip.advice in slipped
+            and self._agrees(role, values, slipped[slip.advice]).all()
+        ]
 
     @stage("Weights")
     def weights(self) -> Finding | None:
@@ -215,62 +245,86 @@ class Stages(OnTrees[Result]):
             return found
         if (history := self._history) is None or ALPHAS not in self.arrays:
             return self._against_ours(WEIGHTS)
-        for t, (D, new, alpha) in enumerate(
-            zip(history, history[1:], self._values(ALPHAS), strict=False)
-        ):
-            factors = new / D
-            is_raised = factors > np.sqrt(np.nanmin(factors) * np.nanmax(factors))
-            # Doubling α and raising only the mistakes is the other convention.
-            wanted = [algorithm.reweigh(D, is_raised, abs(alpha) / half) for half in (1, 2)]
-            is_halved = np.allclose(new, wanted[1], 1e-4) and np.isclose(new @ is_raised, 0.5)
-            if not (self._agrees(WEIGHTS, new, wanted[0]) or is_halved):
-                i, self._is_faulty = int(np.nan_to_num(np.abs(new - wanted[0])).argmax()), True
-                return Finding(
-                    "wrong",
-                    f"After round {t + 1:,} your point {i + 1:,} weighs {show(new[i], 6)}. Your α "
-                    f"and your weights before give {show(wanted[0][i], 6)}.",
-                )
-            epsilon = self._values(ERRORS)[t : t + 1] if ERRORS in self.arrays else None
-            raised = np.array([D @ is_raised])
-            if (
-                epsilon is not None
-                and alpha > 0
-                and not self._agrees(ERRORS, epsilon, raised).all()
-            ):
+        count = min(len(history) - 1, self.state.rounds)
+        before, after, alphas = (
+            history[:count],
+            history[1 : count + 1],
+            self._values(ALPHAS)[:count],
+        )
+        is_raised = _is_raised(before, after)
+
+        def from_before(result: Result) -> Array:
+            return np.reshape(
+                list(map(result.reweigh, before, is_raised, abs(alphas))), after.shape
+            )
+
+        wanted = from_before(self.theirs())
+        if not (is_near := self._agrees(WEIGHTS, after, wanted)).all():
+            t, self._is_faulty = int(is_near.argmin()), True
+            i = int(np.nan_to_num(np.abs(after[t] - wanted[t])).argmax())
+            text = (
+                f"After round {t + 1:,} your point {i + 1:,} weighs {show(after[t, i], 6)}. Your α "
+                f"and your weights before give {show(wanted[t, i], 6)}."
+            )
+            fitting = self._fitting(from_before, WEIGHTS, after)
+            return Finding("wrong", text, fitting[0].advice if fitting else "")
+        if ERRORS in self.arrays:
+            errors, raised = self._values(ERRORS)[:count], (before * is_raised).sum(axis=1)
+            if not (is_near := self._agrees(ERRORS, errors, raised) | (alphas <= 0)).all():
+                t = int(is_near.argmin())
                 text = (
-                    f"In round {t + 1:,} the points that gain weight had {show(raised[0], 6)} of "
-                    f"it, and your ε is {show(epsilon[0], 6)}."
+                    f"In round {t + 1:,} the points that gain weight had {show(raised[t], 6)} of "
+                    f"it, and your ε is {show(errors[t], 6)}."
                 )
-                status: Status = "unsure" if self._is_faulty else "suspect"
-                return Finding(status, text)
+                is_flipped = self._agrees(ERRORS, errors, 1 - raised).all()
+                cause = self.advice("update-sign-flipped") if is_flipped else ""
+                status: Status = "wrong" if cause else "unsure" if self._is_faulty else "suspect"
+                self._is_faulty = True
+                return Finding(status, text, cause)
         return right("Each round's follow from your α and your weights before.")
 
+    def _own_predictions(self) -> Array | None:
+        """What their stumps predict (rounds, n), if their weights show each one's mistakes."""
+        history, features, rounds = self._history, self.theirs().features, self.state.rounds
+        if history is None or self._is_faulty or self.is_reproduced or features.k > 2:
+            return None
+        is_wrong = list(_is_raised(history[:-1], history[1:]))[:rounds]
+        if len(is_wrong) < rounds and (last := StumpSearch(features).best(history[-1])):
+            is_wrong += [] if last.is_tied else [last.is_wrong]
+        is_known = len(is_wrong) == rounds and ALPHAS in self.arrays
+        return np.array(is_wrong) ^ features.y if is_known else None
+
     def judge_weighted_vote(self, stored: Stored) -> Finding:
-        result, data = self.theirs(), self.state.points
-        ensemble, count = result.finished()
+        (ensemble, count), k = self.theirs().finished(), self.state.points.k
         if not count:
             return Finding("unsure", "No stump beats chance here, so there is no vote to compare.")
-        scores = result.decision_scores(data)
-        if (
-            not stored.is_whole
-            and scores is not None
-            and np.allclose(stored.values, scores, 1e-4, 1e-4)
-        ):
+        if (predictions := self._own_predictions()) is not None:
+            says, is_known, is_sure = self._values(ALPHAS), True, True
+        else:
+            predictions, says = ensemble.predictions(count), ensemble.history.say[:count]
+            is_known = self.is_reproduced
+            is_sure = not self._has_tie(count) or (is_known and self._history is not None)
+        votes = algorithm.votes(predictions, finite_says(says)[:, None], k)
+        if not stored.is_whole and np.allclose(stored.values, votes[1] - votes[0], 1e-4, 1e-4):
             return right("They match, as scores.")
-        votes = np.sort(result.votes(ensemble, count, result.features.X), axis=0)
-        is_settled = (votes[-1] - votes[-2] > 1e-6) & (not self._has_tie(count))
-        predictions = ensemble.predictions(count)
+        second, first = np.sort(votes, axis=0)[-2:]
         causes = {
             "You gave every stump one vote. Weight each by its α.": winners(
-                algorithm.votes(predictions, np.ones((count, 1)), data.k)
+                algorithm.votes(predictions, np.ones((1, 1)), k)
             ),
             "You used only the last stump. Add up α h(x) over all the rounds.": predictions[-1],
         }
-        found = self.judge_classes(
-            stored, ensemble.voted(count)[: len(data)], is_settled, causes.copy
-        )
+        is_settled = (first - second > 1e-6) & is_sure
+        found = self.judge_classes(stored, winners(votes), is_settled, causes.copy)
         if found.status != "wrong" or found.cause:
             return found
-        if self.matrix is None or not self.is_reproduced:
+        if self.matrix is None or not is_known:
             return Finding("unsure", f"{found.text} Your stumps, or your rows' order, may differ.")
         return found if self.arrays else Finding("suspect", f"{found.text} {_SAVE_MORE}")
+
+
+def _is_raised(before: Array, after: Array) -> Array:
+    """Which weights (..., n) an update multiplied by the larger of its two factors."""
+    factors = after / before
+    ends = (extreme.reduce(factors, axis=-1, keepdims=True) for extreme in (np.fmin, np.fmax))
+    return np.asarray(factors > np.sqrt(math.prod(ends)))

@@ -18,7 +18,9 @@ def adaboost(*bugs, rounds=6):
     w, weights, errs, alphas, F = np.ones(len(y)) / len(y), [], [], [], 0
     for _ in range(rounds):
         weights.append(w)
-        h = stumps[np.argmin([w[h != y].sum() for h in stumps])]
+        h = min(
+            stumps[:: -1 if "last-of-a-tie" in bugs else 1], key=lambda h: round(w @ (h != y), 12)
+        )
         if "gini-stumps" in bugs:
             h = DecisionTreeClassifier(max_depth=1).fit(X, y, w).predict(X)
         err = w[h != y].sum()

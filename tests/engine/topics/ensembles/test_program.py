@@ -34,6 +34,7 @@ def test_right_boosting_is_right_with_any_of_its_arrays():
         (["gini-stumps"], ["stumps"], "explained"),
         (["half-left-out"], ["alphas"], "explained"),
         (["other-convention"], ["alphas"], "explained"),
+        (["update-sign-flipped"], ["weights"], "explained"),
         (["weights-not-normalised"], ["weights"], "explained"),
         (["log-base-two", "only-mistakes-reweighed"], ["alphas", "weights"], "explained"),
         (["first-feature-only"], ["stumps"], "unexplained"),
@@ -43,8 +44,17 @@ def test_right_boosting_is_right_with_any_of_its_arrays():
     ],
 )
 def test_each_bug_in_boosting_is_blamed_once(bugs, stages, verdict):
-    report = check_run(TOPIC, BOOSTED, adaboost(*bugs))
-    assert (report.wrong_stages, report.verdict) == (stages, verdict)
+    for ties in ("first-of-a-tie", "last-of-a-tie"):
+        report = check_run(TOPIC, BOOSTED, adaboost(*bugs, ties))
+        assert (report.wrong_stages, report.verdict) == (stages, verdict), ties
+
+
+def test_another_rule_for_ties_is_right_if_the_weights_show_it_and_never_wrong():
+    run = adaboost("last-of-a-tie")
+    assert run["alphas"] != pytest.approx(adaboost()["alphas"])
+    assert check_run(TOPIC, BOOSTED, run).verdict == "correct"
+    del run["weights"]
+    assert check_run(TOPIC, BOOSTED, run).verdict == "undecided"
 
 
 def bagging(bug=""):
