@@ -211,8 +211,8 @@ class Stages(OnTrees[Result]):
         def from_errors(result: Result) -> Array:
             """Many programs add a little to ε, which shows where ε is small."""
             errors, k = self._values(ERRORS), self.state.points.k
-            ends = [[result.alpha(e + guard, k) for e in errors] for guard in (1e-7, 0)]
-            return np.asarray(self._values(ALPHAS).clip(*ends))
+            low, high = [[result.alpha(e + guard, k) for e in errors] for guard in (1e-7, 0)]
+            return np.asarray(self._values(ALPHAS).clip(low, high))
 
         found = self._by_round(ALPHAS, from_errors(self.theirs()), "errors ε")
         if found.status == "right":
