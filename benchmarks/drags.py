@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.arrays import frozen
+from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.widgets.slider import Slider
@@ -57,25 +57,35 @@ def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[fl
     return float(np.median(times)), values[:-1:2]
 
 
+def _loop(start: Array) -> list[QPoint]:
+    """A circle of pixels that begins and ends at `start`."""
+    angles = np.linspace(0, 2 * np.pi, EVENTS)
+    steps = 30 * np.column_stack([np.sin(angles), 1 - np.cos(angles)])
+    return [QPoint(*(start + step).round().astype(int).tolist()) for step in steps]
+
+
+def drag_handle(driver: Driver, snapshot: Snapshot, name: str, layer: int = 0) -> float:
+    """The median time to drag a plot's handle. Layer 0 is on top, and a canvas's points are −1."""
+    driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
+    driver.wait_until_idle()
+    plot = driver.view.plots[name]
+    start = plot.places(plot.handles[layer], plot.middle)[0]
+    return float(np.median(time_drag(driver, plot.viewport(), _loop(start))))
+
+
 def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
     if not driver.page.form.unfolded and driver.page.form.more.isVisible():
         driver.press("more")
     for slider in driver.window.findChildren(Slider):
         if slider.isVisible():
             yield f"slider {slider.objectName()}", slider, slider_path(slider)
-    angles = np.linspace(0, 2 * np.pi, EVENTS)
-    loop = 30 * np.column_stack([np.sin(angles), 1 - np.cos(angles)])
     for name, plot in driver.view.shown_plots().items():
         movable = [handles for handles in plot.handles if handles.move and len(handles.xy)]
         starts = {
             f"drag {i + 1} on {name}": plot.places(g, plot.middle)[0] for i, g in enumerate(movable)
         }
         for what, start in (starts or {f"pan or turn {name}": plot.middle}).items():
-            yield (
-                what,
-                plot.viewport(),
-                [QPoint(*(start + step).round().astype(int).tolist()) for step in loop],
-            )
+            yield what, plot.viewport(), _loop(start)
 
 
 def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:

@@ -33,6 +33,11 @@ CATALOGUE = {
     "naive-bayes": Entry(
         "Naive Bayes", "Classifiers", "conditional independence posterior Laplace smoothing"
     ),
+    "neighbours": Entry(
+        "Nearest neighbours",
+        "Classifiers",
+        "k-NN kNN neighbors distance feature scaling leave-one-out curse of dimensionality",
+    ),
     "hinge": Entry("Hinge loss", "Margins", "margin mistakes surrogate 0-1 loss"),
     "kernels": Entry(
         "Kernel lab", "Margins", "Gram matrix Mercer positive semidefinite closure rules"
@@ -64,6 +69,12 @@ CATALOGUE = {
         "Ensembles",
         "Networks and trees",
         "bagging bootstrap random forest out-of-bag boosting AdaBoost stumps",
+    ),
+    "evaluation": Entry(
+        "Evaluating a classifier",
+        "Evaluation",
+        "evaluation ROC precision recall threshold confusion matrix AUC F1 imbalance costs",
+        "ROC and precision",
     ),
     "uniform-convergence": Entry(
         "Uniform convergence", "Theory", "Hoeffding union bound sample complexity"

@@ -1,0 +1,22 @@
+"""k-nearest neighbours: the vote, leave-one-out error, and distances in many dimensions."""
+
+from mlchalk.engine.core.topic import Topic
+
+from . import exercises, narration, slips
+from .examples import EXAMPLES
+from .result import Result
+from .state import State
+
+TOPIC = Topic(
+    name="neighbours",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    slips=slips.SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
+)
