@@ -1,6 +1,7 @@
 """Seeded point sets. Each takes a count, a noise level and a seed."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -79,3 +80,33 @@ parabola = along(lambda x: 0.6 * x**2 - 1)
 
 SHAPES = {"Blobs": blobs, "Rings": rings, "Moons": moons, "XOR": xor, "Spirals": spirals}
 CURVES = {"Line": line, "Wave": wave, "Bump": bump, "Parabola": parabola}
+
+
+def _unlabelled(
+    shape: Callable[[int, float, int], Dataset],
+) -> Callable[[int, float, int], Dataset]:
+    return lambda count, noise, seed: Dataset.of(shape(count, noise, seed).X)
+
+
+def clumps(count: int, noise: float, seed: int, k: int = 3) -> Dataset:
+    """Unlabelled points in k round Gaussian clumps, which stand in a ring."""
+    rng = np.random.default_rng(seed)
+    angles = 2 * np.pi * (np.arange(count) % k + 0.25) / k
+    centres = np.sqrt(k) * 0.75 * np.column_stack([np.cos(angles), np.sin(angles)])
+    return Dataset.of((centres + (0.15 + noise) * rng.standard_normal((count, 2))).round(3))
+
+
+def ellipse(count: int, noise: float, seed: int) -> Dataset:
+    """Unlabelled Gaussian points along a line at a seeded angle, with `noise` across it."""
+    rng = np.random.default_rng(seed)
+    angle = rng.uniform(0, np.pi)
+    along_line = rng.standard_normal((count, 1)) * (np.cos(angle), np.sin(angle))
+    return Dataset.of((along_line + noise * rng.standard_normal((count, 2))).round(3))
+
+
+CLOUDS: dict[str, Callable[[int, float, int], Dataset]] = {
+    "Three clumps": clumps,
+    "Five clumps": partial(clumps, k=5),
+    "Ellipse": ellipse,
+    **{name: _unlabelled(shape) for name, shape in SHAPES.items()},
+}

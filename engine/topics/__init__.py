@@ -76,6 +76,12 @@ CATALOGUE = {
         "evaluation ROC precision recall threshold confusion matrix AUC F1 imbalance costs",
         "ROC and precision",
     ),
+    "pca": Entry(
+        "Principal component analysis",
+        "Unsupervised",
+        "eigenvector eigenvalue covariance dimensionality reduction scree SVD projection",
+        "PCA",
+    ),
     "uniform-convergence": Entry(
         "Uniform convergence", "Theory", "Hoeffding union bound sample complexity"
     ),

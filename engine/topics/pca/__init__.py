@@ -1,0 +1,23 @@
+"""Principal component analysis."""
+
+from mlchalk.engine.core.topic import Topic
+
+from . import exercises, narration
+from .examples import EXAMPLES
+from .result import Result
+from .slips import SLIPS
+from .state import State
+
+TOPIC = Topic(
+    name="pca",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    slips=SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
+)

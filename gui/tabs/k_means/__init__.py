@@ -1,0 +1,1 @@
+"""The tab for k-means clustering."""

@@ -1,0 +1,1 @@
+"""The tab for mixtures of Gaussians, fitted by EM."""
