@@ -1,9 +1,10 @@
 """Seeded point sets. Each takes a count, a noise level and a seed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
 
@@ -94,6 +95,16 @@ def clumps(count: int, noise: float, seed: int, k: int = 3) -> Dataset:
     angles = 2 * np.pi * (np.arange(count) % k + 0.25) / k
     centres = np.sqrt(k) * 0.75 * np.column_stack([np.cos(angles), np.sin(angles)])
     return Dataset.of((centres + (0.15 + noise) * rng.standard_normal((count, 2))).round(3))
+
+
+def gaussians(clusters: Sequence[tuple[ArrayLike, ArrayLike, int]], seed: int) -> Dataset:
+    """Unlabelled points. Each cluster has a mean, a deviation along each of some rows, and a size."""
+    rng = np.random.default_rng(seed)
+    drawn = [
+        rng.standard_normal((size, len(np.asarray(axes)))) @ np.asarray(axes) + mean
+        for mean, axes, size in clusters
+    ]
+    return Dataset.of(np.vstack(drawn).round(2))
 
 
 def ellipse(count: int, noise: float, seed: int) -> Dataset:

@@ -76,6 +76,11 @@ CATALOGUE = {
         "evaluation ROC precision recall threshold confusion matrix AUC F1 imbalance costs",
         "ROC and precision",
     ),
+    "k-means": Entry(
+        "k-means",
+        "Unsupervised",
+        "kmeans clustering Lloyd centroid inertia distortion elbow Voronoi image compression",
+    ),
     "pca": Entry(
         "Principal component analysis",
         "Unsupervised",

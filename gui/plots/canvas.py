@@ -59,6 +59,7 @@ class Canvas(Plot):
         self.dots: dict[int, Dots] = {}  # by class index; points with no class are in dots[1]
         for index in (1, 0):
             self._dots_for(index)
+        self._plain_dots = Dots(self, given=True, role="muted")
         self.test_dots: dict[int, Dots] = {}
         self._test_legend = Dots(self, "test", given=True, role="muted", hollow=True)
         self._wrong_marks = Dots(self, "misclassified", role="bad", hollow=True, width=1.3)
@@ -155,6 +156,13 @@ class Canvas(Plot):
             self._dots_for(index).update_style(name, size=dot_size(len(self.points)))
         for index, dots in self.dots.items():
             dots.at(self.xy[groups == index])
+        self._plain_dots.hide()
+
+    def colour_plain(self, *, shown: bool = True) -> None:
+        """Draw every point in grey, as before any cluster is known, or leave them to another layer."""
+        self.colour_by(np.full(len(self.xy), -1), ())
+        self._plain_dots.update_style(size=dot_size(len(self.xy)))
+        self._plain_dots.at(self.xy if shown else [])
 
     def _dots_for(self, index: int) -> Dots:
         """Return the layer for one class, making it on first use."""

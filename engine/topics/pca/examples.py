@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.topic import Example
 from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import gaussians
 
 FACE_WIDTH = 14
 
 
 def _cloud(axes: ArrayLike, count: int, seed: int, mean: ArrayLike = 0) -> Dataset:
     """Gaussian points, with one standard deviation along each row of `axes`."""
-    z = np.random.default_rng(seed).standard_normal((count, len(np.asarray(axes))))
-    return Dataset.of((z @ np.asarray(axes) + mean).round(2))
+    return gaussians([(mean, axes, count)], seed)
 
 
 def _faces(count: int) -> Dataset:
@@ -55,7 +55,7 @@ EXAMPLES = (
         "Two directions hold nearly all the variance, so little is lost on their plane. Drag the "
         "cloud to turn it, and play the projection.",
         {
-            "points": _cloud([[1.2, 0.9, 0.5], [-0.6, 0.7, 0.25], [0, -0.13, 0.24]], 90, 2),
+            "points": _cloud([[1.0, 1.1, 0.35], [-0.85, 0.65, 0.4], [0.05, -0.14, 0.32]], 70, 6),
             "show": "cloud",
             "components": 2,
         },

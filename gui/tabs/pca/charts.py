@@ -73,11 +73,11 @@ class SplitPlot(Plot):
             rows["best"] = result.variances[0]
         kept, places = np.array(list(rows.values())), -np.arange(len(rows), dtype=float)
         self.set_axes(y=Axis(ticks=dict(zip(places.tolist(), rows, strict=True))))
-        self.kept.set(places, kept, thickness=0.4, sideways=True)
-        self.left.set(places, total, kept, thickness=0.4, sideways=True)
+        self.kept.set(places, kept, thickness=0.36, sideways=True)
+        self.left.set(places, total, kept, thickness=0.36, sideways=True)
         texts = [f"{show(each, 3)} + {show(max(0, total - each), 3)}" for each in kept]
-        self.values.set(np.full(len(rows), total / 2), places + 0.12, texts)
-        self.fit([0, total], [places[-1] - 0.4, 0.7], padding=0.02)
+        self.values.set(np.full(len(rows), total / 2), places + 0.2, texts)
+        self.fit([0, total], [places[-1] - 0.4, 0.8], padding=0.02)
 
 
 class ScreePlot(Plot):

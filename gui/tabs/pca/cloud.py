@@ -21,7 +21,7 @@ class CloudPlot(Plot3D):
 
     def __init__(self) -> None:
         self._shown: tuple[Result, int] | None = None
-        super().__init__("The cloud", self._place_layers, reach=(1.05, 1.0))
+        super().__init__("The cloud", self._place_layers, reach=(0.92, 0.8))
         self.feature_axes = Arrows(self, role="muted", width=1)
         self.feature_names = Labels(self, role="muted", hollow=True)
         self.sheet = Polygon(self, "plane of u₁ and u₂", opacity=0.13)
@@ -55,11 +55,11 @@ class CloudPlot(Plot3D):
         points, feet = self.seen(scores @ U), self.seen(moved @ U)
         size = dot_size(len(points))
         self.points.update_style(size=size - 2)
-        self.feet.update_style(size=size - 4)
+        self.feet.update_style(size=size - 3)
         self.points.at(points)
         self.feet.at(feet if k < min(d, 3) else [])
         self.errors.join(points[:MAX_SEGMENTS], feet[:MAX_SEGMENTS])
-        reach = 1.05 * np.abs(scores).max(axis=0) * (np.arange(3) < k)
+        reach = 0.85 * np.abs(scores).max(axis=0) * (np.arange(3) < k)
         outline = self.seen(_CORNERS * reach @ U).T
         self.rim.set(*outline)
         if k > 1:
@@ -71,6 +71,6 @@ class CloudPlot(Plot3D):
         tips = self.seen(lengths * U[:count])
         self.directions.set((0, 0), tips)
         self.names.set(*tips.T, [f"u{lowered(j + 1)}" for j in range(count)])
-        ends = self.seen(0.95 * np.eye(3)[: d if d <= 3 else 0])
+        ends = self.seen(0.8 * np.eye(3)[: d if d <= 3 else 0])
         self.feature_axes.set((0, 0), ends)
         self.feature_names.set(*ends.T, result.state.points.axes[: len(ends)], "below")

@@ -38,7 +38,7 @@ class DirectionLayers:
         self.centre: Array = np.zeros(2)
         self.errors = Segments(canvas, "error", role="bad", width=1, opacity=0.7)
         self.line = Line(canvas, given=True, role="probe", width=2)
-        self.feet = Dots(canvas, "projection", role="model", symbol="d", size=6)
+        self.feet = Dots(canvas, "projection", role="model", symbol="d", size=7)
         self.best = Line(canvas, "first eigenvector", role="good", width=2.2, dash="dash")
         self.iterate = Arrows(canvas, "power iteration", role="ink", width=2)
         self.handle = Handle(canvas, "your direction", self._drag)

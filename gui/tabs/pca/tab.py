@@ -6,7 +6,7 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.pca.result import Result
 from mlchalk.engine.topics.pca.state import State
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, row
+from mlchalk.gui.widgets.buttons import button, column, row, widget_of
 
 from .charts import AnglePlot, LoadingsPlot, ScoresPlot, ScreePlot, SplitPlot
 from .cloud import CloudPlot
@@ -33,9 +33,12 @@ class Tab(View[State, Result]):
         self.scores = self.add("scores", ScoresPlot(lambda index: self.edit(row=index + 1)))
         self.split = self.add("split", SplitPlot())
         self.scree = self.add("scree", ScreePlot(lambda k: self.edit(components=k)))
+        self.open = button("open-data", "Open…", "Open a table of your own", self.open_wanted.emit)
+        self.opener = widget_of(row(None, self.open))
+        self.tools.append(self.open)
         main = column(plane, self.cloud, self.row, self.images)
         upper, lower = (self.angle, self.loadings, self.scores), (self.split, self.scree)
-        side = column(*((plot, 5) for plot in upper), *((plot, 4) for plot in lower))
+        side = column(self.opener, *((plot, 5) for plot in upper), *((plot, 4) for plot in lower))
         return row((main, 3), (side, 2))
 
     def show_state(self, state: State) -> None:
@@ -47,6 +50,7 @@ class Tab(View[State, Result]):
             shown = {"plane"}
         for name, plot in self.plots.items():
             plot.setVisible(name in shown)
+        self.opener.setVisible("plane" not in shown)
         self.direction.show_state(state)
         self.angle.show_state(state)
         self.scree.show_state(state)
