@@ -81,6 +81,11 @@ CATALOGUE = {
         "Unsupervised",
         "kmeans clustering Lloyd centroid inertia distortion elbow Voronoi image compression",
     ),
+    "mixtures": Entry(
+        "Gaussian mixtures",
+        "Unsupervised",
+        "GMM EM expectation maximisation maximization responsibilities latent ELBO Jensen clustering",
+    ),
     "pca": Entry(
         "Principal component analysis",
         "Unsupervised",

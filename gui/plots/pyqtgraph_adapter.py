@@ -89,8 +89,8 @@ class ScatterItem(_InPixels, pg.ScatterPlotItem):
         pen.setCosmetic(False)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen)
-        painter.setBrush(self.opts["brush"])
-        for x, y, size in self.data[["x", "y", "size"]].tolist():
+        for x, y, size, brush in self.data[["x", "y", "size", "brush"]].tolist():
+            painter.setBrush(self.opts["brush"] if brush is None else brush)
             draw_symbol(painter, self.opts["symbol"], x, y, self.opts["size"] if size < 0 else size)
 
 

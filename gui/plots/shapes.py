@@ -48,14 +48,18 @@ class Dots(Layer):
             self.colour
         )
 
-    def place(self, *data: Any) -> None:
-        x, y = self.plot.scaled(*data[:2])
+    def use_symbol(self) -> float:
+        """Give the item this style's symbol, and return the factor on its size."""
         scale = self.plot.theme.scale * _SYMBOL_SCALE.get(self.style.symbol, 1)
         if self._drawn_with != (self.style, self.plot.theme):
             self._drawn_with = (self.style, self.plot.theme)
             pen, brush = self._pen_and_brush()
             pen.setCosmetic(True)
             self.item.set_symbol(self.style.symbol, self.style.size * scale, pen, brush)
+        return scale
+
+    def place(self, *data: Any) -> None:
+        (x, y), scale = self.plot.scaled(*data[:2]), self.use_symbol()
         is_finite = np.isfinite(x + y)
         # Whole-pixel sizes keep the number of cached symbols small.
         size_option = {} if data[2] is None else {"size": (data[2] * scale).round()[is_finite]}

@@ -40,7 +40,7 @@ def _sunset(height: int = 96, width: int = 128) -> Picture:
 
 
 _FIVE = clumps(150, 0.14, 3, k=5)
-_LONG = [[1.9, 0.25], [0, 0.16]]
+_LONG = [[1.25, 0.4], [0, 0.15]]
 
 EXAMPLES = (
     Example(
@@ -87,7 +87,7 @@ EXAMPLES = (
         "Cutting both clusters across gives a lower inertia than finding them. A Gaussian mixture "
         "can learn their shape.",
         {
-            "points": gaussians([((0, 0.75), _LONG, 70), ((0, -0.75), _LONG, 70)], 2),
+            "points": gaussians([((0, 0.65), _LONG, 70), ((0, -0.65), _LONG, 70)], 2),
             "start": ((-0.8, 1.7), (0.8, -1.7)),
         },
     ),

@@ -77,7 +77,7 @@ class RestartsPlot(Plot):
         self._picks.set(np.stack([seeds, tried], axis=-1))
         self.yours.horizontal(result.inertia)
         at_best = (tried <= tried.min(initial=np.inf) * (1 + 1e-9)).sum(axis=0)
-        self.set_note(f"least J: {at_best[0]} against {at_best[1]} times" if len(tried) else "")
+        self.set_note(f"best: {at_best[0]} random, {at_best[1]} k-means++" if len(tried) else "")
         self.fit([0, RESTARTS - 1], [0, result.inertia, *tried.ravel()], padding=(0.04, 0.08))
 
 

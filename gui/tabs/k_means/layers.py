@@ -50,7 +50,8 @@ class Pixels(Layer):
     def place(self, *data: Any) -> None:
         pixels, colours = data
         self.item.smooth = False  # smoothing would add colours
-        self.item.setImage(pixels, lut=colours, levels=None, autoLevels=False)
+        table = None if colours is None else np.resize(colours, (256, 3))  # one for each byte
+        self.item.setImage(pixels, lut=table, levels=None, autoLevels=False)
         height, width = pixels.shape[:2]
         first, last = self.plot.pixels([0, width], [0, -height])
         self.item.setRect(QRectF(*first, *(last - first)))
