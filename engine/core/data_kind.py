@@ -79,6 +79,11 @@ class Private(Protocol):
 
 class DataKind(Kind[T]):
     holds_messages = False  # a corpus, and not a table of features
+    suffixes: tuple[str, ...] = ()  # if there are any, it reads just the files that have one
+
+    def holds(self, value: object) -> bool:
+        """Whether `value` is data of this kind's sort, for a topic that takes two sorts."""
+        return isinstance(value, Private) == self.holds_messages
 
     @abstractmethod
     def load(self, path: Path, columns: Columns) -> T: ...

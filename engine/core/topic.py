@@ -111,8 +111,7 @@ class Topic(Generic[S, R]):
     def with_data(self, state: S, data: object) -> S:
         """The state with `data` in use, in the setting of its sort. None clears the data."""
         first, *others = self.data_kinds
-        is_corpus = isinstance(data, Private)
-        name = next((n for n in others if self.data_kinds[n].holds_messages == is_corpus), first)
+        name = next((n for n in others if self.data_kinds[n].holds(data)), first)
         changes = dict.fromkeys(others) | {first if data is None else name: data}
         return state.changed(changes).on_data_loaded()
 

@@ -27,7 +27,7 @@ class Centres:
         self._crosses = Dots(canvas, role="paper", symbol="+", size=10)
         self._in_legend = Dots(canvas, name, role="ink", symbol="+")
         self._starts = Dots(
-            canvas, "start", given=True, role="probe", hollow=True, size=15, width=2.4
+            canvas, "start", given=True, role="probe", symbol="s", hollow=True, size=14, width=2.4
         )
         self._handles = DragHandles(canvas, move=self._move)
         layers = self._trails, self._stops, self._rims, None, self._crosses, self._starts

@@ -11,7 +11,7 @@ _OVERLAPPING = gaussians(
     ],
     3,
 )
-_START = ((-2.2, 1.9), (1.9, 1.6), (0.2, -2.3))
+_START = ((-2.6, 1.5), (1.8, 1.8), (1.9, -1.9))
 _LONG = [[1.25, 0.4], [0, 0.17]]
 _STRETCHED = gaussians([((0, 0.65), _LONG, 70), ((0, -0.65), _LONG, 70)], 2)
 _ROUND = [[0.55, 0], [0, 0.55]]
@@ -73,7 +73,8 @@ EXAMPLES = (
         "or drag that start away.",
         {
             "points": _WITH_OUTLIER,
-            "start": ((-2.2, 1.9), (0.0, -2.2), (2.7, 1.3)),
+            "start": ((-2.2, 1.9), (0.0, -2.2), (2.8, 1.4)),
+            "covariance": "spherical",
             "probe": (0.0, 0.0),
         },
     ),

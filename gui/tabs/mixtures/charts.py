@@ -38,7 +38,9 @@ class ClimbPlot(Plot):
         has_collapsed = result.collapsed and step == result.timeline.last
         self.collapse.set(done + 1, heights[done], "↑ no limit" if has_collapsed else "", "below")
         self.set_note("" if has_collapsed else show(heights[done], 5))
-        self.fit([0, max(1, result.iterations_done)], heights, padding=(0.05, 0.1))
+        # The first iteration often gains far more than all the others together.
+        in_view = heights[1:] if done > 1 and has_risen(heights[1], heights[-1]) else heights
+        self.fit([0, max(1, result.iterations_done)], in_view, padding=(0.05, 0.1))
 
 
 class BoundPlot(Plot):

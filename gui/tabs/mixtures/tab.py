@@ -13,7 +13,6 @@ from mlchalk.engine.topics.mixtures.fast import Mixture, log_joint
 from mlchalk.engine.topics.mixtures.narration import at_probe
 from mlchalk.engine.topics.mixtures.result import Result
 from mlchalk.engine.topics.mixtures.state import State
-from mlchalk.gui.plots.annotations import Labels
 from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.centres import Centres
 from mlchalk.gui.plots.layer_style import class_style
@@ -32,14 +31,12 @@ def _density(mixture: Mixture, x: Array) -> Array:
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
-        plane = self.plane = self.add_canvas("plane", "The components", probe="probe")
+        plane = self.plane = self.add_canvas("plane", "Components", probe="probe")
         self.blended, self._is_blended = Responsibilities(plane), False
-        self._peak = 1.0  # on a line, the greatest density
         self.outlines: list[Curve] = []
         self.density = Graph(plane, "mixture", role="ink", width=2.2)
         self.centres = Centres(plane, "mean", lambda start: self.edit(start=start))
         self.collapsed = Dots(plane, "collapsed", role="bad", hollow=True, size=32, width=2.5)
-        self.shares = Labels(plane, role="probe", size=13)
         self.bound = self.add("bound", BoundPlot())
         self.climb = self.add("climb", ClimbPlot(self.stepped.emit))
         again = button(
@@ -78,10 +75,9 @@ class Tab(View[State, Result]):
         self._draw_components(result, moment.mixture, collapsed)
         self.centres.show_path(np.array([m.means for m in result.run.mixtures[: step // 2 + 1]]))
         shares = at_probe(result, step)[1]
-        likeliest = sorted(j for j in np.argsort(-shares)[:3] if shares[j] >= 0.005)
-        text = "\n".join(f"r{lowered(j + 1)} = {shares[j]:.2f}" for j in likeliest)
-        x, y = plane.project(result.state.probe)[0]
-        self.shares.set(x, self._peak if plane.is_line else y, text, "right")
+        likeliest = sorted(np.argsort(-shares, kind="stable")[:3])
+        text = ", ".join(f"r{lowered(j + 1)} = {shares[j]:.2f}" for j in likeliest)
+        self.plane.set_note(f"probe: {text}")
 
     def _draw_components(self, result: Result, mixture: Mixture, collapsed: list[int]) -> None:
         """Draw ellipses at one and two deviations, or on a line each density times its share."""
@@ -110,9 +106,9 @@ class Tab(View[State, Result]):
                 outline.hide()
         self.density.set(partial(_density, Mixture(*(each[kept] for each in mixture))))
         fitted = result.run.mixtures[len(result.run.log_likelihoods) - 1]
-        self._peak = float(_density(fitted, fitted.means[:, 0]).max())
+        peak = float(_density(fitted, fitted.means[:, 0]).max())
         xs = [start[0] for start in result.state.start]
-        self.plane.fit([*self.plane.xy[:, 0], *xs], [-0.15 * self._peak, self._peak], padding=0.1)
+        self.plane.fit([*self.plane.xy[:, 0], *xs], [-0.15 * peak, peak], padding=0.1)
 
     def reveal(self, revealed: bool) -> None:
         """Until the points have responsibilities, they are all grey."""
