@@ -28,6 +28,13 @@ def median_ms(job: Callable[[Any], object], values: Iterable[Any]) -> float:
     return float(np.median(times))
 
 
+def clustered(n: int, d: int, k: int, seed: int) -> Dataset:
+    """Unlabelled points in k Gaussian clusters that overlap."""
+    rng = np.random.default_rng(seed)
+    centres = rng.normal(0, 3 / np.sqrt(d), (k, d))
+    return Dataset.of((centres[np.arange(n) % k] + rng.standard_normal((n, d))).round(3))
+
+
 def figure() -> tuple[Any, Any]:
     """A matplotlib canvas and its axes, about as large as a tab's picture."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg

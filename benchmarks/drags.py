@@ -4,6 +4,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPoint
@@ -57,6 +58,7 @@ def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[fl
     return float(np.median(times)), values[:-1:2]
 
 
+<<<<<<< HEAD
 def _loop(start: Array) -> list[QPoint]:
     """A circle of pixels that begins and ends at `start`."""
     angles = np.linspace(0, 2 * np.pi, EVENTS)
@@ -71,6 +73,18 @@ def drag_handle(driver: Driver, snapshot: Snapshot, name: str, layer: int = 0) -
     plot = driver.view.plots[name]
     start = plot.places(plot.handles[layer], plot.middle)[0]
     return float(np.median(time_drag(driver, plot.viewport(), _loop(start))))
+=======
+def drag(driver: Driver, snapshot: Snapshot, what: str) -> tuple[float, list[Any]]:
+    """The median time for one of a tab's drags, and a sample of the states that it went through."""
+    driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
+    driver.wait_until_idle()
+    states: list[Any] = []
+    connection = driver.page.store.changed.connect(lambda: states.append(driver.state))
+    widget, path = next((widget, path) for name, widget, path in _drags(driver) if name == what)
+    times = time_drag(driver, widget, path)
+    driver.page.store.changed.disconnect(connection)
+    return float(np.median(times)), states[:-1:4]
+>>>>>>> a7c025e (Test the unsupervised topics, and give them questions and benchmarks)
 
 
 def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:

@@ -98,7 +98,7 @@ def clumps(count: int, noise: float, seed: int, k: int = 3) -> Dataset:
 
 
 def gaussians(clusters: Sequence[tuple[ArrayLike, ArrayLike, int]], seed: int) -> Dataset:
-    """Unlabelled points. Each cluster has a mean, a deviation along each of some rows, and a size."""
+    """Unlabelled points. A cluster is its mean, rows that are one deviation long, and its size."""
     rng = np.random.default_rng(seed)
     drawn = [
         rng.standard_normal((size, len(np.asarray(axes)))) @ np.asarray(axes) + mean

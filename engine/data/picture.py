@@ -61,7 +61,7 @@ class Picture:
 
 
 def _read(file: Path | BinaryIO, name: str) -> tuple[Array, list[str]]:
-    """The pixels (height, width, 3), and a note on each way in which they differ from the file's."""
+    """The pixels (height, width, 3), and a note on each change that was made to them."""
     from PIL import Image, ImageOps
 
     too_large = InputError(f"{name} has more than the limit of {MAX_FILE_PIXELS:,} pixels.")

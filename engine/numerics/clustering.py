@@ -1,4 +1,4 @@
-"""The starting centres that k-means and a mixture share: their settings, and how they are seeded."""
+"""The starting centres of k-means or a mixture: their settings, and how they are drawn."""
 
 from dataclasses import dataclass, replace
 from typing import Self

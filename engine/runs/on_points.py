@@ -74,6 +74,6 @@ class OnPoints(Program[R]):
             if len(stored.shape) == 1 and self.run.is_named(role, stored):
                 values = np.trim_zeros(stored.values, "b")  # room that was made and not used
                 if len(values) and role.name not in self.run.chosen:
-                    self.run.offer(stored.part("[-1]", values[-1]))
+                    self.run.offer(stored.part("[-1]", np.array(values[-1])))
                     return np.asarray(values)
         return None

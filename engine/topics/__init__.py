@@ -84,7 +84,8 @@ CATALOGUE = {
     "mixtures": Entry(
         "Gaussian mixtures",
         "Unsupervised",
-        "GMM EM expectation maximisation maximization responsibilities latent ELBO Jensen clustering",
+        "GMM EM expectation maximisation maximization responsibilities latent ELBO Jensen "
+        "clustering",
     ),
     "pca": Entry(
         "Principal component analysis",

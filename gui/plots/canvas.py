@@ -159,7 +159,7 @@ class Canvas(Plot):
         self._plain_dots.hide()
 
     def colour_plain(self, *, shown: bool = True) -> None:
-        """Draw every point in grey, as before any cluster is known, or leave them to another layer."""
+        """Draw every point in grey, or if not `shown` leave the points to another layer."""
         self.colour_by(np.full(len(self.xy), -1), ())
         self._plain_dots.update_style(size=dot_size(len(self.xy)))
         self._plain_dots.at(self.xy if shown else [])

@@ -1,5 +1,6 @@
 """Predictions and practice problems."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,8 @@ PREDICTIONS = (
             "The inertia is a convex function of the centres",
             "It has no labels to learn from",
         ),
-        explanation="Two centres can share one clump while another covers two. No single assignment "
-        "or move then lowers the inertia, so the run ends there.",
+        explanation="Two centres can share one clump while another covers two. No single "
+        "assignment or move then lowers the inertia, so the run ends there.",
     ),
     Prediction(
         "k-means",
@@ -39,7 +40,9 @@ PREDICTIONS = (
             "Points on one ring are close to each other",
             "Both rings have the same mean",
         ),
-        explanation="A k-means cluster is a convex cell. A ring with another inside it is not convex.",
+        explanation=(
+            "A k-means cluster is a convex cell. A ring with another inside it is not convex."
+        ),
     ),
 )
 
@@ -61,7 +64,7 @@ def _listed(X: Array) -> str:
 
 def _rounds(result: Result, count: int) -> list[str]:
     X, path, steps = result.points.X, result.run.centres, []
-    for before, after in zip(path[:count], path[1:], strict=False):
+    for before, after in pairwise(path[: count + 1]):
         clusters = algorithm.assign(X, before)
         groups = [f"μ{lowered(j + 1)} takes {_listed(X[clusters == j])}" for j in range(2)]
         steps.append(f"{'; '.join(groups)}. The means are {_listed(after)}.")

@@ -1,9 +1,9 @@
 """Lloyd's algorithm with the same steps as `algorithm.lloyd`, for many points.
 
 Most points keep their cluster from one step to the next. Each has a lead: how much nearer its own
-centre is than any other. A move takes at most a known amount from that lead, so a point is looked at
-again only when its lead may be gone (Hamerly, 2010). Each cluster's sum is updated as points come and
-go. A row of X stands for `weights` equal points, such as the pixels of one colour.
+centre is than any other. A move takes at most a known amount from that lead, so a point is looked
+at again only when its lead may be gone (Hamerly, 2010). Each cluster's sum is updated as points
+come and go. A row of X stands for `weights` equal points, such as the pixels of one colour.
 """
 
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class Points:
         return [piece if rows is None else rows[piece] for piece in pieces]
 
     def assign(self, centres: Array, rows: Array | None = None) -> tuple[Array, Array]:
-        """The nearest centre (m,) for these rows or for all, and a lower bound on each one's lead."""
+        """The nearest centre (m,) for these rows or all, and a lower bound on each one's lead."""
         found = [self._assign(centres, block) for block in self._blocks(rows, len(centres))]
         return found[0] if len(found) == 1 else tuple(map(np.concatenate, zip(*found, strict=True)))  # type: ignore[return-value]
 

@@ -106,7 +106,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     X, moment, step = result.points.X, result.moment(focus.step), focus.step
-    index = focus.selected if focus.selected in range(len(X)) else 0
+    index = focus.selected if focus.selected and focus.selected < len(X) else 0
     assigned_by = result.run.centres[max(0, step - 1) // 2]
     squares = algorithm.squared_distances(X[index : index + 1], assigned_by)[0]
     cluster = int(algorithm.assign(X[index : index + 1], assigned_by)[0])
@@ -117,7 +117,7 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "k": len(squares),
         "inertia": moment.inertia,
         "is_picture": result.state.picture is not None,
-        "index": (index or 0) + 1,
+        "index": index + 1,
         "x": X[index] if is_small else None,
         "squares": [(j + 1, squares[j]) for j in sorted(np.argsort(squares)[:_MAX_TYPESET])],
         "cluster": cluster + 1,

@@ -106,7 +106,8 @@ class Stages(OnPoints[Result]):
     @cached_property
     def history(self) -> tuple[Stored, Array] | None:
         """An array (steps, k, d) that is named as one, or whose first step is a right one."""
-        found, d = [], self.points.X.shape[1]
+        found: list[tuple[tuple[int, ...], Stored, Array]] = []
+        d = self.points.X.shape[1]
         for stored in self.run.candidates(HISTORY):
             values = (
                 stored.values[..., None] if d == 1 and "[" not in stored.name else stored.values
@@ -148,7 +149,10 @@ class Stages(OnPoints[Result]):
     ) -> Finding:
         self._fault = "the steps"
         j = int(np.nan_to_num(np.abs(after - wanted), nan=np.inf).max(axis=1).argmax())
-        text = f"Move {move:,} should take centre {j + 1} to {_shown(wanted[j])}, and yours goes to {_shown(after[j])}."
+        text = (
+            f"Move {move:,} should take centre {j + 1} to {_shown(wanted[j])}, and yours goes to "
+            f"{_shown(after[j])}."
+        )
         if cause := self.cause_of_step(stored, before, after):
             return Finding("wrong", text, cause)
         if j not in self.nearest(before):
@@ -211,7 +215,7 @@ class Stages(OnPoints[Result]):
 
     @cached_property
     def ending(self) -> tuple[Array, Array] | None:
-        """Their clusters and centres. If the run has only one of them, the other follows from it."""
+        """Their clusters and centres. If the run lacks one, it is computed from the other."""
         centres, clusters = (each and each[1] for each in (self.found_centres, self.found_clusters))
         if centres is not None:
             is_usable = np.isfinite(centres).all()
@@ -238,8 +242,9 @@ class Stages(OnPoints[Result]):
             return right("They are those of your last assignment, before the last move.")
         i = int(is_wrong.argmax())
         text = (
-            f"{counted(int(is_wrong.sum()), 'point is', 'points are')} not with the nearest centre. "
-            f"Point {i + 1:,} is {show(own[i])} from its own, and {show(least[i])} from another."
+            f"{counted(int(is_wrong.sum()), 'point is', 'points are')} not with the nearest "
+            f"centre. Point {i + 1:,} is {show(own[i])} from its own, and {show(least[i])} from "
+            "another."
         )
         earlier, self._fault = self._fault, self._fault or "the assignments"
         for advice, slipped in self.wrong_steps():
@@ -270,14 +275,16 @@ class Stages(OnPoints[Result]):
             return Finding("wrong", text, "Your k differs.", settings={"k": len(centres)})
         clusters = self.ending[0] if self._fault else self.nearest(centres)
         wanted = self.means(clusters, centres)
-        if (
-            self.agree(stored, centres, wanted)
-            or self.agree(stored, centres, self.means(self.ending[0], centres))
+        if self.agree(stored, centres, wanted) or (
+            self.agree(stored, centres, self.means(self.ending[0], centres))
             and self._previous is None
         ):
             return right("Each is the mean of its cluster.", self._remark_on_minimum())
         j = int(np.abs(centres - wanted).max(axis=1).argmax())
-        text = f"Centre {j + 1} is {_shown(centres[j])}, and the mean of its cluster is {_shown(wanted[j])}."
+        text = (
+            f"Centre {j + 1} is {_shown(centres[j])}, and the mean of its cluster is "
+            f"{_shown(wanted[j])}."
+        )
         if self._previous is not None:
             return Finding("wrong", text, f"You stopped early. {_UNFINISHED}")
         if cause := self.cause_of_step(stored, centres, centres):
@@ -310,10 +317,8 @@ class Stages(OnPoints[Result]):
         }
         share = self.tolerance(self.found_centres and self.found_centres[0])
         found = judge_values(self.run, INERTIA, squares.sum(), lambda: slips, share=share).finding
-        if (
-            found.cause
-            or self.agree(None, self.ending[1], self.means(*self.ending))
-            and not self._fault
+        if found.cause or (
+            self.agree(None, self.ending[1], self.means(*self.ending)) and not self._fault
         ):
             return found
         return unless_caused(found, self._fault or "the centres")

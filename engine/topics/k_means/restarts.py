@@ -18,7 +18,7 @@ def _inertia(points: Points, k: int, seeding: str, seed: int) -> float:
 
 
 def compare_seedings(points: Points, k: int) -> Iterator[tuple[float, Array]]:
-    """Yield the share done, and the last inertias so far, with a row a seed and a column a seeding."""
+    """Yield the share done, and the last inertias so far, as an array (seeds, seedings)."""
     rows = []
     for seed in range(RESTARTS):
         rows.append([_inertia(points, k, seeding, seed) for seeding in SEEDINGS])

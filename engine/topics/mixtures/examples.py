@@ -23,8 +23,8 @@ EXAMPLES = (
     Example(
         "steps",
         "E step, then M step",
-        "A point between two components has a blend of their colours. Press play, or drag the probe "
-        "to see its responsibilities.",
+        "A point between two components has a blend of their colours. Press play, or drag the "
+        "probe to see its responsibilities.",
         {"points": _OVERLAPPING, "start": _START, "iterations": 9, "probe": (0.3, 1.0)},
     ),
     Example(
@@ -42,8 +42,8 @@ EXAMPLES = (
     Example(
         "diagonal",
         "Diagonal covariances",
-        "A diagonal covariance keeps an ellipse along the axes. It has fewer parameters, and here a "
-        "lower likelihood.",
+        "A diagonal covariance keeps an ellipse along the axes. It has fewer parameters, and "
+        "here a lower likelihood.",
         {
             "points": _OVERLAPPING,
             "start": _START,
@@ -55,8 +55,8 @@ EXAMPLES = (
     Example(
         "k-means",
         "k-means as the limit",
-        "Drag σ down. The blends vanish, each point goes wholly to its nearest mean, and EM becomes "
-        "k-means.",
+        "Drag σ down. The blends vanish, each point goes wholly to its nearest mean, and EM "
+        "becomes k-means.",
         {
             "points": _OVERLAPPING,
             "start": _START,
@@ -69,8 +69,8 @@ EXAMPLES = (
     Example(
         "collapse",
         "A component collapses",
-        "One component shrinks onto a single point, and the likelihood has no upper limit. Play it, "
-        "or drag that start away.",
+        "One component shrinks onto a single point, and the likelihood has no upper limit. Play "
+        "it, or drag that start away.",
         {
             "points": _WITH_OUTLIER,
             "start": ((-2.2, 1.9), (0.0, -2.2), (2.8, 1.4)),

@@ -1,5 +1,6 @@
 """Predictions and practice problems."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ PREDICTIONS = (
             "The likelihood is largest when the shares are equal",
             "The M step gives it the covariance of all the data",
         ),
-        explanation="The likelihood of a mixture has no maximum. A component on one point can raise "
-        "it for ever, while the other components explain the rest.",
+        explanation="The likelihood of a mixture has no maximum. A component on one point can "
+        "raise it for ever, while the other components explain the rest.",
     ),
     Prediction(
         "Mixtures",
@@ -66,8 +67,9 @@ def _on_a_line(
         "probe": rng.integers(first, means[1] + 1),
     }
     text = (
-        f"A mixture of two Gaussians on a line has the mixing shares {show(settings['start_mixing'])}, "
-        f"the means {show(means)} and the variances {show(variances)}."
+        "A mixture of two Gaussians on a line has the mixing shares "
+        f"{show(settings['start_mixing'])}, the means {show(means)} and the variances "
+        f"{show(variances)}."
     )
     return settings, Result(State().changed(settings)), text
 
@@ -133,6 +135,20 @@ def _new_means(rng: np.random.Generator) -> Problem | None:
     )
 
 
+def _new_variances(rng: np.random.Generator) -> Problem | None:
+    if (means := _new_means(rng)) is None:
+        return None
+    variances = Result(State().changed(means.settings)).covariances.ravel()
+    step = f"Each variance is Σ rᵢ(xᵢ − μ)² / Σ rᵢ with the new mean μ: {show(variances)}."
+    return replace(
+        means,
+        output="covariances",
+        text=means.text.replace("new means", "new variances"),
+        solution=(*means.solution, step),
+        traps=("old-means-in-covariance", "hard-assignments"),
+    )
+
+
 def _log_likelihood(rng: np.random.Generator) -> Problem:
     settings, result, mixture = _on_a_line(rng, 2, 0)
     x = result.XT[0]
@@ -154,6 +170,7 @@ def _log_likelihood(rng: np.random.Generator) -> Problem:
 
 PROBLEMS = (
     ProblemKind("responsibilities", "Responsibilities", _responsibilities),
-    ProblemKind("one-iteration", "One iteration of EM", _new_means),
+    ProblemKind("means", "Means after one iteration", _new_means),
+    ProblemKind("variances", "Variances after one iteration", _new_variances),
     ProblemKind("log-likelihood", "The log-likelihood", _log_likelihood),
 )

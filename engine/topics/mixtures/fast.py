@@ -1,7 +1,7 @@
 """The steps of `algorithm`, arranged for speed, and with a collapse found and reported.
 
-The examples are the columns of XT (d, n), and responsibilities are (k, n), so that numpy's inner loops
-run along the n examples. Several components are handled at once where memory allows.
+The examples are the columns of XT (d, n), and responsibilities are (k, n), so that numpy's inner
+loops run along the n examples. Several components are handled at once where memory allows.
 """
 
 from collections.abc import Iterator

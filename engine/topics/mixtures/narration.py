@@ -30,9 +30,9 @@ def sentence(result: Result, focus: Focus) -> str:
         return _collapse(result)
     if step == result.timeline.last and run.starved:
         return (
-            f"Component {run.starved[0] + 1} is so far from every point that all its responsibilities "
-            f"round to 0. It cannot be fitted, so EM ends after {counted(step // 2, 'iteration')}. "
-            "Move its start."
+            f"Component {run.starved[0] + 1} is so far from every point that all its "
+            "responsibilities round to 0. It cannot be fitted, so EM ends after "
+            f"{counted(step // 2, 'iteration')}. Move its start."
         )
     height = show(run.log_likelihoods[step // 2], 5)
     if not step:
@@ -75,7 +75,7 @@ def _collapse(result: Result) -> str:
 
 
 def at_probe(result: Result, step: int) -> tuple[Array, Array]:
-    """log πⱼN(x) (k,) and the responsibilities (k,) for the probe, as the latest E step has them."""
+    """The probe's log πⱼN(x) (k,) and responsibilities (k,), as the latest E step has them."""
     joint = result.probe_joint(result.moment(step).used)
     return joint[:, 0], result.e_step(joint)[0][:, 0]
 

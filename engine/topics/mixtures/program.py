@@ -80,7 +80,7 @@ class Stages(OnPoints[Result]):
 
     @cached_property
     def found_R(self) -> tuple[Stored, Array] | None:
-        """The responsibilities (k, n). They are paired with points only if the run has those too."""
+        """The responsibilities (k, n). They can be judged only beside the run's own features."""
         options = [
             (stored, table)
             for stored, table in self.tables(WEIGHTS, len(self.X))

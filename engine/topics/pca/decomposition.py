@@ -68,9 +68,8 @@ def nearest_directions(spectrum: Spectrum, rows: Array) -> Array:
 
 
 def _finite(typed: Typed) -> Array:
-    return np.nan_to_num(
-        [0 if isinstance(entry, str) else entry for entry in typed], False, 0, 0, 0
-    )
+    numbers = np.array([0 if isinstance(entry, str) else entry for entry in typed], dtype=float)
+    return np.where(np.abs(numbers) < 1e100, numbers, 0)
 
 
 class AnyEigenbasis(Comparison):

@@ -29,7 +29,8 @@ PREDICTIONS = (
             "It depends on whether the points are Gaussian",
         ),
         explanation="Each point's squared distance from the mean is its squared score plus its "
-        "squared distance from the line. So the most variance and the least error are the same aim.",
+        "squared distance from the line. So the most variance and the least error are the same "
+        "aim.",
     ),
     Prediction(
         "PCA",

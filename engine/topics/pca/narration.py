@@ -18,7 +18,8 @@ CONVENTIONS = (
     "A direction has length 1, and its entry of largest size is positive. The other sign is right.",
     "Where variances are equal, any perpendicular directions in their space are right.",
     "The reconstruction error is the mean squared distance from an example to its rebuilt form.",
-    "A singular value under 10⁻¹⁴ of the largest is taken as rounding error, and its variance as 0.",
+    "A singular value under 10⁻¹⁴ of the largest is taken as rounding error, and its variance as "
+    "0.",
 )
 _MAX_TYPESET, _MAX_TABLE_COLUMNS = 4, 20
 
@@ -52,8 +53,8 @@ def _turned(result: Result, focus: Focus) -> str:
 def _kept(result: Result, focus: Focus) -> str:
     k, d = result.state.components, result.state.points.d
     return (
-        f"With {k:,} of {counted(d, 'component')}, {percent(result.share_kept or 0)} of the variance "
-        f"is kept. The reconstruction error is {show(result.reconstruction_error, 3)}."
+        f"With {k:,} of {counted(d, 'component')}, {percent(result.share_kept or 0)} of the "
+        f"variance is kept. The reconstruction error is {show(result.reconstruction_error, 3)}."
     )
 
 
@@ -69,7 +70,7 @@ def _rebuilt(result: Result, focus: Focus) -> str:
 
 def _prepared(result: Result, focus: Focus) -> str:
     centred, *others = (each.loadings for each in result.preparations)
-    scaled, uncentred = (np.degrees(np.arccos(min(1, abs(centred @ u)))) for u in others)
+    scaled, uncentred = (np.degrees(np.arccos(np.abs(centred @ u).clip(0, 1))) for u in others)
     return (
         f"Standardising turns the first direction by {scaled:.0f}°, each in its own units. "
         f"Leaving the mean in turns it by {uncentred:.0f}°."
@@ -81,17 +82,23 @@ def _special_case(result: Result) -> str:
     if state.show == "turn" and not state.show_best:
         return ""
     last = 0 if state.show == "turn" else state.components - 1
-    rank = np.count_nonzero(spectrum.variances)
+    rank = int(np.count_nonzero(spectrum.variances))
     if last >= rank:
         return (
             f"Only {counted(rank, 'variance')} can be above 0 here: later directions are arbitrary."
         )
     for index in range(min(last + 1, 50)):
         if spectrum.equal_to(index)[-1] > index:
-            return f"λ{lowered(index + 1)} = λ{lowered(index + 2)}, so their directions are not unique."
+            return (
+                f"λ{lowered(index + 1)} = λ{lowered(index + 2)}, so their directions are not "
+                "unique."
+            )
     constant = np.flatnonzero(np.diag(result.S) == 0)
     if len(constant) == 1:
-        return f"{quoted(state.points.feature_names[constant[0]], 20)} is constant, so it adds nothing."
+        return (
+            f"{quoted(state.points.feature_names[constant[0]], 20)} is constant, so it adds "
+            "nothing."
+        )
     return f"{len(constant):,} features are constant, so they add nothing." if len(constant) else ""
 
 

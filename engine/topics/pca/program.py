@@ -37,6 +37,7 @@ REBUILT = Role(
     "rebuilt", "the rebuilt rows", "x?(hat|rec(on(structed|struction)?|overed)?|approx|rebuilt)"
 )
 _CENTRED = "They match, with the mean subtracted."
+_UNSORTED = "They are eigenvectors, but not those with the largest eigenvalues. Sort them first."
 _ROWS = "You took rows of the matrix of eigenvectors. Each eigenvector is one of its columns."
 
 
@@ -107,7 +108,7 @@ class Stages(OnPoints[Result]):
 
     @staticmethod
     def _may_be_covariance(values: Array) -> bool:
-        """Whether it is symmetric, and is not a diagonal of eigenvalues or a matrix of directions."""
+        """Whether it is symmetric, and is neither a diagonal of eigenvalues nor orthogonal."""
         if (
             values.ndim != 2
             or values.shape[0] != values.shape[1]
@@ -196,15 +197,16 @@ class Stages(OnPoints[Result]):
                 "They are the eigenvectors." if k == len(self.S) else f"They are the first {k}."
             )
         kept = np.einsum("ij,ij->", U @ self.S, U)
-        text = f"Your {counted(k, 'direction keeps', 'directions keep')} a variance of {show(kept)}, and the best {show(self.eigenvalues[:k].sum())}."
+        text = (
+            f"Your {counted(k, 'direction keeps', 'directions keep')} a variance of {show(kept)}, "
+            f"and the best {show(self.eigenvalues[:k].sum())}."
+        )
         if along is not None:
             is_last = np.allclose(along, self.eigenvalues[-k:], 0, near)
             return Finding(
                 "wrong",
                 text,
-                self.advice("smallest-first")
-                if is_last
-                else "They are eigenvectors, but not those with the largest eigenvalues. Sort them first.",
+                self.advice("smallest-first") if is_last else _UNSORTED,
             )
         text = "They are not perpendicular eigenvectors of length 1." if k == len(self.S) else text
         for advice, S in self.under_slips(_covariance).items():

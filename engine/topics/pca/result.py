@@ -90,13 +90,13 @@ class Result(Results[State]):
 
     @output("Share of the variance kept", when=_is_revealed)
     def share_kept(self) -> float | None:
-        kept = self.variances[: self.state.components].sum()
+        kept = self.spectrum.variances[: self.state.components].sum()
         return float(kept / self.total_variance) if self.total_variance else None
 
     @output("Reconstruction error", when=_is_revealed)
     def reconstruction_error(self) -> float:
         """The mean squared distance to the rebuilt rows, which is the variance that is dropped."""
-        return float(self.variances[self.state.components :].sum())
+        return float(self.spectrum.variances[self.state.components :].sum())
 
     @output("Rows used")
     def rows_used(self) -> int:
@@ -155,7 +155,7 @@ class Result(Results[State]):
 
     @part.when(showing("cloud", "rebuild"))
     def first_scores(self) -> Array:
-        """Every row's scores (n, 3) along the first three directions, or 0 where there are fewer."""
+        """Every row's scores (n, 3) along the first three directions, or 0 past the last."""
         scores = algorithm.project(self.X, self.mean, self.spectrum.directions[:3])
         return np.pad(scores, ((0, 0), (0, 3 - scores.shape[1])))
 

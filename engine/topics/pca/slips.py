@@ -5,6 +5,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.results import output
 
 from .decomposition import Spectrum
 from .result import Result
@@ -43,6 +44,10 @@ class _SmallestFirst(Result):
     def decomposed(self) -> Spectrum:
         variances, directions = super().decomposed()
         return Spectrum(variances[::-1], directions[::-1])
+
+    @output("The list of variances is right in any order")
+    def variances(self) -> Array:
+        return super().variances[::-1]
 
 
 class _NotUnit(Result):

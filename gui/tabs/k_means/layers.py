@@ -18,7 +18,7 @@ class VoronoiCells(Layer):
     default_style = LayerStyle(role="muted", width=1, opacity=0.11)
 
     def set(self, sites: Array, offsets: Array) -> None:
-        """Draw the cells of the centres at `sites` (k, 2), at squared `offsets` (k,) from the slice."""
+        """Draw cells round `sites` (k, 2), which are at squared `offsets` (k,) from the slice."""
         self.store(sites, offsets)
 
     def paint(self, painter: QPainter, *data: Any) -> None:
@@ -44,7 +44,7 @@ class Pixels(Layer):
         return ImageItem()
 
     def set(self, pixels: Array, colours: Array | None = None) -> None:
-        """`pixels` is (height, width, 3), or else (height, width) of indices in `colours` (k, 3)."""
+        """`pixels` is (height, width, 3), or (height, width) of indices in `colours` (k, 3)."""
         self.store(pixels, colours)
 
     def place(self, *data: Any) -> None:

@@ -122,7 +122,7 @@ class ScoresPlot(Plot):
         self._picks.set(scores if state.show == "rebuild" else [])
         self.chosen.update_style(f"row {state.row:,}")
         self.chosen.at(scores[state.row - 1] if state.show == "rebuild" else [])
-        self.fit(*scores.T, padding=0.08)
+        self.fit(scores[:, 0], scores[:, 1], padding=0.08)
 
 
 class LoadingsPlot(Plot):

@@ -70,7 +70,9 @@ class CloudPlot(Plot3D):
         lengths = np.maximum(2 * scores.std(axis=0), 0.25)[:count, None]
         tips = self.seen(lengths * U[:count])
         self.directions.set((0, 0), tips)
-        self.names.set(*tips.T, [f"u{lowered(j + 1)}" for j in range(count)])
+        self.names.set(tips[:, 0], tips[:, 1], [f"u{lowered(j + 1)}" for j in range(count)])
         ends = self.seen(0.8 * np.eye(3)[: d if d <= 3 else 0])
         self.feature_axes.set((0, 0), ends)
-        self.feature_names.set(*ends.T, result.state.points.axes[: len(ends)], "below")
+        self.feature_names.set(
+            ends[:, 0], ends[:, 1], result.state.points.axes[: len(ends)], "below"
+        )

@@ -31,7 +31,7 @@ class RowPlot(Plot):
             result.rebuilt_from(result.row_in_full[:step]),
             np.arange(1, points.d + 1),
         )
-        ticks = dict(zip(numbers.tolist(), points.feature_names, strict=True))
+        ticks = {float(j): name for j, name in enumerate(points.feature_names, 1)}
         self.set_axes(Axis("feature", whole=True, ticks=ticks if points.d <= _MAX_NAMED else None))
         self.set_note(f"from {counted(step, 'component')}")
         self.mean.set(numbers, result.mean)
