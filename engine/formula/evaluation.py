@@ -49,6 +49,12 @@ def _binomial(n: Value, k: Value) -> Value:
     return np.prod((n - np.arange(k)) / (1 + np.arange(k)))
 
 
+def _trace(value: Value) -> Value:
+    if isinstance(value, Identity) or len(set(np.atleast_2d(value).shape)) > 1:
+        raise ShapeError("tr takes a square matrix")
+    return np.float64(np.trace(np.atleast_2d(value)))
+
+
 _OF_ARRAYS: dict[str, Callable[..., Value]] = {
     "inv": shapes.inverse,
     "pinv": lambda v: shapes.applied(_pseudoinverse, v),
@@ -64,6 +70,8 @@ _OF_ARRAYS: dict[str, Callable[..., Value]] = {
     "diag": lambda v: shapes.applied(
         lambda a: np.diagflat(a) if np.size(a) == max(np.shape(a), default=1) else np.diag(a), v
     ),
+    "tr": _trace,
+    "trace": _trace,
     "dot": lambda a, b: shapes.product(a, b, "@"),
     "outer": lambda a, b: shapes.product(a, shapes.transposed(b)),
     "solve": lambda a, b: shapes.product(shapes.inverse(a), b),

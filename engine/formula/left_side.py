@@ -14,6 +14,8 @@ _LEFT_SIDE = re.compile(
     rf"|[{FRACTION}∂][^=\n+]{{0,60}}∂[^=\n+(]{{0,60}}{_ARGUMENTS})"
     rf"{GAP}([-+]?=|<-|[≥>≤<])"
 )
+# Elsewhere this letter is a sum, as it is in Σ_j=1^n.
+_COVARIANCE = rf"^[\s{BOUNDARY}]*∑(?={GAP}(?:_\{{?[jk]\}}?)?{GAP}=(?!{GAP}[01]{GAP}\^))"
 
 
 class LeftSide(NamedTuple):
@@ -32,6 +34,7 @@ class LeftSide(NamedTuple):
 
 def split_left_side(source: Source) -> tuple[LeftSide | None, Source]:
     """The left-hand side, if `source` starts with one, and what follows it."""
+    source = source.replaced(_COVARIANCE, "Sigma")
     match = _LEFT_SIDE.match(source.text)
     if match is None or re.fullmatch(r"(arg)?m(ax|in)|sum|prod|sign|sgn|O|Θ|Theta", match[2] or ""):
         return None, source
