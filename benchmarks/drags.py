@@ -58,7 +58,6 @@ def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[fl
     return float(np.median(times)), values[:-1:2]
 
 
-<<<<<<< HEAD
 def _loop(start: Array) -> list[QPoint]:
     """A circle of pixels that begins and ends at `start`."""
     angles = np.linspace(0, 2 * np.pi, EVENTS)
@@ -73,7 +72,8 @@ def drag_handle(driver: Driver, snapshot: Snapshot, name: str, layer: int = 0) -
     plot = driver.view.plots[name]
     start = plot.places(plot.handles[layer], plot.middle)[0]
     return float(np.median(time_drag(driver, plot.viewport(), _loop(start))))
-=======
+
+
 def drag(driver: Driver, snapshot: Snapshot, what: str) -> tuple[float, list[Any]]:
     """The median time for one of a tab's drags, and a sample of the states that it went through."""
     driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
@@ -84,7 +84,6 @@ def drag(driver: Driver, snapshot: Snapshot, what: str) -> tuple[float, list[Any
     times = time_drag(driver, widget, path)
     driver.page.store.changed.disconnect(connection)
     return float(np.median(times)), states[:-1:4]
->>>>>>> a7c025e (Test the unsupervised topics, and give them questions and benchmarks)
 
 
 def _drags(driver: Driver) -> Iterator[tuple[str, QWidget, list[QPoint]]]:
