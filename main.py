@@ -14,7 +14,7 @@ def main(words: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
     from mlchalk.engine.cli import arguments
-    from mlchalk.engine.core.errors import InputError
+    from mlchalk.engine.core.errors import ChoiceError, InputError
 
     try:
         args = arguments.parse(sys.argv[1:] if words is None else words)
@@ -27,7 +27,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
         return launch(args)
     except InputError as error:
-        print(f"mlchalk: {error}", file=sys.stderr)
+        message = error.on_command_line if isinstance(error, ChoiceError) else error
+        print(f"mlchalk: {message}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # as when piped into `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

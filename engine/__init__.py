@@ -29,6 +29,7 @@ def solve(
     data: File | dict[str, Any] | None = None,
     columns: dict[str, Any] | None = None,
     *,
+    transpose: bool = False,
     label_file: File | None = None,
     test: File | None = None,
     test_label_file: File | None = None,
@@ -39,8 +40,9 @@ def solve(
     `columns` chooses from the file, with any of the keys `features`, `label` and `positive`.
     `data` may instead be the data itself, in the form that a `.chalk` file holds.
     `label_file` has the labels if the data lacks them, and `test` is a file of test examples.
+    With `transpose`, each column of a file is an example.
     """
-    reading = _reading(columns, label_file, test, test_label_file)
+    reading = _reading(columns, transpose, label_file, test, test_label_file)
     found, state = _prepared(topic, preset, data, reading, settings)
     return found.result(state).compute_all()
 
@@ -55,6 +57,7 @@ def check(
     data: File | dict[str, Any] | None = None,
     columns: dict[str, Any] | None = None,
     *,
+    transpose: bool = False,
     label_file: File | None = None,
     test: File | None = None,
     test_label_file: File | None = None,
@@ -73,7 +76,7 @@ def check(
 
     if (run is None) == (answer is None):
         raise InputError("Give either `run` or `answer`.")
-    reading = _reading(columns, label_file, test, test_label_file)
+    reading = _reading(columns, transpose, label_file, test, test_label_file)
     if questions.is_name(topic):
         if run is not None or preset or reading != Columns() or settings:
             raise InputError(f"{topic} has its own settings, and takes only an answer and data.")
@@ -84,12 +87,14 @@ def check(
     return notebook.run_report(found, state, run, take)
 
 
-def _reading(columns: dict[str, Any] | None, *files: File | None) -> "Columns":
+def _reading(columns: dict[str, Any] | None, transpose: bool, *files: File | None) -> "Columns":
     from .core.data_kind import Columns
 
     labels, test, test_labels = (None if file is None else Path(file) for file in files)
     chosen = Columns.of(**columns or {})
-    return replace(chosen, label_file=labels, test=test, test_label_file=test_labels)
+    return replace(
+        chosen, transposed=transpose, label_file=labels, test=test, test_label_file=test_labels
+    )
 
 
 def _prepared(
@@ -102,13 +107,13 @@ def _prepared(
 
     found = topics.load(topic)
     state = found.start(preset)
-    if isinstance(data, dict) and found.data:
+    if isinstance(data, dict) and found.data and columns == Columns():
         tables = (name for name, kind in found.data_kinds.items() if not kind.holds_messages)
         settings = {
             next(tables, found.data[0]) if "rows" in data else found.data[0]: data
         } | settings
-    elif isinstance(data, str | PathLike):
-        state = prepare(found, state, Path(data), columns)
-    elif data is not None or columns != Columns():
+    elif isinstance(data, str | PathLike) or data is None:
+        state = prepare(found, state, None if data is None else Path(data), columns)
+    else:
         raise InputError("`data` is the path of a file, from which `columns` chooses.")
     return found, state.changed(settings)

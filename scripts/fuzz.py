@@ -25,8 +25,8 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import PAIR, Exact, Integer, ListOf, Number
 from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.data.corpus.kind import CorpusKind
-from mlchalk.engine.data.table.columns import suggest
-from mlchalk.engine.data.table.sheet import parse_sheet
+from mlchalk.engine.data.table.formats import sheet_of
+from mlchalk.engine.data.table.suggestion import suggest
 from mlchalk.engine.grading.reading import read_answer
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.question_text import formula_picture
@@ -166,7 +166,7 @@ def _table(rng: random.Random) -> None:
     kind: Any = (topics.load(rng.choice(["gda", "glm", "one-class", "naive-bayes"])).data or "  ")[
         1
     ]
-    sheet = parse_sheet(data if rng.random() < 0.8 else _damaged(rng, data or b" "), "table")
+    sheet = sheet_of(data if rng.random() < 0.8 else _damaged(rng, data or b" "), "table")
     suggest(sheet, kind.needs)
     kind.from_sheet(sheet, Columns())
 

@@ -112,6 +112,7 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
     )
     add("--label", metavar="C", help="the label column (default: the last)")
     add("--positive", metavar="VALUE", help="the label of the positive class")
+    add("--transpose", action="store_true", help="each column of the file is an example")
     add("--label-file", type=Path, metavar="PATH", help="the labels, if they have their own file")
     add("--test", type=Path, metavar="PATH", help="test examples, with the same columns")
     add("--test-label-file", type=Path, metavar="PATH", help="the labels of the test examples")

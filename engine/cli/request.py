@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.data_kind import ChoiceError, Columns, Private
+from mlchalk.engine.core.data_kind import Columns, Private
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.kinds import Text
 from mlchalk.engine.core.topic import Topic
@@ -35,10 +35,7 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
         example = topic.example(args.preset).name
         start = Snapshot(topic.name, topic.start(example, start.state if start else None), example)
     columns = columns if data == args.data else Columns()
-    try:
-        state = prepare(topic, start.state, data, columns, standardise=args.standardise)
-    except ChoiceError as error:
-        raise InputError(f"{error.advice} with {error.option}.") from error
+    state = prepare(topic, start.state, data, columns, standardise=args.standardise)
     state = state.changed(dict(_assignment(topic, text) for text in args.set))
     snapshot = Snapshot(topic.name, state) if data else replace(start, state=state)
     return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
@@ -47,6 +44,7 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
 def _columns(args: Namespace) -> Columns:
     return replace(
         Columns.of(args.features, args.label, args.positive),
+        transposed=args.transpose,
         label_file=args.label_file,
         test=args.test,
         test_label_file=args.test_label_file,
@@ -72,11 +70,15 @@ def _located(
 
 def input_paths(args: Namespace) -> list[Path]:
     """The files and folders that a command reads."""
+    document = [Path(args.source)] if chalk_file.is_saved_file(args.source or "") else []
+    return [*document, *data_paths(args)]
+
+
+def data_paths(args: Namespace) -> list[Path]:
     from mlchalk.engine.data.corpus.reader import source_paths
 
-    document = [Path(args.source)] if chalk_file.is_saved_file(args.source or "") else []
-    files = [args.data, *_columns(args).files] if args.data else []
-    return [*document, *(path for file in files for path in source_paths(file))]
+    files = [*([args.data] if args.data else []), *_columns(args).files]
+    return [path for file in files for path in source_paths(file)]
 
 
 def _assignment(topic: Topic[Any, Any], text: str) -> tuple[str, Any]:

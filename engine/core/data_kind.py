@@ -12,14 +12,6 @@ from .tables import Table
 T = TypeVar("T")
 
 
-class ChoiceError(InputError):
-    """Bad input that a choice would mend. The command line also names the `option` for it."""
-
-    def __init__(self, advice: str, option: str) -> None:
-        super().__init__(f"{advice}.")
-        self.advice, self.option = advice, option
-
-
 @dataclass(frozen=True)
 class Columns:
     """How to read a table: which columns, each by name or by number from 1, and which other files.
@@ -30,6 +22,7 @@ class Columns:
     features: tuple[str, ...] = ()
     label: str | None = None
     positive: str | None = None
+    header: bool | None = None  # whether the first row names the columns; None is a guess
     transposed: bool = False  # whether each example is a column of the file
     label_file: Path | None = None
     test: Path | None = None
@@ -37,7 +30,12 @@ class Columns:
 
     @classmethod
     def of(
-        cls, features: Any = None, label: Any = None, positive: Any = None, **others: Any
+        cls,
+        features: Any = None,
+        label: Any = None,
+        positive: Any = None,
+        header: bool | None = None,
+        **others: Any,
     ) -> Self:
         """From names or numbers. The features are a list, or one text with commas."""
         if others:
@@ -46,7 +44,7 @@ class Columns:
             )
         names = features.split(",") if features and isinstance(features, str) else features or ()
         label, positive = (None if each is None else str(each) for each in (label, positive))
-        return cls(tuple(str(name).strip() for name in names), label, positive)
+        return cls(tuple(str(name).strip() for name in names), label, positive, header)
 
     @property
     def files(self) -> list[Path]:
@@ -54,7 +52,8 @@ class Columns:
 
     def saved(self) -> dict[str, Any]:
         """The choice of columns alone, for a saved file holds no path."""
-        return {"features": self.features, "label": self.label, "positive": self.positive}
+        saved = {"features": self.features, "label": self.label, "positive": self.positive}
+        return saved if self.header is None else {**saved, "header": self.header}
 
 
 @runtime_checkable

@@ -13,7 +13,7 @@ from mlchalk.engine.core.kinds import SEED, Integer, ListOf, Number, Text
 from mlchalk.engine.core.numerals import counted, lowered
 from mlchalk.engine.core.tables import Rows, Table
 
-from . import generators
+from . import generators, packing
 from .dataset import SIGNS, Dataset, HoldOut
 from .table.columns import Needs
 from .table.kind import TableKind
@@ -40,6 +40,7 @@ class DatasetKind(TableKind[Dataset]):
 
     In JSON an example is a row. Its last entry is the response, or ±1 for two classes, or the class
     index for more. A category is its index among the feature's values, or null if it is missing.
+    Many rows are packed, as `packing` describes.
     """
 
     def __init__(
@@ -113,17 +114,22 @@ class DatasetKind(TableKind[Dataset]):
 
     def _parsed_rows(self, saved: dict[str, Any]) -> Array:
         try:
-            rows = np.array(saved["rows"], dtype=float)
+            if isinstance(saved["rows"], dict):
+                rows = packing.unpacked(saved["rows"], self.max_points, MAX_FEATURES + 1)
+            else:
+                rows = np.array(saved["rows"], dtype=float)
             if rows.shape == (0,):  # only the names say how many features there are
                 drawn = len(saved["names"]) if "names" in saved else 2
                 rows = rows.reshape(0, drawn + (self.mode == "classes"))
         except (KeyError, TypeError, ValueError, OverflowError) as error:
+            if isinstance(saved.get("rows"), dict):
+                raise InputError("its packed rows are damaged.") from error
             raise self.refuse(saved.get("rows", saved)) from error
         if (
             rows.ndim != 2
             or rows.shape[1] - (self.mode != "plain") not in self.needs.feature_counts
         ):
-            raise self.refuse(saved["rows"])
+            raise self.refuse(saved["rows"] if rows.size < 1000 else f"rows of shape {rows.shape}")
         return rows
 
     def _parsed_categories(self, saved: dict[str, Any], X: Array) -> tuple[tuple[str, ...], ...]:
@@ -174,8 +180,10 @@ class DatasetKind(TableKind[Dataset]):
             saved["hold_out"] = value.hold_out._asdict()
         return saved
 
-    def _rows(self, data: Dataset) -> list[list[Any]]:
+    def _rows(self, data: Dataset) -> list[list[Any]] | dict[str, Any]:
         features: Array = data.features
+        if features.size >= packing.MIN_NUMBERS:
+            return packing.packed(features, None if data.target is None else data.y)
         if data.categories:
             features = np.where(np.isnan(features), np.array(None), features)
         rows: list[list[Any]] = features.tolist()

@@ -8,10 +8,14 @@ from mlchalk.engine.core.data_kind import Columns, DataKind
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Topic
 
-from .corpus.archive import MAX_UNPACKED, listed
+from . import array_files
+from .archive import File, listed, tables_among
 from .corpus.from_table import is_of_messages
 from .corpus.reader import corpus_root
-from .table.sheet import parse_sheet
+from .decoding import decode
+from .table.arff import is_arff
+from .table.formats import sheet_of
+from .table.limits import MAX_TEXT_BYTES
 
 _HEAD = 50_000  # bytes, from which a file's share of digits or of letters is taken
 
@@ -27,18 +31,30 @@ def is_corpus(path: Path, columns: Columns) -> bool:
 
     What cannot be read goes to the reader that is likelier to say why.
     """
+    if columns.transposed:
+        return False
     with listed(corpus_root(path)) as files:
-        folders = {part.lower() for file in files for part in file.parts[:-1]}
-        if folders & {"spam", "ham"} or not files:
-            return True
-        largest = max(files, key=lambda file: file.size)
-        if largest.size > MAX_UNPACKED or largest.name.lower().endswith((".npy", ".mat")):
-            return False
-        content = largest.read()
+        return holds_messages(files, columns)
+
+
+def holds_messages(files: list[File], columns: Columns) -> bool:
+    folders = {part.lower() for file in files for part in file.parts[:-1]}
+    if folders & {"spam", "ham"} or not files:
+        return True
+    largest = max(tables_among(files) or files, key=lambda file: file.size)
+    if largest.size > MAX_TEXT_BYTES or largest.name.lower().endswith(array_files.SUFFIXES):
+        return False
+    content = largest.read()
     head = content[:_HEAD]
-    if not re.search(rb"[A-DF-Za-df-z\x80-\xff]", head[len(head) // 2 :]) and len(head) == _HEAD:
-        return False  # it is all numbers, and may be large, so it is not parsed twice
+    if (
+        len(head) == _HEAD
+        and 2 * len(re.findall(rb"[-+.,;:0-9\s]", head[_HEAD // 2 :])) > 0.9 * _HEAD
+    ):
+        return False  # it is nearly all numbers, and may be large, so it is not parsed twice
     try:
-        return is_of_messages(parse_sheet(content, largest.name, holds_messages=True), columns)
+        return is_of_messages(sheet_of(content, largest.name, holds_messages=True), columns)
     except InputError:
-        return len(files) > 1 or 2 * len(re.findall(rb"[A-Za-z ]", head)) > len(head)
+        is_wordy = 2 * len(re.findall(rb"[A-Za-z ]", head)) > len(head) and not is_arff(
+            decode(head)
+        )
+        return not tables_among(files) or is_wordy

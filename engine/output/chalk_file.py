@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import DataKind, Private
@@ -12,17 +13,21 @@ from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.kinds import Integer, ListOf, Number
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Topic
+from mlchalk.engine.data import packing
+from mlchalk.engine.data.dataset import Dataset
 
 from .private_store import PrivateStore
 from .session import Scene, Session, Snapshot, ViewState
 
 VERSION = 2
-MAX_BYTES = 200 * 2**20
+MAX_BYTES = 2**30
 REVEALS = (
     "A file that includes the corpus reveals every message's dictionary words and how often each "
     "occurs, which can include names and phone numbers."
 )
 T = TypeVar("T")
+# Large data as it was last written, since every change of a setting saves it again.
+_LARGE: WeakKeyDictionary[Dataset, dict[type, bytes]] = WeakKeyDictionary()
 
 
 def is_saved_file(name: str | Path) -> bool:
@@ -43,15 +48,19 @@ def dumps(
         "current": session.current,
         "tabs": [writer.snapshot(snapshot) for snapshot in session.tabs.values()],
         "scenes": [vars(s) | {"snapshot": writer.snapshot(s.snapshot)} for s in session.scenes],
-        "data": writer.data,
     }
-    data = json.dumps(saved, allow_nan=False, separators=(",", ":")).encode()
+    entries = [part for entry in writer.data for part in (b",", entry)]
+    data = b"".join([_encoded(saved)[:-1], b',"data":[', *entries[1:], b"]}"])
     if len(data) > MAX_BYTES:
         raise InputError(
-            f"This work takes {len(data) >> 20:,} MiB, and a file over {MAX_BYTES >> 20} MiB could "
-            "not be opened again. Delete some scenes that have large data of their own."
+            f"This work takes {len(data) >> 20:,} MiB, and a file over {MAX_BYTES >> 20:,} MiB "
+            "could not be opened again. Delete some scenes that have large data of their own."
         )
     return data
+
+
+def _encoded(value: Any) -> bytes:
+    return json.dumps(value, allow_nan=False, separators=(",", ":")).encode()
 
 
 class _Writer:
@@ -59,7 +68,7 @@ class _Writer:
 
     def __init__(self, store: PrivateStore, include_corpus: bool) -> None:
         self.store, self.include_corpus = store, include_corpus
-        self.data: list[Any] = []
+        self.data: list[bytes] = []
         self._places: dict[object, int] = {}
 
     def snapshot(self, snapshot: Snapshot) -> dict[str, Any]:
@@ -93,8 +102,16 @@ class _Writer:
     def place_of(self, kind: DataKind[Any], value: Any) -> int:
         if (key := (type(kind), value)) not in self._places:
             self._places[key] = len(self.data)
-            self.data.append(self.dumped(kind, value))
+            self.data.append(self.encoded(kind, value))
         return self._places[key]
+
+    def encoded(self, kind: DataKind[Any], value: Any) -> bytes:
+        if not isinstance(value, Dataset) or value.features.size < packing.MIN_NUMBERS:
+            return _encoded(self.dumped(kind, value))
+        known = _LARGE.setdefault(value, {})
+        if type(kind) not in known:
+            known[type(kind)] = _encoded(kind.dump(value))
+        return known[type(kind)]
 
     def dumped(self, kind: DataKind[Any], value: Any) -> Any:
         if not (isinstance(value, Private) and value.is_private):
@@ -110,7 +127,7 @@ class _Writer:
 def read(path: Path, store: PrivateStore | None = None) -> Session:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+            raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20:,} MiB.")
         return loads(path.read_bytes(), store)
     except OSError as error:
         raise InputError(f"Cannot open {path.name}: {error.strerror}.") from error

@@ -1,6 +1,6 @@
 """A few lines of Python that reproduce a tab's numbers in a notebook."""
 
-from dataclasses import asdict
+from pathlib import Path
 from pprint import pformat
 from textwrap import indent
 
@@ -22,8 +22,10 @@ def python_script(snapshot: Snapshot, corpus_path: str | None = None) -> str:
         names = [name for name in names if name == data[0] or name not in topic.data_kinds]
     elif isinstance(corpus, Corpus) and corpus.is_private:
         arguments["data"] = corpus_path or corpus.name
-        if columns := {key: value for key, value in asdict(corpus.columns).items() if value}:
+        chosen = corpus.columns.saved().items()
+        if columns := {key: value for key, value in chosen if value not in (None, ())}:
             arguments["columns"] = columns
+        arguments |= {k: str(v) for k, v in vars(corpus.columns).items() if isinstance(v, Path)}
         names = [name for name in dumped if name not in topic.data_kinds]  # loading resets some
     differing = {name: dumped[name] for name in names if name not in state.private_settings()}
     # Every value is written as a literal, so a user's text stays text.

@@ -1,35 +1,22 @@
 """Reading the arrays that a program saved: MATLAB workspaces, numpy files and delimited text."""
 
-import io
-import warnings
-import zipfile
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import load_npz
 
 from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.data import array_files
 from mlchalk.engine.data.table import cells
 from mlchalk.engine.data.table.grid import read_grid
 
-from .mat_file import TooLargeError, read_mat
 from .stored import MAX_NUMBERS, MAX_SLICES, Stored, arrays_in, too_many_numbers
 
 MAX_BYTES = 400 * 2**20  # of one file, packed or unpacked
 MAX_FILES = 50
-SUFFIXES = (".mat", ".npz", ".npy", ".csv", ".tsv", ".txt")
-_HOW_TO_SAVE_MAT = "In MATLAB or Octave, add '-v7', as in save('run.mat', 'X', 'y', 'w', '-v7')."
-_UNREADABLE = {
-    b"MATLAB 7": f"it is in MATLAB's v7.3 format. {_HOW_TO_SAVE_MAT}",
-    b"\x89HDF": f"it is an HDF5 file. {_HOW_TO_SAVE_MAT}",
-    b"# Created by Octave": f"it is in Octave's text format. {_HOW_TO_SAVE_MAT}",
-    b"# name:": f"it is in Octave's text format. {_HOW_TO_SAVE_MAT}",
-    b"Octave-1": f"it is in Octave's binary format. {_HOW_TO_SAVE_MAT}",
-    b"\x80": "it is a pickle, and opening one can run code. Save the arrays with np.savez.",
-}
+SUFFIXES = (*array_files.SUFFIXES, ".csv", ".tsv", ".txt")
 
 
 def saving_lines(variables: Sequence[str]) -> dict[str, str]:
@@ -59,7 +46,7 @@ def read_run(paths: Sequence[Path]) -> list[Stored]:
     arrays: dict[str, Stored] = {}
     for path in files_of(paths):
         try:
-            found = arrays_in(_variables(path))
+            found = arrays_in(variables_of(path))
         except InputError as error:
             raise InputError(f"Cannot read {path.name}: {error}") from error
         except OSError as error:
@@ -72,63 +59,14 @@ def read_run(paths: Sequence[Path]) -> list[Stored]:
     return list(arrays.values())
 
 
-def _variables(path: Path) -> dict[str, Any]:
+def variables_of(path: Path) -> dict[str, Any]:
     if path.exists() and not path.is_file():
         raise InputError("it is not a regular file.")
-    _require_small(path.stat().st_size)
+    if path.stat().st_size > MAX_BYTES:
+        raise array_files.TooLargeError(MAX_BYTES)
     data = path.read_bytes()
-    for start, reason in _UNREADABLE.items():
-        if data.startswith(start):
-            raise InputError(reason)
-    is_numpy = data.startswith(b"\x93NUMPY") or path.suffix.lower() == ".npz"
-    if path.suffix.lower() == ".mat" and b"\0" in data[:4]:
-        raise InputError(f"it is in MATLAB's version 4 format. {_HOW_TO_SAVE_MAT}")
-    if not is_numpy and not data.startswith(b"MATLAB 5"):
-        return _delimited(path.stem, data)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _numpy(path.stem, data) if is_numpy else read_mat(data, MAX_BYTES)
-    except InputError:
-        raise
-    except TooLargeError:
-        raise _too_large() from None
-    except Exception as error:  # the readers raise a dozen kinds, and each means the same
-        raise InputError("it is damaged or only partly written. Save it again.") from error
-
-
-def _require_small(size: int) -> None:
-    if size > MAX_BYTES:
-        raise _too_large()
-
-
-def _too_large() -> InputError:
-    return InputError(
-        f"it holds more than the limit of {MAX_BYTES >> 20} MiB. Save only the features, the "
-        "labels and the results."
-    )
-
-
-def _numpy(stem: str, data: bytes) -> dict[str, Any]:
-    if data.startswith(b"\x93NUMPY"):
-        return _npy(stem, data)
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    variables: dict[str, Any] = {}
-    _require_small(sum(member.file_size for member in archive.infolist()))
-    for name in archive.namelist():
-        variables |= _npy(name.removesuffix(".npy"), archive.read(name))
-    if {"format", "shape", "data", "indices", "indptr"} <= variables.keys():
-        return {stem: load_npz(io.BytesIO(data))}
-    return variables
-
-
-def _npy(name: str, data: bytes) -> dict[str, Any]:
-    if b"'|O'" in data[:128]:
-        raise InputError(
-            f"{quoted(name)} was saved as a pickle, and opening one can run code. Save it as a "
-            "plain array of numbers: use .toarray() on a sparse matrix, and np.array on a list "
-            "whose items have one shape."
-        )
-    return {name: np.load(io.BytesIO(data), allow_pickle=False)}
+    variables = array_files.variables_in(data, path.name, MAX_BYTES)
+    return _delimited(path.stem, data) if variables is None else variables
 
 
 def _delimited(stem: str, data: bytes) -> dict[str, Any]:

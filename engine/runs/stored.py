@@ -9,7 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.data.array_files import require_sound
 
 MAX_NUMBERS = 50_000_000  # in all the arrays of a run
 MAX_ARRAYS = 1_000
@@ -103,7 +104,7 @@ def _walk(name: str, value: Any, depth: int) -> Iterator[Stored]:
                 yield from _walk(f"{name}.{key}" if name else str(key), member, depth + 1)
     elif issparse(value):
         if value.dtype.kind in "biuf" and max(value.shape) <= MAX_NUMBERS:
-            _require_sound(name, value)
+            require_sound(name, value)
             is_small = np.prod(value.shape, dtype=float) <= _MAX_DENSE
             matrix = csr_array(value)
             yield _stored(name, matrix.toarray()) if is_small else Stored(name, 1.0 * matrix)
@@ -111,17 +112,6 @@ def _walk(name: str, value: Any, depth: int) -> Iterator[Stored]:
         yield _stored(name, array)
     elif _is_list(value) and depth < _MAX_DEPTH:
         yield from _walk(name, _by_field(list(value)), depth + 1)
-
-
-def _require_sound(name: str, matrix: Any) -> None:
-    """SciPy would crash the process on a sparse matrix whose indices are out of range."""
-    try:
-        if hasattr(matrix, "check_format"):
-            matrix.check_format(full_check=True)
-            if (np.diff(matrix.indptr) < 0).any():
-                raise ValueError
-    except ValueError as error:
-        raise InputError(f"the sparse matrix {quoted(name)} is damaged.") from error
 
 
 def _is_list(value: Any) -> bool:

@@ -38,7 +38,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
     return {
         "&File": [
             Action("new", "&New", documents.new, (Key.New,)),
-            Action("open", "&Open…", documents.open, (Key.Open,)),
+            Action("open", "&Open…", w.open_file, (Key.Open,)),
             Listing("Open &recent", documents.fill_recent),
             Listing("&Earlier work", documents.fill_earlier),
             Action("save", "&Save", documents.save, (Key.Save,)),
@@ -48,6 +48,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             ),
             None,
             Action("open-data", "Open &data…", lambda: w.imports.ask(), ("Ctrl+Shift+O",)),
+            Action("open-test-file", "Open a &test file…", lambda: w.imports.ask_test()),
             None,
             Action("quit", "&Quit", w.close, (Key.Quit, "Ctrl+Q")),
         ],

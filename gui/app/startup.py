@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 
 from mlchalk.engine import topics
-from mlchalk.engine.cli.request import requested
+from mlchalk.engine.cli.request import data_paths, requested
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.output import chalk_file
@@ -64,7 +64,8 @@ def _left_behind(
     for recovery in left[1:]:
         if not recovery.is_unsaved and recovery.claim():
             recovery.discard()
-    if any((args.source and not document, args.preset, args.data, args.set, args.standardise)):
+    inputs = args.preset, args.data, args.test, args.label_file, args.set, args.standardise
+    if (args.source and not document) or any(inputs):
         return None
     if document:
         left = [
@@ -83,7 +84,5 @@ def _start(window: Window, args: Namespace, document: Path | None) -> None:
         if args.data and isinstance(value, Private):
             window.preferences.set(f"corpora/{value.fingerprint}", args.data.resolve())
     if args.data:
-        from mlchalk.engine.data.corpus.reader import source_paths
-
-        window.preferences.add_inputs(source_paths(args.data))
+        window.preferences.add_inputs(data_paths(args))
     window.documents.start(session, document, on_disk)

@@ -11,6 +11,7 @@ from mlchalk.engine.core.paths import ASSETS
 from mlchalk.engine.course import PAPERS
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.topics import CATALOGUE
+from mlchalk.gui.files import file_dialogs
 from mlchalk.gui.files.document_manager import DocumentManager
 from mlchalk.gui.files.import_commands import ImportCommands
 from mlchalk.gui.panels.page import Page
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     from mlchalk.gui.panels.scenes import Scenes
 
 _LEAST = QSize(1010, 545)
-
-_RUN_SUFFIXES = (".mat", ".npz", ".npy")  # a table is data, unless it is dropped on Check
 
 
 class Window(QMainWindow):
@@ -224,8 +223,16 @@ class Window(QMainWindow):
         files = local_files(event.mimeData())
         if files and chalk_file.is_saved_file(files[0]):
             self.documents.open(files[0])
-        elif not (files and files[0].suffix.lower() in _RUN_SUFFIXES and self.page.open_run(files)):
+        else:
             self.imports.take(event.mimeData())
+
+    def open_file(self) -> None:
+        """Ask for a document, or for data to put in this tab."""
+        path = file_dialogs.existing_file(self, "Open", file_dialogs.DOCUMENTS_AND_DATA)
+        if path and chalk_file.is_saved_file(path):
+            self.documents.open(path)
+        else:
+            self.imports.open(path)
 
     def _close_if_waiting(self, page: Page) -> None:
         """An export that failed leaves the window open, to show why."""

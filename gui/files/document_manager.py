@@ -157,15 +157,12 @@ class DocumentManager(QObject):
         }
         self.start(session := Session(old.current, tabs), on_disk=session)
 
-    def open(self, path: Path | None = None) -> None:
+    def open(self, path: Path) -> None:
         def task(path: Path) -> Task[None]:
             session = yield partial(chalk_file.read, path, self._store)
             self.start(session, path, session)
 
-        if path := path or file_dialogs.existing_file(
-            self._window, "Open", "MLChalk files (*.chalk)"
-        ):
-            run_task(self._workspace.page.tasks, task(path.resolve()), self._refuse, "Opening")
+        run_task(self._workspace.page.tasks, task(path.resolve()), self._refuse, "Opening")
 
     def save(self) -> None:
         path = self.recovery.document

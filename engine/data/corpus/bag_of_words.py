@@ -11,7 +11,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.core.data_kind import Columns
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import ChoiceError, InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.splits import held_out_rows
 
@@ -130,9 +130,10 @@ class Corpus:
 
     def require_present(self) -> None:
         if self.is_missing:
-            raise InputError(
+            raise ChoiceError(
                 f"This work uses the corpus {quoted(self.name)}, which is not in the file or on "
-                "this computer. Press Locate…, or give it with --data."
+                "this computer. Locate it",
+                "--data",
             )
 
     def __len__(self) -> int:

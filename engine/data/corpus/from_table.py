@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from unicodedata import normalize
 
-from mlchalk.engine.core.data_kind import ChoiceError, Columns
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import ChoiceError, InputError, quoted
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.data.table.cells import category, is_missing, is_number
 from mlchalk.engine.data.table.columns import find_column
@@ -44,6 +44,19 @@ def table_messages(sheet: Sheet, columns: Columns) -> tuple[list[Message], list[
     if left_out := len(sheet.rows) - len(messages):
         notes.append(f"{counted(left_out, 'row')} left out for a missing label or text")
     return messages, notes
+
+
+def message_columns(sheet: Sheet) -> tuple[list[int], int, str | None, bool]:
+    """The likeliest text, label and positive class, and whether there is nothing else to choose."""
+    usable = list(range(len(sheet.header)))
+    try:
+        split = _split_column(sheet)
+        usable = [j for j in usable if j != split] or usable
+        texts, label = _choose(sheet, Columns(), usable)
+    except InputError:
+        return usable[:1], usable[-1], None, False
+    found = categories(sheet, label)
+    return texts, label, found.get("spam"), len(usable) == 2 and found.keys() == {"ham", "spam"}
 
 
 def is_of_messages(sheet: Sheet, columns: Columns) -> bool:

@@ -33,7 +33,7 @@ class CorpusKind(DataKind[Corpus]):
     holds_messages = True
 
     def describe(self) -> str:
-        return "messages opened with --data, or a whole number, which seeds synthetic ones"
+        return "messages opened from a file, or a whole number, which seeds synthetic ones"
 
     def text(self, value: Corpus) -> str:
         if value.is_missing:
@@ -135,7 +135,8 @@ def _columns(columns: dict[str, Any]) -> Columns:
     label, positive = (
         None if columns[key] is None else _TEXT.parse(columns[key]) for key in ("label", "positive")
     )
-    return Columns(ListOf(_TEXT, 0, 1000).parse(columns["features"]), label, positive)
+    features, header = ListOf(_TEXT, 0, 1000).parse(columns["features"]), columns.get("header")
+    return Columns(features, label, positive, header if isinstance(header, bool) else None)
 
 
 def _from_json(saved: dict[str, Any]) -> Corpus:

@@ -1,4 +1,4 @@
-"""A corpus from spam and ham folders or from a table, loose or zipped.
+"""A corpus from spam and ham folders or from a table, loose or in an archive.
 
 A missing split or dictionary is built, and the corpus's notes say so.
 """
@@ -6,7 +6,6 @@ A missing split or dictionary is built, and the corpus's notes say so.
 import contextlib
 import os
 import random
-import re
 from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
@@ -17,10 +16,18 @@ from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.progress import checkpoint
+from mlchalk.engine.data.archive import (
+    File,
+    listed,
+    passed_over,
+    require_small_enough,
+    tables_among,
+)
 from mlchalk.engine.data.decoding import decode
-from mlchalk.engine.data.table.sheet import parse_sheet
+from mlchalk.engine.data.table.files import completed
+from mlchalk.engine.data.table.formats import sheet_of
+from mlchalk.engine.data.table.sheet import Sheet
 
-from .archive import File, listed, require_small_enough
 from .bag_of_words import (
     MAX_WORDS,
     Corpus,
@@ -36,7 +43,6 @@ MAX_DIFFERENT_WORDS = 2_000_000  # that a dictionary is built from
 MAX_MESSAGE_BYTES = 8 * 2**20
 _DICTIONARIES = ("dic.dat", "vocab.dat")
 _CLASSES = {"ham": False, "spam": True}
-_ABOUT = re.compile(r"(read_?me|licen[cs]e|index)\b.*|.*\.(md|names|pdf|html|py|ipynb|chalk)", re.I)
 Found = tuple[list[Message], list[str]]  # with notes
 
 
@@ -51,31 +57,30 @@ def source_paths(path: Path) -> list[Path]:
     Messages are given by their spam and ham folders. Nothing else in the folder is read.
     """
     root = corpus_root(path)
-    with contextlib.suppress(InputError):  # reading it reports why
-        if os.path.isdir(root):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-            with listed(root) as files:
-                others = [file for file in files if file.name.lower() not in _DICTIONARIES]
-                read = {file.parts for file in files if file.name.lower() in _DICTIONARIES}
-                folders = {folder[: _class_places(folder)[-1] + 1] for folder in _classes(others)}
-                read |= folders or {file.parts for file in _tables(root.name, others)}
-            return [root.joinpath(*parts) for parts in sorted(read)]
-    return [path]
+    if not os.path.isdir(root):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        return [path]
+    with contextlib.suppress(InputError), listed(root) as files:  # reading it reports why
+        others = _without_dictionaries(files)
+        read = {file.parts for file in files if file.name.lower() in _DICTIONARIES}
+        folders = {folder[: _class_places(folder)[-1] + 1] for folder in _classes(others)}
+        read |= folders or {file.parts for file in _tables(root.name, others)}
+        return [root.joinpath(*parts) for parts in sorted(read)]
+    return []
+
+
+def corpus_name(path: Path) -> str:
+    return Path(os.path.realpath(corpus_root(path))).name.encode(errors="replace").decode()
 
 
 def read_corpus(path: Path, columns: Columns) -> Corpus:
-    path = corpus_root(path)
-    name = Path(os.path.realpath(path)).name.encode(errors="replace").decode()
-    with listed(path) as files:
-        files.sort(key=lambda file: file.parts)
-        dictionaries = [file for file in files if file.name.lower() in _DICTIONARIES]
-        others = [file for file in files if file.name.lower() not in _DICTIONARIES]
-        if classes := _classes(others):
-            if columns != Columns():
-                raise InputError(f"{name} has spam and ham folders, so no columns to choose from.")
-            messages, notes = _from_folders(name, others, classes)
-        else:
-            messages, notes = _from_tables(name, others, columns)
-        words = _supplied_dictionary(name, dictionaries, notes)
+    with listed(corpus_root(path)) as files:
+        return corpus_of(corpus_name(path), files, columns)
+
+
+def corpus_of(name: str, files: list[File], columns: Columns) -> Corpus:
+    messages, notes = _messages(name, files, columns)
+    dictionaries = [file for file in files if file.name.lower() in _DICTIONARIES]
+    words = _supplied_dictionary(name, dictionaries, notes)
     if len({message.is_test for message in messages}) < 2:
         messages = _split(messages)
         notes.append("split made here (a seeded fifth is for testing)")
@@ -151,40 +156,68 @@ def _from_folders(name: str, files: list[File], classes: dict[tuple[str, ...], b
         checkpoint(index / len(used))
         folder = file.parts[:-1]
         messages.append(Message(_text(file), classes[folder], sets[folder], file.name))
-    notes = _passed_over([file for file in files if file.parts[:-1] not in sets])
+    notes = passed_over([file for file in files if file.parts[:-1] not in sets])
     if len(sets) > len({(classes[folder], sets[folder]) for folder in sets}):
         notes.append(f"messages pooled from {len(sets):,} folders")
     return messages, notes
 
 
-def _passed_over(files: list[File]) -> list[str]:
-    if not files:
-        return []
-    others = f" and {counted(len(files) - 1, 'other file')}" * (len(files) > 1)
-    return [f"{quoted(files[0].name, 30)}{others} passed over"]
-
-
 def _tables(name: str, files: list[File]) -> list[File]:
-    """The one table among `files`, or a pair named for training and testing."""
-    tables = [file for file in files if len(files) == 1 or not _ABOUT.fullmatch(file.name)]
-    pair = [[f for f in tables if word in f.name.lower()] for word in ("train", "test")]
-    if len(pair[0]) == len(pair[1]) == 1 and pair[0] != pair[1]:
-        tables = pair[0] + pair[1]
-    elif len(tables) != 1:
-        holds = f"has {len(files):,} files but no spam or ham folder" if files else "is empty"
-        raise InputError(
-            f"{name} {holds}. Open a folder or zip that has spam and ham folders inside it, "
-            "or one table of label and text."
-        )
-    return tables
+    if tables := tables_among(files):
+        return tables
+    holds = f"has {len(files):,} files but no spam or ham folder" if files else "is empty"
+    raise InputError(
+        f"{name} {holds}. Open a folder or an archive that has spam and ham folders inside it, "
+        "or one table of label and text."
+    )
 
 
-def _from_tables(name: str, files: list[File], columns: Columns) -> Found:
+def message_sheet(name: str, files: list[File], columns: Columns) -> Sheet | None:
+    """The table that the messages are in, with any test table joined on. Folders have none."""
+    files = _without_dictionaries(files)
+    if _classes(files):
+        return None
     tables = _tables(name, files)
     require_small_enough(name, tables)
-    sheets = [parse_sheet(file.read(), file.name, holds_messages=True) for file in tables]
-    messages, notes = table_messages(joined(*sheets) if sheets[1:] else sheets[0], columns)
-    return messages, _passed_over([file for file in files if file not in tables]) + notes
+    sheets = [sheet_of(file.read(), file.name, holds_messages=True) for file in tables]
+    own = Columns(header=columns.header, label_file=columns.label_file)
+    sheets = [completed(sheet, own) for sheet in sheets[: 1 if columns.test else 2]]
+    if columns.test:
+        own = Columns(header=columns.header, label_file=columns.test_label_file)
+        with listed(columns.test) as others:
+            if (test := message_sheet(columns.test.name, others, own)) is None:
+                raise InputError(f"The test set must be a table, as {name} is.")
+        sheets.append(test)
+    sheet = joined(*sheets) if sheets[1:] else sheets[0]
+    read = tables[: 1 if columns.test else 2]
+    unread = passed_over([file for file in files if file not in read])
+    return replace(sheet, notes=(*unread, *sheet.notes))
+
+
+def _without_dictionaries(files: list[File]) -> list[File]:
+    others = (file for file in files if file.name.lower() not in _DICTIONARIES)
+    return sorted(others, key=lambda file: file.parts)
+
+
+def _messages(name: str, files: list[File], columns: Columns) -> Found:
+    if columns.transposed:
+        raise InputError(f"{name} is read as messages, which cannot be transposed.")
+    if (sheet := message_sheet(name, files, columns)) is not None:
+        return table_messages(sheet, columns)
+    if columns != Columns(test=columns.test):
+        raise InputError(f"{name} has spam and ham folders, so no columns to choose from.")
+    files = _without_dictionaries(files)
+    messages, notes = _from_folders(name, files, _classes(files))
+    if columns.test is None:
+        return messages, notes
+    with listed(corpus_root(columns.test)) as others:
+        tests, _ = _messages(columns.test.name, others, Columns())
+    if any(message.is_test for message in tests):
+        tests = [message for message in tests if message.is_test]
+    messages = [message for message in messages if not message.is_test]
+    require_few_enough(name, len(messages) + len(tests))
+    notes.append(f"the test set is from {columns.test.name}")
+    return messages + [message._replace(is_test=True) for message in tests], notes
 
 
 def _supplied_dictionary(name: str, files: list[File], notes: list[str]) -> list[str]:
@@ -195,7 +228,7 @@ def _supplied_dictionary(name: str, files: list[File], notes: list[str]) -> list
     texts = {_text(file) for file in files if file.name.lower() == best}
     if len(texts) > 1:
         raise InputError(f"{name} has several different files called {best}. Keep only one.")
-    notes += _passed_over([file for file in files if file.name.lower() != best])
+    notes += passed_over([file for file in files if file.name.lower() != best])
     entries = texts.pop().removesuffix("\x1a").replace(",", " ").split()
     words = list(dict.fromkeys(entries))
     if not 0 < len(words) <= MAX_WORDS:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .cells import number_text
+from .cells import number_text, plain_numbers
 
 Column = Array | list[str]  # (n,) numbers with NaN for a missing one, or the cells as text
 
@@ -39,3 +39,15 @@ def as_text(column: Column) -> list[str]:
     values, places = np.unique(column, return_inverse=True)
     texts = [number_text(value) for value in values.tolist()]
     return [texts[place] for place in places.tolist()]
+
+
+def with_first(cell: str, column: Column) -> Column:
+    if not isinstance(column, list) and (first := plain_numbers([cell])) is not None:
+        return np.concatenate([first, column])
+    return [cell, *as_text(column)]
+
+
+def one_hot_classes(matrix: Array) -> Array | None:
+    """Where each row (n, k) has its 1, from 0. It is None unless the rest of each row is 0."""
+    is_one_hot = ((matrix == 0) | (matrix == 1)).all() and (matrix.sum(axis=1) == 1).all()
+    return matrix.argmax(axis=1).astype(float) if is_one_hot else None

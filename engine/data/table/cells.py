@@ -102,3 +102,12 @@ def used_width(cells: list[str]) -> int:
     if cells and cells[-1]:
         return len(cells)
     return max((j + 1 for j, cell in enumerate(cells) if cell), default=0)
+
+
+def unquoted(cell: str) -> str:
+    """The cell without single quotes, or the apostrophe that marks text in a spreadsheet."""
+    if not cell.startswith("'"):
+        return cell
+    if re.fullmatch(r"'[=+\-@][^']*", cell):
+        return cell[1:]
+    return cell[1:-1] if len(cell) > 1 and cell[-1] == "'" else cell

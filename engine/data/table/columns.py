@@ -7,18 +7,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlchalk.engine.core.data_kind import ChoiceError, Columns
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import ChoiceError, InputError, listed, quoted
 from mlchalk.engine.core.numerals import counted
 
 from . import cells
-from .grid import MAX_ROWS
+from .limits import MAX_ROWS
 from .sheet import Sheet
 
-_FEW = 20  # a column with more values than this is not taken to hold classes
+FEW = 20  # a column with more values than this is not taken to hold classes
 MAX_VALUES = 50  # of a column of words that is made into features
-_GIVE = "Give a file of test labels"
-_LABEL_NAMES = {"class", "label", "target", "y", "species", "outcome"}
 
 
 class Needs(NamedTuple):
@@ -59,11 +57,6 @@ def find_column(sheet: Sheet, wanted: str) -> int:
     return found[0]
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(quoted(name, 30) for name in names[:most])
-    return f"{shown}, …" if len(names) > most else shown
-
-
 def holds_numbers(sheet: Sheet, column: int) -> bool:
     """Whether at least half of a column is numbers, so that anything else in it is a mistake."""
     held = sheet.held(column)
@@ -75,7 +68,7 @@ def holds_numbers(sheet: Sheet, column: int) -> bool:
     return 2 * numeric >= sum(counts[text] for text in present)
 
 
-def _values(sheet: Sheet, column: int) -> set[float | str]:
+def distinct_values(sheet: Sheet, column: int) -> set[float | str]:
     """The different values in a column, without those that are missing."""
     held = sheet.held(column)
     if not isinstance(held, list):
@@ -151,20 +144,20 @@ def _label_place(sheet: Sheet, free: list[int], positive: str | None) -> int:
 
     Then it is 0 for the first, or 1 if the first only identifies the rows.
     """
-    last = _values(sheet, free[-1])
-    has_too_many = positive is None and len(last) > _FEW
-    is_blank_pixel = len(last) == 1 and len(free) > _FEW
+    last = distinct_values(sheet, free[-1])
+    has_too_many = positive is None and len(last) > FEW
+    is_blank_pixel = len(last) == 1 and len(free) > FEW
     if len(free) < 2 or not (_has_fractions(last) or has_too_many or is_blank_pixel):
         return -1
     if not holds_numbers(sheet, free[-1]):
         return -1
-    first = _values(sheet, free[0])
+    first = distinct_values(sheet, free[0])
     if _has_fractions(first):
         return -1
-    if len(first) == len(sheet.rows) > _FEW and len(free) > 2:
-        second = _values(sheet, free[1])
-        return 1 if len(second) <= _FEW and not _has_fractions(second) else -1
-    return 0 if _has_fractions(last) or len(first) <= _FEW else -1
+    if len(first) == len(sheet.rows) > FEW and len(free) > 2:
+        second = distinct_values(sheet, free[1])
+        return 1 if len(second) <= FEW and not _has_fractions(second) else -1
+    return 0 if _has_fractions(last) or len(first) <= FEW else -1
 
 
 def _has_fractions(values: set[float | str]) -> bool:
@@ -177,7 +170,7 @@ def _usable(sheet: Sheet, free: list[int], needs: Needs, notes: list[str]) -> li
     Those are names and free text. For a topic without labels they are also categories, such as a
     species, which would give away what is to be found.
     """
-    words = {j: _values(sheet, j) for j in free if not holds_numbers(sheet, j)}
+    words = {j: distinct_values(sheet, j) for j in free if not holds_numbers(sheet, j)}
     if needs.label_kind is None and not needs.takes_categories:
         unused = [j for j, values in words.items() if not values <= cells.TRUTH.keys()]
         reason = "words"
@@ -197,38 +190,6 @@ def _usable(sheet: Sheet, free: list[int], needs: Needs, notes: list[str]) -> li
     return [j for j in free if j not in unused]
 
 
-def matched(train: Sheet, chosen: Chosen, test: Sheet) -> Chosen:
-    """The same columns in a test table: by name if both tables have names, or else by place."""
-    wanted = [*chosen.features, *([] if chosen.label is None else [chosen.label])]
-    names = [[name.casefold() for name in sheet.header] for sheet in (train, test)]
-    if train.has_header and test.has_header and names[0] != names[1]:
-        counts, places = Counter(names[1]), {name: j for j, name in enumerate(names[1])}
-        if chosen.label is not None and test.label is not None:
-            counts.setdefault(names[0][chosen.label], 1)
-            places.setdefault(names[0][chosen.label], test.label)
-        if lacking := [j for j in wanted if counts[names[0][j]] != 1]:
-            problem = f"{test.name} needs one column called {quoted(train.header[lacking[0]])}"
-            if lacking == [chosen.label]:
-                raise ChoiceError(
-                    f"{problem}: without labels nothing can be scored. {_GIVE}", "--test-label-file"
-                )
-            raise InputError(f"{problem}, as in {train.name}. It has {listed(test.header)}.")
-        wanted = [places[names[0][j]] for j in wanted]
-    elif len(test.header) != len(train.header):
-        problem = (
-            f"{test.name} has {counted(len(test.header), 'column')}, and {train.name} has "
-            f"{len(train.header):,}."
-        )
-        if chosen.label is None and max(wanted) < len(test.header) < len(train.header):
-            return Chosen(wanted, None, [])
-        if len(test.header) == len(train.header) - 1 and test.label is None:
-            raise ChoiceError(
-                f"{problem} If it lacks the labels: {_GIVE.lower()}", "--test-label-file"
-            )
-        raise InputError(f"{problem} They must have the same columns.")
-    return Chosen(wanted[: len(chosen.features)], None if chosen.label is None else wanted[-1], [])
-
-
 def _is_remarks(sheet: Sheet, column: int) -> bool:
     held = sheet.held(column)
     return isinstance(held, list) and 2 * held.count("") >= len(held)
@@ -237,30 +198,3 @@ def _is_remarks(sheet: Sheet, column: int) -> bool:
 def _counts_rows(sheet: Sheet) -> bool:
     first = sheet.column(0)
     return any(first == [str(i + start) for i in range(len(first))] for start in (0, 1))
-
-
-def suggest(sheet: Sheet, needs: Needs) -> tuple[list[int], int | None]:
-    """Features and a label to open a preview on, for the user to confirm or change."""
-    free = list(range(sheet.has_index and len(sheet.header) > 2, len(sheet.header)))
-    sample = {
-        j: {
-            row[j]
-            for row in sheet.rows[:: 1 + len(sheet.rows) // 500]
-            if not cells.is_missing(row[j])
-        }
-        for j in free
-    }
-    kinds = {j: len(set(map(cells.category, sample[j]))) for j in free}
-    numeric = [j for j in free if 2 * sum(map(cells.is_number, sample[j])) > len(sample[j])]
-    label = None
-    if needs.label_kind == "number":
-        label = (numeric or free)[-1]
-    elif needs.label_kind:
-        named = [j for j in free if sheet.header[j].casefold() in _LABEL_NAMES]
-        label = (named or [j for j in free if 2 <= kinds[j] <= 10] or free)[-1]
-    fewest, most = needs.feature_counts[0], needs.feature_counts[-1]
-    suited = [
-        j for j in (numeric if fewest == most else [j for j in free if kinds[j] == 2]) if j != label
-    ]
-    others = [j for j in free if j not in suited and j != label]
-    return (suited + others + free * fewest)[: min(most, max(fewest, len(suited)))], label

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import InputError, listed, quoted
 
 from . import cells
-from .columns import MAX_VALUES, Needs, holds_numbers, listed
-from .labels import categories, find_value
+from .columns import MAX_VALUES, Needs, holds_numbers
+from .labels import categories, find_value, read_classes
 from .numbers import numbers
 from .sheet import Sheet
 
@@ -21,10 +21,13 @@ class Coding(NamedTuple):
     names: tuple[str, ...]  # of the features that it makes
     codes: dict[float | str, int] | None = None  # the number for each word; None for numbers
     categories: tuple[str, ...] = ()  # set if the topic takes the words as they are
+    classes: tuple[str, ...] = ()  # set for a label
+    rest: int | None = None  # the number for any word that `codes` lacks
 
-    @property
-    def keeps_missing(self) -> bool:
-        return bool(self.categories)
+    @classmethod
+    def of_classes(cls, classes: tuple[str, ...], codes: dict[float | str, int]) -> "Coding":
+        is_against_rest = classes[0] == f"not {classes[1]}"
+        return cls(("y",), codes, classes=classes, rest=0 if is_against_rest else None)
 
     def read(self, sheet: Sheet, column: int) -> Array:
         """The features (n, len(names)), with NaN where a cell is missing.
@@ -33,17 +36,30 @@ class Coding(NamedTuple):
         """
         if self.codes is None:
             return numbers(sheet, column)[:, None]
-        texts = sheet.column(column)
-        known = {text: self.codes.get(cells.category(text), np.nan) for text in set(texts)}
+        texts, known = sheet.column(column), {}
+        for text in dict.fromkeys(texts):
+            # Some test files end each row with a full stop.
+            keys = map(cells.category, (text, text.removesuffix(".")))
+            code = next((self.codes[key] for key in keys if key in self.codes), None)
+            if code is None and not (cells.is_missing(text) or self.categories):
+                code = self._new_word(sheet, texts.index(text), column)
+            known[text] = np.nan if code is None else code
         values = np.array([known[text] for text in texts], dtype=float)
-        for row in np.flatnonzero(np.isnan(values)) if not self.categories else ():
-            if not cells.is_missing(texts[row]):
-                words = listed([str(word) for word in self.codes])
-                raise sheet.fault(int(row), column, f"is not one of this column's values: {words}.")
         if len(self.names) == 1:
             return values[:, None]
         indicators = values[:, None] == np.arange(1, len(self.names) + 1)
         return np.where(np.isnan(values)[:, None], np.nan, indicators)
+
+    def _new_word(self, sheet: Sheet, row: int, column: int) -> int:
+        if self.rest is not None:
+            return self.rest
+        if self.classes:
+            problem = f"is not a class of the training set: {listed(self.classes)}"
+        elif self.codes is cells.TRUTH:
+            problem = "is neither yes nor no"
+        else:
+            problem = f"is not a value of the training set: {listed([*map(str, self.codes or ())])}"
+        raise sheet.fault(row, column, f"{problem}.")
 
 
 def feature_coding(sheet: Sheet, column: int, needs: Needs) -> Coding:
@@ -68,6 +84,12 @@ def feature_coding(sheet: Sheet, column: int, needs: Needs) -> Coding:
     return Coding(tuple(f"{name} = {word}" for word in words[1:]), codes)
 
 
+def class_coding(sheet: Sheet, column: int, positive: str | None, max_classes: int) -> Coding:
+    read = read_classes(sheet, column, positive, max_classes)
+    pairs = set(zip(sheet.column(column), read.indices.tolist(), strict=True))
+    return Coding.of_classes(read.names, {cells.category(t): i for t, i in pairs if i >= 0})
+
+
 def response_coding(sheet: Sheet, column: int, positive: str | None) -> Coding:
     """A response in words is 1 for Yes, for `positive`, or for the later of two, and else 0."""
     name = sheet.header[column]
@@ -79,7 +101,8 @@ def response_coding(sheet: Sheet, column: int, positive: str | None) -> Coding:
     if positive is None and len(found) != 2:
         return Coding((name,))
     wanted = [*found][-1] if positive is None else find_value(sheet, column, found, positive)
-    return Coding((f"{name} = {found[wanted]}",), {key: int(key == wanted) for key in found})
+    codes = {key: int(key == wanted) for key in found}
+    return Coding((f"{name} = {found[wanted]}",), codes, rest=0 if len(found) > 2 else None)
 
 
 def _truth_codes(sheet: Sheet, column: int) -> dict[float | str, int]:

@@ -1,4 +1,4 @@
-"""A file's cells, from delimited or aligned text, LIBSVM text, or a workbook."""
+"""A file's cells, from delimited or aligned text, or a workbook."""
 
 import csv
 import io
@@ -6,25 +6,25 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.decoding import decode
 
+from . import bulk
 from .cells import is_number, number_text
 from .delimited import Line, delimited_rows
+from .limits import MAX_CELLS, MAX_ROWS, MAX_TEXT_BYTES
 
-MAX_BYTES = 64 * 2**20
-MAX_ROWS = 100_000
-MAX_CELLS = 3_000_000
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MIN_BYTES = 3  # two cells and a separator
 _SAMPLE = 200
 _SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
-_LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[-+.\deE]+)+\s*(#.*)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _DOCUMENTS = {
     "PDF": re.compile(r"%PDF-"),
@@ -34,7 +34,7 @@ _DOCUMENTS = {
 }
 _RULE = re.compile(r"(?=.*[-=]{3})[-=:+\s]*|```\w*\s*")  # a ruled line, or a Markdown fence
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
-csv.field_size_limit(MAX_BYTES)
+csv.field_size_limit(MAX_TEXT_BYTES)
 
 
 @dataclass
@@ -42,12 +42,30 @@ class Grid:
     lines: list[Line]  # none is empty
     separator: str = ""  # none in a workbook
     notes: list[str] = field(default_factory=list)
+    whole: bulk.Bulk | None = None  # set if `lines` has only the two ends of a large text
+
+
+def read_large_grid(data: bytes) -> Grid:
+    """Like `read_grid`, but most of a large text of numbers is left to be read in bulk."""
+    ends = None if data.startswith(_WORKBOOKS) else bulk.ends(data)
+    if ends is None:
+        return read_grid(data)
+    grid = read_grid(ends)
+    if not grid.lines or not any(
+        map(is_number, grid.lines[-1][1] + grid.lines[len(grid.lines) // 2][1])
+    ):
+        return read_grid(data)
+    split = partial(_split, separator=grid.separator)
+    return replace(grid, whole=bulk.Bulk(data, grid.separator, split))
 
 
 def read_grid(data: bytes) -> Grid:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(
+            f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB for a table that is not "
+            "plain text with mostly numbers."
+        )
+    if data.startswith(_WORKBOOKS):
         return _workbook(data)
     if len(data) < _MIN_BYTES:
         return Grid([])
@@ -57,14 +75,12 @@ def read_grid(data: bytes) -> Grid:
         return Grid(_split("\n" + text[hint.end() :], hint[1]), hint[1])
     filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
     sample = list(islice((line for line in filled if not line.startswith("#")), _SAMPLE))
-    if 2 * sum(bool(_LIBSVM.fullmatch(line)) for line in sample) > len(sample):
-        return Grid(_libsvm(text), _SPACES)
     separator = max(_SEPARATORS, key=lambda each: _plausibility("".join(sample), each))
     return Grid(_split(text, separator), separator)
 
 
 def _refuse_other_formats(start: str) -> None:
-    remedy = "Use a workbook, or CSV, TSV, aligned text or LIBSVM saved as UTF-8."
+    remedy = "Use a workbook, .mat, .npy or .npz, or CSV, TSV, ARFF or LIBSVM saved as UTF-8."
     for name, opening in _DOCUMENTS.items():
         if opening.match(start):
             raise InputError(f"it is {name}, not a table. {remedy}")
@@ -124,30 +140,6 @@ def _bounded(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def _libsvm(text: str) -> list[Line]:
-    """With the label last, so that column n is feature n. A feature left out is 0."""
-    lines = _bounded(
-        (n, line.partition("#")[0].split()) for n, line in enumerate(io.StringIO(text, None), 1)
-    )
-    rows = []
-    for number, (label, *pairs) in lines:
-        for pair in pairs:
-            if not re.fullmatch(r"\d{1,9}:\S+", pair, re.ASCII):
-                raise InputError(f"row {number} has “{pair[:40]}” where index:value should be.")
-        rows.append((number, label, {int(p.partition(":")[0]): p.partition(":")[2] for p in pairs}))
-    used = {index for _, _, values in rows for index in values}
-    indices = range(min(1, *used), max(used) + 1)
-    if len(indices) * len(rows) > MAX_CELLS:
-        raise InputError(
-            f"its {len(indices):,} features take it past the limit of {MAX_CELLS:,} cells."
-        )
-    header = (0, [*(f"feature {index}" for index in indices), "label"])
-    return [
-        header,
-        *((n, [*(values.get(i, "0") for i in indices), label]) for n, label, values in rows),
-    ]
-
-
 def _workbook(data: bytes) -> Grid:
     from python_calamine import (
         CalamineError,
@@ -188,8 +180,8 @@ def _workbook(data: bytes) -> Grid:
 
 def _refuse_oversized(archive: zipfile.ZipFile) -> None:
     """The workbook reader unpacks everything, and holds every cell up to the last one used."""
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise InputError(f"unpacked, it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    if sum(member.file_size for member in archive.infolist()) > MAX_TEXT_BYTES:
+        raise InputError(f"unpacked, it is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB.")
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*[^/]>', archive.read(name))

@@ -9,12 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.data_kind import ChoiceError
-from mlchalk.engine.core.errors import InputError, quoted
+from mlchalk.engine.core.errors import ChoiceError, InputError, listed, quoted
 from mlchalk.engine.data.dataset import SIGNS
 
 from . import cells
-from .columns import listed
 from .sheet import Sheet
 
 HEADING_WITH_POSITIVE = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)
@@ -44,7 +42,9 @@ def categories(
     doubtful: dict[float | str, str] = {}
     for text, _ in Counter(sheet.column(column)).most_common():
         if not cells.is_missing(text):
-            spellings.setdefault(cells.category(text), text)
+            key = cells.category(text)
+            is_as_numpy_writes = isinstance(key, float) and "e" in text
+            spellings.setdefault(key, f"{key:.15g}" if is_as_numpy_writes else text)
         elif text:
             doubtful.setdefault(cells.category(text), text)
     are_words = bool(spellings) and all(isinstance(key, str) for key in spellings)
@@ -101,31 +101,6 @@ def read_classes(
         if set(found) <= {-1.0, 1.0} and wanted == 1:
             names = SIGNS
     return Classes(np.array([index_of[keys[t]] if t in keys else -1 for t in texts]), names)
-
-
-def read_test_classes(
-    train: Sheet, train_column: int, classes: Classes, test: Sheet, column: int
-) -> Array:
-    """The index (n,) of each test row's class among the training set's, or −1 if it is missing."""
-    pairs = set(zip(train.column(train_column), classes.indices.tolist(), strict=True))
-    index_of = {cells.category(text): index for text, index in pairs if index >= 0}
-    is_against_rest = classes.names[0] == f"not {classes.names[1]}"
-    texts, indices = test.column(column), {}
-    for text in dict.fromkeys(texts):
-        # The census data's test file ends each label with a full stop.
-        keys = [
-            key
-            for each in (text, text.removesuffix("."))
-            if (key := cells.category(each)) in index_of
-        ]
-        if keys or cells.is_missing(text):
-            indices[text] = index_of[keys[0]] if keys else -1
-        elif is_against_rest:
-            indices[text] = 0
-        else:
-            known = listed(classes.names)
-            raise test.fault(texts.index(text), column, f"is not a class of {train.name}: {known}.")
-    return np.array([indices[text] for text in texts])
 
 
 def _refuse_merged_labels(sheet: Sheet, column: int) -> None:

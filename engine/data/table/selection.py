@@ -1,22 +1,23 @@
 """From a table's chosen columns to a dataset. Every row that is left out is counted."""
 
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, frozen
 from mlchalk.engine.core.data_kind import Columns
-from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.errors import InputError, listed
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.dataset import Dataset
 
-from .columns import Chosen, Needs, choose, listed, matched
-from .features import Coding, feature_coding, response_coding
-from .labels import read_classes, read_test_classes
+from . import matching
+from .columns import Chosen, Needs, choose
+from .features import Coding, class_coding, feature_coding, response_coding
 from .sheet import Sheet
+
+_BLOCK = 64  # columns that are copied at once
 
 
 def provenance(sheet: Sheet, chosen: Chosen, left_out: int) -> str:
@@ -31,71 +32,85 @@ def select_dataset(sheet: Sheet, columns: Columns, needs: Needs) -> Dataset:
     The sheet's test table, if it has one, is read in the same way and becomes the test part.
     """
     chosen = choose(sheet, columns, needs)
-    codings = [feature_coding(sheet, j, needs) for j in chosen.features]
-    chosen.notes.extend(_coding_notes(sheet, chosen, codings))
-    if (d := sum(len(each.names) for each in codings)) > needs.feature_counts[-1]:
+    features = [feature_coding(sheet, j, needs) for j in chosen.features]
+    if (d := sum(len(each.names) for each in features)) > needs.feature_counts[-1]:
         raise InputError(
             f"With a feature for each word, {sheet.name} has {d:,} features: "
             f"the limit is {needs.feature_counts[-1]:,}."
         )
-    target, name, classes, read_target = _target(sheet, chosen.label, columns.positive, needs)
-    categories = tuple(each.categories for each in codings)
-    names = tuple(name for each in codings for name in each.names)
-
-    def dataset(sheet: Sheet, chosen: Chosen, target: Array | None) -> Dataset:
-        features, is_complete = _features(sheet, chosen.features, codings)
-        if target is not None:
-            is_complete &= target >= 0 if classes else ~np.isnan(target)
-            target = frozen(target[is_complete], target.dtype)
-        if (count := int(is_complete.sum())) > needs.max_rows:
-            raise InputError(f"{sheet.name} has {count:,} points: the limit is {needs.max_rows:,}.")
-        if not count:
-            raise InputError(f"{sheet.name} is empty, once rows with missing values are left out.")
-        features = np.ascontiguousarray(features if is_complete.all() else features[is_complete])
-        features.flags.writeable = False
-        origin = provenance(sheet, chosen, len(sheet.rows) - count)
-        words = categories if any(categories) else ()
-        return Dataset(features, target, names, name, classes, words, origin=origin)
-
-    data = dataset(sheet, chosen, target)
+    pairs = zip(chosen.features, features, strict=True)
+    if recoded := [sheet.header[j] for j, each in pairs if each.codes and not each.categories]:
+        chosen.notes.append(f"the words in {listed(recoded, 4)} are coded as 0s and 1s")
+    target = None
+    if chosen.label is not None and needs.label_kind == "classes":
+        target = class_coding(sheet, chosen.label, columns.positive, needs.max_classes)
+    elif chosen.label is not None:
+        target = response_coding(sheet, chosen.label, columns.positive)
+    data = _dataset(sheet, chosen, features, target, needs)
     if sheet.test is None:
         return data
-    same = matched(sheet, chosen, sheet.test)
-    test = dataset(
-        sheet.test, same, None if same.label is None else read_target(sheet.test, same.label)
+    same = matching.same_columns(sheet, chosen, sheet.test)
+    return _with_test(data, _dataset(sheet.test, same, features, target, needs))
+
+
+def with_test_sheet(data: Dataset, sheet: Sheet, needs: Needs) -> Dataset:
+    """With this table as its test part, for data whose own table is no longer at hand."""
+    data = data.without_test()
+    chosen, features, target = matching.columns_for(data, sheet, needs)
+    return _with_test(data, _dataset(sheet, chosen, features, target, needs))
+
+
+def _with_test(data: Dataset, test: Dataset) -> Dataset:
+    own = data.origin.partition("the test set is from ")[0].removesuffix("; ")
+    origin = "; ".join(filter(None, [own, f"the test set is {test.origin}"]))
+    data = replace(data, origin=origin)
+    return replace(data, test=replace(data, features=test.features, target=test.target))
+
+
+def _dataset(
+    sheet: Sheet, chosen: Chosen, codings: list[Coding], coding: Coding | None, needs: Needs
+) -> Dataset:
+    features, is_complete = _features(sheet, chosen.features, codings)
+    target = None
+    if coding is not None and chosen.label is not None:
+        target = coding.read(sheet, chosen.label)[:, 0]
+        is_complete &= ~np.isnan(target)
+        target = frozen(target[is_complete], int if coding.classes else float)
+    if (count := int(is_complete.sum())) > needs.max_rows:
+        raise InputError(f"{sheet.name} has {count:,} points: the limit is {needs.max_rows:,}.")
+    if not count:
+        raise InputError(f"{sheet.name} is empty, once rows with missing values are left out.")
+    names = tuple(name for each in codings for name in each.names)
+    origin = provenance(sheet, chosen, len(features) - count)
+    if 2 * count < len(features):
+        gaps = Counter(dict(zip(names, np.isnan(features).sum(axis=0).tolist(), strict=True)))
+        origin += f", most often in {listed([gaps.most_common(1)[0][0]])}" if gaps.total() else ""
+    features = features if is_complete.all() else features[is_complete]
+    features.flags.writeable = False
+    categories = tuple(each.categories for each in codings)
+    return Dataset(
+        features,
+        target,
+        names,
+        coding.names[0] if coding else "y",
+        coding.classes if coding else (),
+        categories if any(categories) else (),
+        origin=origin,
     )
-    origin = f"{data.origin}; the test set is {test.origin}"
-    return replace(data, origin=origin, test=replace(test, origin=origin))
-
-
-def _target(
-    sheet: Sheet, column: int | None, positive: str | None, needs: Needs
-) -> tuple[Array | None, str, tuple[str, ...], Callable[[Sheet, int], Array | None]]:
-    """The target (n,), its name, any classes, and how to read a test table's column likewise."""
-    if column is None:
-        return None, "y", (), lambda *_: None
-    if needs.label_kind == "classes":
-        read = read_classes(sheet, column, positive, needs.max_classes)
-        return read.indices, "y", read.names, partial(read_test_classes, sheet, column, read)
-    coding = response_coding(sheet, column, positive)
-    return coding.read(sheet, column)[:, 0], coding.names[0], (), lambda *at: coding.read(*at)[:, 0]
 
 
 def _features(sheet: Sheet, columns: list[int], codings: list[Coding]) -> tuple[Array, Array]:
     """The features (n, d), and whether each row (n,) has every number."""
-    parts, is_complete = [], np.ones(len(sheet.rows), dtype=bool)
-    for column, coding in zip(columns, codings, strict=True):
-        checkpoint()
-        parts.append(coding.read(sheet, column).T)
-        if not coding.keeps_missing:
-            is_complete &= ~np.isnan(parts[-1][0])
-    return np.concatenate(parts).T, is_complete
-
-
-def _coding_notes(sheet: Sheet, chosen: Chosen, codings: list[Coding]) -> list[str]:
-    recoded = [
-        sheet.header[j]
-        for j, coding in zip(chosen.features, codings, strict=True)
-        if coding.codes and not coding.categories
-    ]
-    return [f"the words in {listed(recoded, 4)} are coded as 0s and 1s"] if recoded else []
+    features = np.empty((len(sheet.rows), sum(len(each.names) for each in codings)))
+    is_complete, filled = np.ones(len(features), dtype=bool), 0
+    for start in range(0, len(columns), _BLOCK):
+        parts = []
+        for column, coding in zip(columns[start : start + _BLOCK], codings[start:], strict=False):
+            checkpoint(start / len(columns))
+            parts.append(coding.read(sheet, column).T)
+            if not coding.categories:
+                is_complete &= ~np.isnan(parts[-1][0])
+        block = np.concatenate(parts)
+        features[:, filled : filled + len(block)] = block.T
+        filled += len(block)
+    return features, is_complete

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.numerals import counted
 
-from .by_column import ByColumn, Column, as_text
-from .cells import category, is_missing, is_number, is_unnamed, used_width
+from .bulk import repeated_header, too_long
+from .by_column import ByColumn, Column, as_text, with_first
+from .cells import category, is_missing, is_number, is_unnamed, unquoted, used_width
 from .delimited import Line, has_label, label_values
-from .grid import Grid, read_grid
+from .grid import Grid, read_grid, read_large_grid
+from .orange import orange_marks
 from .spills import rejoined
 
 _INDEX_NAMES = re.compile(
@@ -29,14 +31,17 @@ class Sheet:
     header: tuple[str, ...]  # "column 1" and so on, where the file names none
     rows: Sequence[list[str]]  # each as wide as the header
     line_numbers: list[int]  # of the rows, in the file
-    has_header: bool
-    has_index: bool  # the first column only numbers or names the rows
-    separator: str
-    notes: tuple[str, ...]  # whatever was passed over
+    has_header: bool = True
+    has_index: bool = False  # the first column only numbers or names the rows
+    separator: str = ""  # there is one only in delimited text
+    notes: tuple[str, ...] = ()  # whatever was passed over
     label: int | None = None  # the column that the file itself marks as the label
     nominal: frozenset[int] = frozenset()  # the columns that it declares to hold categories
     ignored: frozenset[int] = frozenset()  # those that it marks as not for learning from
     test: "Sheet | None" = None  # a table of test examples that goes with this one
+    guessed_header: bool = False  # whether `has_header` is only a guess
+    is_sparse: bool = False  # a feature that it does not name is 0
+    line_word: str = "row"  # what `line_numbers` count in the file
 
     def held(self, index: int) -> Column:
         """A column as it is held: as numbers if the file has nothing else there, or as text."""
@@ -53,31 +58,37 @@ class Sheet:
             if isinstance(held := self.held(j), list):
                 yield from held[:2000]
 
+    @property
+    def can_swap_header(self) -> bool:
+        return self.guessed_header and (self.has_header or len(self.rows) > 1)
+
     def with_header_swapped(self) -> "Sheet":
         """For a first row that was misjudged: the header becomes data, or data the header."""
-        rows: Sequence[list[str]]
+        held = [self.held(j) for j in range(len(self.header))]
         if self.has_header:
-            names = tuple(f"column {j + 1}" for j in range(len(self.header)))
-            rows, numbers = (
-                [list(self.header), *self.rows],
-                [self.line_numbers[0] - 1, *self.line_numbers],
-            )
+            names = tuple(f"column {j + 1}" for j in range(len(held)))
+            held = [with_first(*pair) for pair in zip(self.header, held, strict=True)]
+            numbers = [self.line_numbers[0] - 1, *self.line_numbers]
         else:
-            names, rows, numbers = tuple(self.rows[0]), self.rows[1:], self.line_numbers[1:]
+            names, held = tuple(self.rows[0]), [column[1:] for column in held]
+            numbers = self.line_numbers[1:]
+        rows = ByColumn(held)
         return replace(
             self, header=names, rows=rows, line_numbers=numbers, has_header=not self.has_header
         )
 
     def fault(self, row: int, column: int, problem: str) -> InputError:
-        where = f"{self.name}, row {self.line_numbers[row]}, {quoted(self.header[column])}"
+        where = (
+            f"{self.name}, {self.line_word} {self.line_numbers[row]}, {quoted(self.header[column])}"
+        )
         return InputError(f"{where}: {quoted(self.rows[row][column])} {problem}")
 
 
 def parse_sheet(data: bytes, name: str, *, holds_messages: bool = False) -> Sheet:
     """In a table of messages, text may start like a comment, or spill into further cells."""
     try:
-        grid = read_grid(data)
-        return _find_table(rejoined(grid) if holds_messages else grid, name, holds_messages)
+        grid = rejoined(read_grid(data)) if holds_messages else read_large_grid(data)
+        return _find_table(grid, name, holds_messages)
     except InputError as error:
         raise InputError(f"Cannot read {name}: {error}") from error
 
@@ -100,7 +111,8 @@ def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
             for n in grid.lines
             if not _is_comment(n[1]) or (n[0] > lines[0][0] and used_width(n[1]) == usual)
         ]
-    header, start = _header(lines, numeric, sample, usual)
+    marks = orange_marks(lines)
+    header, start = marks[:2] if marks else _header(lines, numeric, sample, usual)
     body = lines[start:]
     notes = (
         grid.notes + _drop_footer(body, numeric)
@@ -112,56 +124,71 @@ def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
             f"it is empty, but for a header: {quoted((grid.separator or ' ').join(header))}."
         )
     header = header or _commented_header(grid, body[0][0], usual)
-    skipped = len(grid.lines) - len(body) - bool(header) - len(notes) + len(grid.notes)
+    skipped = (
+        len(grid.lines)
+        - len(body)
+        - (start if marks else bool(header))
+        - len(notes)
+        + len(grid.notes)
+    )
     is_whole = all(cell.lstrip("-").isdigit() for _, cells in body for cell in cells)
     if (grid.separator, usual, header, start, is_whole) == (",", 2, [], 1, True):
         raise InputError("it could be one column with decimal commas, or two. Name both columns.")
-    if len(header) == usual - 1 == used_width(body[0][1]) - 1:
+    if 0 < len(header) == usual - 1 == used_width(body[0][1]) - 1:
         header = ["", *header]  # R and pandas leave the row names without a heading
     columns = max(usual, used_width(header))
     for number, cells in body:
         if cells == header and numeric:
-            raise InputError(f"row {number} repeats the header. Delete that row.")
+            raise repeated_header(number)
         if used_width(cells) > columns:
-            raise InputError(
-                f"row {number} has {used_width(cells)} cells where the table has {columns}: "
-                f"{quoted((grid.separator or ' ').join(cells))}."
-            )
-    padded = [
-        [_unquoted(cell) for cell in cells[:columns]] + [""] * (columns - len(cells))
-        for _, cells in body
-    ]
-    names = [_unquoted(cell) for cell in header] + [""] * columns
-    kept = [j for j in range(columns) if any(row[j] for row in padded)]
+            raise too_long((number, cells), columns, grid.separator)
+    names = [*map(unquoted, header), *[""] * columns][:columns]
+    held, numbers = _columns(grid, body, names)
+    kept = [j for j, column in enumerate(held) if not isinstance(column, list) or any(column)]
     if not kept:
         raise InputError("it is empty, but for a header.")
     if empty := [names[j] for j in range(columns) if j not in kept and not is_unnamed(names[j])]:
         notes = [*notes, f"nothing under {quoted(', '.join(empty))}"]
-    rows = padded if len(kept) == columns else [[row[j] for j in kept] for row in padded]
     is_index_name = bool(header and _INDEX_NAMES.fullmatch(names[kept[0]]))
-    return Sheet(
+    if skipped:
+        notes = [*notes, f"{counted(skipped, 'title or comment line')} skipped"]
+    sheet = Sheet(
         name,
         tuple(
             " ".join(names[j].split())[:200] or f"column {place}" for place, j in enumerate(kept, 1)
         ),
-        rows,
-        [number for number, _ in body],
+        ByColumn([held[j] for j in kept]),
+        numbers,
         bool(header),
-        is_index_name and len({row[0] for row in rows}) == len(rows),
+        is_index_name and len(set(held[kept[0]])) == len(numbers),
         grid.separator,
-        (*notes, *[f"{counted(skipped, 'title or comment line')} skipped"] * bool(skipped)),
+        tuple(notes),
+        guessed_header=marks is None,
     )
+    if marks is None:
+        return sheet
+    label = kept.index(marks.label) if marks.label in kept else None
+    nominal, ignored = (
+        frozenset(place for place, j in enumerate(kept) if j in marked)
+        for marked in (marks.nominal, marks.ignored)
+    )
+    return replace(sheet, label=label, nominal=nominal, ignored=ignored)
+
+
+def _columns(grid: Grid, body: list[Line], names: list[str]) -> tuple[list[Column], list[int]]:
+    """A column for each name, and each row's line number."""
+    width = len(names)
+    padded = [
+        (n, [*map(unquoted, cells[:width]), *[""] * (width - len(cells))]) for n, cells in body
+    ]
+    if grid.whole:
+        return grid.whole.read(padded, names)
+    columns = zip(*(cells for _, cells in padded), strict=True)
+    return [list(column) for column in columns], [number for number, _ in body]
 
 
 def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
-
-
-def _unquoted(cell: str) -> str:
-    """The cell without single quotes, or the apostrophe that marks text in a spreadsheet."""
-    if re.fullmatch(r"'[=+\-@][^']*", cell):
-        return cell[1:]
-    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -190,7 +217,7 @@ def _drop_footer(body: list[Line], numeric: list[int]) -> list[str]:
 
 def _is_numeric(cells: list[str]) -> bool:
     present = [cell for cell in cells if not is_missing(cell)]
-    return bool(present) and 2 * sum(is_number(_unquoted(cell)) for cell in present) >= len(present)
+    return bool(present) and 2 * sum(is_number(unquoted(cell)) for cell in present) >= len(present)
 
 
 def _header(
@@ -236,7 +263,7 @@ def _is_heading(
         return is_first
     above = [cells[j] for j in numeric if j < len(cells)]
     has_number = any(
-        is_number(_unquoted(cell)) or re.fullmatch(r"[-+.,\d]+", cell) for cell in above
+        is_number(unquoted(cell)) or re.fullmatch(r"[-+.,\d]+", cell) for cell in above
     )
     return not has_number and not all(map(is_missing, above))
 

@@ -17,7 +17,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import Cancelled, Monitor
-from mlchalk.engine.data.corpus import archive, bag_of_words
+from mlchalk.engine.data import archive
+from mlchalk.engine.data.corpus import bag_of_words
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, Message, count_words
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.data.corpus.synthetic import synthetic

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.dataset_kind import DatasetKind
+from mlchalk.engine.data.table.formats import sheet_of
 from mlchalk.engine.data.table.sheet import parse_sheet
 from mlchalk.engine.output import table_formats
 
@@ -22,7 +23,7 @@ CLEAN = FRAME.to_csv(index=False)
 
 
 def read(data, mode="classes", **columns):
-    sheet = parse_sheet(data.encode() if isinstance(data, str) else data, "t.csv")
+    sheet = sheet_of(data.encode() if isinstance(data, str) else data, "t.csv")
     return DatasetKind(mode).from_sheet(sheet, Columns(**columns))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListWidget, QMenu, QPlainTextEdit
 
 from mlchalk.engine.output import chalk_file
 from mlchalk.gui.panels.table_preview import TablePreview
@@ -44,8 +44,7 @@ def test_a_preview_chooses_columns_and_counts_what_is_left_out(open_tab, picks, 
     picks.append(path)
     tab.press("open-data")
     tab.choose("label", "kind")
-    tab.choose("feature-1", "wing")
-    tab.choose("feature-2", "mass")
+    tab.find(QListWidget, "features").item(3).setCheckState(Qt.CheckState.Unchecked)
     tab.choose("positive", "gull")
     assert "1 row left out" in preview_of(tab).summary.text()
     tab.press("use")

@@ -20,12 +20,11 @@ _CELL, _STRUCT, _OBJECT, _SPARSE, _LAST_NUMERIC = 1, 2, 3, 5, 15  # classes of m
 _IS_COMPLEX = 0x800
 
 
-class TooLargeError(ValueError):
-    pass
-
-
 def read_mat(data: bytes, max_bytes: int) -> dict[str, Any]:
-    """The variables of a file in version 5 to 7. Any exception means that it is damaged."""
+    """The variables of a file in version 5 to 7.
+
+    OverflowError means that it unpacks to over `max_bytes`, and any other that it is damaged.
+    """
     order = "<" if data[126:128] == b"IM" else ">"
     plain = io.BytesIO()
     plain.write(data[:_HEADER_BYTES])
@@ -34,7 +33,7 @@ def read_mat(data: bytes, max_bytes: int) -> dict[str, Any]:
             unpacker, room = zlib.decompressobj(), max_bytes - plain.tell()
             unpacked = unpacker.decompress(body, max(room, 1))
             if not unpacker.eof:
-                raise TooLargeError if len(unpacked) >= room else ValueError
+                raise OverflowError if len(unpacked) >= room else ValueError
             ((kind, body),) = _elements(memoryview(unpacked), order)
         if kind != _MATRIX:
             raise ValueError

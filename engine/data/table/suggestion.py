@@ -1,0 +1,64 @@
+"""The columns that a preview opens on, for the user to confirm or change."""
+
+import contextlib
+from dataclasses import replace
+
+from mlchalk.engine.core.data_kind import Columns
+from mlchalk.engine.core.errors import InputError
+
+from .by_column import ByColumn
+from .columns import FEW, Needs, choose, distinct_values, holds_numbers
+from .sheet import Sheet
+
+_LABEL_NAMES = {"class", "label", "target", "y", "species", "outcome", "survived", "diagnosis"}
+_SAMPLE = 500
+
+
+def suggest(sheet: Sheet, needs: Needs) -> tuple[list[int], int | None]:
+    """The features and the label. Unlike a default, this may guess, since the user sees it."""
+    label = _label(sheet, needs)
+    fewest, most = needs.feature_counts[0], needs.feature_counts[-1]
+    suited: list[int] = []
+    with contextlib.suppress(InputError):
+        named = Columns(label=None if label is None else str(label + 1))
+        suited = choose(sheet, named, needs._replace(feature_counts=range(1, 10**6))).features
+    if fewest == most:
+        suited.sort(key=lambda j: not holds_numbers(sheet, j))
+    else:
+        # One column with many gaps would cost most of the rows.
+        suited = [j for j in suited if not _has_many_gaps(sheet, j)] or suited
+    everything = list(range(len(sheet.header)))
+    spare = (
+        [j for j in everything if j not in suited and j != label] if len(suited) < fewest else []
+    )
+    return [*suited, *spare, *everything, 0][: min(most, max(fewest, len(suited)))], label
+
+
+def _has_many_gaps(sheet: Sheet, column: int) -> bool:
+    held = sheet.held(column)
+    gaps = held.count("") if isinstance(held, list) else (held != held).sum()
+    return bool(2 * gaps > len(held))
+
+
+def _label(sheet: Sheet, needs: Needs) -> int | None:
+    if needs.label_kind is None or sheet.label is not None:
+        return sheet.label if needs.label_kind else None
+    everything = range(len(sheet.header))
+    free = [j for j in everything[sheet.has_index :] if j not in sheet.ignored] or [0]
+    step = 1 + len(sheet.rows) // _SAMPLE
+    sample = replace(sheet, rows=ByColumn([sheet.held(j)[::step] for j in everything]))
+    named = [j for j in free if sheet.header[j].casefold() in _LABEL_NAMES]
+    values = {j: distinct_values(sample, j) for j in free}
+    if needs.label_kind == "number":
+        suited = [j for j in free if holds_numbers(sample, j) or len(values[j]) == 2]
+        return ([j for j in named if j in suited] or suited or free)[-1]
+    few = [j for j in free if 2 <= len(values[j]) <= FEW]
+    # Among votes or pixels, the column whose values are unlike the others' is the label.
+    is_like_last = [values[j] <= values[free[-1]] or values[j] >= values[free[-1]] for j in free]
+    if not is_like_last[0] and all(is_like_last[1:]) and len(free) > 3 and free[0] in few:
+        few = free[:1]
+    with contextlib.suppress(InputError):
+        usual = choose(sheet, Columns(), needs._replace(feature_counts=range(1, 10**6))).label
+        few = [usual] if usual is not None and usual in few else few
+    named = [j for j in named if 2 <= len(values[j]) <= FEW or sheet.header[j].casefold() != "y"]
+    return (named or few or free)[-1]
