@@ -117,6 +117,8 @@ class Result(Classifier[State]):
     @part
     def grown(self) -> Trees:
         """The tree before any pruning."""
+        if self.state.show == "depth":  # the deepest tree is needed anyway
+            return self.deepest.cut_back(self.deepest.depth < self.depth_limit())
         return self.grown_to(self.depth_limit())
 
     @part.when(lambda state: state.alpha > 0)
