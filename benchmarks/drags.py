@@ -111,6 +111,7 @@ def _tenfold(snapshot: Snapshot, seed: int) -> Snapshot | None:
         return None
     points = points.taken(np.tile(np.arange(len(points)), 10))
     jitter = np.random.default_rng(seed).normal(0, 0.05, points.features.shape)
+    jitter *= [not words for words in points.categories] or 1  # a category keeps its value
     return replace(
         snapshot,
         state=snapshot.state.changed(

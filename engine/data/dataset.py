@@ -208,9 +208,13 @@ class Dataset:
         return bool(((spread > 4) | ((spread > 0) & (spread < 0.1)) | (offset > 5)).any())
 
     def _in_own_units(self, places: Array) -> Array:
-        """The features (m, d) of examples at `places`."""
+        """The features (m, d) of examples at `places`. A category takes the nearest value."""
         means, deviations = self.scaling or (0, 1)
-        return np.asarray(places[:, : self.d] * deviations + means)
+        features = np.asarray(places[:, : self.d] * deviations + means, dtype=float)
+        for j, words in enumerate(self.categories):
+            if words:
+                features[:, j] = features[:, j].round().clip(0, len(words) - 1)
+        return features
 
     def added(self, at: ArrayLike, class_index: int = 1) -> Self:
         """With new examples, of this class if the data has classes.

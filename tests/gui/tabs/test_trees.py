@@ -51,6 +51,14 @@ def test_a_bar_puts_its_category_at_the_root(open_tab):
     assert tab.result.root_feature == 3 and "Your split on wind" in tab.sentence
 
 
+def test_a_point_that_is_added_or_dragged_takes_the_nearest_categories(open_tab):
+    tab = open_tab("trees", "categories")
+    tab.click("plane", (1.3, 0.7))
+    assert tab.state.points.X[-1, :2].tolist() == [1, 1]
+    tab.drag("plane", (2, 0), (0.3, 0.2))
+    assert (tab.state.points.X % 1 == 0).all() and (tab.state.points.X[:, 0] == 0).sum() == 6
+
+
 def test_the_markers_on_the_error_curves_set_the_depth_and_the_pruning(open_tab):
     tab = open_tab("trees", "overfitting")
     tab.drag("depth", (tab.state.max_depth, 20), (3, 20))
