@@ -16,7 +16,7 @@ MISSING = -1.0  # stands for a missing value of a categorical feature
 @dataclass(frozen=True)
 class Examples:
     X: Sparse  # (n, d)
-    y: Array  # (n,), 0 or 1 if there are classes, and otherwise the response
+    y: Array  # (n,), the class index if there are classes, and otherwise the response
     classes: Sequence[str]
     columns: Sequence[str]  # the name of each feature
     name_of: Callable[[int], str]  # of a row, for use within a sentence
@@ -34,7 +34,7 @@ class Examples:
 
         return cls(
             sparse(np.nan_to_num(data.X, nan=MISSING)),
-            1.0 * (data.y > 0) if data.classes else data.y,
+            1.0 * (data.y > 0) if data.k == 2 else 1.0 * data.y,
             data.classes,
             data.feature_names,
             lambda row: f"point {row + 1:,}",

@@ -22,7 +22,7 @@ _OTHER_NAMES = re.compile("pred|hat|guess|correct|wrong|err|test|mask", re.IGNOR
 
 class Labels(NamedTuple):
     stored: Stored
-    y: Array  # 0 or 1 if there are classes, whichever two values the student used
+    y: Array  # class indices if there are classes, whichever values the student used
     disagreeing: Array  # the rows whose label is surely not ours
     compared: int  # how many rows could be compared
 
@@ -42,18 +42,31 @@ def possible_labels(run: Run, ours: Examples, rows: Compared) -> list[Labels]:
         is_named, values = run.is_named(LABELS, stored), stored.values
         is_other = not is_named and _OTHER_NAMES.search(stored.name)
         kinds = np.unique(values)
-        are_classes = stored.is_whole and (len(kinds) == 2 or (is_named and len(kinds) == 1))
+        k = len(ours.classes)
+        are_classes = stored.is_whole and (len(kinds) == k or (is_named and len(kinds) < k))
         if not (are_classes if ours.classes else (np.abs(values) <= MAX_VALUE).all()):
             continue
         if is_other:
             continue
         y = 1.0 * (values > (kinds[0] if len(kinds) == 2 else 0)) if ours.classes else values
+        if k > 2:
+            y = _matched_classes(kinds.searchsorted(values), ours, rows)
         found = _compared(stored, y, ours, rows)
         agreement = 1 - len(found.disagreeing) / max(found.compared, 1)
-        score = max(agreement, 0.99 - agreement) if ours.classes else agreement - 0.5
+        score = max(agreement, 0.99 - agreement) if k == 2 else agreement - 0.5
         if (score := score + 0.6 * is_named) > 0:
             scored.append((score, found))
     return [found for _, found in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def _matched_classes(indices: Array, ours: Examples, rows: Compared) -> Array:
+    """Their classes (n,) as ours. Of more than two, none is positive, so any order will do."""
+    from scipy.optimize import linear_sum_assignment
+
+    k, sure = len(ours.classes), np.flatnonzero(rows.is_sure)
+    shared = np.eye(k) / (2 * k)  # with no evidence, the order stays
+    np.add.at(shared, (indices[sure], ours.y[rows.partners[sure]].astype(int)), 1)
+    return np.asarray(1.0 * linear_sum_assignment(shared, maximize=True)[1][indices])
 
 
 def judge_unusable(run: Run, ours: Examples, rows: Compared) -> Finding | None:
@@ -62,7 +75,8 @@ def judge_unusable(run: Run, ours: Examples, rows: Compared) -> Finding | None:
         if run.is_named(LABELS, stored) and "[" not in stored.name:
             run.take(LABELS, stored)
             kinds = np.unique(stored.values)
-            wanted = "two whole numbers" if ours.classes else "finite numbers"
+            count = "two" if len(ours.classes) == 2 else len(ours.classes)
+            wanted = f"{count} whole numbers" if ours.classes else "finite numbers"
             shown = ", ".join(map(show, kinds if len(kinds) < 5 else kinds[[0, 1, -1]]))
             return Finding("wrong", f"Your labels include {shown}, and they should be {wanted}.")
     return None
@@ -95,7 +109,9 @@ def judge_labels(found: Labels, ours: Examples, rows: Compared) -> Finding:
             f"{show(found.stored.values[row], 6)}."
         )
         return Finding("wrong", text, _cause(found, ours, rows))
-    if ours.classes and len(y) == ours.n and y.sum() != ours.y.sum():
+    if len(ours.classes) > 2 and len(y) == ours.n and (np.sort(y) != np.sort(ours.y)).any():
+        return Finding("unsure", "Your classes differ from ours in size, or in their order.")
+    if len(ours.classes) == 2 and len(y) == ours.n and y.sum() != ours.y.sum():
         theirs, wanted = (f"{int(each.sum()):,}" for each in (y, ours.y))
         text = f"You have {theirs} of the class {ours.classes[1]}, and there are {wanted}."
         return Finding("wrong", text, _swapped(ours) if y.sum() == (1 - ours.y).sum() else "")
@@ -118,7 +134,8 @@ def _swapped(ours: Examples) -> str:
 
 
 def _cause(found: Labels, ours: Examples, rows: Compared) -> str:
-    if ours.classes and not len(_compared(found.stored, 1 - found.y, ours, rows).disagreeing):
+    is_binary = len(ours.classes) == 2
+    if is_binary and not len(_compared(found.stored, 1 - found.y, ours, rows).disagreeing):
         return _swapped(ours)
     if len(found.y) == ours.n and np.allclose(np.sort(found.y), np.sort(ours.y)):
         return "They are the right labels in another order, which no longer follows the rows."

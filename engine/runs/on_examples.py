@@ -124,7 +124,11 @@ class OnExamples(Program[R]):
             return unusable or absent("labels, so ours are used")
         found = judge_labels(self.found_labels, self.examples, self.rows)
         values = np.unique(self.found_labels.stored.values)
-        if found.status == "right" and self.examples.classes and values.tolist() == [1, 2]:
+        if (
+            found.status == "right"
+            and len(self.examples.classes) == 2
+            and values.tolist() == [1, 2]
+        ):
             return right(found.text, "Your 2 is taken as the positive class.")
         return found
 

@@ -42,14 +42,18 @@ class OnTrees(OnExamples[R]):
     def as_classes(self, values: Array, like: Array | None = None) -> Array | None:
         """The class indices that these values stand for, or None if they are not classes.
 
-        They may be coded as the run's labels are, from 0, from 1 or as ±1. Where more than one
+        They are coded as the run's labels are, or else from 0, from 1 or as ±1. Where more than one
         coding fits, the one that agrees best with `like` is taken.
         """
         k = self.state.points.k
         codings = [np.arange(k), np.arange(k) + 1, *([np.array([-1, 1])] if k == 2 else [])]
         if self.found_labels:
-            codings.insert(0, np.unique(self.found_labels.stored.values))
-        read = [c.searchsorted(values) for c in codings if len(c) == k and np.isin(values, c).all()]
+            first_of_each = np.unique(self.found_labels.y, return_index=True)[1]
+            own = self.found_labels.stored.values[first_of_each]
+            codings = [own] if len(own) == k and np.isin(values, own).all() else codings
+        read = [
+            (values[..., None] == c).argmax(axis=-1) for c in codings if np.isin(values, c).all()
+        ]
         return max(read, key=lambda each: (each == like).sum(), default=None)
 
     def judge_classes(

@@ -101,3 +101,13 @@ def test_another_rule_for_ties_is_not_called_wrong():
     assert check_run(TOPIC, state, run).verdict == "undecided"
     run |= {"root_feature": 0, "root_threshold": 3.5}
     assert check_run(TOPIC, state, run).verdict == "correct"
+
+
+def test_three_classes_may_be_numbered_in_any_order():
+    state = TOPIC.start()
+    X, y = state.points.X, np.array([3, 1, 2])[state.points.target]
+    run = {"X": X, "y": y, "y_pred": DecisionTreeClassifier().fit(X, y).predict(X)}
+    assert check_run(TOPIC, state, run).verdict == "correct"
+    assert check_run(TOPIC, state, run | {"y_pred": y % 3 + 1}).wrong_stages == ["predictions"]
+    mistyped = np.append(y[:-1], y[-1] % 3 + 1)
+    assert check_run(TOPIC, state, {"X": X, "y": mistyped}).wrong_stages == ["labels"]
