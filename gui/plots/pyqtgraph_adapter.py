@@ -1,23 +1,26 @@
 """The only module that imports pyqtgraph, and so the only one that relies on its internals.
 
-`opts`, `fragmentAtlas`, `pixelVectors` and `updateMatrix` are not part of pyqtgraph's documented
-interface, which is why pyproject.toml gives the dependency an upper bound.
+`opts`, `PrimitiveArray`, `renderSymbol`, `pixelVectors` and `updateMatrix` are not part of
+pyqtgraph's documented interface, which is why pyproject.toml gives it an upper bound.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from pyqtgraph import GraphicsObject, GraphicsView
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
 from mlchalk.engine.core.arrays import Array
 
 __all__ = ["GraphicsObject", "GraphicsView"]
 
 _LARGER_THAN_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
+_MAX_PICTURES = 200  # of one item's symbols
 _UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
 
 
@@ -69,29 +72,67 @@ class CurveItem(_InPixels, pg.PlotCurveItem):
         self.setData(*places.T, pen=pen, connect="finite", antialias=True)
 
 
-class ScatterItem(_InPixels, pg.ScatterPlotItem):
-    """Symbols that are copied from cached pictures on screen, and drawn as paths for export."""
+class DotGroup(NamedTuple):
+    """Symbols of one size and one fill."""
+
+    places: Array  # (n, 2), in pixels
+    size: float
+    fill: QColor
+
+
+class ScatterItem(QGraphicsItem):
+    """Symbols that are copied from cached pictures on screen, and drawn as paths for export.
+
+    pyqtgraph's own scatter item does work in Python for every point, and this does none.
+    """
 
     def __init__(self, is_exporting: Callable[[], bool]) -> None:
-        super().__init__(antialias=True)
+        super().__init__()
         self._is_exporting = is_exporting
+        self._symbol, self._pen = "o", QPen()
+        self._groups: list[DotGroup] = []
+        self._pictures: dict[tuple[float, int, float], QPixmap] = {}
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
-    def set_symbol(self, symbol: str, size: float, pen: QPen, brush: QBrush) -> None:
-        """Set the one symbol, size and colouring that all the points share."""
-        self.fragmentAtlas.clear()
-        self.opts.update(pen=pen, brush=brush, symbol=symbol, size=size)
+    def boundingRect(self) -> QRectF:
+        return _LARGER_THAN_ANY_SCREEN
 
-    def paint(self, painter: QPainter, *args: Any) -> None:
-        if not self._is_exporting():
-            super().paint(painter, *args)
+    def set_symbols(self, symbol: str, pen: QPen, groups: list[DotGroup]) -> None:
+        if (symbol, pen) != (self._symbol, self._pen) or len(self._pictures) > _MAX_PICTURES:
+            self._pictures.clear()
+        self._symbol, self._pen, self._groups = symbol, pen, groups
+        self.update()
+
+    def _picture(self, group: DotGroup, ratio: float) -> QPixmap:
+        key = group.size, group.fill.rgba(), ratio
+        if key not in self._pictures:
+            pen = QPen(self._pen)
+            pen.setCosmetic(True)  # which is measured in the screen's own pixels
+            image = renderSymbol(self._symbol, group.size, pen, QBrush(group.fill), dpr=ratio)
+            self._pictures[key] = QPixmap.fromImage(image)
+        return self._pictures[key]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self._is_exporting():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._pen)
+            for places, size, fill in self._groups:
+                painter.setBrush(fill)
+                for x, y in places.tolist():
+                    draw_symbol(painter, self._symbol, x, y, size)
             return
-        pen = QPen(self.opts["pen"])
-        pen.setCosmetic(False)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen)
-        for x, y, size, brush in self.data[["x", "y", "size", "brush"]].tolist():
-            painter.setBrush(self.opts["brush"] if brush is None else brush)
-            draw_symbol(painter, self.opts["symbol"], x, y, self.opts["size"] if size < 0 else size)
+        # With no transform at all, Qt copies pixels and does not resample them.
+        moved, ratio = painter.transform(), painter.device().devicePixelRatioF()
+        painter.resetTransform()
+        for group in (each for each in self._groups if len(each.places)):
+            picture = self._picture(group, ratio)
+            self._fragments.resize(len(group.places))
+            fragments = self._fragments.ndarray()  # centre, source box, scales, angle and opacity
+            fragments[:, 0] = moved.m11() * group.places[:, 0] + moved.dx()
+            fragments[:, 1] = moved.m22() * group.places[:, 1] + moved.dy()
+            fragments[:, 2:] = 0, 0, picture.width(), picture.height(), 1 / ratio, 1 / ratio, 0, 1
+            pointer, count = self._fragments.drawargs()
+            painter.drawPixmapFragments(pointer, count, picture)
 
 
 class ImageItem(pg.ImageItem):

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from mlchalk.engine.core.arrays import Array
 
 from .layer import Layer
 from .layer_style import LayerStyle
-from .pyqtgraph_adapter import ScatterItem, draw_symbol, polygon
+from .pyqtgraph_adapter import DotGroup, ScatterItem, draw_symbol, polygon
 
 # A triangle or a diamond looks smaller than a circle of the same width.
 _SYMBOL_SCALE = {"t1": 1.2, "d": 1.3, "star": 1.5, "s": 0.9}
@@ -27,7 +27,6 @@ class Dots(Layer):
     default_style = LayerStyle(width=1.6)
 
     def make_item(self) -> Any:
-        self._drawn_with: object = None
         return ScatterItem(lambda: self.plot.is_exporting)
 
     def set(self, x: ArrayLike, y: ArrayLike, sizes: ArrayLike | None = None) -> None:
@@ -40,36 +39,33 @@ class Dots(Layer):
         rows = np.reshape(xy, (-1, 2))
         self.set(rows[:, 0], rows[:, 1], sizes)
 
-    def _pen_and_brush(self) -> tuple[QPen, QBrush]:
+    def _pen_and_fill(self) -> tuple[QPen, QColor]:
         if self.style.hollow:
-            return self.pen, QBrush(Qt.BrushStyle.NoBrush)
+            return self.pen, QColor(Qt.GlobalColor.transparent)
         is_thin = self.style.symbol in ("x", "+")
-        return self.plot.theme.pen(self.style.role if is_thin else "paper", 0.8), QBrush(
-            self.colour
-        )
-
-    def use_symbol(self) -> float:
-        """Give the item this style's symbol, and return the factor on its size."""
-        scale = self.plot.theme.scale * _SYMBOL_SCALE.get(self.style.symbol, 1)
-        if self._drawn_with != (self.style, self.plot.theme):
-            self._drawn_with = (self.style, self.plot.theme)
-            pen, brush = self._pen_and_brush()
-            pen.setCosmetic(True)
-            self.item.set_symbol(self.style.symbol, self.style.size * scale, pen, brush)
-        return scale
+        return self.plot.theme.pen(self.style.role if is_thin else "paper", 0.8), self.colour
 
     def place(self, *data: Any) -> None:
-        (x, y), scale = self.plot.scaled(*data[:2]), self.use_symbol()
-        is_finite = np.isfinite(x + y)
-        # Whole-pixel sizes keep the number of cached symbols small.
-        size_option = {} if data[2] is None else {"size": (data[2] * scale).round()[is_finite]}
-        self.item.setData(x=x[is_finite], y=y[is_finite], **size_option)
-        self.item.update()
+        pixels, (pen, fill) = self.plot.pixels(*data[:2]), self._pen_and_fill()
+        is_finite = np.isfinite(pixels[:, 0] + pixels[:, 1])
+        scale = self.plot.theme.scale * _SYMBOL_SCALE.get(self.style.symbol, 1)
+        if data[2] is None:
+            places = pixels if is_finite.all() else pixels[is_finite]
+            groups = [DotGroup(places, self.style.size * scale, fill)]
+        else:  # whole-pixel sizes keep the number of cached symbols small
+            sizes = np.where(is_finite, (data[2] * scale).round(), 0)
+            different = np.unique(sizes[sizes > 0])[::-1].tolist()
+            groups = [DotGroup(pixels[sizes == size], size, fill) for size in different]
+        self.item.set_symbols(self.style.symbol, pen, self.recoloured(groups, *data))
+
+    def recoloured(self, groups: list[DotGroup], *data: Any) -> list[DotGroup]:
+        """A subclass overrides this to give some of the dots another fill."""
+        return groups
 
     def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
-        pen, brush = self._pen_and_brush()
+        pen, fill = self._pen_and_fill()
         painter.setPen(pen)
-        painter.setBrush(brush)
+        painter.setBrush(fill)
         size = self.plot.theme.px(
             min(self.style.size, 10) * _SYMBOL_SCALE.get(self.style.symbol, 1)
         )

@@ -13,6 +13,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
 _BLOCK_ENTRIES = 60_000  # few enough for the processor's cache
+_MIN_EXAMPLES = 500  # in a block, so that products of matrices stay efficient
 _MIN_LOG = -700.0  # below this, exp gives subnormal numbers, which are slow
 
 
@@ -35,11 +36,19 @@ class Mixture(NamedTuple):
         )
 
 
-def _blocks(k: int, XT: Array) -> Iterator[slice]:
-    size = max(1, _BLOCK_ENTRIES // XT.size)
-    for first in range(0, k, size):
+def _blocks(k: int, XT: Array) -> Iterator[tuple[slice, slice]]:
+    """Pairs of some components and some examples, which together cover all of both."""
+    (d, n), size = XT.shape, max(1, _BLOCK_ENTRIES // XT.size)
+    length = max(_MIN_EXAMPLES, _BLOCK_ENTRIES // d)
+    for first_example in range(0, n, length):
         checkpoint()
-        yield slice(first, first + size)
+        for first in range(0, k, size):
+            yield slice(first, first + size), slice(first_example, first_example + length)
+
+
+def _can_multiply_out(offsets: Array, variances: Array) -> bool:
+    """Whether (z − m)² = z² − 2mz + m² loses under four digits. It shares z² among components."""
+    return bool((offsets**2 < 1e4 * variances).all())
 
 
 def log_joint(XT: Array, mixture: Mixture) -> Array:
@@ -47,11 +56,18 @@ def log_joint(XT: Array, mixture: Mixture) -> Array:
     mixing, means, spreads = mixture
     is_full, joint = spreads.ndim == 3, np.empty((len(mixing), XT.shape[1]))
     roots = np.linalg.cholesky(spreads) if is_full else np.sqrt(spreads)
-    whiteners = np.linalg.inv(roots) if is_full else 1 / roots[:, :, None]
-    for block in _blocks(len(mixing), XT):
-        z = XT - means[block, :, None]
-        z = whiteners[block] @ z if is_full else np.multiply(z, whiteners[block], out=z)
-        np.einsum("kdn,kdn->kn", z, z, out=joint[block])
+    whiteners = np.linalg.inv(roots) if is_full else roots
+    centre = means.mean(axis=0)
+    if not is_full and _can_multiply_out(offsets := means - centre, spreads):
+        for _, examples in _blocks(1, XT):
+            z = XT[:, examples] - centre[:, None]
+            joint[:, examples] = -2 * offsets / spreads @ z + 1 / spreads @ np.square(z, out=z)
+        joint += (offsets**2 / spreads).sum(axis=1, keepdims=True)
+    else:
+        for block, examples in _blocks(len(mixing), XT):
+            z = XT[:, examples] - means[block, :, None]
+            z = whiteners[block] @ z if is_full else z / roots[block, :, None]
+            np.einsum("kdn,kdn->kn", z, z, out=joint[block, examples])
     log_roots = np.log(roots.diagonal(0, 1, 2) if is_full else roots).sum(axis=1)
     joint *= -0.5
     joint += (np.log(mixing) - log_roots - len(XT) * np.log(2 * np.pi) / 2)[:, None]
@@ -74,13 +90,24 @@ def normalised(joint: Array) -> tuple[Array, float]:
 
 def scatter(XT: Array, weights: Array, means: Array, *, is_full: bool) -> Array:
     """The weighted sums of (x − μⱼ)(x − μⱼ)ᵀ (k, d, d), or only their diagonals (k, d)."""
-    found = []
-    for block in _blocks(len(means), XT):
-        z, w = XT - means[block, :, None], weights[block]
-        found.append(
-            (z * w[:, None]) @ z.mT if is_full else (np.square(z, out=z) @ w[:, :, None])[..., 0]
-        )
-    return found[0] if len(found) == 1 else np.concatenate(found)
+    found = np.zeros((*means.shape, len(XT)) if is_full else means.shape)
+    if not is_full:
+        offsets = means - (centre := means.mean(axis=0))
+        for _, examples in _blocks(1, XT):
+            z, w = XT[:, examples] - centre[:, None], weights[:, examples]
+            found += -2 * offsets * (w @ z.T) + w @ np.square(z, out=z).T
+        found += offsets**2 * weights.sum(axis=1, keepdims=True)
+        if _can_multiply_out(offsets, found):
+            return found
+        found[:] = 0
+    for block, examples in _blocks(len(means), XT):
+        z, w = XT[:, examples] - means[block, :, None], weights[block, examples]
+        if is_full:
+            z *= np.sqrt(w)[:, None]
+            found[block] += z @ z.mT
+        else:
+            found[block] += (np.square(z, out=z) @ w[:, :, None])[..., 0]
+    return found
 
 
 def singular_components(mixture: Mixture, floors: Array) -> list[int]:

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QBrush, QColor
+from PySide6.QtGui import QColor
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.gui.plots.canvas import Canvas, dot_size
 from mlchalk.gui.plots.layer_style import class_style
+from mlchalk.gui.plots.pyqtgraph_adapter import DotGroup
 from mlchalk.gui.plots.shapes import Dots
 
 _SHADES = 10  # between two components: few, so that each symbol is drawn once and then copied
@@ -20,23 +21,14 @@ class _BlendedDots(Dots):
         """tints: (m,), the other component's index × `_SHADES` + its share in tenths."""
         self.store(xy[:, 0], xy[:, 1], None, tints)
 
-    def place(self, *data: Any) -> None:
-        drawn_with = self._drawn_with
-        self.use_symbol()
-        if drawn_with != self._drawn_with:
-            self._brushes: dict[int, QBrush] = {}
-        for tint in set(tints := data[3].tolist()) - self._brushes.keys():
-            other, share = (
-                self.plot.theme.colour(class_style(tint // _SHADES)["role"]),
-                tint % _SHADES,
-            )
-            ends = np.array([self.colour.getRgbF(), other.getRgbF()])
-            self._brushes[tint] = QBrush(
-                QColor.fromRgbF(*ends[0] + share / _SHADES * (ends[1] - ends[0]))
-            )
-        x, y = self.plot.scaled(*data[:2])
-        self.item.setData(x=x, y=y, brush=[self._brushes[tint] for tint in tints])
-        self.item.update()
+    def recoloured(self, groups: list[DotGroup], *data: Any) -> list[DotGroup]:
+        (places, size, own), tints, found = groups[0], data[3], []
+        for tint in np.unique(tints).tolist():
+            other = self.plot.theme.colour(class_style(tint // _SHADES)["role"])
+            start, end = np.array([own.getRgbF(), other.getRgbF()])
+            fill = QColor.fromRgbF(*start + tint % _SHADES / _SHADES * (end - start))
+            found.append(DotGroup(places[tints == tint], size, fill))
+        return found
 
 
 class Responsibilities:

@@ -83,5 +83,5 @@ def _why_no_curves(has_converged: bool, step: int) -> str:
     return (
         "Converged: the bound's\ntop is where it touches."
         if has_converged
-        else "A covariance is\nnearly singular."
+        else "A variance falls to 0, so\nthe bound has no top."
     )
