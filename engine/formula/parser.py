@@ -511,6 +511,10 @@ class _Parser:
             self.expect(self.closing.pop())
             is_braced_bracket = opening == "{" and len(args) == 1 and args[0].op == "list"
             args = list(args[0].args) if is_braced_bracket else args
+            if name == "sqrt" and opening == "[" and len(args) == 1 and self.peek() == "{":
+                one = replace(self.node("number", start), number=Fraction(1), literal="1")
+                root = self.node("/", start, one, args[0])  # LaTeX's \sqrt[n]{x}
+                return self.node("^", start, self.atom(), root)
         elif name in _UNBRACKETED:
             args = [self.signed()]
             while name != "sqrt" and not self.is_after_space and self.factor_follows():
