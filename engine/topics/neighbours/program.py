@@ -80,10 +80,6 @@ class Stages(OnExamples[Result]):
             self.state = replace(
                 self.state, points=replace(points, test=_mapped(points.test, 0, 1))
             )
-        if self.matrix and not self.found_labels:
-            self.state = replace(
-                self.state, points=replace(self.state.points, target=self.y.astype(int))
-            )
 
     @cached_property
     def model(self) -> Result:
@@ -296,9 +292,11 @@ class Stages(OnExamples[Result]):
     def _as_classes(self, values: Array) -> Array | None:
         """Their predictions as class indices, in the coding of their labels or a usual one."""
         k = self.model.points.k
-        codings = [np.arange(k), np.arange(k) + 1, np.array([-1, 1])]
         if self.found_labels:
-            codings.insert(0, np.unique(self.found_labels.stored.values))
+            kinds, rows = np.unique(self.found_labels.stored.values, return_index=True)
+            if np.isin(values, kinds).all():
+                return np.asarray(self.found_labels.y[rows][kinds.searchsorted(values)], int)
+        codings = [np.arange(k), np.arange(k) + 1, np.array([-1, 1])]
         fitting = (each for each in codings if len(each) == k and np.isin(values, each).all())
         return next((np.searchsorted(each, values) for each in fitting), None)
 

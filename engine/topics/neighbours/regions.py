@@ -9,7 +9,7 @@ from .search import Search
 from .votes import winners
 
 MAX_FULL_K, _MAX_FULL_SLICE = 16, 500  # neighbours; and examples, if some are off the plane
-_STRIDES = (4, 2, 1)  # in cells of the grid, from the first pass to the last
+_STRIDES = (8, 4, 2, 1)  # in cells of the grid, from the first pass to the last
 
 
 class RegionMap:
@@ -45,16 +45,17 @@ class RegionMap:
         if (in_full and self._is_cheap) or self._labels[..., 0].min() >= 0:
             i, j = np.indices(shape).reshape(2, -1)
             return winners(self._at(i, j, xs, ys)[:, :k], self.classes).reshape(shape)
-        return self._refined(k, xs, ys)
+        is_hurried = self.depth > MAX_FULL_K and not in_full
+        return self._refined(k, xs, ys, _STRIDES if is_hurried else _STRIDES[1:])
 
-    def _refined(self, k: int, xs: Array, ys: Array) -> Array:
+    def _refined(self, k: int, xs: Array, ys: Array, strides: tuple[int, ...]) -> Array:
         shape = len(ys), len(xs)
         row, column = np.searchsorted(ys, self.xy[:, 1]), np.searchsorted(xs, self.xy[:, 0])
         is_inside = (row > 0) & (row < len(ys)) & (column > 0) & (column < len(xs))
         row, column, own = row[is_inside] - 1, column[is_inside] - 1, self.y[is_inside]
-        found = np.zeros([-(-length // _STRIDES[0]) for length in shape], np.int8)
+        found = np.zeros([-(-length // strides[0]) for length in shape], np.int8)
         is_unsure = np.ones(found.shape, bool)
-        for stride in _STRIDES:
+        for stride in strides:
             i, j = np.nonzero(is_unsure)
             found[i, j] = winners(self._at(i * stride, j * stride, xs, ys)[:, :k], self.classes)
             if stride == 1:

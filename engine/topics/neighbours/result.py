@@ -81,7 +81,13 @@ class Result(Classifier[State]):
         def find(result: Result) -> Array:
             data = result.points.test if is_test else result.points
             assert data is not None
-            return result.nearest(data.features, min(depth + 1, len(result.points)))
+            width, search = min(depth + 1, len(result.points)), result.search
+            earlier = None if is_test else result.previous(Result.last_search)
+            if earlier and earlier[1].shape[1] >= width:
+                rows = search.renewed(earlier[0], earlier[1][:, :width])
+                if rows is not None:
+                    return rows
+            return result.nearest(data.features, width)
 
         return self.cached(("neighbours", is_test, depth), find)
 
@@ -123,6 +129,11 @@ class Result(Classifier[State]):
     def search(self) -> Search:
         deviations = self.points.scaling[1] if self.points.scaling else 1
         return Search(self.points.features, self.scales * deviations, self.power())
+
+    @part
+    def last_search(self) -> tuple[Search, Array]:
+        """What the next result starts from, so that dragging a point searches only around it."""
+        return self.search, self.neighbours()
 
     @part
     def z(self) -> Array:

@@ -72,6 +72,21 @@ class Search:
             found[block] = self._nearest_among(Z[block], count, count + 1)
         return found
 
+    def renewed(self, earlier: "Search", rows: Array) -> Array | None:
+        """Each example's nearest rows (n, w), from an `earlier` search's, if at most one moved."""
+        is_alike = (earlier.p, earlier.X.shape) == (self.p, self.X.shape)
+        if not is_alike or (earlier.scales != self.scales).any():
+            return None
+        moved = np.flatnonzero((earlier.X != self.X).any(axis=1))
+        if len(moved) != 1:
+            return None if len(moved) else rows
+        X = self._scaled
+        reach, to_moved = (np.linalg.norm(X - X[i], self.p, axis=1) for i in (rows[:, -1], moved))
+        is_stale = (rows == moved).any(axis=1) | (to_moved <= reach + 8 * _EQUAL * self._size)
+        rows = rows.copy()
+        rows[is_stale] = self.nearest(self.X[is_stale], rows.shape[1])
+        return rows
+
     def _nearest_among(self, Z: Array, count: int, width: int) -> Array:
         """Order the `width` roughly nearest, and look wider where a tie may go beyond them."""
         width = min(width, len(self.X))

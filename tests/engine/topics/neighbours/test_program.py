@@ -106,3 +106,11 @@ def test_training_predictions_under_a_plain_name_are_undecided():
     assert (
         judged({"X": run["X"], "y": run["y"], "train_pred": run["loo_pred"]}).verdict == "correct"
     )
+
+
+@pytest.mark.parametrize(("k", "verdict"), [(1, "correct"), (9, "unexplained")])
+def test_three_classes_numbered_in_another_order(k, verdict):
+    points = TOPIC.start("manhattan").points
+    X, y = points.X + 0.0, np.array([3, 1, 2])[points.target]
+    loo_pred = KNeighborsClassifier(k).fit(X, y).predict(None)
+    assert judged(locals(), points, k=1).verdict == verdict

@@ -112,9 +112,20 @@ def test_the_shading_is_the_prediction_and_nearly_so_during_a_drag(example):
     xy = plane.places(result.points)
     xs, ys = np.linspace(xy.min(axis=0), xy.max(axis=0), 121).T
     wanted = plane.on_grid(lambda Z: result.predict(Dataset.of(Z)), xs[::3], ys[::3])
-    assert (result.regions(xs, ys)[::3, ::3] != wanted).mean() < 0.07
+    assert (result.regions(xs, ys)[::3, ::3] != wanted).mean() < 0.1
     if result.k <= MAX_FULL_K:
         assert np.array_equal(result.regions(xs, ys, in_full=True)[::3, ::3], wanted)
+
+
+@pytest.mark.parametrize("distance", POWERS)
+def test_moving_a_point_renews_the_neighbours_as_a_fresh_search_would(distance):
+    rng = np.random.default_rng(0)
+    points = data_of(rng.integers(0, 20, (450, 2)) / 10, rng.integers(2, size=450))
+    result = solve(points, k=3, distance=distance).compute_fast()
+    for index in (0, 0, 7, 449, 200):
+        points = points.moved(index, rng.integers(0, 20, 2) / 10)
+        result = TOPIC.result(result.state.changed({"points": points}), result).compute_fast()
+        assert np.array_equal(result.neighbours(), TOPIC.result(result.state).neighbours())
 
 
 def test_distances_crowd_as_the_lesson_derives():
