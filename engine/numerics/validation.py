@@ -220,6 +220,10 @@ class Classifier(Supervised[S]):
         """
         return None
 
+    def message_scores(self) -> Array | None:
+        """As `decision_scores`, for every message (n,) of `state.split_corpus`."""
+        return None
+
     @output("Training points misclassified")
     def training_errors(self) -> int | None:
         return self.training_score.errors if self.training_score else None

@@ -94,6 +94,9 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 for i, text in enumerate(panels)
             ),
             Action("code", "&Code", lambda: w.page.code_button.click(), ("Ctrl+U",)),
+            Action(
+                "evaluate", "ROC cur&ve of this classifier", w.workspace.evaluate, ("Ctrl+Shift+R",)
+            ),
             Action("as-text", "Working as &text", lambda: w.page.toggle_text(), ("Ctrl+T",)),
             None,
             Action("larger", "La&rger", partial(appearance.zoom, 1), (Key.ZoomIn, "Ctrl+=")),

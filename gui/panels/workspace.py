@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QStackedWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import Private
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.numerics.validation import Classifier
 from mlchalk.engine.output.session import Scene, Session, Snapshot
+from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.theme.style import Style
 
 from .page import Page
@@ -46,6 +49,8 @@ class Workspace(QStackedWidget):
             self._unopened.pop(name, None)
             page.store.changed.connect(self.changed)
             page.store.displaced.connect(self.displaced)
+            if bar := page.plot_area.view.validation:
+                bar.roc_wanted.connect(self.evaluate)
             self.addWidget(page)
             self.page_built.emit(page)
         return self.pages[name]
@@ -62,6 +67,28 @@ class Workspace(QStackedWidget):
     def walk(self, by: int) -> None:
         names = list(topics.CATALOGUE)
         self.open_tab(names[(names.index(self.page.topic.name) + by) % len(names)]).focus_picture()
+
+    def evaluate(self) -> None:
+        """Open the evaluation tab on the scores of the open tab's classifier."""
+        page = self.page
+        run_task(page.tasks, self._evaluating(page), page.plot_area.refuse, "Scoring")
+
+    def _evaluating(self, page: Page) -> Task[None]:
+        from mlchalk.engine.topics.evaluation.from_classifier import state_from
+
+        topic, state = page.topic, page.store.state
+        if not issubclass(topic.result, Classifier):
+            raise InputError(
+                "This tab is not a classifier with scores: open one that is, such as Kernel SVM."
+            )
+        if page.store.set_aside or page.plot_area.concealed:
+            raise InputError(
+                "Finish the exercise, question or scene on this tab before you evaluate it."
+            )
+        # A result of its own, since the tab's may trail the state, or be at work on an experiment.
+        scores = yield lambda: state_from(topic.result(state), topics.CATALOGUE[topic.name].title)
+        self.page_for("evaluation").store.replace_work(Snapshot("evaluation", scores))
+        self.open_tab("evaluation")
 
     def set_style(self, style: Style) -> None:
         """Other pages take it when they are next opened."""

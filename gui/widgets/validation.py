@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.engine.data.settings import SplitSettings
-from mlchalk.engine.numerics.validation import Supervised
+from mlchalk.engine.numerics.validation import Classifier, Supervised
 from mlchalk.gui.plots.confusion import ConfusionPlot
 from mlchalk.gui.theme.style import Style
 
@@ -20,6 +20,7 @@ class ValidationBar(QWidget):
     edited = Signal(dict)
     gesture = Signal(bool)
     test_file_wanted = Signal()
+    roc_wanted = Signal()
 
     def __init__(self, state: SplitSettings) -> None:
         super().__init__()
@@ -30,11 +31,16 @@ class ValidationBar(QWidget):
         tip = "Score the model on examples that it was not trained on"
         self._button = ToolButton("test-error", "Test error…", tip)
         self._button.clicked.connect(self._open_dialog)
-        self.setLayout(row((self.errors, 1), self._button))
+        tip = "Take the test scores, or else the training scores, to the tab of ROC curves"
+        self._roc_button = ToolButton("roc-curve", "ROC…", tip)
+        self._roc_button.clicked.connect(self.roc_wanted)
+        self._roc_button.hide()
+        self.setLayout(row((self.errors, 1), self._roc_button, self._button))
 
     def restyle(self, style: Style) -> None:
         self._style = style
         self._button.setVisible(not style.strong)
+        self._roc_button.setVisible(isinstance(self.result, Classifier) and not style.strong)
 
     @property
     def has_news(self) -> bool:
@@ -44,6 +50,7 @@ class ValidationBar(QWidget):
     def show_result(self, state: SplitSettings, result: Supervised[Any] | None) -> None:
         self.state, self.result = state, result
         self.errors.set_text(result.error_summary() if result else "")
+        self._roc_button.setVisible(isinstance(result, Classifier) and not self._style.strong)
         if self.dialog and self.dialog.isVisible():
             self.dialog.refresh()
 

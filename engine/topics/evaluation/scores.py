@@ -11,6 +11,8 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import DatasetKind, Shape
 from mlchalk.engine.numerics.sigmoid import sigmoid
 
+MAX_SCORES = 100_000
+
 
 def scored(scores: ArrayLike, is_positive: ArrayLike) -> Dataset:
     """The table of these scores (n,) and true classes (n,)."""
@@ -52,7 +54,7 @@ class ScoresKind(DatasetKind):
 
     def __init__(self) -> None:
         shapes = {"Balanced": _random(0.5), "Rare positives": _random(0.05)}
-        super().__init__("classes", shapes=shapes, any_features=True)
+        super().__init__("classes", MAX_SCORES, shapes, any_features=True)
         self.needs = self.needs._replace(feature_counts=range(1, 2))
 
     def parse(self, raw: object) -> Dataset:

@@ -53,3 +53,38 @@ def test_concealing_takes_the_handles_off_the_curves(open_tab):
     tab = open_tab(TOPIC)
     tab.page.plot_area.conceal(True)
     assert not tab.view.roc.handle.visible and not tab.view.precision.handle.visible
+
+
+def test_a_classifier_hands_over_its_training_scores_and_then_its_test_scores(open_tab):
+    tab = open_tab("gda")
+    matrix = tab.result.training_confusion
+    tab.press("roc-curve")
+    assert tab.page.topic.name == TOPIC
+    assert tab.view.canvas.caption.startswith("Training scores from Gaussian discriminant")
+    assert np.array_equal(tab.result.confusion, matrix)
+    tab.window.workspace.open_tab("gda").plot_area.edit({"hold_out": 0.4})
+    tab.wait_until_idle()
+    matrix = tab.result.test_confusion
+    tab.command("evaluate")
+    assert tab.view.canvas.caption.startswith("Test scores from")
+    assert np.array_equal(tab.result.confusion, matrix)
+    tab.command("undo")
+    assert tab.view.canvas.caption.startswith("Training scores from")
+
+
+@pytest.mark.parametrize(
+    ("topic", "example", "cause"),
+    [("newton", None, "not a classifier"), ("neighbours", "manhattan", "two classes")],
+)
+def test_a_tab_without_two_class_scores_says_why(open_tab, topic, example, cause):
+    tab = open_tab(topic, example)
+    tab.command("evaluate")
+    assert tab.page.topic.name == topic
+    assert cause in tab.sentence
+
+
+def test_hidden_answers_are_not_handed_over(open_tab):
+    tab = open_tab("neighbours")
+    tab.page.plot_area.conceal(True)
+    tab.command("evaluate")
+    assert tab.sentence.startswith("Finish the exercise")
