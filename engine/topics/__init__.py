@@ -60,6 +60,11 @@ CATALOGUE = {
         "Gaussian discriminant analysis", "Models", "LDA QDA generative covariance", "GDA"
     ),
     "newton": Entry("Newton's method", "Models", "Hessian optimisation optimization quadratic"),
+    "neural-network": Entry(
+        "Neural network",
+        "Networks and trees",
+        "backpropagation multilayer perceptron MLP deep learning softmax ReLU hidden layer",
+    ),
     "trees": Entry(
         "Decision trees",
         "Networks and trees",
