@@ -21,7 +21,7 @@ def sigmoid(z: Array) -> Array:
 
 ACTIVATIONS: dict[str, tuple[Function, Function]] = {  # g, and its derivative g′
     "tanh": (np.tanh, lambda z: 1 - np.tanh(z) ** 2),
-    "relu": (lambda z: np.maximum(z, 0), lambda z: 1.0 * (z > 0)),
+    "relu": (lambda z: np.maximum(z, 0), lambda z: np.where(z > 0, 1.0, 0.0)),
     "sigmoid": (sigmoid, lambda z: sigmoid(z) * sigmoid(-z)),
     "linear": (lambda z: z, np.ones_like),
 }

@@ -29,7 +29,7 @@ def digits(count: int, seed: int) -> Dataset:
     rows, columns = np.divmod(np.arange(_SIDE**2), _SIDE)
     pictures = []
     for label in labels:
-        corners = np.array([1.9 * int(x) + 1.4j * int(y) for x, y in _STROKES[label].split()])
+        corners = np.array([1.9 * int(c[0]) + 1.4j * int(c[1]) for c in _STROKES[label].split()])
         shifts = rng.normal(0, 0.25, (len(corners), 2)) + rng.normal(0, 0.3, 2)
         corners += 1.6 + 0.7j + shifts @ (1, 1j)
         ink = np.linspace(corners[:-1], corners[1:], 8).reshape(-1, 1)

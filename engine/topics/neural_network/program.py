@@ -226,7 +226,7 @@ class Stages(OnExamples[Result]):
             return slice(0 if has_bias else 1, None)
 
         def room(saved: Saved, G: Array) -> float:
-            return share * max(np.abs(G).max(), 0.1) + 2 * saved.matrix.error(G).max()
+            return float(share * max(np.abs(G).max(), 0.1) + 2 * saved.matrix.error(G).max())
 
         def matching(G: Array) -> Iterator[Saved]:
             return (s for s in options if np.abs(s.values - G)[:, compared(s)].max() <= room(s, G))

@@ -5,7 +5,6 @@ saved activations, loss and gradients. The saved weights are often one update ah
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -135,7 +134,9 @@ class Search:
         activations = sum(self.is_saved(z, share) or self.is_saved(a, share) for z, a in layers)
         is_loss = np.abs(self.numbers[:, None] / [loss, loss * len(p)] - 1) <= max(share, 1e-7)
         outputs = p - self.Y, (p - self.Y) * p * (1 - p)
-        deltas = zip(*(algorithm.backward(weights, Z, each, slope) for each in outputs), strict=True)
+        deltas = zip(
+            *(algorithm.backward(weights, Z, each, slope) for each in outputs), strict=True
+        )
         matched = 0
         for layer, forms in enumerate(deltas):
             gradients = [algorithm.layer_gradient(delta, A[layer]) for delta in forms]

@@ -12,7 +12,7 @@ from mlchalk.engine.core.errors import InputError
 
 from . import algorithm
 from .passes import Passes
-from .weights import MAX_WEIGHT, Layers, as_layers, weight_count
+from .weights import MAX_WEIGHT, Layers, as_layers, twin_indices, weight_count
 
 MAX_WORK = 10**12  # epochs × examples × weights
 MAX_UPDATES = 50_000_000
@@ -159,6 +159,7 @@ class _Descent:
         self.strengths = np.full(len(self.weights), plan.lam)
         for layer in as_layers(self.strengths, plan.sizes):
             layer[:, 0] = 0
+        self.twins = twin_indices(start, plan.sizes)
         self.layer_starts = np.cumsum([0, *(W.size for W in start[:-1])])
         layers, gradients = (as_layers(each, plan.sizes) for each in (self.weights, self.gradient))
         counts = {plan.n, plan.batch, plan.n % plan.batch, plan.test_count} - {0}
@@ -193,6 +194,9 @@ class _Descent:
         for start in range(0, len(rows), size):
             self.find_gradient(X[start : start + size], Y[start : start + size], eta)
             self.weights -= self.gradient
+        if self.twins is not None:
+            # A matrix product rounds its rows differently, and descent would magnify that.
+            self.weights[:] = self.weights[self.twins]
 
     @np.errstate(all="ignore")
     def keep(self, epoch: int) -> None:

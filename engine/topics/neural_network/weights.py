@@ -48,6 +48,26 @@ def random_start(sizes: Sequence[int], activation: str, scale: float, seed: int)
     return layers
 
 
+def twin_indices(layers: Layers, sizes: Sequence[int]) -> Array | None:
+    """For each weight, the index of the first one that training must keep equal to it.
+
+    Hidden units with the same weights, in and out, are twins. This is None if there are none.
+    """
+    flat, has_twins = np.arange(weight_count(sizes)), False
+    for (W, after), (own, outgoing) in zip(
+        pairwise(layers), pairwise(as_layers(flat, sizes)), strict=True
+    ):
+        first_with: dict[bytes, int] = {}
+        for unit, weights in enumerate(np.hstack([W, after[:, 1:].T]) + 0.0):
+            if (first := first_with.setdefault(weights.tobytes(), unit)) != unit:
+                own[unit], outgoing[:, unit + 1], has_twins = (
+                    own[first],
+                    outgoing[:, first + 1],
+                    True,
+                )
+    return flat if has_twins else None
+
+
 class WeightsKind(Kind[Weights]):
     """A list of matrices, or none. As text, `;` ends a row and `|` ends a layer."""
 

@@ -53,4 +53,4 @@ class HiddenSpacePlot(Plot):
         if state.hidden[-1:] == (2,) and state.activation in _RANGES:
             self.fit(_RANGES[state.activation], _RANGES[state.activation])
         else:
-            self.fit(*space.xy.T, padding=0.1)
+            self.fit(space.xy[:, 0], space.xy[:, 1], padding=0.1)

@@ -55,7 +55,7 @@ class UnitNumbers(Layer):
         tiles: list[tuple[QRectF, list[Line], bool]] = []
         if not layout.network.is_image:
             for unit, box in zip(layout.network.columns[0], layout.boxes[0], strict=True):
-                tiles.append((box, [(_short(trace.x[unit.row]), "ink")], progress.step == 0))
+                tiles.append((box, [(_short(trace.x[unit.row or 0]), "ink")], progress.step == 0))
         for layer, boxes in enumerate(layout.boxes[1:]):
             name = "p" if layer == progress.depth - 1 else "a"
             for row, box in enumerate(boxes):

@@ -45,12 +45,16 @@ class WeightField(QLineEdit):
                 set_property(self, "invalid", True)
                 self.setToolTip(str(error))
                 return
-            self._plot.setFocus()
+            self._close()
             self._accept(value)
         elif event.key() == Qt.Key.Key_Escape:
-            self._plot.setFocus()
+            self._close()
         else:
             super().keyPressEvent(event)
+
+    def _close(self) -> None:
+        self._plot.setFocus()
+        self.hide()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

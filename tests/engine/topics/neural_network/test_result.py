@@ -52,7 +52,8 @@ def test_training_takes_the_algorithms_steps_and_scikit_learns(activation, k):
     X, Y, weights = points.X, result.examples.Y, result.start
     name = {"sigmoid": "logistic", "linear": "identity"}.get(activation, activation)
     model = MLPClassifier((4, 3), name, solver="sgd", alpha=0, batch_size=7, shuffle=False)
-    model.set_params(momentum=0, learning_rate_init=0.1).partial_fit(X, points.target, range(k))
+    model.set_params(momentum=0, learning_rate_init=0.1)
+    model.partial_fit(X, points.target, classes=range(k))
     for W, coefficients, biases in zip(weights, model.coefs_, model.intercepts_, strict=True):
         coefficients[:], biases[:] = W[:, 1:].T, W[:, 0]
     for _ in range(6):

@@ -37,7 +37,10 @@ def program(bug, state):
         slope = relu_slope if is_relu else expit(at) * (1 - expit(at))
         hidden = np.outer(out, new_v if bug == "updated-too-early" else v)
         hidden = hidden if bug == "slope-left-out" else hidden * slope
-        W, b = W - eta * (hidden.T @ X / n + decay * W), b - eta * (hidden.sum(0) / n + bias_decay * b)
+        W, b = (
+            W - eta * (hidden.T @ X / n + decay * W),
+            b - eta * (hidden.sum(0) / n + bias_decay * b),
+        )
         v, c = new_v, c - eta * (out.sum() / n + bias_decay * c)
     p, log = forward()[2], {"log-base-2": np.log2, "log-base-10": np.log10}.get(bug, np.log)
     outputs = 2 if bug == "two-outputs" else 1
