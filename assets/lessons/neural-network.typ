@@ -5,6 +5,51 @@
   $(#xs.map(num).join($,$) #if count > xs.len() { $, dots$ })$
 }
 
+#let example() = [
+  Example #v.followed, at epoch #v.epoch:
+  $ x = #some(v.x, v.sizes.at(0)) $
+]
+
+#let forward(l) = [
+  #let layer = v.layers.at(l - 1)
+  #let is-last = l == v.layers.len()
+  *Forward through layer #l.*
+  $ z_1 & = #num(layer.bias) #for (place, (w, a)) in layer.terms.enumerate() {
+      if place == 1 { $\ & quad$ }
+      $#term(w) dot #factor(a)$
+    } #if layer.inputs > layer.terms.len() { $+ dots$ } $
+  $ z^((#l)) & = #some(layer.z, layer.units) \
+    #if is-last { $p$ } else { $a^((#l))$ } & = #some(layer.a, layer.units) $
+  #if is-last { $ ell = -ln #num(v.likelihood) = #num(v.example_loss) $ }
+
+]
+
+#let backward(l) = [
+  #let layer = v.layers.at(l - 1)
+  *Back through layer #l.*
+  #if l == v.layers.len() [
+    $ y & = #some(v.y, layer.units) \ delta^((#l)) = p - y & = #some(layer.delta, layer.units) $
+  ] else [
+    $ W^top delta & = #some(layer.passed, layer.units) \
+      g'(z) & = #some(layer.slope, layer.units) \
+      delta^((#l)) & = #some(layer.delta, layer.units) $
+  ]
+  The gradient has a row $delta_j dot (1, a^top)$ for each unit $j$, with the bias first:
+  $ #matrix(layer.gradient) $
+  #if layer.units > layer.gradient.len() or layer.inputs >= layer.gradient.at(0).len() [
+    That is its top left corner. *Numbers* has it all.
+  ]
+
+]
+
+// While an example is followed, the player's step comes first.
+#now(() => if v.step != none {
+  let depth = v.layers.len()
+  if v.step == 0 { example() } else if v.step <= depth { forward(v.step) } else {
+    backward(2 * depth + 1 - v.step)
+  }
+})
+
 = Layers of simple units
 A _unit_ takes a weighted sum $z$ of its inputs, and applies an _activation function_ $g$ to it.
 Layer $l$ reads the layer before it, starting from $a^((0)) = x$:
@@ -29,23 +74,8 @@ An example's loss $ell$ is the _cross-entropy_: $-ln$ of the probability of its 
 hidden layer, this is logistic regression or softmax regression.
 
 #now(() => [
-  Example #v.followed, after #v.epoch epochs:
-  $ x = #some(v.x, v.sizes.at(0)) $
-  #for (i, layer) in v.layers.enumerate() {
-    let l = i + 1
-    if v.step >= l [
-      *Layer #l.*
-      $ z_1 & = #num(layer.bias) #for (place, (w, a)) in layer.terms.enumerate() {
-          if place == 1 { $\ & quad$ }
-          $#term(w) dot #factor(a)$
-        } #if layer.inputs > layer.terms.len() { $+ dots$ } $
-      $ z^((#l)) & = #some(layer.z, layer.units) \
-        #if l == v.layers.len() { $p$ } else { $a^((#l))$ } & = #some(layer.a, layer.units) $
-    ]
-  }
-  #if v.step >= v.layers.len() [
-    $ ell = -ln #num(v.likelihood) = #num(v.example_loss) $
-  ] else [Step forward for the next layer.]
+  #example()
+  #for l in range(1, v.layers.len() + 1) { forward(l) }
 ])
 
 = Backpropagation
@@ -59,26 +89,7 @@ where $dot.o$ multiplies entry by entry. A weight changes only its own unit's $z
 $ (partial ell) / (partial W^((l))) = delta^((l)) a^((l-1) top), quad
   (partial ell) / (partial b^((l))) = delta^((l)). $
 
-#now(() => if v.step > v.layers.len() [
-  #for (i, layer) in v.layers.enumerate().rev() {
-    let l = i + 1
-    if v.step >= 2 * v.layers.len() - i [
-      *Layer #l.*
-      #if l == v.layers.len() [
-        $ y & = #some(v.y, layer.units) \ delta^((#l)) & = #some(layer.delta, layer.units) $
-      ] else [
-        $ W^top delta & = #some(layer.passed, layer.units) \
-          g'(z) & = #some(layer.slope, layer.units) \
-          delta^((#l)) & = #some(layer.delta, layer.units) $
-      ]
-      $ (partial ell) / (partial (b, W)) = #matrix(layer.gradient) $
-      #if layer.units > layer.gradient.len() or layer.inputs >= layer.gradient.at(0).len() [
-        That is the top left corner. *Numbers* has every entry.
-      ]
-
-    ]
-  }
-])
+#now(() => for l in range(v.layers.len(), 0, step: -1) { backward(l) })
 
 = Gradient descent
 The loss $J$ is the mean of $ell$ over the examples. Each _update_ takes the mean gradient over one

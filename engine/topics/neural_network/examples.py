@@ -21,7 +21,7 @@ def _three_clouds() -> Dataset:
 
 _RINGS = {"points": rings(160, 0.16, 1), "hold_out": 0.25}
 _MOONS = {"points": moons(120, 0.1, 1)}
-_NOISY = {"points": moons(120, 0.35, 2), "hold_out": 0.6, "hidden": (8, 8), "epochs": 2000}
+_NOISY = {"points": moons(120, 0.35, 2), "hold_out": 0.6, "hidden": (8, 8), "epochs": 1600}
 _NOISY |= {"batch": 0, "eta": 0.2}
 _FOUR = Dataset.of([(1, 2), (-1, -1), (2, -1), (-1, 1)], [1, 1, -1, -1])
 
@@ -69,7 +69,7 @@ EXAMPLES = (
     Example(
         "softmax",
         "Softmax regression",
-        "With no hidden layer, a softmax output is softmax regression. Its boundaries are straight.",
+        "With no hidden layer, this is softmax regression. Its boundaries are straight.",
         {"points": _three_clouds(), "hidden": (), "epochs": 60},
     ),
     Example(
@@ -81,7 +81,7 @@ EXAMPLES = (
     Example(
         "overfitting",
         "Overfitting",
-        "The training loss keeps falling while the test loss rises. Scrub back to its lowest point.",
+        "The training loss falls while the test loss rises. Scrub back to its lowest point.",
         _NOISY,
     ),
     Example(

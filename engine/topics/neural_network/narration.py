@@ -108,7 +108,7 @@ def _step_sentence(result: Result, trace: Trace, step: int) -> str:
     layer = 2 * depth + 1 - step
     rule = "p − y" if layer == depth else f"g′(z) times the weighted sum of layer {layer + 1}'s δ"
     return (
-        f"Back through layer {layer}: δ is {rule}, which is {_listed(trace.deltas[layer - 1])}. "
+        f"Back through layer {layer}: δ = {_listed(trace.deltas[layer - 1])}, which is {rule}. "
         "Each weight's derivative ∂ is the δ after it times the a before it."
     )
 
@@ -164,7 +164,7 @@ def tables(result: Result, focus: Focus) -> list[Table]:
 def _layer_values(result: Result, weights: Layers, trace: Trace, index: int) -> dict[str, Any]:
     """The first few units of a layer, and the arithmetic of its first one."""
     W, inputs = weights[index], [trace.x, *trace.a][index]
-    units, columns = slice(_WRITTEN_UNITS), slice(_WRITTEN_INPUTS + 1)
+    units, columns = slice(_WRITTEN_UNITS), slice(_WRITTEN_INPUTS)
     values = {
         "units": len(W),
         "inputs": len(inputs),
@@ -184,17 +184,15 @@ def _layer_values(result: Result, weights: Layers, trace: Trace, index: int) -> 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
     state, epoch = result.state, result.epoch_at(focus)
     trace, depth = result.trace_at(epoch.weights), len(epoch.weights)
-    true_class = int(np.asarray(state.points.target)[state.followed - 1])
     return {
         "sizes": state.sizes,
         "parameters": result.parameter_count,
         "activation": state.activation,
         "epoch": epoch.number,
         "followed": state.followed,
-        "step": focus.step if state.show == "example" else 2 * depth,
+        "step": focus.step if state.show == "example" else None,
         "x": trace.x[:_WRITTEN_UNITS],
         "y": trace.y[:_WRITTEN_UNITS],
-        "class": true_class + 1,
         "example_loss": trace.loss,
         "likelihood": np.exp(-trace.loss),
         "layers": [_layer_values(result, epoch.weights, trace, index) for index in range(depth)],

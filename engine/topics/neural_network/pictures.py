@@ -26,7 +26,7 @@ def _from_first_z(state: State, weights: Layers, z: Array) -> Layers:
 
 
 def on_slice(state: State, weights: Layers, xy: Array) -> Layers:
-    """The hidden activations and the output z, each (units, m), at places xy (m, 2) of the plane."""
+    """The hidden activations and the output z, each (units, m), at xy (m, 2) on the plane."""
     plane, W = state.plane, weights[0]
     if state.input_names:
         z = W[:, 1:] @ input_values(state.input_names, plane.lift(xy)).T + W[:, :1]

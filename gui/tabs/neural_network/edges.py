@@ -23,9 +23,14 @@ def blended(theme: Style, role: str, amounts: Array) -> Array:
     return np.asarray(paper + amounts[..., None] * (colour - paper))
 
 
+def sign_roles(theme: Style) -> tuple[str, str]:
+    """The colours for − and +: in each theme, the brighter pair of the two classes'."""
+    return ("negative", "positive") if theme.dark else ("warm", "cool")
+
+
 def signed_colours(theme: Style, signs: Array, amounts: Array) -> Array:
     """RGB (..., 3) in the colour of the class that each sign stands for, and grey for 0."""
-    cool, warm, grey = (blended(theme, role, amounts) for role in ("cool", "warm", "muted"))
+    warm, cool, grey = (blended(theme, role, amounts) for role in (*sign_roles(theme), "muted"))
     return np.where(signs[..., None] > 0, cool, np.where(signs[..., None] < 0, warm, grey))
 
 
@@ -82,8 +87,8 @@ class Edges(Layer):
 
     def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         height, half = box.height() / 3, box.width() / 2
-        for role, left in (("warm", box.left()), ("cool", box.left() + half + 1)):
-            bar = QRectF(left, box.top() + height, half - 1, height)
+        for role, left in zip(sign_roles(self.plot.theme), (0, half + 1), strict=True):
+            bar = QRectF(box.left() + left, box.top() + height, half - 1, height)
             painter.fillRect(bar, self.plot.theme.colour(role))
 
 

@@ -1,4 +1,4 @@
-"""The maths against finite differences and scikit-learn, and the fast path against the algorithm."""
+"""The maths against finite differences and scikit-learn, and the fast path against both."""
 
 import warnings
 
