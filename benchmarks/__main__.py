@@ -16,6 +16,7 @@ SECTIONS = {
     "drags": drags.run,
     "launch": jobs.launch,
     "jobs": jobs.in_the_window,
+    "reading": jobs.reading,
     "course": course.run,
     "diagnoses": diagnoses.run,
     "tables": programs.tables,

@@ -16,7 +16,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from benchmarks.baselines import BARE_WINDOW, median_ms
 from benchmarks.drags import Row
 from mlchalk.engine import topics
+from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.data.generators import moons
+from mlchalk.engine.output import chalk_file
+from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.gui.files import export_tasks, file_dialogs
 from mlchalk.gui.panels.table_preview import TablePreview
 from mlchalk.gui.session.tasks import run_task
@@ -162,6 +165,49 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         rest.exec()
     yield "CPU used in five idle seconds", 1000 * (time.process_time() - began), ""
     window.close()
+
+
+def reading(args: Namespace) -> Iterator[Row]:
+    """Each form beside its usual library, which leaves the choice of columns to its user."""
+    from scipy.io import loadmat, savemat
+    from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+
+    def once_ms(job: Callable[[], object]) -> float:
+        began = time.process_time()
+        job()
+        return 1000 * (time.process_time() - began)
+
+    yield "File", "MiB", "Read, ms", "Library, ms", "First save, ms", "Reopen, ms", "Saved, MiB"
+    rng, topic = np.random.default_rng(args.seed), topics.load("gda")
+    (kind,) = topic.data_kinds.values()
+    for n, d in ((2000, 200), (20_000, 200), (20_000, 2000)):
+        X, y = rng.normal(size=(n, d)).round(3), np.arange(n) % 20
+        csv, mat, libsvm = (Path(args.folder, name) for name in ("t.csv", "t.mat", "t.libsvm"))
+        np.savetxt(csv, np.column_stack([X, y]), "%g", ",")
+        savemat(mat, {"X": X, "y": y})
+        dump_svmlight_file(X * (rng.random(X.shape) < 0.05), y, str(libsvm))
+        libraries: dict[Path, Callable[[Path], object]] = {
+            csv: partial(np.loadtxt, delimiter=","),
+            mat: loadmat,
+            libsvm: load_svmlight_file,
+        }
+        for path, library in libraries.items():
+            began = time.process_time()
+            data = kind.load(path, Columns())
+            read = 1000 * (time.process_time() - began)
+            state = topic.with_data(topic.start(), data)
+            session = Session(topic.name, {topic.name: Snapshot(topic.name, state)})
+            save = once_ms(partial(chalk_file.dumps, session))
+            saved = chalk_file.dumps(session)
+            yield (
+                f"{path.suffix}, {n:,} × {d:,}",
+                path.stat().st_size / 2**20,
+                read,
+                once_ms(partial(library, path)),
+                save,
+                once_ms(partial(chalk_file.loads, saved)),
+                len(saved) / 2**20,
+            )
 
 
 def commands(args: Namespace) -> Iterator[Row]:

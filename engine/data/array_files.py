@@ -42,17 +42,16 @@ def variables_in(data: bytes, name: str, max_bytes: int) -> dict[str, Any] | Non
             raise InputError(reason)
     path = PurePath(name)
     is_numpy = data.startswith(b"\x93NUMPY") or path.suffix.lower() == ".npz" or is_npz(data)
-    if path.suffix.lower() == ".mat" and b"\0" in data[:4]:
-        raise InputError(f"it is in MATLAB's version 4 format. {_HOW_TO_SAVE_MAT}")
-    if not is_numpy and not data.startswith(b"MATLAB 5"):
+    is_version_4 = path.suffix.lower() == ".mat" and b"\0" in data[:4]
+    if not (is_numpy or is_version_4 or data.startswith(b"MATLAB 5")):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
             if is_numpy:
                 return _numpy(path.stem, data, max_bytes)
-            from .mat_file import read_mat
+            from .mat_file import read_mat, read_version_4
 
-            return read_mat(data, max_bytes)
+            return read_version_4(data) if is_version_4 else read_mat(data, max_bytes)
     except InputError:
         raise
     except OverflowError:

@@ -45,6 +45,12 @@ def read_mat(data: bytes, max_bytes: int) -> dict[str, Any]:
     return variables
 
 
+def read_version_4(data: bytes) -> dict[str, Any]:
+    """Nothing in such a file is packed, and SciPy reads it in plain Python: it needs no check."""
+    variables: dict[str, Any] = loadmat(io.BytesIO(data), squeeze_me=True)
+    return variables
+
+
 def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
     """The type and the bytes of each element in turn."""
     place = 0

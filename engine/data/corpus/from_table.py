@@ -66,14 +66,16 @@ def is_of_messages(sheet: Sheet, columns: Columns) -> bool:
     """
     sample = sheet.rows[:: 1 + len(sheet.rows) // 500]
     chosen = [find_column(sheet, name) for name in columns.features]
-    cells = [[row[j] for row in sample] for j in chosen or range(len(sheet.header))]
+    cells = [
+        [row[j] for row in sample] for j in chosen or range(sheet.has_index, len(sheet.header))
+    ]
     texts = [column for column in cells if _wordiness(column)]
     if chosen or not texts:
         others = len(chosen) - len(texts)
     elif any(_likeness_to_labels(column)[0] for column in cells if column not in texts):
         others = 0
     else:
-        others = len(cells) - 2 - sheet.has_index - (_split_column(sheet) is not None)
+        others = len(cells) - 2 - (_split_column(sheet) is not None)
     words = (sum(len(cell.split()) for cell in column) / len(sample) for column in texts)
     return max(words, default=0) > min(2 * max(others, 0), 7)
 

@@ -6,7 +6,6 @@ SciPy reads the attributes. It cannot read rows that are sparse, or that hold te
 import csv
 import io
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -48,11 +47,14 @@ def arff_sheet(data: bytes, name: str) -> Sheet:
     matrix = np.zeros((len(names), len(lines)))
     for i, (number, line) in enumerate(lines):
         checkpoint(i / len(lines))
-        for j, cell in _entries(line, number, len(names)):
-            if j in words:
-                words[j][i] = cell
-            else:
-                matrix[j, i] = _number(cell, number, names[j])
+        entries = _entries(line, number, len(names))
+        for j in words.keys() & entries.keys():
+            words[j][i] = entries.pop(j)
+        try:
+            values = list(map(float, entries.values()))
+        except ValueError:
+            values = [_number(cell, number, names[j]) for j, cell in entries.items()]
+        matrix[list(entries), i] = values
     columns: list[Column] = [words.get(j, numbers) for j, numbers in enumerate(matrix)]
     labels = [j for j, each in enumerate(names) if each.lower().strip("@") == "class"]
     return Sheet(
@@ -89,24 +91,26 @@ def _attributes(header: str) -> tuple[tuple[str, ...], dict[int, str], list[int]
     return tuple(map(unquoted, meta.names())), nominal, texts
 
 
-def _entries(line: str, number: int, width: int) -> Iterator[tuple[int, str]]:
-    """The index and the text of each value on a line. An example's weight is refused."""
+def _entries(line: str, number: int, width: int) -> dict[int, str]:
+    """The text of each value on a line, by its attribute's index. A weighted row is refused."""
     if re.search(r",\s*\{[-+.\deE\s]+\}$", line[-40:]):
         raise InputError(f"row {number} has a weight, and examples cannot be weighted here.")
     if line.startswith("{"):
-        for index, cell in _SPARSE_ENTRY.findall(line):
-            if int(index) >= width:
-                raise InputError(f"row {number} has index {index}, past the {width:,} attributes.")
-            yield int(index), _plain(cell)
-        return
-    quote = "'" if re.search(r"(^|[,\s])'", line) or '"' not in line else '"'
+        found = _SPARSE_ENTRY.findall(line)
+        if not line.endswith("}") or _SPARSE_ENTRY.sub("", line).strip("{}, \t"):
+            raise InputError(f"row {number} should be like {{0 1.5, 3 yes}}: {quoted(line)}.")
+        entries = {int(index): _plain(cell) for index, cell in found}
+        if (last := max(entries, default=0)) >= width:
+            raise InputError(f"row {number} has index {last}, past the {width:,} attributes.")
+        return entries
+    quote = "'" if '"' not in line or re.search(r"(^|[,\s])'", line) else '"'
     separator = "," if "," in line else "\t" if "\t" in line else " "
     options: dict[str, Any] = {"quotechar": quote, "skipinitialspace": True}
     written = line.rstrip(",").replace("\\n", " ").replace("\\r", " ").replace("\\t", " ")
     row = next(csv.reader([written], delimiter=separator, escapechar="\\", **options))
     if len(row) != width:
         raise too_long((number, row), width, separator)
-    yield from enumerate(cell.strip() for cell in row)
+    return dict(enumerate(map(str.strip, row)))
 
 
 def _plain(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -58,14 +58,22 @@ def find_column(sheet: Sheet, wanted: str) -> int:
 
 
 def holds_numbers(sheet: Sheet, column: int) -> bool:
-    """Whether at least half of a column is numbers, so that anything else in it is a mistake."""
+    """Whether at least half of a column is numbers, so that anything else in it is a mistake.
+
+    A word is no mistake if the file declares it, or if it is a common one of a few values, as in
+    2, 3, 4 and “5more”.
+    """
     held = sheet.held(column)
     if not isinstance(held, list) or cells.plain_numbers(held) is not None:
         return True
-    counts = Counter(held)
-    present = [text for text in counts if not cells.is_missing(text)]
-    numeric = sum(counts[text] for text in present if cells.is_number(text))
-    return 2 * numeric >= sum(counts[text] for text in present)
+    counts = {text: n for text, n in Counter(held).items() if not cells.is_missing(text)}
+    words = [n for text, n in counts.items() if not cells.is_number(text)]
+    total = sum(counts.values())
+    if words and (
+        column in sheet.nominal or (len(counts) <= 10 and min(words) >= max(5, total / 10))
+    ):
+        return False
+    return 2 * sum(words) <= total
 
 
 def distinct_values(sheet: Sheet, column: int) -> set[float | str]:
@@ -95,8 +103,9 @@ def choose(sheet: Sheet, columns: Columns, needs: Needs) -> Chosen:
         notes.append(f"{quoted(sheet.header[free.pop(0)])} taken as an index")
     if needs_label and free:
         place = _label_place(sheet, free, columns.positive) if needs.label_kind == "classes" else -1
-        if place >= 0:
+        if place >= 0 or (len(free) > usual + 1 and not features):
             notes.append(f"the label is {quoted(sheet.header[free[place]])}")
+        if place >= 0:
             notes += [f"{quoted(sheet.header[j])} taken as an index" for j in free[:place]]
         label, free = free[place], free[place + 1 :] if place >= 0 else free[:-1]
     if not features:
@@ -147,20 +156,20 @@ def _label_place(sheet: Sheet, free: list[int], positive: str | None) -> int:
     last = distinct_values(sheet, free[-1])
     has_too_many = positive is None and len(last) > FEW
     is_blank_pixel = len(last) == 1 and len(free) > FEW
-    if len(free) < 2 or not (_has_fractions(last) or has_too_many or is_blank_pixel):
+    if len(free) < 2 or not (has_fractions(last) or has_too_many or is_blank_pixel):
         return -1
     if not holds_numbers(sheet, free[-1]):
         return -1
     first = distinct_values(sheet, free[0])
-    if _has_fractions(first):
+    if has_fractions(first):
         return -1
     if len(first) == len(sheet.rows) > FEW and len(free) > 2:
         second = distinct_values(sheet, free[1])
-        return 1 if len(second) <= FEW and not _has_fractions(second) else -1
-    return 0 if _has_fractions(last) or len(first) <= FEW else -1
+        return 1 if len(second) <= FEW and not has_fractions(second) else -1
+    return 0 if has_fractions(last) or len(first) <= FEW else -1
 
 
-def _has_fractions(values: set[float | str]) -> bool:
+def has_fractions(values: Iterable[float | str]) -> bool:
     return any(isinstance(value, float) and not value.is_integer() for value in values)
 
 
@@ -171,23 +180,20 @@ def _usable(sheet: Sheet, free: list[int], needs: Needs, notes: list[str]) -> li
     species, which would give away what is to be found.
     """
     words = {j: distinct_values(sheet, j) for j in free if not holds_numbers(sheet, j)}
-    if needs.label_kind is None and not needs.takes_categories:
-        unused = [j for j, values in words.items() if not values <= cells.TRUTH.keys()]
-        reason = "words"
-    else:
-        most = min(MAX_VALUES, max(4, len(sheet.rows) - 1))
-        unused = [j for j, values in words.items() if len(values) > most]
-        if not needs.takes_categories:
-            unused += [
-                j
-                for j, values in words.items()
-                if len(values - cells.TRUTH.keys()) == 1 == len(values)
-            ]
-        reason = "names or text"
-    if unused:
-        names = listed([sheet.header[j] for j in sorted(unused)], 4)
+    unused: dict[str, list[int]] = {}
+    most = min(MAX_VALUES, max(4, len(sheet.rows) - 1))
+    for j, values in words.items():
+        is_number_wanted = not (needs.takes_categories or values <= cells.TRUTH.keys())
+        if is_number_wanted and needs.label_kind is None:
+            unused.setdefault("words", []).append(j)
+        elif len(values) > most:
+            unused.setdefault("names or text", []).append(j)
+        elif is_number_wanted and len(values) == 1:
+            unused.setdefault("only one word", []).append(j)
+    for reason, columns in unused.items():
+        names = listed([sheet.header[j] for j in columns], 4)
         notes.append(f"not used, for holding {reason}: {names}")
-    return [j for j in free if j not in unused]
+    return sorted(set(free).difference(*unused.values()))
 
 
 def _is_remarks(sheet: Sheet, column: int) -> bool:
@@ -196,5 +202,6 @@ def _is_remarks(sheet: Sheet, column: int) -> bool:
 
 
 def _counts_rows(sheet: Sheet) -> bool:
-    first = sheet.column(0)
-    return any(first == [str(i + start) for i in range(len(first))] for start in (0, 1))
+    held = sheet.held(0)
+    values = cells.plain_numbers(held) if isinstance(held, list) else held
+    return values is not None and values[0] in (0, 1) and bool((np.diff(values) == 1).all())

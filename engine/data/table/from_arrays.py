@@ -67,6 +67,8 @@ def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple
     """The arrays of numbers or of words, including those that are fields of a struct."""
     for key, value in variables.items():
         name = f"{prefix}{key}"
+        if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+            value = {field: _stacked([each.get(field) for each in value]) for field in value[0]}
         if isinstance(value, np.ndarray) and value.dtype.names:
             value = {field: value[field] for field in value.dtype.names}
             yield from _flattened(value, f"{name}." if len(variables) > 1 else "")
@@ -87,6 +89,14 @@ def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple
                 raise InputError(f"{quoted(name)} holds complex numbers.")
             if array.size and array.dtype.kind in "biufUS":
                 yield name, array
+
+
+def _stacked(values: list[Any]) -> Array | None:
+    """One field of an array of structs, if it has one shape throughout."""
+    try:
+        return np.array(values)
+    except ValueError:
+        return None
 
 
 def _is_numeric(array: Any) -> bool:

@@ -76,7 +76,17 @@ def read_grid(data: bytes) -> Grid:
     filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
     sample = list(islice((line for line in filled if not line.startswith("#")), _SAMPLE))
     separator = max(_SEPARATORS, key=lambda each: _plausibility("".join(sample), each))
+    if separator == "\t" and _is_padded(sample):
+        separator = _SPACES
     return Grid(_split(text, separator), separator)
+
+
+def _is_padded(sample: list[str]) -> bool:
+    """Whether a few rows of numbers are too long only for an extra tab, put in to line them up."""
+    rows = [line.split() for line in sample]
+    widths = Counter(line.rstrip().count("\t") + 1 for line in sample)
+    is_even = {len(row) for row in rows} == {widths.most_common(1)[0][0]} if rows else False
+    return is_even and len(widths) > 1 and all(is_number(cell) for row in rows for cell in row)
 
 
 def _refuse_other_formats(start: str) -> None:

@@ -13,6 +13,7 @@ from mlchalk.engine.core.errors import ChoiceError, InputError, listed, quoted
 from mlchalk.engine.data.dataset import SIGNS
 
 from . import cells
+from .columns import FEW, has_fractions
 from .sheet import Sheet
 
 HEADING_WITH_POSITIVE = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)
@@ -142,6 +143,10 @@ def _too_many_classes(
     sheet: Sheet, column: int, found: dict[float | str, str], max_classes: int
 ) -> InputError:
     """The error points at the rarest value, which is the likeliest to be a typing mistake."""
+    if len(found) > FEW and has_fractions(found):
+        where = f"{sheet.name}, {quoted(sheet.header[column])}"
+        problem = f"holds {len(found):,} different numbers, and this topic needs classes"
+        return ChoiceError(f"{where} {problem}. Choose the label", "--label")
     keys = [cells.category(text) for text in sheet.column(column)]
     rarest = min(found, key=Counter(keys).__getitem__)
     allowed = "two" if max_classes == 2 else f"at most {max_classes}"

@@ -88,6 +88,11 @@ FORMS = {
     "sparse.mat": mat(X=csc_array(X), y=Y),
     "struct.mat": mat(train={"inputs": X, "targets": Y}),
     "cells.mat": mat(meas=X, species=NAMES.astype(object)),
+    "structs.mat": mat(s=np.array([*zip(*X.T, NAMES.tolist(), strict=True)], "O,O,O,O,O")),
+    "version 4.mat": written(savemat, {"X": X, "y": Y}, format="4"),
+    "padded.txt": written(np.savetxt, np.column_stack([X, Y]), delimiter="\t").replace(
+        b"\t", b"\t\t", 2
+    ),
     "one matrix.mat": mat(data=np.column_stack([X, Y])),
     "one-hot.mat": mat(x=X.T, t=np.eye(3)[Y].T),
     "vectors.mat": mat(a=X[:, 0], b=X[:, 1], label=Y, c=X[:, 2], d=X[:, 3]),
@@ -221,6 +226,8 @@ def test_the_library_takes_the_other_files_too(tmp_path):
         (arff(["1,2,x,4,ash"]), "row 12, “c”: “x”"),
         (arff(["1,2,3,ash"]), "row 12 has 4 cells"),
         (arff(["{9 1}"]), "index 9"),
+        (arff(["{0 1, 2}"]), "row 12 should be like"),
+        (written(np.save, np.linspace(0, 1, 90).reshape(30, 3)), "needs classes"),
         (b"@relation t\n@attribute a blob\n@data\n1\n", "attributes"),
         (b"1 1:2\n-1 1:3\n1 1:3\n1 2:x\n", "row 4 has “2:x”"),
         (written(np.save, np.zeros((3, 2002))), "2,000 features"),

@@ -128,3 +128,10 @@ def test_labels_can_have_their_own_file(load, labels):
     assert (data.d, data.y.tolist(), data.test.y.tolist()) == (2, [1, -1, 1], [1, -1, 1])
     with pytest.raises(InputError, match="5 rows"):
         load(x + "1 2\n3 4\n", label_file=labels)
+
+
+def test_a_common_word_among_a_few_numbers_makes_them_categories(load):
+    rows = "".join(f"{('2', '3', '4', '5more')[i % 4]},{i % 3}\n" for i in range(24))
+    assert load(f"doors,y\n{rows}", WORDS).categories == (("2", "3", "4", "5more"),)
+    with pytest.raises(InputError, match="“5more” is not a number"):
+        load(f"doors,y\n{rows}".replace("5more", "4", 5), WORDS)
