@@ -1,5 +1,6 @@
 """Layers that draw the rectangles of decision trees: those of one tree, or the vote of many."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.data.plane import Plane
 from mlchalk.engine.numerics.trees.rectangles import Rectangles
 from mlchalk.gui.theme.style import Style
 
@@ -22,6 +24,16 @@ _SHADES, _BORDER = 12, 255  # a vote's colours: so many for each class, and one 
 
 class StretchedCanvas(Canvas):
     """A canvas whose axes each fill the plot. A tree does not depend on the scale of a feature."""
+
+    def set_points(self, plane: Plane, probe: Sequence[float] | float | None = None) -> None:
+        """Each value of a categorical feature gets a whole strip."""
+        super().set_points(plane, probe)
+        corners = plane.project([plane.anchor] * 2)
+        categories = plane.data.categories
+        for axis, j in enumerate(plane.columns if categories else ()):
+            if categories[j]:
+                corners[:, axis] = -0.35, len(categories[j]) - 0.65
+        self.include(corners if categories else [])
 
     def _with_aspect(self, extent: Extent) -> Extent:
         return extent

@@ -8,6 +8,10 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.dataset_kind import MAX_CLASSES, DatasetKind
 from mlchalk.engine.data.settings import POINT, ValidationSettings
 
+from .features import Features
+from .growth import Rules, grow
+
+_MAX_CELLS = 200_000  # of a table on which a first tree is quick to grow
 _KIND = DatasetKind("classes", max_classes=MAX_CLASSES, any_features=True, categories=True)
 
 
@@ -17,6 +21,15 @@ class TreeSettings(ValidationSettings):
     probe: tuple[float, ...] = setting(
         (0.0, 0.0), POINT, "Probe", "The point to classify", place="more"
     )
+
+    def with_best_features(self) -> Self:
+        """Show the first two features that a tree asks about, so that its cuts are in sight."""
+        state, data = super().with_best_features(), self.points
+        if data.d <= 2 or not 0 < data.features.size <= _MAX_CELLS:
+            return state
+        tree = grow(Features.of(data), Rules("entropy", 3))
+        shown = dict.fromkeys([*(tree.feature[tree.splits] + 1).tolist(), *state.shown])
+        return replace(state, shown=tuple(shown)[:2])
 
     def validated(self, changed: frozenset[str]) -> Self:
         """On a categorical feature, the probe moves to the nearest value."""

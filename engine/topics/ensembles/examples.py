@@ -60,7 +60,7 @@ EXAMPLES = (
         "adaboost",
         "AdaBoost, round by round",
         "Step through the rounds. A stump's mistakes gain weight, so the next one attends to them.",
-        _BOOSTED | {"points": _TEN, "rounds": 3, "show": "rounds", "probe": (8.5, 8.0)},
+        _BOOSTED | {"points": _TEN, "rounds": 3, "show": "rounds", "probe": (7.0, 7.5)},
     ),
     Example(
         "bound",

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
-from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.trees.nodes import Trees
 from mlchalk.engine.numerics.trees.words import branch_name, question, short
@@ -67,46 +67,60 @@ class _Nodes(Layer):
     def paint(self, painter: QPainter, *data: Any) -> None:
         places, tree, points, chosen = data
         theme, area = self.plot.theme, self.plot.area
+        pixels = self.plot.pixels(*places.T)
         nodes = np.flatnonzero(tree.is_present)
-        x, y = self.plot.scaled(*places[nodes].T)
-        row = area.height() / np.ptp(self.plot.extent[1])
         # A box may be as wide as the gap to its nearest neighbour on the same level.
-        gaps = np.where(np.diff(tree.depth[nodes]), np.inf, np.diff(x))
+        gaps = np.where(np.diff(tree.depth[nodes]), np.inf, np.diff(pixels[nodes, 0]))
         room = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf))
-        is_seen = (abs(x - area.center().x()) < area.width() / 2) & (
-            abs(y - area.center().y()) < area.height() / 2
-        )
-        is_dot = is_seen.copy()
-        font = theme.font(12 if row > theme.px(30) else 10)
-        metrics = QFontMetricsF(font)
-        painter.setFont(font)
-        boxed = np.flatnonzero(is_seen & (room > theme.px(22)) & (row > metrics.height() + 3))
-        has_two_rows = row > 2 * metrics.height() + theme.px(8)
-        for i in boxed[:_MAX_BOXES].tolist():
-            node, centre = int(nodes[i]), QPointF(x[i], y[i])
-            limit = min(room[i] - 2, area.width())
+        offsets = np.abs(pixels[nodes] - (area.center().x(), area.center().y()))
+        is_dot = (2 * offsets < (area.width(), area.height())).all(axis=1)
+        row = area.height() / np.ptp(self.plot.extent[1])
+        painter.setFont(theme.font(12 if row > theme.px(30) else 10))
+        line = painter.fontMetrics().height()
+        has_two_lines = row > 2 * line + theme.px(8)
+        self._occupied: list[QRectF] = []
+        for i in np.flatnonzero(is_dot & (room > theme.px(22)) & (row > line + 3))[:_MAX_BOXES]:
+            node = int(nodes[i])
             for text in _texts(points, tree, node):
-                if (width := metrics.horizontalAdvance(text) + theme.px(8)) <= limit:
-                    box = QRectF(0, 0, width, metrics.height() + theme.px(6 if has_two_rows else 1))
-                    box.moveCenter(centre)
-                    box.moveLeft(max(area.left() + 1, min(box.left(), area.right() - width - 1)))
+                padding = theme.px(8), theme.px(6 if has_two_lines else 1)
+                if box := self._claim(painter, text, pixels[node], padding, room[i] - 2):
                     self._draw_box(painter, tree, node, box, text, node == chosen)
                     is_dot[i] = False
                     break
-            if node and has_two_rows:
-                self._name_branch(painter, points, tree, node, places, limit)
+            if node and has_two_lines:
+                self._name_branch(painter, points, tree, node, pixels)
         size = float(np.clip(row / 2.2, theme.px(3), theme.px(8)))
+        self._draw_dots(painter, tree, nodes[is_dot], pixels, size)
+        if chosen in nodes[is_dot]:
+            painter.setPen(theme.pen("gold", 2.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(*pixels[chosen]), size, size)
+
+    def _claim(
+        self, painter: QPainter, text: str, centre: Array, padding: Pair, room: float
+    ) -> QRectF | None:
+        """A box for this text inside the plot, unless it is too wide or would cover another."""
+        metrics, area = painter.fontMetrics(), self.plot.area
+        box = QRectF(
+            0, 0, metrics.horizontalAdvance(text) + padding[0], metrics.height() + padding[1]
+        )
+        box.moveCenter(QPointF(*centre))
+        box.moveLeft(max(area.left() + 1, min(box.left(), area.right() - box.width() - 1)))
+        if box.width() > room or any(map(box.intersects, self._occupied)):
+            return None
+        self._occupied.append(box)
+        return box
+
+    def _draw_dots(
+        self, painter: QPainter, tree: Trees, nodes: Array, pixels: Array, size: float
+    ) -> None:
         kinds = np.where(tree.feature[nodes] < 0, tree.label[nodes], -1)
-        for kind in np.unique(kinds[is_dot]).tolist():
-            pen = theme.pen(class_style(kind)["role"] if kind >= 0 else "muted")
+        for kind in np.unique(kinds).tolist():
+            pen = self.plot.theme.pen(class_style(kind)["role"] if kind >= 0 else "muted")
             pen.setWidthF(size if kind >= 0 else 0.6 * size)
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
             painter.setPen(pen)
-            painter.drawPoints(polygon(x[is_dot & (kinds == kind)], y[is_dot & (kinds == kind)]))
-        for i in np.flatnonzero(is_dot & (nodes == chosen)):
-            painter.setPen(theme.pen("gold", 2.2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(x[i], y[i]), size, size)
+            painter.drawPoints(polygon(*pixels[nodes[kinds == kind]].T))
 
     def _draw_box(
         self, painter: QPainter, tree: Trees, node: int, box: QRectF, text: str, is_chosen: bool
@@ -130,28 +144,30 @@ class _Nodes(Layer):
         painter.drawText(box.adjusted(0, 0, 0, -height), _CENTRED, text)
 
     def _name_branch(
-        self, painter: QPainter, data: Dataset, tree: Trees, node: int, places: Array, limit: float
+        self, painter: QPainter, data: Dataset, tree: Trees, node: int, pixels: Array
     ) -> None:
         """Write the answer on the edge above a node. Yes and no are written only at the root."""
         above, theme = tree.parent[node], self.plot.theme
         if above and not np.isnan(tree.threshold[above]):
             return
-        text = branch_name(data, tree, node)
-        box = QRectF(painter.fontMetrics().tightBoundingRect(text)).adjusted(-2, -1, 2, 1)
-        if box.width() < 0.8 * limit:
-            ends = self.plot.pixels(*places[[above, node]].T)
-            box.moveCenter(QPointF(float(ends[:, 0] @ (0.4, 0.6)), ends[:, 1].mean()))
-            painter.fillRect(box, theme.colour("paper"))
-            painter.setPen(theme.colour("muted"))
-            painter.drawText(box, _CENTRED, text)
+        start, end = pixels[above], pixels[node]
+        name, centre = branch_name(data, tree, node), start + (end - start) * (0.7, 0.5)
+        for text in (name, f"{name[:3]}…"):
+            if box := self._claim(painter, text, centre, (3, -2), np.inf):
+                painter.fillRect(box, theme.colour("paper"))
+                painter.setPen(theme.colour("muted"))
+                painter.drawText(box, _CENTRED, text)
+                return
 
 
 def _texts(data: Dataset, tree: Trees, node: int) -> list[str]:
     """What a node's box may say, from the longest to the shortest."""
     if tree.feature[node] >= 0:
-        return [question(data, tree, node), short(data.feature_names[tree.feature[node]])]
+        name = short(data.feature_names[tree.feature[node]])
+        return [question(data, tree, node), name, f"{name[:7]}…"]
     counts, name = tree.counts[node], short(data.classes[tree.label[node]])
-    return [f"{name}: {counts.max()}/{counts.sum()}", name]
+    share = f"{counts.max()}/{counts.sum()}"
+    return [f"{name}: {share}", name, share]
 
 
 class Diagram(Plot):

@@ -23,6 +23,7 @@ from .diagram import Diagram
 from .errors import ErrorsPlot
 from .gains import FeaturesPlot, GainPlot
 
+_MAX_READABLE_LEAVES = 10
 _ALPHAS_SHOWN = 2.0, 8.0  # the least and the most that the plot reaches to, unless α is larger
 
 
@@ -107,7 +108,10 @@ class Tab(View[State, Result]):
             end = int(result.tree.reached(result.features.X[[focus.selected]])[0, 0])
         self.diagram.draw(result.tree, tree, state.points, work.node, (result.probe_node, end))
         leaves = counted(len(tree.leaves), "leaf", "leaves")
-        self.diagram.set_note(f"{leaves}, shown as class: right/all")
+        is_small = result.leaves <= _MAX_READABLE_LEAVES
+        self.diagram.set_note(
+            leaves + (", shown as class: right/all" if is_small else "; zoom in to read")
+        )
         if state.show == "depth":
             end = max(1, result.by_depth.values[-1])
             self.by_depth.draw(result.by_depth, state.points, state.max_depth, end)

@@ -166,6 +166,12 @@ def test_a_split_of_ones_own_is_used_unless_it_splits_nothing():
         xor.changed({"own_splits": [[1, 3, 0]]})
 
 
+def test_new_data_is_shown_on_the_features_that_the_tree_asks_about_first():
+    X = np.random.default_rng(5).normal(size=(100, 6))
+    state = TOPIC.with_data(TOPIC.start(), labelled(X, (X[:, 4] > 0) * (1 + (X[:, 1] > 1))))
+    assert state.shown == (5, 2)
+
+
 def test_a_leaf_says_why_it_is_one():
     for settings, why in (
         ({"max_depth": 0}, "depth limit"),
