@@ -1,5 +1,7 @@
 """Programs for the other topics, written as a student would, rightly and with one bug."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.naive_bayes import BernoulliNB
@@ -120,7 +122,9 @@ def judged(name, variables, **settings):
 
 
 def test_every_topic_with_a_program_is_tested():
-    assert set(filter(topics.has_program, topics.CATALOGUE)) == {*PROGRAMS, "logistic"}
+    files = Path(__file__).parents[1].glob("topics/*/test_program.py")
+    tested_apart = {file.parent.name.replace("_", "-") for file in files}
+    assert set(filter(topics.has_program, topics.CATALOGUE)) == {*PROGRAMS, *tested_apart}
     with pytest.raises(InputError, match="hinge is not set as a program"):
         topics.load_program("hinge")
 
