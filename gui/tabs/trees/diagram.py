@@ -73,7 +73,7 @@ class _Nodes(Layer):
         gaps = np.where(np.diff(tree.depth[nodes]), np.inf, np.diff(pixels[nodes, 0]))
         room = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf))
         offsets = np.abs(pixels[nodes] - (area.center().x(), area.center().y()))
-        is_dot = (2 * offsets < (area.width(), area.height())).all(axis=1)
+        is_dot = (offsets / (area.width(), area.height())).max(axis=1) < 0.5
         row = area.height() / np.ptp(self.plot.extent[1])
         painter.setFont(theme.font(12 if row > theme.px(30) else 10))
         line = painter.fontMetrics().height()
