@@ -46,6 +46,11 @@ CATALOGUE = {
         "One-class SVM", "Margins", "anomaly novelty coordinate ascent support vector machine"
     ),
     "perceptron": Entry("Perceptron", "Margins", "online mistake bound margin"),
+    "linear-regression": Entry(
+        "Linear regression",
+        "Models",
+        "least squares normal equations stochastic gradient descent SGD ridge lasso sparsity",
+    ),
     "glm": Entry(
         "Generalised linear models",
         "Models",
@@ -74,6 +79,11 @@ CATALOGUE = {
         "Ensembles",
         "Networks and trees",
         "bagging bootstrap random forest out-of-bag boosting AdaBoost stumps",
+    ),
+    "bias-variance": Entry(
+        "Bias and variance",
+        "Evaluation",
+        "overfitting underfitting cross-validation k-fold learning curves double descent bootstrap",
     ),
     "evaluation": Entry(
         "Evaluating a classifier",

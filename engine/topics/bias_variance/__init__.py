@@ -1,0 +1,23 @@
+"""Bias and variance: resampled fits, cross-validation, learning curves and double descent."""
+
+from mlchalk.engine.core.topic import Topic
+
+from . import exercises, narration
+from .examples import EXAMPLES
+from .result import Result
+from .slips import SLIPS
+from .state import State
+
+TOPIC = Topic(
+    name="bias-variance",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    slips=SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
+)

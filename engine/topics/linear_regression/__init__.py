@@ -1,0 +1,23 @@
+"""Linear regression: least squares, gradient descent, ridge and the lasso."""
+
+from mlchalk.engine.core.topic import Topic
+
+from . import exercises, narration
+from .examples import EXAMPLES
+from .result import Result
+from .slips import SLIPS
+from .state import State
+
+TOPIC = Topic(
+    name="linear-regression",
+    state=State,
+    result=Result,
+    examples=EXAMPLES,
+    conventions=narration.CONVENTIONS,
+    sentence=narration.sentence,
+    tables=narration.tables,
+    working=narration.working,
+    slips=SLIPS,
+    problems=exercises.PROBLEMS,
+    predictions=exercises.PREDICTIONS,
+)
