@@ -36,7 +36,7 @@ EXAMPLES = (
         "accuracy",
         "High accuracy, and nothing found",
         "With 4% positives, always saying no is 96% accurate. Lower the threshold to find some.",
-        {"points": calibrated(480, 20, 1.1), "threshold": 0.5, "own_scales": True},
+        {"points": calibrated(480, 20, 1.1), "threshold": 0.5},
     ),
     Example(
         "costs",

@@ -19,7 +19,7 @@ def _spaced(data: Dataset, gap: float) -> Dataset:
     return data.taken(kept)
 
 
-_NOISY = _spaced(moons(150, 0.36, 4), 0.19)
+_NOISY = _spaced(moons(130, 0.3, 33), 0.17)
 _TIES = Dataset.of(
     [(0.1, 0.2), (0.3, 0.2), (0.2, 0.4), (0.4, 0.5), (0.5, 0.1), (0.0, 0.5)], [1, -1, -1, 1, -1, 1]
 )
@@ -50,14 +50,14 @@ EXAMPLES = (
         "vote",
         "The neighbours vote",
         "Drag the probe: its circle grows until it holds k points, and they vote. Then drag k.",
-        {"points": _NOISY, "k": 7, "probe": (-0.3, -0.6)},
+        {"points": _NOISY, "k": 7, "probe": (1.1, 0.45)},
     ),
     Example(
         "one",
         "k = 1 memorises the noise",
         "Each point is its own nearest neighbour, so the training error is 0. Leave-one-out "
-        "tells the truth.",
-        {"points": _NOISY, "k": 1, "probe": (-0.3, -0.6)},
+        "is far higher.",
+        {"points": _NOISY, "k": 1, "probe": (1.1, 0.45)},
     ),
     Example(
         "too-many",

@@ -79,7 +79,7 @@ def sentence(result: Result, focus: Focus) -> str:
     errors = result.errors_so_far()
     best = result.best_of(errors)
     if result.sweep.done and best and errors.leave_one_out[best - 1] < result.leave_one_out_errors:
-        return f"{text}; with k = {best}, only {errors.leave_one_out[best - 1]:,}."
+        return f"{text}; k = {best} gets {errors.leave_one_out[best - 1]:,} wrong."
     return f"{text}."
 
 

@@ -100,7 +100,7 @@ class Search:
         return rows[:, :count]
 
     def _widened(self, Z: Array, count: int, width: int) -> Array:
-        if width > count + _MANY_TIES:
+        if width > count + _MANY_TIES or (self.has_tree and len(Z) > 10 * _MANY_TIES):
             kept = np.flatnonzero(self._earlier_copies < count)
             if len(kept) < len(self.X):  # a later copy of a row can never be a neighbour
                 return np.asarray(kept[Search(self.X[kept], self.scales, self.p).nearest(Z, count)])

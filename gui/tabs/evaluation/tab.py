@@ -40,10 +40,10 @@ class Tab(View[State, Result]):
         self.distributions.make_room(state)
 
     def reveal(self, revealed: bool) -> None:
-        """A handle on a curve stands at an answer, so it goes when they do."""
+        """A handle on a curve, and the ticks that show with it, hint at the answers."""
         if not revealed:
-            self.roc.handle.hide()
-            self.precision.handle.hide()
+            for plot in (self.roc, self.precision, self.cost):
+                plot.handle.hide()
 
     def draw(self, result: Result, focus: Focus) -> None:
         threshold, step = result.at(focus.step)

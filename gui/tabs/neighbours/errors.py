@@ -20,7 +20,7 @@ class ErrorsPlot(Plot):
         self.left_out = Curve(self, "leave-one-out", role="model")
         self.training = Curve(self, "training", role="muted", width=1.4, dash="dash")
         self.test = Curve(self, "test", role="good", width=1.4)
-        self.best = Dots(self, "best", role="gold", symbol="star", size=10)
+        self.best = Dots(self, role="gold", symbol="star", size=10)
         self.now = Dots(self, role="model")
         self.handle = Handle(self, "", lambda to: choose(max(1, round(to[0]))), along="x")
 
@@ -42,7 +42,7 @@ class ErrorsPlot(Plot):
         best = result.best_of(errors) if result.sweep.done else None
         self.best.at((best, left_out[best - 1]) if best else [])
         self.now.at((k, left_out[k - 1]) if k else [])
-        self.set_note(f"best k = {best}" if best else "")
+        self.set_note(f"★ best k = {best}" if best else "")
         top = max(1, *(shares.max(initial=0) for shares in (left_out, training, test)))
         self.fit(
             [0, 1 + max(min(SLIDER_K, n), result.state.k)], [-0.1 * top, 1.08 * top], padding=0

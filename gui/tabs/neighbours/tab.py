@@ -32,7 +32,8 @@ class Tab(View[State, Result]):
         self.disc = Polygon(plane, role="probe", opacity=0.07)
         self.rim = Curve(plane, role="probe", width=1.6)
         self.spokes = Segments(plane, role="ink", width=1, opacity=0.6)
-        self.rings = Dots(plane, "neighbour", role="ink", hollow=True, width=1.3)
+        self.halos = Dots(plane, "neighbour", role="probe", opacity=0.3)
+        self.halos.set_depth(Dots.depth - 1)
         self.vote = self.add("vote", VotePlot())
         self.errors = self.add("errors", ErrorsPlot(lambda k: self._set(k=k)))
         self.histogram = self.add("distances", HistogramPlot())
@@ -68,6 +69,11 @@ class Tab(View[State, Result]):
         self.errors.handle.set(state.k)
         self.spread.handle.set(state.dimension)
 
+    def reveal(self, revealed: bool) -> None:
+        """With its handle gone, the plot of errors hides its ticks, which hint at the answer."""
+        if not revealed:
+            self.errors.handle.hide()
+
     def draw(self, result: Result, focus: Focus) -> None:
         if shows_cube(result.state):
             self.histogram.draw(result.cube, focus.step)
@@ -79,9 +85,9 @@ class Tab(View[State, Result]):
         if not self._shaded or self._shaded[0] is not result.regions:
             self._shaded = result.regions, result.points.k
             self._shade()
-        self.rings.update_style(size=dot_size(result.rows_used) + 7)
-        self.rings.at(places)
-        self.spokes.join(probe, places if step <= _MAX_SPOKES else places[:0])
+        self.halos.update_style(size=dot_size(result.rows_used) + 10)
+        self.halos.at(places)
+        self.spokes.join(probe, places if step <= _MAX_SPOKES and not plane.is_line else places[:0])
         # Off the plane, a point inside the outline need not be a neighbour.
         if step and not plane.is_slice:
             reach = result.probe_distances[step - 1] * result.scales[list(plane.columns)]

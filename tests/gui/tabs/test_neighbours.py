@@ -9,11 +9,11 @@ def test_dragging_the_probe_changes_its_neighbours_and_their_vote(open_tab):
     for place, label in (((1.3, -0.4), 1), ((-1.3, 0.5), -1)):
         tab.drag("plane", tab.state.probe, place)
         assert tab.result.probe_class == label
-        rings, rim = (
-            np.c_[layer.data[:2]] - tab.state.probe for layer in (tab.view.rings, tab.view.rim)
+        halos, rim = (
+            np.c_[layer.data[:2]] - tab.state.probe for layer in (tab.view.halos, tab.view.rim)
         )
-        assert len(rings) == tab.state.k
-        assert np.hypot(*rim.T) == pytest.approx(np.hypot(*rings.T).max())
+        assert len(halos) == tab.state.k
+        assert np.hypot(*rim.T) == pytest.approx(np.hypot(*halos.T).max())
 
 
 def test_k_is_dragged_along_the_curve_and_the_player_adds_one_neighbour_at_a_time(open_tab):
@@ -22,7 +22,7 @@ def test_k_is_dragged_along_the_curve_and_the_player_adds_one_neighbour_at_a_tim
     assert (tab.state.k, tab.result.training_errors) == (1, 0)
     tab.type("k", "4")
     tab.press("first")
-    assert not tab.view.rings.visible
+    assert not tab.view.halos.visible
     tab.press("next")
     tab.press("next")
     assert tab.sentence.startswith(f"Neighbour 2 is point {tab.result.probe_neighbours[1]},")
