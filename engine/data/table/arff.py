@@ -20,7 +20,7 @@ from .cells import is_missing, unquoted
 from .limits import require_few_numbers
 from .sheet import Sheet
 
-_START = re.compile(r"(\s*+%.*+)*+\s*@(relation|attribute)\s", re.IGNORECASE)
+_START = re.compile(r"(\s*+%[^\r\n]*+)*+\s*@(relation|attribute)\s", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
 _TEXT_TYPE = re.compile(r"\s(string|date(\s+[\"'y].*)?)$", re.IGNORECASE)
 _QUOTED = r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\""

@@ -1,6 +1,7 @@
 """Reading a large text of mostly numbers in bulk, once its first and last lines show its layout."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -60,11 +61,19 @@ class Bulk:
             numbers += reader.add(block, len(numbers))
         return reader.columns(len(numbers)), numbers
 
+    @property
+    def comment_count(self) -> int:
+        return sum(map(_is_comment, io.BytesIO(self.data)))
+
     def _lines(self, first: int, last: int) -> Iterator[tuple[int, bytes]]:
         for number, line in islice(enumerate(io.BytesIO(self.data), 1), first - 1, last):
-            is_comment = line.startswith((b"#", b"%", b"//")) and not line.startswith(b"#N/A")
-            if line.strip(b" \t\r\n,;") and not is_comment:
+            if line.strip(b" \t\r\n,;") and not _is_comment(line):
                 yield number, line
+
+
+def _is_comment(line: bytes) -> bool:
+    start = line[:40].decode(errors="ignore").lstrip("\ufeff ")
+    return cells.starts_comment(re.split(r"[\s,;|]", start, maxsplit=1)[0])
 
 
 class _Reader:

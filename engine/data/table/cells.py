@@ -31,6 +31,11 @@ def is_unnamed(heading: str) -> bool:
     return bool(re.fullmatch(r"|Unnamed: \d+|\.\.\.\d+", heading))
 
 
+def starts_comment(cell: str) -> bool:
+    """Whether a row with this first cell is a comment. A spreadsheet's #DIV/0! is not one."""
+    return cell.startswith(("#", "%", "//")) and not re.fullmatch(r"#[A-Z/0]+[!?]|#N/?A", cell)
+
+
 def _bare(cell: str) -> str:
     return cell.translate(_PLAIN).removesuffix("%").rstrip()
 

@@ -87,7 +87,7 @@ def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple
                 array = array.astype(str)
             if array.dtype.kind == "c":
                 raise InputError(f"{quoted(name)} holds complex numbers.")
-            if array.size and array.dtype.kind in "biufUS":
+            if array.nbytes and array.dtype.kind in "biufUS":
                 yield name, array
 
 
@@ -178,5 +178,8 @@ def _of_vectors(vectors: Arrays, name: str) -> tuple[Sheet, list[str]]:
 def _column(vector: Array) -> Column:
     if _is_numeric(vector):
         return vector.astype(float)
-    words = np.char.decode(vector, errors="replace") if vector.dtype.kind == "S" else vector
-    return [word.strip() for word in words.tolist()]
+    # Decoded here, since numpy fails on a damaged character.
+    encoding = "utf-8" if vector.dtype.kind == "S" else "utf-32-le"
+    data, size = vector.astype(vector.dtype.newbyteorder("<")).tobytes(), vector.itemsize
+    cells = (data[start : start + size] for start in range(0, len(data), size))
+    return [cell.decode(encoding, "replace").strip("\0 ") for cell in cells]

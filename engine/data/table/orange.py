@@ -8,6 +8,7 @@ from .delimited import Line
 _TYPE = re.compile(r"c|continuous|numeric|d|discrete|s|string|text|t|time|basket|", re.IGNORECASE)
 _FLAG = re.compile(r"c|class|m|meta|i|ignore|w|weight|\S+=\S*", re.IGNORECASE)
 _PREFIX = re.compile(r"([cmiw]?)([CDST]?)(?<=\w)#(.+)")
+_FULL, _MAX_TITLES = 3, 6  # rows
 
 
 class Marks(NamedTuple):
@@ -21,6 +22,15 @@ class Marks(NamedTuple):
 
 
 def orange_marks(lines: list[Line]) -> Marks | None:
+    """The header is at the top, or under a few titles if its flags name the class."""
+    for titles in range(min(len(lines), _MAX_TITLES)):
+        marks = _marks_at_top(lines[titles : titles + _FULL])
+        if marks and (not titles or (marks.label is not None and marks.rows == _FULL)):
+            return marks._replace(rows=titles + marks.rows)
+    return None
+
+
+def _marks_at_top(lines: list[Line]) -> Marks | None:
     names = lines[0][1]
     matches = [_PREFIX.fullmatch(name) for name in names]
     if any(match and (match[2] or match[1] == "c") for match in matches):
@@ -30,7 +40,7 @@ def orange_marks(lines: list[Line]) -> Marks | None:
         ]
         flags, types, names = (list(each) for each in zip(*parts, strict=True))
         return _marks(names, 1, types, flags)
-    if len(lines) < 3:
+    if len(lines) < _FULL:
         return None
     types, flags = lines[1][1], lines[2][1]
     has_flags = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
@@ -39,8 +49,8 @@ def orange_marks(lines: list[Line]) -> Marks | None:
     is_typed = all(_TYPE.fullmatch(cell) or " " in cell for cell in types)  # or lists its values
     # Rows of single letters could be data, but then a row of flags would have no gaps.
     is_sure = any(len(cell) > 1 for cell in [*named, *flags]) or "" in flags
-    if is_typed and has_flags and is_sure and (named or "class" in flags):
-        return _marks(names, 3, types, flags)
+    if has_flags and ((is_typed and is_sure and named) or ("class" in flags and "" in flags)):
+        return _marks(names, _FULL, types, flags)
     return _marks(names, 2, types, []) if is_typed and named and has_blank_flags else None
 
 

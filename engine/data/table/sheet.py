@@ -10,7 +10,7 @@ from mlchalk.engine.core.numerals import counted
 
 from .bulk import repeated_header, too_long
 from .by_column import ByColumn, Column, as_text, with_first
-from .cells import category, is_missing, is_number, is_unnamed, unquoted, used_width
+from .cells import category, is_missing, is_number, is_unnamed, starts_comment, unquoted, used_width
 from .delimited import Line, has_label, label_values
 from .grid import Grid, read_grid, read_large_grid
 from .orange import orange_marks
@@ -150,7 +150,9 @@ def _find_table(grid: Grid, name: str, holds_messages: bool) -> Sheet:
     if empty := [names[j] for j in range(columns) if j not in kept and not is_unnamed(names[j])]:
         notes = [*notes, f"nothing under {quoted(', '.join(empty))}"]
     is_index_name = bool(header and _INDEX_NAMES.fullmatch(names[kept[0]]))
-    if skipped:
+    if grid.whole:
+        skipped += grid.whole.comment_count - sum(_is_comment(cells) for _, cells in grid.lines)
+    if skipped > 0:
         notes = [*notes, f"{counted(skipped, 'title or comment line')} skipped"]
     sheet = Sheet(
         name,
@@ -192,9 +194,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith(("#", "%", "//")) and not re.fullmatch(
-        r"#[A-Z/0]+[!?]|#N/?A", cells[0]
-    )
+    return starts_comment(cells[0])
 
 
 def _drop_footer(body: list[Line], numeric: list[int]) -> list[str]:

@@ -106,6 +106,8 @@ FORMS = {
     "dense.arff": arff(", ".join([*map(str, x), f"'{n}'"]) for x, n in zip(X, NAMES, strict=True)),
     "sparse.arff": arff(map(sparse_row, X, NAMES.tolist())),
     "orange.tab": ("a\tb\tc\td\ttree\nc\tc\tc\tc\td\n\t\t\t\tclass\n" + TAB).encode(),
+    "titled.tab": ("Trees\n\na\tb\tc\td\tt\nc\tc\tc\tc\td\n\t\t\t\tclass\n" + TAB).encode(),
+    "old Mac.arff": arff(map(sparse_row, X, NAMES.tolist())).replace(b"\n", b"\r"),
     "no flags.tab": ("a\tb\tc\td\ttree\nc\tc\tc\tc\tash elm oak\n\t\t\t\t\n" + TAB).encode(),
     "prefixed.csv": FRAME.assign(n=7).set_axis([*"abcd", "cD#t", "m#n"], axis=1).to_csv().encode(),
     "t.csv.gz": gzip.compress(CSV),
@@ -264,9 +266,11 @@ GAPS = MANY.assign(b=MANY.b.mask(MANY.index % 400 == 50))
         GAPS.to_csv(index=False, na_rep="NA", lineterminator="\n\n"),
         GAPS.to_csv(index=False, na_rep="12%"),
         GAPS.to_csv(index=False, na_rep="1o"),
+        GAPS.iloc[:, 1:].to_csv(index=False, na_rep="#DIV/0!"),
+        GAPS.iloc[:, 1:].to_csv(index=False, na_rep="# a remark"),
         GAPS.to_csv(index=False, na_rep="1,2"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_reading_in_bulk_agrees_with_reading_cell_by_cell(load, monkeypatch, text):
     def outcome():
