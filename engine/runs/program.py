@@ -38,6 +38,8 @@ class Program(Generic[R]):
 
     roles: ClassVar[tuple[Role, ...]]
     variables: ClassVar[tuple[str, ...]]  # for the line that shows how to save a run
+    # Patterns for the names of results, which are then never mistaken for the features or labels.
+    not_data: ClassVar[tuple[str, ...]] = ()
     tip: ClassVar[str] = ""  # what else to save, to get more from the check
 
     def __init__(self, topic: Topic[Any, R], state: Settings, run: Run) -> None:
@@ -84,6 +86,10 @@ class Program(Generic[R]):
         chosen: Mapping[str, str],
     ) -> RunReport:
         run = Run(arrays, cls.roles, chosen)
+        if cls.not_data:
+            run.bar(
+                [role for role in cls.roles if role.name in ("features", "labels")], *cls.not_data
+            )
         program, judged = cls(topic, state, run), []
         with np.errstate(all="ignore"):  # a student's numbers may be infinite or undefined
             for name, each in cls.stages().items():

@@ -29,6 +29,7 @@ class Run:
         self.arrays, self.roles, self.chosen = list(arrays), roles, chosen
         self._pieces = [piece for each in arrays for piece in (each, *each.slices())]
         self._taken: dict[Role, tuple[Stored, str]] = {}
+        self._barred: dict[Role, Role] = {}  # for a role, the names that it must not take
         for role, name in chosen.items():
             if role not in (each.name for each in roles):
                 known = ", ".join(each.name for each in roles)
@@ -51,9 +52,15 @@ class Run:
         pieces = [piece for piece in self._pieces if sparse or piece.is_dense]
         if role.name in self.chosen:
             return [piece for piece in pieces if _is_within(piece, self.chosen[role.name])]
+        if barred := self._barred.get(role):
+            pieces = [piece for piece in pieces if not self.is_named(barred, piece)]
         others = [stored.name for other, (stored, _) in self._taken.items() if other != role]
         others += self.chosen.values()
         return [piece for piece in pieces if not any(_is_within(piece, name) for name in others)]
+
+    def bar(self, roles: Sequence[Role], *names: str) -> None:
+        """Keep `roles` from arrays whose names match these patterns, unless they are chosen."""
+        self._barred |= dict.fromkeys(roles, Role("", "", "|".join(names)))
 
     def vectors(self, role: Role, *lengths: int) -> list[Stored]:
         return [each for each in self.candidates(role) if each.shape in [(n,) for n in lengths]]

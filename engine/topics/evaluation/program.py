@@ -41,8 +41,13 @@ class Stages(OnExamples[Result]):
 
     roles = (*DATA_ROLES, CONFUSION, *CELLS.values(), *RATES.values(), FPR, TPR, AUC, AP)
     variables = ("scores", "y", "confusion", "precision", "recall", "fpr", "tpr", "auc")
+    not_data = (*(role.usual_names for role in roles[2:]), "thr(esh(old)?)?s?|precisions|recalls")
     _curve: tuple[Array, Array] | None = None  # their ROC curve, from left to right
     _unusable = ""  # a stage whose values cannot be carried on
+
+    @property
+    def _has_counts(self) -> bool:
+        return any(self.run.taken_for(role) for role in (CONFUSION, *CELLS.values()))
 
     @stage("Scores")
     def features(self) -> Finding | None:
@@ -85,7 +90,26 @@ class Stages(OnExamples[Result]):
             self.own["counts"] = Counts(*map(int, values))
         else:
             self._unusable = "the confusion matrix"
-        return combined(found, "confusion matrix")
+        return self._unless_at_another_threshold(
+            combined(found, "confusion matrix"),
+            {name: each.values for name, each in cells.items() if each.is_theirs},
+        )
+
+    def _unless_at_another_threshold(self, found: Finding, values: dict[str, Array]) -> Finding:
+        """A loop over thresholds leaves its last numbers behind, which is no fault.
+
+        values: the student's, by the name that `Counts` has for each.
+        """
+        if found.status != "wrong" or not values or self.advice("strict-threshold") in found.cause:
+            return found
+        sweep = self.theirs().sweep
+        for step, threshold in enumerate(sweep.thresholds):
+            counts = sweep.counts(step)
+            if all(abs((getattr(counts, n) or 0) - v) < 1e-6 for n, v in values.items()):
+                self._unusable = "the threshold"
+                text = f"{found.text} They would be right at the threshold {show(threshold)}."
+                return Finding("unsure", text, settings={"threshold": float(threshold)})
+        return found
 
     def _judge_matrix(self, wanted: Counts) -> Outcome:
         """Books lay the matrix out in four ways, and each is right."""
@@ -110,7 +134,11 @@ class Stages(OnExamples[Result]):
             P, R = (each.values for each in earlier)
             if np.isclose(found["F₁"].values, 2 * P * R / (P + R)):
                 del found["F₁"]
-        return unless_caused(combined(found, "precision, recall or accuracy"), self._unusable)
+        finding = combined(found, "precision, recall or accuracy")
+        if not self._has_counts and all(each.is_theirs for each in earlier):
+            values = {"precision": earlier[0].values, "recall": earlier[1].values}
+            finding = self._unless_at_another_threshold(finding, values)
+        return unless_caused(finding, self._unusable)
 
     def _with_slip_in_formula(self, outcome: Outcome, name: str) -> Outcome:
         """Their own counts stand in for ours, so a slip in counting is tried on those instead."""
@@ -123,7 +151,7 @@ class Stages(OnExamples[Result]):
                 )
         return outcome
 
-    @stage("ROC curve")
+    @stage("Points of the ROC curve")
     def curve(self) -> Finding:
         pairs = [
             (x, y) for x in self._named(FPR, 1) for y in self._named(TPR, 1) if x.shape == y.shape

@@ -10,7 +10,6 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.runs.compare_features import compare_features
 from mlchalk.engine.runs.examples import Examples
 from mlchalk.engine.runs.find_features import find_features
 from mlchalk.engine.runs.findings import Finding, absent, right
@@ -22,7 +21,7 @@ from mlchalk.engine.runs.values import judge_values
 
 from . import votes
 from .result import Result
-from .search import ranked
+from .search import Search, ranked
 
 _OF = "(test|train|loo(cv)?)?"
 DISTANCES = Role(
@@ -57,6 +56,7 @@ class Stages(OnExamples[Result]):
 
     roles = (*DATA_ROLES, DISTANCES, NEIGHBOURS, PREDICTIONS, ERRORS)
     variables = ("X", "y", "distances", "neighbours", "predictions", "errors")
+    not_data = (DISTANCES.usual_names, NEIGHBOURS.usual_names)
 
     @cached_property
     def dataset(self) -> Dataset | None:
@@ -66,11 +66,15 @@ class Stages(OnExamples[Result]):
             return data
         shift = data.X.mean(axis=0) if scaling == "standard" else data.X.min(axis=0)
         scaled = _mapped(data, shift, self.ours.scales)
-        matrix = find_features(self.run, examples := Examples.of(scaled))
-        if matrix is None or compare_features(matrix, examples).finding.status != "right":
-            self.run.release(DATA_ROLES[0])
+        matrix = find_features(self.run, Examples.of(scaled))
+        self.run.release(DATA_ROLES[0])
+        if matrix is None or matrix.X.shape != data.X.shape or not np.isfinite(matrix.X.data).all():
             return data
-        return scaled
+        # Scaling loses digits, so their own scaled rows stand in for ours if they are close.
+        theirs = Search(matrix.X.toarray(), np.ones(data.d), 2)
+        rows = theirs.X[theirs.nearest(scaled.X, 1)[:, 0]]
+        is_close = np.allclose(rows, scaled.X, 1e-5, 1e-5 + 2 * matrix.stored.unit)
+        return replace(scaled, features=rows) if is_close else data
 
     def adopt_data(self) -> None:
         """Their features are as the tab shows them, so the test part must be too."""
@@ -90,6 +94,11 @@ class Stages(OnExamples[Result]):
         """The student's arrays so far, by stage and by whether they are for the test set."""
         return {}
 
+    @cached_property
+    def _predicted(self) -> dict[str, Array]:
+        """The student's predicted classes, by the name of their task."""
+        return {}
+
     def _tasks(self, stored: Stored, length: int) -> list[_Task]:
         """What an array with a line for each of `length` points can be about."""
         points, name = self.model.points, stored.name.lower()
@@ -107,7 +116,7 @@ class Stages(OnExamples[Result]):
         return [s for s in every if self.run.is_named(role, s) and (is_chosen or "[" not in s.name)]
 
     def _unless_reordered(self, found: Finding) -> Finding:
-        if found.status == "wrong" and not found.cause and self.matrix is None:
+        if found.status in ("wrong", "suspect") and self.matrix is None:
             return Finding("unsure", f"{found.text} {_ORDER}")
         return found
 
@@ -121,6 +130,8 @@ class Stages(OnExamples[Result]):
                 or stored.name == self._features_name
             ):
                 continue
+            if any((stored.values == np.sort(stored.values, axis)).all() for axis in (0, 1)):
+                continue  # sorting has lost which point each distance is to
             m = stored.values.size // n
             for task in self._tasks(stored, m)[:2] if m * n <= _MAX_DISTANCES else ():
                 judged.append((self._judge_distances(stored, task), stored, task))
@@ -129,7 +140,7 @@ class Stages(OnExamples[Result]):
                 if finding.status == status and (named or status == "right" or finding.cause):
                     self.run.take(DISTANCES, stored)
                     self._own["distances", task.name == "test"] = values
-                    return self._unless_reordered(finding)
+                    return finding if finding.cause else self._unless_reordered(finding)
         self.run.release(DISTANCES)
         return absent("matrix of distances")
 
@@ -186,7 +197,9 @@ class Stages(OnExamples[Result]):
     def neighbours(self) -> Finding:
         n, judged = len(self.model.points), []
         for stored in self._named(NEIGHBOURS):
+            # All n rows in one vector are a single point's order, left over from a loop.
             is_column = len(stored.shape) == 1 and self.model.k == 1
+            is_column &= len(np.unique(stored.values)) < n
             if not stored.is_whole or not (len(stored.shape) == 2 or is_column):
                 continue
             table = stored.values.astype(int).reshape(len(stored.values), -1)
@@ -289,30 +302,30 @@ class Stages(OnExamples[Result]):
             ~is_near[:, self.model.k - 1 :].any(axis=1) & ~(is_tied & is_near.any(axis=1))
         )
 
-    def _as_classes(self, values: Array) -> Array | None:
-        """Their predictions as class indices, in the coding of their labels or a usual one."""
+    def _as_classes(self, values: Array) -> list[Array]:
+        """Their predictions as class indices: coded as their labels, or in each usual way."""
         k = self.model.points.k
         if self.found_labels:
             kinds, rows = np.unique(self.found_labels.stored.values, return_index=True)
             if np.isin(values, kinds).all():
-                return np.asarray(self.found_labels.y[rows][kinds.searchsorted(values)], int)
+                return [self.found_labels.y[rows][kinds.searchsorted(values)].astype(int)]
         codings = [np.arange(k), np.arange(k) + 1, np.array([-1, 1])]
         fitting = (each for each in codings if len(each) == k and np.isin(values, each).all())
-        return next((np.searchsorted(each, values) for each in fitting), None)
+        return [np.searchsorted(each, values) for each in fitting]
 
     @stage("Predictions")
     def predictions(self) -> Finding:
         found = []
         for stored in self._named(PREDICTIONS):
             tasks = self._tasks(stored, stored.values.size) if len(stored.shape) == 1 else []
-            classes = self._as_classes(stored.values) if tasks else None
-            if tasks and classes is None:
+            readings = self._as_classes(stored.values) if tasks else []
+            if tasks and not readings:
                 text = f"{stored.name} holds values that are not labels, such as a sum of votes."
                 found.append((Finding("unsure", text), stored))
-            elif classes is not None:
-                judged = [(self._judge_votes(classes, task, stored), task) for task in tasks]
-                finding, task = max(judged, key=lambda each: _merit(each[0]))
-                self._own["predictions", task.name == "test"] = classes
+            elif readings:
+                judged = [(self._judge_votes(c, t, stored), c, t) for c in readings for t in tasks]
+                finding, classes, task = max(judged, key=lambda each: _merit(each[0]))
+                self._predicted[task.name] = classes
                 found.append((finding, stored))
         if not found:
             return absent("predictions")
@@ -324,8 +337,9 @@ class Stages(OnExamples[Result]):
         if task.name == "leave-one-out" and len(task.data) < 2:
             return absent("predictions")
         rows, names = self._voters(task), self.model.points.classes
-        rows = np.take_along_axis(rows, self._distances_for(task, rows).argsort(1, "stable"), 1)
-        labels = self.model.y[rows]
+        places = np.broadcast_to(np.arange(rows.shape[1]), rows.shape)
+        order = ranked(self._distances_for(task, rows), places)
+        labels = self.model.y[np.take_along_axis(rows, order, 1)]
         wanted = self.model.winners(labels)
         differs = classes != wanted
         if not differs.any():
@@ -370,18 +384,20 @@ class Stages(OnExamples[Result]):
         found = []
         for stored in (each for each in self._named(ERRORS) if not each.shape):
             tasks = self._tasks(stored, -1)
-            own = [task for task in tasks if ("predictions", task.name == "test") in self._own]
-            judged = [self._judge_errors(stored, task) for task in own or tasks]
+            every = {task.name: self._judge_errors(stored, task) for task in tasks}
+            own = [each for name, each in every.items() if name in self._predicted]
+            fitting = [each for each in every.values() if each.status == "right"]
+            judged = fitting or own or list(every.values())
             found += [(max(judged, key=_merit), stored)] if judged else []
         if not found:
             self.run.release(ERRORS)
             return absent("number of errors")
         finding, stored = min(found, key=lambda each: _merit(each[0]))
         self.run.take(ERRORS, stored)
-        return finding
+        return self._unless_reordered(finding)
 
     def _judge_errors(self, stored: Stored, task: _Task) -> Finding:
-        own = self._own.get(("predictions", task.name == "test"))
+        own = self._predicted.get(task.name)
         if own is None and len(self.model.points) < 2:
             return absent("number of errors")
         predicted = self.model.winners(self.model.y[self._voters(task)]) if own is None else own
@@ -410,7 +426,7 @@ class Stages(OnExamples[Result]):
                 "suspect" if self._is_settled(task).all() else "unsure",
                 f"{text} Save the predictions too.",
             )
-        return Finding("wrong", text) if self.matrix else Finding("unsure", f"{text} {_ORDER}")
+        return Finding("wrong", text)
 
 
 def _merit(found: Finding) -> int:

@@ -75,3 +75,15 @@ def test_scikit_learn_with_signs_and_either_class_first(labels):
         "average_precision",
     }
     assert set(statuses.values()) == {"right", "absent"}
+
+
+def test_counts_or_rates_from_another_threshold_are_not_called_wrong():
+    tp, fp = (S[Y == 1] >= 0.8).sum(), (S[Y == 0] >= 0.8).sum()
+    for run in ({"tp": tp, "fp": fp}, {"precision": tp / (tp + fp), "recall": tp / Y.sum()}):
+        report = judged({"scores": S, "y": Y, **run})
+        assert (report.verdict, report.settings) == ("undecided", {"threshold": 0.8})
+
+
+def test_a_curve_alone_is_not_mistaken_for_the_scores():
+    fpr, tpr, thresholds = metrics.roc_curve(Y, S)
+    assert judged(locals()).headline.endswith("which is the points of the ROC curve.")

@@ -114,3 +114,14 @@ def test_three_classes_numbered_in_another_order(k, verdict):
     X, y = points.X + 0.0, np.array([3, 1, 2])[points.target]
     loo_pred = KNeighborsClassifier(k).fit(X, y).predict(None)
     assert judged(locals(), points, k=1).verdict == verdict
+
+
+def test_sorted_distances_a_loops_last_order_and_a_training_error_raise_no_alarm():
+    run = leave_one_out(k=1)
+    run |= {"idx": run["D"][-1].argsort(), "D": np.sort(run["D"]), "train_error": 0.0}
+    assert judged(run, k=1).verdict == "correct"
+
+
+def test_two_neighbours_each_are_not_mistaken_for_two_features():
+    indices = KNeighborsClassifier(2).fit(POINTS.X, POINTS.y).kneighbors()[1]
+    assert judged(locals(), k=2).headline.endswith("which is the neighbours.")
