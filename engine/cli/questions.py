@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.course import attempts, questions
@@ -10,6 +9,7 @@ from mlchalk.engine.course.questions import Part
 from mlchalk.engine.grading.proofs import Choice, Proof
 
 from .printing import as_json, diagnosis, listing
+from .request import columns_of
 
 _HOW = {
     "proof": "Answer with the letters of the steps, in order.",
@@ -64,4 +64,4 @@ def _state(part: Part, args: Namespace) -> Settings | None:
     """A question has its own settings. One on the course's emails takes them with --data."""
     if args.set or args.preset or args.topic or args.standardise:
         raise attempts.settings_are_fixed(part)
-    return attempts.state_for(part, args.data, Columns.of(args.features, args.label, args.positive))
+    return attempts.state_for(part, args.data, columns_of(args))

@@ -28,7 +28,7 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
     else:
         session = Session(source or next(iter(topics.CATALOGUE)))
     topic = topics.load(args.topic or session.current)
-    columns = _columns(args)
+    columns = columns_of(args)
     session, data = _located(session, topic, args.data, columns)
     start = session.tabs.get(topic.name)
     if start is None or args.preset:
@@ -41,7 +41,7 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
     return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
 
 
-def _columns(args: Namespace) -> Columns:
+def columns_of(args: Namespace) -> Columns:
     return replace(
         Columns.of(args.features, args.label, args.positive),
         transposed=args.transpose,
@@ -77,7 +77,7 @@ def input_paths(args: Namespace) -> list[Path]:
 def data_paths(args: Namespace) -> list[Path]:
     from mlchalk.engine.data.corpus.reader import source_paths
 
-    files = [*([args.data] if args.data else []), *_columns(args).files]
+    files = [*([args.data] if args.data else []), *columns_of(args).files]
     return [path for file in files for path in source_paths(file)]
 
 

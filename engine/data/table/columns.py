@@ -161,7 +161,7 @@ def _label_place(sheet: Sheet, free: list[int], positive: str | None) -> int:
     if not holds_numbers(sheet, free[-1]):
         return -1
     first = distinct_values(sheet, free[0])
-    if has_fractions(first):
+    if has_fractions(first) or len(last) == 2 < len(first):  # two labels can be 0.5 and 1.5
         return -1
     if len(first) == len(sheet.rows) > FEW and len(free) > 2:
         second = distinct_values(sheet, free[1])

@@ -31,7 +31,8 @@ def one_table(path: Path, *, transposed: bool = False) -> Sheet:
 def table_among(name: str, files: list[archive.File], *, transposed: bool) -> Sheet:
     """The only table among a folder's or an archive's files, or the one named for training."""
     if not (tables := archive.tables_among(files)):
-        holds = f"holds {listed([file.name for file in files], 6)}" if files else "is empty"
+        names = listed([file.name for file in files], 4)
+        holds = f"holds {counted(len(files), 'file')}: {names}" if files else "is empty"
         raise InputError(f"{name} {holds}. Open one table, and unpack it first if need be.")
     if tables[0].size > compression.MAX_BYTES:
         raise compression.too_large(tables[0].name)

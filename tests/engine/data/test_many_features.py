@@ -55,6 +55,10 @@ def test_the_label_is_first_where_the_last_column_cannot_hold_classes(load, row)
     assert "the label is" in data.origin
 
 
+def test_two_fractional_labels_stay_last(load):
+    assert load("5,1,0.5\n7,2,1.5\n9,4,0.5\n").classes == ("0.5", "1.5")
+
+
 def test_a_response_is_never_taken_from_the_first_column(load):
     assert load("1,0.5\n0,1.5\n1,2.5\n", VALUES).y.tolist() == [0.5, 1.5, 2.5]
 
