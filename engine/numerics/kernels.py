@@ -31,6 +31,7 @@ ORDER_OF_TERMS = (
 )
 _MAX_BLOCK_ENTRIES = 50_000  # kernel values held at once: few enough for the processor's cache
 _MAX_COLUMNS = 4000
+_TILE = 200
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,26 @@ class Kernel:
     def gram(self, U: ArrayLike, V: ArrayLike | None = None) -> Array:
         """The whole matrix (m, n) of K(uᵢ, vⱼ), for U (m, d) and V (n, d). V defaults to U."""
         U = _as_points(U)
+        if V is None and len(U) ** 2 > _MAX_BLOCK_ENTRIES:
+            return self._symmetric_gram(U)
         V = U if V is None else _as_points(V)
         rows = self.against(V)
-        if self.name == "linear" or len(U) * len(V) <= _MAX_BLOCK_ENTRIES:
+        if len(U) * len(V) <= _MAX_BLOCK_ENTRIES:
             return rows(U)
         K = np.empty((len(U), len(V)))
         for block in blocks(len(U), len(V), U.shape[1]):
             K[block] = rows(U[block])
+        return K
+
+    def _symmetric_gram(self, X: Array) -> Array:
+        """Compute the tiles of K (n, n) on one side of its diagonal, and mirror them."""
+        K, tiles = np.empty((len(X), len(X))), list(blocks(len(X), _TILE))
+        for count, columns in enumerate(tiles, 1):
+            checkpoint()
+            against = self.against(X[columns])
+            for rows in tiles[:count]:
+                K[rows, columns] = tile = against(X[rows])
+                K[columns, rows] = tile.T
         return K
 
     def diagonal(self, X: ArrayLike) -> Array:

@@ -11,7 +11,8 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.kernels import Kernel
+from mlchalk.engine.numerics.kernels import SHORT_TERMS, Kernel
+from mlchalk.engine.numerics.svm_dual.spaces import KernelSpace
 
 MAX_SUPPORT = 2500
 _MAX_WORK = 6e11  # in multiplications, of which a kernel value is worth about 150
@@ -54,10 +55,18 @@ class _Search:
     def __init__(self, kernel: Kernel, X: Array, y: Array, scale: float) -> None:
         self.kernel, self.X, self.y, self.scale = kernel, X, y, scale
         self.work = 0.0
+        # With many features a kernel value is dear, so the members' rows of K are kept.
+        is_cheap = (
+            X.shape[1] <= 3 or kernel.name == "linear" or kernel.is_listed(X.shape[1], SHORT_TERMS)
+        )
+        self.space = None if is_cheap else KernelSpace(kernel, X)
 
     def block(self, rows: Array, columns: Array) -> Array:
         """The entries yᵢyⱼKᵢⱼ / scale + 1, with shape (len(rows), len(columns))."""
-        A = self.kernel.gram(self.X[rows], self.X[columns])
+        if self.space is not None and self.space.has_rows(rows):
+            A = self.space.block(rows, columns)
+        else:
+            A = self.kernel.gram(self.X[rows], None if rows is columns else self.X[columns])
         A *= self.y[rows, None] / self.scale
         A *= self.y[columns]
         A += 1
@@ -68,6 +77,9 @@ class _Search:
         members = corral.members
         self.work += 150 * len(self.X) * len(members) + 3e7
         signed = corral.weights * self.y[members]
+        if self.space is not None and len(members) <= self.space.capacity:
+            self.space.keep_rows(members)
+            return np.asarray(self.y * self.space.scores(np.bincount(members, signed, len(self.X))))
         return np.asarray(self.y * self.kernel.weighted_sum(signed, self.X[members], self.X))
 
     def minor_cycle(self, members: Array, weights: Array) -> _Corral | None:

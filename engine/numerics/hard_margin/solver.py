@@ -150,6 +150,8 @@ def _approximate(kernel: Kernel, X: Array, y: Array) -> NearestPoint:
 
 def _contradictory_pair(X: Array, y: Array) -> Array | None:
     """Find two equal points with opposite labels, and give weights (n,) of ½ on each, or None."""
+    if not np.ptp(y):
+        return None
     group = equal_rows(X)[1]
     clashes = np.intersect1d(group[y > 0], group[y < 0])
     if not len(clashes):

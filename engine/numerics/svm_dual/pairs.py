@@ -61,7 +61,7 @@ def _block_pivoting(problem: DualProblem, beta: Array, residual: Array) -> Itera
         free = np.flatnonzero(is_free)
         if not len(free):
             return None
-        solve = cholesky_solver(space.block(free), 0.0)
+        solve = cholesky_solver(space.block(free, free), 0.0)
         change, ones_solution = solve(residual[free]), solve(np.ones(len(free)))
         b = (change.sum() + beta.sum() - total) / ones_solution.sum()
         beta[free] += change - b * ones_solution
@@ -88,6 +88,10 @@ def solve_dense(problem: DualProblem, beta: Array) -> Iterate | None:
     residual = problem.target - problem.space.full_gram @ beta
     for tolerance in (_ROUGH / 3, _ROUGH / 30, _ROUGH / 300):
         _smo(problem, beta, residual, tolerance, 4 * len(beta))
+        # More steps are worth about what the factorisations that they save would cost.
+        _smo(
+            problem, beta, residual, tolerance / 1000, int(problem.free(beta).sum()) ** 3 // 400_000
+        )
         if found := _block_pivoting(problem, beta, residual):
             return found
     return None

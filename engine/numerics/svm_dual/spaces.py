@@ -135,17 +135,20 @@ class KernelSpace:
         """The function from points (m, d) to their kernel values (m, n) with X."""
         return self.kernel.against(self.X)
 
-    def block(self, indices: Array) -> Array:
-        """A new copy of the rows and columns (m, m) of K at `indices` (m,)."""
-        if len(indices) > self.capacity:
-            return self.kernel.gram(self.X[indices])
-        self._compute_rows(indices)
-        block, slots = np.empty((len(indices), len(indices))), self._slots[indices]
-        for some in blocks(len(indices), len(self.X)):
-            self._rows[slots[some]].take(indices, axis=1, out=block[some], mode="clip")
+    def has_rows(self, indices: Array) -> bool:
+        return bool((self._slots[indices] >= 0).all())
+
+    def block(self, rows: Array, columns: Array) -> Array:
+        """A new copy of the entries of K in these `rows` and `columns`."""
+        if len(rows) > self.capacity:
+            return self.kernel.gram(self.X[rows], self.X[columns])
+        self.keep_rows(rows)
+        block, slots = np.empty((len(rows), len(columns))), self._slots[rows]
+        for some in blocks(len(rows), len(self.X)):
+            self._rows[slots[some]].take(columns, axis=1, out=block[some], mode="clip")
         return block
 
-    def _compute_rows(self, indices: Array) -> None:
+    def keep_rows(self, indices: Array) -> None:
         """Put the rows of K at `indices` (m,) in the cache, which is emptied when it is full."""
         missing = indices[self._slots[indices] < 0]
         if self._used + len(missing) > self.capacity:
@@ -167,7 +170,7 @@ class KernelSpace:
 
     def scores(self, weights: Array) -> Array:
         used = np.flatnonzero(weights)
-        if (self._slots[used] < 0).any():
+        if not self.has_rows(used):
             return self.kernel.weighted_sum(weights, self.X, self.X)
         if 3 * len(used) < self._used:
             return np.asarray(weights[used] @ self._rows[self._slots[used]])
@@ -194,7 +197,7 @@ class KernelSpace:
         return step
 
     def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
-        K = self.block(free)
+        K = self.block(free, free)
         solve = cholesky_solver(K.copy(), 0.0)
         change = solve(residual)
         ones_solution = solve(np.ones(len(free)))
