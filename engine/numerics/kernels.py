@@ -179,9 +179,8 @@ class Kernel:
         squares *= -1 / self.sigma**2
         if not squares.size or squares.min() > -230:
             return np.asarray(np.exp(squares, out=squares))
-        near = squares > -230
         np.exp(np.maximum(squares, -230, out=squares), out=squares)
-        return np.asarray(np.multiply(squares, near, out=squares))
+        return np.asarray(np.subtract(squares, np.exp(-230.0), out=squares))
 
 
 @lru_cache(maxsize=16)

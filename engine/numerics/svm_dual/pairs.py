@@ -21,7 +21,7 @@ _ROUGH = 0.3  # SMO hands over once no pair breaks the KKT conditions by more th
 _MAX_PIVOTS = 25
 
 
-def _smo(problem: DualProblem, beta: Array, residual: Array, tolerance: float, steps: int) -> None:
+def smo(problem: DualProblem, beta: Array, residual: Array, tolerance: float, steps: int) -> None:
     """Move the pair that most breaks the KKT conditions, again and again. Both arrays change."""
     from scipy.linalg.blas import daxpy
 
@@ -87,9 +87,9 @@ def solve_dense(problem: DualProblem, beta: Array) -> Iterate | None:
     beta = beta.copy()
     residual = problem.target - problem.space.full_gram @ beta
     for tolerance in (_ROUGH / 3, _ROUGH / 30, _ROUGH / 300):
-        _smo(problem, beta, residual, tolerance, 4 * len(beta))
+        smo(problem, beta, residual, tolerance, 4 * len(beta))
         # More steps are worth about what the factorisations that they save would cost.
-        _smo(
+        smo(
             problem, beta, residual, tolerance / 1000, int(problem.free(beta).sum()) ** 3 // 400_000
         )
         if found := _block_pivoting(problem, beta, residual):
@@ -102,15 +102,19 @@ def solve_by_working_sets(
 ) -> Iterate:
     """Solve a problem whose Gram matrix is too large to hold, some of the points at a time.
 
-    At first SMO improves the points that most break the KKT conditions. Once few can still move,
-    `solve_part` solves for all of them from their present β. The result is not marked as optimal
-    if progress was slow, or if it stopped at a relative duality gap of `max_gap`.
+    At first SMO improves the points that most break the KKT conditions. Once few can still move, or
+    if SMO is slow, `solve_part` solves for them exactly, from their present β. The result is not
+    marked as optimal if that too was slow, or if it stopped at a relative duality gap of `max_gap`.
     """
     space, target, low, high, _ = problem
     assert isinstance(space, KernelSpace)
     beta, residual, gaps = np.zeros(len(target)), target.astype(float), list[float]()
-    patience = 3 * len(beta) // _WORKING_SET + 5  # rounds in which the gap must halve
-    while len(gaps) <= patience or min(gaps[-patience:]) < min(gaps[:-patience]) / 2:
+    patience, is_smo_slow = 3 * len(beta) // _WORKING_SET + 5, False
+    while True:
+        if len(gaps) > patience and min(gaps[-patience:]) > min(gaps[:-patience]) / 2:
+            if is_smo_slow:
+                break
+            is_smo_slow, gaps = True, []
         rising = np.where(beta < high, residual, -np.inf)
         falling = np.where(beta > low, residual, np.inf)
         worst, is_free = rising.max() - falling.min(), problem.free(beta)
@@ -120,16 +124,21 @@ def solve_by_working_sets(
             return Iterate(beta, beta, target - residual, is_optimal=True)
         gaps.append(problem.gap(beta, gradient))
         may_move = is_free | (violations > 0)
-        if worst < _ROUGH and (size := max(300, int(1.3 * may_move.sum()))) <= MAX_DENSE:
-            chosen = np.argsort(np.where(may_move, -1, np.abs(gradient)))[:size]
-            solved = solve_part(problem.part(chosen, beta, residual), beta[chosen]).beta
-        elif gaps[-1] <= max_gap * (beta @ (target + residual) / 2):
+        size = max(300, int(1.3 * may_move.sum()))
+        if size > MAX_DENSE and gaps[-1] <= max_gap * (beta @ (target + residual) / 2):
             break
+        if is_smo_slow or (worst < _ROUGH and size <= MAX_DENSE):
+            # The free points come first, then the worst violators, then the nearest to being so.
+            ranks = np.where(may_move, -violations, np.abs(gradient))
+            if is_free.sum() < 0.9 * MAX_DENSE:
+                ranks[is_free] = -np.inf
+            chosen = np.argsort(ranks)[: min(size, MAX_DENSE, 2 * is_free.sum() + 500)]
+            solved = solve_part(problem.part(chosen, beta, residual), beta[chosen]).beta
         else:
             half = _WORKING_SET // 2
             chosen = np.union1d(*(np.argpartition(r, half)[:half] for r in (-rising, falling)))
             solved, part = beta[chosen], problem.part(chosen, beta, residual)
-            _smo(part, solved, residual[chosen], worst / 5, 2 * _WORKING_SET)
+            smo(part, solved, residual[chosen], worst / 5, 2 * _WORKING_SET)
         change = np.zeros(len(beta))
         change[chosen] = solved - beta[chosen]
         beta[chosen], residual = solved, residual - space.scores(change)

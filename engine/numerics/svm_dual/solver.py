@@ -5,8 +5,8 @@
 
 An interior-point method comes close, and an active-set method finishes, so that each α is exactly
 0, exactly C, or free. No primal value is below any dual value, so the gap between the two says
-how far from the optimum an answer can be. With many features or many points, the methods in `pairs`
-are tried first.
+how far from the optimum an answer can be. The methods in `pairs` are tried first with many
+features, and that in `exchange` for a narrow Gaussian on many points.
 
 Rounding sets the limits: C·K(x, x) up to about 1e18 where φ is finite, and C up to about 1e9 for
 the Gaussian. Past those, an answer may come back marked as not exact.
@@ -21,11 +21,12 @@ from mlchalk.engine.core.arrays import Array, zero_roundoff
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.plane import Plane
 from mlchalk.engine.numerics.kernel_slice import Grid, sliced
-from mlchalk.engine.numerics.kernels import SHORT_TERMS, Kernel
+from mlchalk.engine.numerics.kernels import MAX_TERMS, SHORT_TERMS, Kernel
 from mlchalk.engine.numerics.point_sets import equal_rows
 
 from .active_set import TOLERANCE, Iterate, active_set
 from .decomposition import solve_by_decomposition
+from .exchange import cell_numbers, solve_by_exchange
 from .interior_point import interior_point
 from .pairs import solve_by_working_sets, solve_dense
 from .problem import DualProblem
@@ -44,6 +45,7 @@ MAX_GAP = 1e-6  # an answer is exact if primal − dual is at most this fraction
 _MAX_FULL_GRAM_POINTS = 300  # up to here, the whole Gram matrix is the quickest to use
 _MAX_STEPS = 600
 _MAX_SMOOTH_FEATURES = 3  # up to here, a Gaussian's Gram matrix is usually close to a low rank
+_MAX_LOW_RANK_WORK = 2e9  # points × cells², as the rank is about the number of `cell_numbers`
 _MAX_RETRIED_RANK = 400  # a fit through K that is not exact is tried again through φ, up to here
 
 
@@ -216,12 +218,18 @@ def _solve_cold(problem: DualProblem) -> Iterate:
     space, size = problem.space, len(problem.target)
     if isinstance(space, FeatureSpace):
         found = active_set(problem, interior_point(problem), _MAX_STEPS)
+    elif space.kernel.is_listed(space.X.shape[1], MAX_TERMS if size > MAX_DENSE else size // 4):
+        found = _solve_surely(problem)  # K has a low rank, which slows SMO
     elif size <= MAX_DENSE:
         found = _solve_part(problem, np.zeros(size))
-    elif space.kernel.name == "linear":
-        found = _solve_surely(problem)
-    elif _is_smooth(space) and (start := _low_rank_start(problem, 20_000 / size**0.5)).any():
-        found = _finished(problem, start)
+    elif _is_smooth(space):
+        cells = cell_numbers(space)
+        if size * (cells.max() + 1) ** 2 <= _MAX_LOW_RANK_WORK:
+            found = _solve_surely(problem)
+        elif (found := solve_by_exchange(problem, cells)).is_optimal:
+            return _snapped_to_bounds(problem, found)
+        else:
+            found = _solve_surely(problem, found.beta)
     else:
         found = solve_by_working_sets(problem, _solve_part, MAX_GAP / 10)
         gradient = problem.target - found.scores
@@ -242,12 +250,12 @@ def _solve_surely(problem: DualProblem, beta: Array | None = None) -> Iterate:
     """Find the maximum through K by an interior-point method, which a large C does not slow."""
     space, size = problem.space, len(problem.target)
     assert isinstance(space, KernelSpace)
-    if space.kernel.name == "linear" and space.X.shape[1] < size:
-        start = interior_point(problem._replace(space=FeatureSpace(space.X)))
+    if space.kernel.is_listed(space.X.shape[1], min(size - 1, MAX_TERMS)):
+        start = interior_point(problem._replace(space=FeatureSpace(space.kernel.features(space.X))))
     elif size <= (_MAX_FULL_GRAM_POINTS if _is_smooth(space) else MAX_DENSE):
         start = interior_point(problem)
     else:
-        start = _low_rank_start(problem, 500)
+        start = _low_rank_start(problem)
     if not start.any():
         beta = solve_by_decomposition(problem, start if beta is None else beta, MAX_GAP / 1000)
         return active_set(problem, beta, 20)
@@ -263,13 +271,13 @@ def _finished(problem: DualProblem, start: Array) -> Iterate:
     return active_set(problem, solve_by_decomposition(problem, found.beta, MAX_GAP / 1000), 20)
 
 
-def _low_rank_start(problem: DualProblem, max_rank: float) -> Array:
+def _low_rank_start(problem: DualProblem) -> Array:
     """Solve for β (n,) with a low-rank approximation to K. It is zero if there is none."""
     space, size = problem.space, len(problem.target)
     assert isinstance(space, KernelSpace)
     # The error in K is magnified by C. The active set, which uses K itself, removes it.
     tolerance = float(np.clip(1e-2 / (problem.high - problem.low).max(), 1e-13, 1e-3))
-    G = low_rank_factor(space, tolerance, min(size // 2, int(max_rank), MAX_ENTRIES // size))
+    G = low_rank_factor(space, tolerance, min(size // 2, 500, MAX_ENTRIES // size))
     if G is None:
         return np.zeros(size)
     return interior_point(problem._replace(space=FeatureSpace(G)))

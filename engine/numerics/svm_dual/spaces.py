@@ -124,8 +124,8 @@ class KernelSpace:
         self.kernel, self.X = kernel, X
         self.diagonal = kernel.diagonal(X)
         self.capacity = min(len(X), MAX_ENTRIES // len(X))
-        # A linear kernel needs no rows for its scores, so it can have more free points than fit.
-        self.max_free = MAX_DENSE if kernel.name == "linear" else self.capacity
+        # With more free points than rows, a step is slow, but a short φ leaves few steps to take.
+        self.max_free = MAX_DENSE if kernel.is_listed(X.shape[1]) else self.capacity
         self._rows = np.empty((self.capacity, len(X)))
         self._slots = np.full(len(X), -1)
         self._used = 0

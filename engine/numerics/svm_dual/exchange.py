@@ -1,0 +1,62 @@
+"""The exchange method, for a narrow Gaussian on many points with few features.
+
+Neighbours then break the KKT conditions together, and are corrected together. So each round takes
+the free points, and the worst of the others from each small cell of space. Early rounds improve
+their β roughly, by SMO, and later ones solve for them exactly.
+"""
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.point_sets import equal_rows
+
+from .active_set import TOLERANCE, Iterate, active_set
+from .interior_point import interior_point
+from .pairs import smo
+from .problem import DualProblem
+from .spaces import KernelSpace
+
+_ROUGH_ROUNDS, _MAX_ROUNDS = 40, 300
+_ROUGH_ENTERING, _ENTERING = 700, 250  # points in each round, besides the free ones
+_MAX_FREE = 1500
+
+
+def cell_numbers(space: KernelSpace) -> Array:
+    """Each point's cell (n,), numbered from 0, in a grid whose spacing is σ/2."""
+    return equal_rows(np.floor(2 * space.X / space.kernel.sigma))[1]
+
+
+def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
+    """Find the maximum, or else give the β reached when too many are free or the rounds run out."""
+    space, target = problem.space, problem.target
+    beta, residual, is_rough = np.zeros(len(target)), target.astype(float), True
+    for count in range(_MAX_ROUNDS):
+        gradient, is_free = residual - problem.bias(beta, residual), problem.free(beta)
+        # A point that meets its condition has minus the room that it has.
+        violations = np.where(beta < problem.high, gradient, -gradient)
+        violations[is_free] = np.abs(gradient[is_free])
+        worst = float(violations.max())
+        if worst <= 10 * (TOLERANCE + space.rounding_error(beta)):
+            return Iterate(beta, beta, target - residual, is_optimal=True)
+        if not is_rough and is_free.sum() > _MAX_FREE:
+            break
+        is_rough &= worst > 0.2 and count < _ROUGH_ROUNDS and is_free.sum() < _MAX_FREE / 2
+        near = np.flatnonzero(~is_free & (violations > (0 if is_rough else -worst)))
+        entering = _in_turns(near, 2 * cells + (beta < problem.high), violations)
+        entering = entering[: _ROUGH_ENTERING if is_rough else _ENTERING]
+        chosen = np.union1d(entering, np.flatnonzero(is_free))
+        part, solved = problem.part(chosen, beta, residual), beta[chosen]
+        if is_rough:
+            smo(part, solved, residual[chosen], worst / 4, 2 * len(chosen))
+        else:
+            solved = active_set(part, interior_point(part), 10).beta
+        residual = residual - space.scores(np.bincount(chosen, solved - beta[chosen], len(beta)))
+        beta[chosen] = solved
+    return Iterate(beta, beta, target - residual)
+
+
+def _in_turns(indices: Array, groups: Array, violations: Array) -> Array:
+    """Order `indices`: the worst of each group first, then the second worst of each, and so on."""
+    indices = indices[np.lexsort((-violations[indices], groups[indices]))]
+    turns = np.arange(len(indices)) - np.searchsorted(groups[indices], groups[indices])
+    return np.asarray(indices[np.lexsort((-violations[indices], turns))])
