@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks import baselines
+from benchmarks.contests.many_features import contest, tables
 from benchmarks.drags import Row, slide
 from mlchalk.engine import topics
 from mlchalk.engine.data.generators import moons
@@ -35,3 +36,18 @@ def rows(driver: Driver, args: Namespace) -> Iterator[Row]:
             ours,
             theirs / ours,
         )
+    yield from _large_fits(args.seed)
+
+
+def _large_fits(seed: int) -> Iterator[Row]:
+    from sklearn.svm import SVC
+
+    for data in tables(seed):
+        for name, options in baselines.KERNELS.items():
+            model = SVC(**options | ({"gamma": 1 / data.d} if name == "gaussian" else {}))
+            ours = partial(solver.solve, Kernel(name, sigma=data.d**0.5), data.X, data.y, 1)
+            yield contest(f"SVM solve, {name}", data, partial(model.fit, data.X, data.y), ours)
+    data = moons(20_000, 0.25, seed)
+    ours = partial(solver.solve, Kernel("gaussian", sigma=0.2), data.X, data.y, 1)
+    theirs = partial(SVC(gamma=25).fit, data.X, data.y)
+    yield contest("SVM solve, Gaussian, σ = 0.2", data, theirs, ours, 1)

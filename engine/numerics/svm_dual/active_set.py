@@ -37,10 +37,10 @@ def active_set(problem: DualProblem, beta: Array, max_steps: int) -> Iterate:
     refinements = 0
     for _ in range(max_steps):
         checkpoint()
-        free, residual = np.flatnonzero(is_free), target - scores
+        free, residual = is_free.nonzero()[0], target - scores
         if isinstance(space, KernelSpace) and len(free) > space.max_free:
             break
-        b = residual[free].mean() if len(free) else problem.bias(beta, residual)
+        b = residual[free].sum() / len(free) if len(free) else problem.bias(beta, residual)
         gradient = residual - b
         tolerance = TOLERANCE + space.rounding_error(weights)
         if refinements > 3 or (np.abs(gradient) <= tolerance)[free].all():
@@ -51,8 +51,8 @@ def active_set(problem: DualProblem, beta: Array, max_steps: int) -> Iterate:
             if not excess[worst] > 0:
                 return Iterate(beta, weights, scores, is_optimal=True)
             is_free[worst], refinements = True, 0
-            free = np.flatnonzero(is_free)
-            gradient -= gradient[free].mean()
+            free = is_free.nonzero()[0]
+            gradient -= gradient[free].sum() / len(free)
         step = space.direction(free, gradient[free], float(np.max(tolerance)))
         bounds = np.where(step.beta > 0, high[free], low[free])
         limits = np.where(step.beta != 0, (bounds - beta[free]) / step.beta, np.inf)

@@ -144,6 +144,8 @@ class KernelSpace:
             return self.kernel.gram(self.X[rows], self.X[columns])
         self.keep_rows(rows)
         block, slots = np.empty((len(rows), len(columns))), self._slots[rows]
+        if 10 * len(columns) < len(self.X):
+            return np.asarray(self._rows[slots[:, None], columns])
         for some in blocks(len(rows), len(self.X)):
             self._rows[slots[some]].take(columns, axis=1, out=block[some], mode="clip")
         return block
@@ -169,7 +171,7 @@ class KernelSpace:
         return beta.copy()
 
     def scores(self, weights: Array) -> Array:
-        used = np.flatnonzero(weights)
+        used = (weights != 0).nonzero()[0]
         if not self.has_rows(used):
             return self.kernel.weighted_sum(weights, self.X, self.X)
         if 3 * len(used) < self._used:
@@ -202,7 +204,7 @@ class KernelSpace:
         change = solve(residual)
         ones_solution = solve(np.ones(len(free)))
         change -= change.sum() / ones_solution.sum() * ones_solution
-        change -= change.mean()
+        change -= change.sum() / len(free)
         weights = np.zeros(len(self.X))
         weights[free] = change
         # Where rounding has swamped the curvature, the length of a Newton step would be a guess.

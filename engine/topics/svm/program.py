@@ -1,6 +1,6 @@
 """The stages of a student's program for the SVM, or of their call to a library's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -196,6 +196,15 @@ class Stages(OnExamples[Result]):
                     name = f"{stored.name}[{index}]"
                     self.run.offer(replace(stored, name=name, values=np.asarray(part)))
 
+    def _in_their_order(self, w: Array, orders: Iterable[Array]) -> Array:
+        """w (t,), as it is or in whichever of `orders` brings it nearest to a vector of the run."""
+        theirs = [stored.values for stored in self.run.vectors(WEIGHTS, len(w))]
+
+        def distance(option: Array) -> float:
+            return min((float(np.abs(option - each).sum()) for each in theirs), default=0)
+
+        return min([w, *(w[order] for order in orders)], key=distance)
+
     @stage("Weights")
     def weights(self) -> Finding | None:
         kernel, points, alpha = self.theirs().kernel(), self.state.points, self._alpha
@@ -213,6 +222,7 @@ class Stages(OnExamples[Result]):
             }
             orders = _other_orders(kernel, points.d)
             others = {text: wanted[order] for text, order in orders.items()}
+            slips = {text: self._in_their_order(w, orders.values()) for text, w in slips.items()}
             found = judge_values(
                 self.run, WEIGHTS, wanted, slips.copy, share=1e-3, also_right=others
             )

@@ -50,3 +50,13 @@ def test_raising_lambda_shortens_the_best_w(open_tab):
     before = tab.result.optimum @ tab.result.optimum
     tab.slide("lam", 0, 0.8)
     assert tab.result.optimum @ tab.result.optimum < before / 4
+
+
+def test_dragging_w_on_a_slice_changes_only_the_weights_that_are_drawn(open_tab):
+    tab = open_tab("hinge", "many-features")
+    tab.press("take-best")
+    best = tab.result.w
+    assert "least possible" in tab.sentence
+    tab.drag("plane", best[:2], (-1, 2))
+    assert tab.result.w[:2] == pytest.approx((-1, 2), abs=0.05)
+    assert tab.result.w[2:] == best[2:]

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_stepping_shows_each_score_and_mistake(open_tab):
     tab = open_tab("perceptron", "fewer")
     tab.press("first")
@@ -57,3 +60,12 @@ def test_a_practice_problem_leaves_no_room_for_its_answer(open_tab):
     tab.view.plots["plain"].reset_view()
     tab.wait_until_idle()
     assert tab.page.plot_area.concealed and tab.view.plots["plain"].extent == extent
+
+
+def test_the_scores_follow_the_player(open_tab):
+    tab = open_tab("perceptron", "many-features")
+    points = tab.state.points
+    assert (points.y * tab.view.scores.picks.xy[:, 0] > 0).all()
+    tab.press("first")
+    tab.press("next")
+    assert tab.view.scores.picks.xy[:, 0] == pytest.approx(points.y[0] * points.X @ points.X[0])

@@ -119,3 +119,21 @@ def test_deleting_a_whole_class_explains_and_undo_recovers(open_tab):
     assert not any(layer.visible for layer in tab.view.space.plot.layers)
     tab.press("undo")
     assert tab.view.space.plane.visible
+
+
+def test_dragging_along_the_error_curves_sets_the_swept_setting(open_tab):
+    tab = open_tab("svm", "overfitting")
+    before = tab.result.test_errors
+    tab.drag("errors", (tab.state.sigma, 20), (0.8, 20))
+    assert tab.state.sigma == pytest.approx(0.8, rel=0.05)
+    assert tab.result.test_errors < before and "least test error" in tab.sentence
+    tab.choose("swept", "C")
+    assert tab.view.errors.plot.title == "Error as C changes"
+
+
+def test_a_point_is_selected_by_its_score(open_tab):
+    tab = open_tab("svm", "many-features")
+    assert "slice" in tab.view.plane.caption
+    index = int(tab.result.solution.scores.argmax())
+    tab.click("scores", tuple(tab.view.scores.picks.xy[index]))
+    assert tab.sentence.startswith(f"Point {index + 1} has α = 0")
