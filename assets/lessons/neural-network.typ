@@ -37,7 +37,7 @@
   The gradient has a row $delta_j dot (1, a^top)$ for each unit $j$, with the bias first:
   $ #matrix(layer.gradient) $
   #if layer.units > layer.gradient.len() or layer.inputs >= layer.gradient.at(0).len() [
-    That is its top left corner. *Numbers* has it all.
+    Those are its first entries. *Numbers* has them all.
   ]
 
 ]
@@ -80,14 +80,19 @@ hidden layer, this is logistic regression or softmax regression.
 
 = Backpropagation
 Write $delta^((l)) = partial ell slash partial z^((l))$. Let the target $y$ be 0 or 1, or for a softmax
-a _one-hot_ vector, with a 1 at the true class. In the output layer $L$, the derivatives of the
-logarithm and of the sigmoid or softmax cancel:
-$ delta^((L)) = p - y. $
-A hidden unit changes the loss only through the next layer. The _chain rule_ adds up those paths:
-$ delta^((l)) = (W^((l+1) top) delta^((l+1))) dot.o g'(z^((l))), $
-where $dot.o$ multiplies entry by entry. A weight changes only its own unit's $z$, so
-$ (partial ell) / (partial W^((l))) = delta^((l)) a^((l-1) top), quad
-  (partial ell) / (partial b^((l))) = delta^((l)). $
+a _one-hot_ vector, with a 1 at the true class. _Backpropagation_ finds each $delta$ from
+the one after it.
+
+#answer[
+  In the output layer $L$, the derivatives of the logarithm and of the sigmoid or softmax
+  cancel:
+  $ delta^((L)) = p - y. $
+  A hidden unit changes the loss only through the next layer. The _chain rule_ adds up those paths:
+  $ delta^((l)) = (W^((l+1) top) delta^((l+1))) dot.o g'(z^((l))), $
+  where $dot.o$ multiplies entry by entry. A weight changes only its own unit's $z$, so
+  $ (partial ell) / (partial W^((l))) = delta^((l)) a^((l-1) top), quad
+    (partial ell) / (partial b^((l))) = delta^((l)). $
+]
 
 #now(() => for l in range(v.layers.len(), 0, step: -1) { backward(l) })
 
@@ -95,8 +100,8 @@ $ (partial ell) / (partial W^((l))) = delta^((l)) a^((l-1) top), quad
 The loss $J$ is the mean of $ell$ over the examples. Each _update_ takes the mean gradient over one
 _batch_, and changes every layer at once:
 $ W <- W - eta (partial J) / (partial W). $
-An _epoch_ uses each example once. An L2 penalty $lambda sum w^2$ adds $2 lambda w$ to each weight's
-derivative, and an L1 penalty $lambda sum abs(w)$ adds $lambda "sign"(w)$.
+An _epoch_ uses each example once. #answer[An L2 penalty $lambda sum w^2$ adds $2 lambda w$ to each weight's
+derivative, and an L1 penalty $lambda sum abs(w)$ adds $lambda "sign"(w)$.]
 
 #now(() => [
   With #v.n examples in batches of #v.batch, an epoch is #v.updates

@@ -76,7 +76,7 @@ EXAMPLES = (
         "linear",
         "Linear layers stay linear",
         "With g(z) = z every unit is a linear function, and so is the network. Choose tanh.",
-        _MOONS | {"hidden": (4, 3), "activation": "linear", "epochs": 100},
+        _MOONS | {"hidden": (4, 3), "activation": "linear", "epochs": 300, "seed": 2},
     ),
     Example(
         "overfitting",

@@ -51,6 +51,9 @@ def sentence(result: Result, focus: Focus) -> str:
 def _finding(result: Result, epoch: Epoch) -> str:
     """The most notable thing that is true of this epoch, if there is one."""
     state, record = result.state, result.history.record
+    points = state.points
+    if points.scaling is None and points.is_badly_scaled and epoch.loss > record.losses[0] / 3:
+        return "Some features are far from unit size, which hinders descent: try Standardise."
     if dead := int(epoch.is_dead.sum()):
         verb = "is" if dead == 1 else "are"
         return (

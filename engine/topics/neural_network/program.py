@@ -118,7 +118,7 @@ class Stages(OnExamples[Result]):
     def _has_biases(self, reading: Reading) -> bool:
         layout = reading.layout._replace(bias="apart")
         return any(
-            saved.is_named and saved.values[:, 0].any()
+            saved.has_own_bias and saved.matrix.name in reading.names and saved.values[:, 0].any()
             for roles, shape in zip(WEIGHTS, self.shapes, strict=False)
             for saved in readings(self.run, roles, shape, layout)
         )
@@ -141,7 +141,8 @@ class Stages(OnExamples[Result]):
         if not (taken and self.run.is_named(OUTPUT, taken)):
             self.run.release(OUTPUT)
             return absent("output probabilities")
-        if evidence.activations:
+        # Beside the right probabilities, these may be for other examples.
+        if evidence.activations and not self.search.is_saved(A[-1], share):
             self._unexplained = "the forward pass"
             return found
         return Finding("unsure", f"{found.text} {_OTHER_MOMENT}")

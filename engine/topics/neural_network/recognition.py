@@ -115,14 +115,15 @@ class Search:
                 yield after._replace(weights=before, eta=eta)
 
     def is_saved(self, values: Array, share: float) -> bool:
-        """Whether some array holds these values (n, units), either way round."""
+        """Whether some array holds these values (n, units), either way round, or as (1 − p, p)."""
         squeezed = np.squeeze(values)
+        both = [np.column_stack([1 - squeezed, squeezed])] if squeezed.ndim == 1 else []
         room = share * np.abs(values).max()
         return bool(np.ptp(values)) and any(
             each.shape == form.shape
             and (np.abs(each.values - form) <= room + each.error(form)).all()
             for each in self.arrays
-            for form in (squeezed, squeezed.T)
+            for form in (squeezed, squeezed.T, *both)
         )
 
     def evidence(self, reading: Reading) -> Evidence:

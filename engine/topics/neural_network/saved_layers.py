@@ -72,6 +72,12 @@ class Saved(NamedTuple):
     def names(self) -> set[str]:
         return {each.name for each in self.arrays}
 
+    @property
+    def has_own_bias(self) -> bool:
+        """Whether the bias is named just as the matrix is, as b1 is for W1 and not for W1_start."""
+        stems = {re.sub("weights?|bias(es)?|[wb]", "", name.lower()) for name in self.names}
+        return self.bias is not None and len(stems) == 1
+
     def take(self, run: Run, roles: Roles, layout: Layout) -> None:
         run.take(roles.matrix, self.matrix, layout.text if len(self.matrix.shape) == 2 else "")
         if self.bias:
@@ -90,7 +96,7 @@ def _with_shape(
     for each in run.candidates(role):
         name = each.name.lower()
         # A row of some matrix is not a layer, but an entry of a list of layers is.
-        is_part = "[" in name and (":" in name or not usual.search(name))
+        is_part = "[" in name and (re.search(r":|\d\[", name) or not usual.search(name))
         if each.shape == squeezed and np.isfinite(each.values).all():
             if role.name in run.chosen:
                 return [each], True

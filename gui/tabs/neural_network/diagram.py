@@ -16,7 +16,7 @@ from mlchalk.gui.plots.plot import DragHandles, HeldHandle, Plot, pixel_of
 
 from .edges import Biases, Edges, Highlight, Key
 from .layout import Layout, Network
-from .numbers import EdgeNumbers, Progress, UnitNumbers
+from .numbers import EdgeNumbers, Progress, UnitNumbers, labelled_layers
 from .units import DeadUnits, Frames, Pictures, unit_pictures
 from .weight_field import WeightField
 
@@ -55,6 +55,7 @@ class Diagram(Plot):
         self.pictures, self.dead = Pictures(self), DeadUnits(self, "dead unit")
         self.unit_numbers = UnitNumbers(self, "= ∂loss/∂z = ∂loss/∂b")
         self.edge_numbers, self.highlight = EdgeNumbers(self, "= ∂loss/∂w"), Highlight(self)
+        self.given_numbers = EdgeNumbers(self, given=True)
         self.weight_handles = DragHandles(self, move=self._nudge, reach=6)
         self.input_handles = DragHandles(self, pick=self._switch_input, reach=20)
         self.button_handles = DragHandles(self, pick=self._press_button, reach=10)
@@ -80,9 +81,9 @@ class Diagram(Plot):
         if not self.isVisible():
             return
         network = Network.of(self._state, has_buttons=not self.is_exporting)
-        self.set_caption(_caption(self._state, network))
         for _ in range(3):  # the legend's height depends on the layers, and the area on that
             layout = Layout(network, self.area, self.theme.scale)
+            self.set_caption(_caption(self._state, layout))
             if layout != self.arrangement:
                 self.arrangement, self._is_stale = layout, True
                 self._place_handles(layout)
@@ -97,16 +98,19 @@ class Diagram(Plot):
         self.frames.set(layout)
         self._show_pointed(layout)
         if self.shown is None or not self.revealed:
-            self.wires.set(layout, None)
+            self._show_given(layout)
             return
         state, epoch, trace, step = self.shown
         progress = Progress(step, len(epoch.weights))
         self.wires.hide()
+        self.given_numbers.hide()
         self.edges.set(layout, epoch.weights, progress.layer if trace else None)
         self.biases.set(layout, epoch.weights)
         if trace:
             self.unit_numbers.set(layout, trace, progress)
-            self.edge_numbers.set(layout, epoch.weights, trace, progress)
+            self.edge_numbers.set(
+                layout, epoch.weights, trace.gradient, progress, self.pointed_unit
+            )
             self.dead.hide()
         else:
             self.unit_numbers.hide()
@@ -117,6 +121,16 @@ class Diagram(Plot):
         else:
             columns = unit_pictures(state, epoch.weights, layout.network)
             self.pictures.set(layout, columns[:1] if trace else columns)
+
+    def _show_given(self, layout: Layout) -> None:
+        """Chosen weights that are not trained are part of the question."""
+        state = self._state
+        weights = [] if state.epochs else [np.array(layer) for layer in state.weights]
+        self.wires.set(layout, weights)
+        if weights and layout.network.has_numbers:
+            self.given_numbers.set(layout, weights, weights, Progress(0, len(weights)))
+        else:
+            self.given_numbers.hide()
 
     def _place_handles(self, layout: Layout) -> None:
         def values(points: list[QPointF]) -> list[Pair]:
@@ -197,8 +211,9 @@ class Diagram(Plot):
     def _point_at(self, weight: Key | None, unit: tuple[int, int] | None) -> None:
         before = self._pointed_weight, self.pointed_unit
         self._pointed_weight, self.pointed_unit = weight, unit
-        if (weight, unit) != before and self.arrangement:
-            self._show_pointed(self.arrangement)
+        if (weight, unit) != before:
+            self._is_stale = True
+            self.request_redraw()
         if unit != before[1]:
             self.unit_pointed_at.emit()
 
@@ -214,7 +229,7 @@ class Diagram(Plot):
         elif handles is self.input_handles:
             tip = "Click to switch this input on or off"
         else:
-            for layer, boxes in enumerate(layout.boxes[1:-1]):
+            for layer, boxes in enumerate(layout.boxes[1:]):
                 unit = next(((layer, i) for i, b in enumerate(boxes) if b.contains(*pixel)), unit)
         self.setToolTip(tip)
         self._point_at(weight, unit)
@@ -255,13 +270,14 @@ class Diagram(Plot):
 
 
 def _box_of(layout: Layout, layer: int, row: int) -> QRectF | None:
-    hidden = layout.boxes[1:-1]
-    return hidden[layer][row] if layer < len(hidden) and row < len(hidden[layer]) else None
+    layers = layout.boxes[1:]
+    return layers[layer][row] if layer < len(layers) and row < len(layers[layer]) else None
 
 
-def _caption(state: State, network: Network) -> str:
-    if network.has_numbers:
-        return ""
-    if network.is_image:
+def _caption(state: State, layout: Layout) -> str:
+    if layout.network.has_numbers:
+        is_hidden = layout.network.has_buttons and not all(labelled_layers(layout))
+        return "Point at a unit or an edge for the weights' numbers." if is_hidden else ""
+    if layout.network.is_image:
         return "Each unit: how its z changes with each input, at the mean example."
     return "Each unit: its value on the slice." if state.plane.is_slice else ""

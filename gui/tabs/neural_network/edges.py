@@ -52,7 +52,7 @@ class Edges(Layer):
 
     depth, legend_sample_width = 10, 34
 
-    def set(self, layout: Layout, weights: Layers | None, lit: int | None = None) -> None:
+    def set(self, layout: Layout, weights: Layers, lit: int | None = None) -> None:
         """With no weights, every edge is a hairline. Only the layer `lit`, if any, is in colour."""
         signs, sizes = np.zeros((2, len(layout.edge_keys)))
         if weights:

@@ -103,7 +103,7 @@ class Layout:
         network, room, scale = self.network, self._room, self.scale
         across, down = len(network.columns), room.height() / max(map(len, network.columns))
         if network.has_numbers:
-            width = min(72 * scale, 0.8 * room.width() / across)
+            width = min(72 * scale, 0.72 * room.width() / across)
             height, spread = min(56 * scale, 0.9 * down), 4.0
         else:
             width = height = min(54 * scale, 0.84 * down, 0.6 * room.width() / across)
@@ -174,7 +174,7 @@ class Layout:
         xs = [boxes[0].center().x() for boxes in self.boxes]
         width = min(68 * self.scale, xs[1] - xs[0] - 3)
         top = self.area.top() + 2 + (16 * self.scale if self.is_narrow else 0)
-        return QRectF(xs[column] - width / 2, top, width, 18 * self.scale)
+        return QRectF(max(self.area.left(), xs[column] - width / 2), top, width, 18 * self.scale)
 
     def _button_room(self, column: int) -> QRectF:
         box, side = self.heading(column), 15 * self.scale

@@ -1,5 +1,6 @@
 """Layers that write one example's forward and backward pass on the diagram."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from .layout import Layout
 Line = tuple[str, str]  # a text, and the role of its colour
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _PLACES = np.array([0.5, 0.36, 0.64, 0.28, 0.72])  # along an edge, for its label
+_MAX_LABELLED, _LABEL_WIDTH = 6, 72
 
 
 class Progress(NamedTuple):
@@ -86,45 +88,63 @@ class UnitNumbers(Layer):
         write(painter, box, _CENTRE, "δ", self.plot.theme.font(12.5))
 
 
+def labelled_layers(layout: Layout) -> list[bool]:
+    """For each layer, whether there is room for a label on every one of its edges."""
+    return [
+        len(sources) * len(targets) <= _MAX_LABELLED
+        and targets[0].left() - sources[0].right() >= _LABEL_WIDTH * layout.scale
+        and not (layer == 0 and layout.network.is_image)
+        for layer, (sources, targets) in enumerate(pairwise(layout.boxes))
+    ]
+
+
 class EdgeNumbers(Layer):
-    """Writes each weight and bias with its derivative, where there is room for it."""
+    """Writes the biases, and the weights with their derivatives in the layers that have room."""
 
     depth, legend_sample_width = 45, 10
 
-    def set(self, layout: Layout, weights: Layers, trace: Trace, progress: Progress) -> None:
-        def lines(symbol: str, layer: int, value: float, derivative: float) -> list[Line]:
-            known = [(f"∂ = {_short(derivative)}", "probe")] if progress.has_delta(layer) else []
-            return [(f"{symbol} = {_short(value)}", "ink"), *known]
-
-        labels: list[tuple[list[Any], list[Line]]] = []
-        for layer, boxes in enumerate(layout.boxes[1:]):
-            for row, box in enumerate(boxes):
-                above = (box.center().x(), box.top() - self.plot.theme.px(12))
-                labels.append(([above], [(f"b = {_short(weights[layer][row, 0])}", "muted")]))
+    def set(
+        self,
+        layout: Layout,
+        weights: Layers,
+        gradient: Layers,
+        progress: Progress,
+        unit: tuple[int, int] | None = None,
+    ) -> None:
+        """The edges into `unit`, which is a layer and a row, are labelled whatever they cover."""
+        has_room, labels = labelled_layers(layout), []
         edges = zip(
-            layout.edge_keys[:, 0].tolist(),
+            layout.edge_keys.tolist(),
+            layout.edge_ends.tolist(),
             layout.along_edges(_PLACES).tolist(),
             edge_values(layout, weights),
-            edge_values(layout, trace.gradient),
+            edge_values(layout, gradient),
             strict=True,
         )
-        for layer, places, value, derivative in edges:
-            is_crowded = (layout.edge_keys[:, 0] == layer).sum() > 12
-            if not (is_crowded or (layer == 0 and layout.network.is_image)):
-                # In the middle of an edge that crosses another, a label could be for either.
-                is_level = abs(places[1][1] - places[2][1]) < 5
-                are_crossing = min(map(len, layout.boxes[layer : layer + 2])) > 1 and not is_level
-                labels.append((places[are_crossing:], lines("w", layer, value, derivative)))
-        self.store(layout, labels)
+        for (layer, row, _), (x, y, _, _), places, value, derivative in edges:
+            is_pointed_at = (layer, row) == unit and not (layer == 0 and layout.network.is_image)
+            if not (has_room[layer] or is_pointed_at):
+                continue
+            lines = [(f"w = {_short(value)}", "ink")]
+            if progress.has_delta(layer):
+                lines.append((f"∂ = {_short(derivative)}", "probe"))
+            # In the middle of an edge that crosses another, a label could be for either.
+            is_level = abs(places[1][1] - places[2][1]) < 5
+            are_crossing = min(map(len, layout.boxes[layer : layer + 2])) > 1 and not is_level
+            beside_source = [(x + _LABEL_WIDTH * layout.scale / 2, y)]
+            labels.append((places[are_crossing:] if has_room[layer] else beside_source, lines))
+        for layer, boxes in enumerate(layout.boxes[1:]):
+            gap = boxes[1].top() - boxes[0].bottom() if len(boxes) > 1 else np.inf
+            for row, box in enumerate(boxes if gap > 24 * layout.scale else ()):
+                above = (box.center().x(), box.top() - 11 * layout.scale)
+                labels.append(([above], [(f"b = {_short(weights[layer][row, 0])}", "muted")]))
+        self.store(labels)
 
     def paint(self, painter: QPainter, *data: Any) -> None:
-        layout, labels = data
-        theme = self.plot.theme
-        font = theme.font(11.5)
-        metrics, taken = QFontMetricsF(font), [box for boxes in layout.boxes for box in boxes]
-        taken += map(layout.heading, range(len(layout.boxes)))
+        font = self.plot.theme.font(11.5)
+        metrics, taken = QFontMetricsF(font), list[QRectF]()
         painter.setFont(font)
-        for places, lines in labels:
+        for places, lines in data[0]:
             width = max(metrics.horizontalAdvance(text) for text, _ in lines) + 4
             box = QRectF(0, 0, width, metrics.height() * len(lines))
             for place in places:
@@ -136,7 +156,7 @@ class EdgeNumbers(Layer):
 
     def _write(self, painter: QPainter, box: QRectF, lines: list[Line]) -> None:
         theme, height = self.plot.theme, box.height() / len(lines)
-        painter.fillRect(box, theme.colour("paper", 0.88))
+        painter.fillRect(box, theme.colour("paper", 0.94))
         for index, (text, role) in enumerate(lines):
             painter.setPen(theme.colour(role))
             row = QRectF(box.left(), box.top() + index * height, box.width(), height)

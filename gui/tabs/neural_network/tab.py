@@ -61,6 +61,8 @@ class Tab(View[State, Result]):
         has_curve = state.show == "training" or (state.show == "example" and state.epochs > 0)
         self.loss.setVisible(has_curve or not has_plane)
         self._halves.setStretch(0, 4 if state.show == "example" else 3)
+        if self.plane.caption:  # the usual one is too long for this small plane
+            self.plane.set_caption("Points: projected. Model: sliced at the mean.")
         self.diagram.show_state(state)
         rows = slice(state.followed - 1, state.followed if state.show == "example" else 0)
         self.followed.at(self.plane.xy[rows])

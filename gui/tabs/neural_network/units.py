@@ -143,7 +143,13 @@ class Frames(Layer):
         below.moveTop(boxes[-1].bottom() + 1)
         if more := network.left_out(column):
             painter.setPen(theme.colour("muted"))
-            write(painter, below, Align.AlignCenter, f"{more:,} more", font)
+            write(
+                painter,
+                below,
+                Align.AlignCenter,
+                f"+{more:,}" if layout.is_narrow else f"{more:,} more",
+                font,
+            )
         for unit, box in zip(units, boxes, strict=True):
             painter.setPen(theme.colour("muted" if unit.row is None else "ink"))
             place, align = QRectF(box), Align.AlignCenter

@@ -77,6 +77,17 @@ def test_an_example_is_followed_forward_and_back(open_tab):
     assert {f"p = {p:.3g}", f"δ = {2 * p * (1 - np.tanh(1.5) ** 2):.3g}"} <= set(written())
 
 
+def test_a_crowded_layer_labels_the_edges_of_the_unit_that_is_pointed_at(open_tab):
+    tab = open_tab("neural-network")
+    tab.choose("show", "example")
+    diagram = tab.view.diagram
+    QTest.mouseMove(diagram.viewport(), diagram.arrangement.boxes[2][1].center().toPoint())
+    tab.wait_until_idle()
+    written = [lines[0][0] for _, lines in diagram.edge_numbers.data[0] if len(lines) == 2]
+    weights = [float(text[4:].replace("−", "-")) for text in written]
+    assert weights[:4] == pytest.approx(tab.result.trained_weights[1][1, 1:], rel=0.05)
+
+
 def test_scrubbing_goes_back_and_pointing_at_a_unit_enlarges_it(open_tab):
     tab = open_tab("neural-network")
     tab.slide("step", 1, 0.3)

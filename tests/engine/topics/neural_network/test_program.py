@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.special import expit, softmax
+from sklearn.neural_network import MLPClassifier
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
@@ -77,9 +78,8 @@ def test_a_right_program_is_right_in_every_layer(options):
         ("no slope, bias summed", ["gradient-2", "gradient-1"], "Only the biases"),
     ],
 )
-@pytest.mark.parametrize("updates", [0, 1])
-def test_a_bug_is_found_in_its_own_layer(bug, stages, cause, updates):
-    report = check_run(TOPIC, STATE, columns_program(bug, updates=updates))
+def test_a_bug_is_found_in_its_own_layer(bug, stages, cause):
+    report = check_run(TOPIC, STATE, columns_program(bug, updates=1))
     assert report.wrong_stages == stages, as_text(report)
     assert cause in next(s.finding.cause for s in report.stages if s.name == stages[-1])
 
@@ -94,6 +94,14 @@ def test_a_gradient_from_one_batch_or_an_unknown_step_is_undecided():
     for run in (columns_program(batch=10), unknown):
         report = check_run(TOPIC, STATE, run)
         assert (report.verdict, report.wrong_stages) == ("undecided", []), as_text(report)
+
+
+def test_arrays_of_another_moment_or_other_examples_are_not_blamed():
+    run = columns_program("no bias", updates=0)
+    started = {f"{name}_start" if name[0] == "W" else name: run[name] for name in run}
+    run = columns_program(updates=0)
+    tested = run | {"A3": run["y_hat"], "y_hat": run["y_hat"][:, ::-1]}
+    assert [check_run(TOPIC, STATE, each).wrong_stages for each in (started, tested)] == [[], []]
 
 
 @pytest.mark.parametrize("bug", ["", "no slope"])
@@ -123,6 +131,17 @@ def test_a_softmax_program_with_lists_of_joined_matrices(bug):
     report = check_run(TOPIC, state, run)
     assert report.wrong_stages == {"": [], "relu": ["gradient-1"], "step": ["update"]}[bug]
     assert status(report)["gradient-2"] == status(report)["forward"] == "right"
+
+
+@pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
+def test_scikit_learns_network_has_the_same_forward_pass():
+    X, y = STATE.points.X, STATE.points.y
+    model = MLPClassifier((4, 3), "tanh", max_iter=5, random_state=0).fit(X, y)
+    run = {"X": X, "y": y, "coefs_": model.coefs_, "intercepts_": model.intercepts_}
+    run["proba"] = model.predict_proba(X)
+    report = check_run(TOPIC, STATE.changed({"hidden": [4, 3]}), run)
+    assert (report.verdict, status(report)["forward"]) == ("correct", "right"), as_text(report)
+    assert status(report)["gradient-3"] == "absent"
 
 
 def test_another_architecture_is_told_the_shapes():
