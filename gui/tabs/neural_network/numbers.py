@@ -121,7 +121,7 @@ class EdgeNumbers(Layer):
             edge_values(layout, gradient),
             strict=True,
         )
-        for (layer, row, _), (x, y, _, _), places, value, derivative in edges:
+        for (layer, row, _), (x, y, end, _), places, value, derivative in edges:
             is_pointed_at = (layer, row) == unit and not (layer == 0 and layout.network.is_image)
             if not (has_room[layer] or is_pointed_at):
                 continue
@@ -131,7 +131,7 @@ class EdgeNumbers(Layer):
             # In the middle of an edge that crosses another, a label could be for either.
             is_level = abs(places[1][1] - places[2][1]) < 5
             are_crossing = min(map(len, layout.boxes[layer : layer + 2])) > 1 and not is_level
-            beside_source = [(x + _LABEL_WIDTH * layout.scale / 2, y)]
+            beside_source = [(x + min(end - x, _LABEL_WIDTH * layout.scale) / 2, y)]
             labels.append((places[are_crossing:] if has_room[layer] else beside_source, lines))
         for layer, boxes in enumerate(layout.boxes[1:]):
             gap = boxes[1].top() - boxes[0].bottom() if len(boxes) > 1 else np.inf
