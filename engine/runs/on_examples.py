@@ -80,7 +80,8 @@ class OnExamples(Program[R]):
 
     @cached_property
     def found_labels(self) -> Labels | None:
-        assert self.examples is not None
+        if self.examples is None:
+            return None
         if self.matrix and self.matrix.spare:
             self.run.offer(self.matrix.spare)
         return find_labels(self.run, self.examples, self.rows)

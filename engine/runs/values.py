@@ -49,8 +49,9 @@ def judge_values(
         if not named and _is_trivial(values) and not run.is_beside_partner(role, stored):
             return False
         other = np.asarray(other, dtype=float)
-        room = share * np.abs(other).max() + 2 * stored.error(values)
-        return other.shape == values.shape and bool((np.abs(values - other) <= room).all())
+        room = share * np.abs(other[np.isfinite(other)]).max(initial=0) + 2 * stored.error(values)
+        is_alike = other.shape == values.shape
+        return is_alike and bool(((values == other) | (np.abs(values - other) <= room)).all())
 
     # A copy of the right answer must not hide the student's own array, so names come first.
     forms = named or [(stored, values) for stored, values in forms if is_plausible(values)]
