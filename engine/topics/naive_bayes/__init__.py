@@ -1,4 +1,4 @@
-"""Naive Bayes, and double counting the evidence (homework 2)."""
+"""Naive Bayes on a table or on text, and double counting the evidence (homework 2)."""
 
 from mlchalk.engine.core.topic import Topic
 

@@ -1,4 +1,4 @@
-"""Naive Bayes on n binary features, and logistic regression to compare it with.
+"""Naive Bayes on n binary features, on features with more values, and on text.
 
 Naive Bayes assumes that the features are conditionally independent given the class.
 X (m, n) holds m rows of 0s and 1s, with NaN where a value is missing.
@@ -7,6 +7,8 @@ c (n,) counts the extra copies of each feature, and joint (2, m) is the true P(x
 """
 
 import numpy as np
+
+Numbers = float | np.ndarray
 
 
 def scores(prior: float, p: np.ndarray, X: np.ndarray, c: np.ndarray) -> np.ndarray:
@@ -36,26 +38,31 @@ def count_values(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([[(X[y == k] == v).sum(axis=0) for k in (0, 1)] for v in (0, 1)])
 
 
-def estimate(counts: np.ndarray, alpha: float | np.ndarray) -> np.ndarray:
-    """Return p as estimated from the counts, with Laplace smoothing α."""
+def smoothed(count: Numbers, total: Numbers, V: Numbers, alpha: Numbers) -> np.ndarray:
+    """Estimate the probability of one of V values, with Laplace smoothing α."""
+    return np.asarray((count + alpha) / (total + V * alpha))
+
+
+def estimate(counts: np.ndarray, alpha: Numbers) -> np.ndarray:
+    """Return p as estimated from the counts of binary features."""
     zeros, ones = counts
-    return np.asarray((ones + alpha) / (zeros + ones + 2 * alpha))
+    return smoothed(ones, zeros + ones, 2, alpha)
 
 
-def logistic_regression(X: np.ndarray, joint: np.ndarray) -> tuple[np.ndarray, int]:
-    """Return θ = (b, w), found by Newton's method from 0, and the number of steps.
+# With k classes, priors is (k,), and each function returns log q (m, k).
+# Sums of logarithms do not underflow, as long products do.
 
-    θ minimises −Σₓ [P(x, 1) log σ(z) + P(x, 0) log σ(−z)], where z = b + wᵀx.
-    """
-    X = np.column_stack([np.ones(len(X)), X])
-    theta, steps, change = np.zeros(X.shape[1]), 0, np.inf
-    while change >= 1e-7 and steps < 60:
-        z = X @ theta
-        p_0, p_1 = np.exp(-np.logaddexp(0, [z, -z]))  # σ(−z) and σ(z)
-        gradient = X.T @ (joint[0] * p_1 - joint[1] * p_0)
-        H = X.T * (joint.sum(axis=0) * p_0 * p_1) @ X
-        scale = np.sqrt(np.diag(H)) + 1e-150  # balances H, to keep the solve accurate
-        step = np.linalg.lstsq(H / np.outer(scale, scale), gradient / scale)[0] / scale
-        change = np.abs(X @ step).max()
-        theta, steps = theta - step * 4 / max(change, 4), steps + 1  # z moves ≤ 4
-    return theta, steps
+
+def categorical(priors: np.ndarray, p: list[np.ndarray], X: np.ndarray) -> np.ndarray:
+    """p[i][v, y] = P(Xᵢ = v | Y = y), and X holds the index v of each value."""
+    return np.asarray(np.log(priors) + sum(np.log(p[i][x]) for i, x in enumerate(X.T)))
+
+
+def multinomial(priors: np.ndarray, p: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """p[w, y] = P(a token is word w | Y = y), and X counts each message's words."""
+    return np.asarray(np.log(priors) + X @ np.log(p))
+
+
+def bernoulli(priors: np.ndarray, p: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """p[w, y] = P(word w occurs | Y = y). An absent word has the factor 1 − p."""
+    return np.asarray(np.log(priors) + (X > 0) @ np.log(p) + (X == 0) @ np.log(1 - p))

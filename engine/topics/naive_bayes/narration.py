@@ -1,206 +1,37 @@
-"""The result in words, tables, and values for the lesson."""
+"""The conventions, and the narration of whichever form of Naive Bayes is in use."""
 
-from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from mlchalk.engine.core.numerals import counted, lowered, show, tidy
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.data.dataset import Dataset
 
-from .binary_data import count_data
-from .distribution import MAX_COPIES
-from .prediction_table import (
-    decimal_text,
-    error_share,
-    is_short_decimal,
-    powers_of,
-    prediction_table,
-    product_value,
-    rate_text,
-    row_name,
-    row_note,
-    short_text,
-    table_cell,
-    ties_and_impossible_rows,
-)
+from .binary import narration as binary
+from .categorical import narration as categorical
 from .result import Result
-from .state import State
+from .text import narration as text
 
 CONVENTIONS = (
-    "Probabilities are exact fractions (0.8 is 4/5). A tie predicts 0, as does an impossible row.",
-    "Rows go in binary order, with X₁ highest. Logarithms are natural.",
+    "Probabilities are exact fractions (0.8 is 4/5). A tie predicts the first class (0, or ham), "
+    "as does an impossible row.",
+    "Rows go in order of their values, with X₁ changing slowest. Logarithms are natural.",
     "The error rate takes the table, without the copies, as the true distribution.",
     "Logistic regression is fitted to that distribution with a bias and no penalty. A feature and "
     "its copies share their weight evenly, as under gradient descent from zero.",
-    "From data, P(Xᵢ = 1 | y) is (ones + α) / (cells present + 2α), and the prior is the share of "
-    "all labelled rows. A missing cell is skipped for its feature only, in predicting too.",
+    "From data, one of a feature's V values has (count + α) / (cells present + Vα), and the prior "
+    "is never smoothed. A missing cell is skipped for its feature only, in predicting too.",
+    "On text, the multinomial model has (count + α) / (the class's tokens + α × words), counting "
+    "dictionary words only. The Bernoulli model takes each word as a two-valued feature.",
 )
-_MAX_LISTED_ROWS = 8  # the lesson writes out the error's sum up to this many rows
-
-
-def symbol(feature: int) -> str:
-    return f"X{lowered(feature + 1)}"
-
-
-def feature_name(state: State, feature: int) -> str:
-    """Name a feature as `X₁`, or as `X₁: fever = yes` if there is data."""
-    if state.data is None:
-        return symbol(feature)
-    name, (_, one) = state.data.feature_names[feature], state.data.categories[feature]
-    return f"{symbol(feature)}: {name} = {one}"
+_FORMS: dict[str, Any] = {"binary": binary, "categorical": categorical, "text": text}
 
 
 def sentence(result: Result, focus: Focus) -> str:
-    if result.data_error_rate is not None:
-        return _data_sentence(result, result.data_error_rate)
-    error, odd = rate_text(result.error_rate), ties_and_impossible_rows(result)
-    closing = f" With {odd}, the rule says 0." if odd else ""
-    if not any(result.state.copies):
-        plain = f"Naive Bayes has an error rate of {error}, the least that any rule can have here."
-        return plain + (closing or _effect_of_copying(result))
-    if not result.flipped_rows:
-        return f"Counting evidence again flips no row, so the error rate is still {error}.{closing}"
-    rows = counted(result.flipped_rows, "row")
-    if result.flipped_rows == 1:
-        rows = f"row {row_name(result.rows[result.flipped.argmax()])}"
-    if result.error_rate == result.best_error_rate:
-        return (
-            f"Counting evidence again flips {rows}, but only from a tie: the error stays {error}."
-        )
-    return (
-        f"{_copies_phrase(result.state)} flips {rows}, and the error rate rises to {error}. "
-        f"Logistic regression stays at {rate_text(result.logistic_error_rate)}."
-    )
-
-
-def _copies_phrase(state: State) -> str:
-    copied = [i for i, count in enumerate(state.copies) if count]
-    if len(copied) > 1:
-        return f"Counting {len(copied)} features more than once"
-    times = 1 + state.copies[copied[0]]
-    return f"Counting {symbol(copied[0])} {'twice' if times == 2 else f'{times} times'}"
-
-
-def _effect_of_copying(result: Result) -> str:
-    errors, name = result.sweep.errors, symbol(result.state.copied - 1)
-    count = next((count for count, error in enumerate(errors) if error != errors[0]), None)
-    if count is None:
-        return f" Even {MAX_COPIES} copies of {name} would not change it."
-    return (
-        f" With {counted(count, 'copy', 'copies')} of {name} "
-        f"it would be {rate_text(errors[count])}."
-    )
-
-
-def _data_sentence(result: Result, error: Fraction) -> str:
-    rows, alpha = result.rows_used or 0, short_text(result.state.smoothing)
-    table = f"smoothing α = {alpha}" if result.is_estimated else "your edits to the table"
-    return (
-        f"With {table}, Naive Bayes gets {int(error * rows):,} of the {rows:,} rows wrong: an "
-        f"error rate of {show(float(error))}. If the features were conditionally independent "
-        f"given the class, it would be {show(float(result.error_rate))}."
-    )
-
-
-def _probability_table(state: State) -> Table:
-    zero = [1 - q for q in state.given_zero] if state.complement else state.given_zero
-    columns = {
-        "Feature": [feature_name(state, i) for i in range(len(state.copies))],
-        "P(Xᵢ = 1 | Y = 1)": [*map(table_cell, state.given_one)],
-        f"P(Xᵢ = {int(not state.complement)} | Y = 0)": [*map(table_cell, zero)],
-        "Extra copies": state.copies,
-    }
-    title = f"Probabilities, with P(Y = 1) = {short_text(state.prior)}"
-    return Table.of_columns(title, columns, given=True)
-
-
-def _count_table(state: State, data: Dataset) -> Table:
-    header = ("Feature", "Class", "Ones", "Zeros", "Missing")
-    (zeros, ones), sizes = count_data(data)
-    counts = np.stack([ones, zeros, np.array(sizes)[:, None] - ones - zeros], axis=2).tolist()
-    rows = [
-        (feature_name(state, i), data.classes[y], *counts[y][i])
-        for i in range(data.d)
-        for y in (1, 0)
-    ]
-    return Table("Counts in the data", header, rows, given=True)
+    return str(_FORMS[result.state.form].sentence(result, focus))
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
-    state, sweep = result.state, result.sweep
-    features = range(len(state.copies))
-    weights = {
-        "Feature": [*map(symbol, features)],
-        "Columns": [1 + count for count in state.copies],
-        "Naive Bayes, each": result.naive_w,
-        "Logistic, each": result.logistic_w[: len(features)],
-    }
-    errors: dict[str, Any] = {"Copies": range(MAX_COPIES + 1), "Error rate": sweep.errors}
-    if state.data:
-        errors["On the rows"] = sweep.data_errors
-    return [
-        prediction_table(result),
-        _probability_table(state),
-        *([_count_table(state, state.data)] if state.data else []),
-        Table.of_columns("Weights", weights),
-        Table.of_columns(f"Error against copies of {symbol(state.copied - 1)}", errors),
-    ]
-
-
-def _lesson_number(value: Fraction) -> str:
-    return tidy(short_text(value))
-
-
-def _product_values(result: Result, y: int, row: int) -> dict[str, Any]:
-    powers = powers_of(result, y, row)
-    relation, value = product_value(powers)
-    factors = [(_lesson_number(factor), times) for factor, times in powers]
-    return {"factors": factors, "exact": relation == "=", "value": tidy(value)}
-
-
-def _estimate_values(result: Result, data: Dataset) -> dict[str, Any]:
-    feature, alpha = result.state.copied - 1, result.state.smoothing
-    counts, sizes = count_data(data)
-    zeros, ones = counts[:, 1, feature].tolist()
-    return {
-        "rows": len(data),
-        "positives": sizes[1],
-        "ones": ones,
-        "present": zeros + ones,
-        "alpha": _lesson_number(alpha),
-        "estimate": float((ones + alpha) / (zeros + ones + 2 * alpha)),
-        "edited": not result.is_estimated,
-        "wrong": int((result.data_error_rate or 0) * len(data)),
-        "error": float(result.data_error_rate or 0),
-    }
+    return list(_FORMS[result.state.form].tables(result, focus))
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
-    state, row = result.state, result.chosen_row(focus.selected)
-    listed = range(len(result.rows) if len(result.rows) <= _MAX_LISTED_ROWS else 0)
-    return {
-        "row": result.rows[row],
-        "products": [_product_values(result, y, row) for y in (0, 1)],
-        "note": row_note(result, row),
-        "posterior": result.posteriors[row],
-        "prediction": result.predictions[row],
-        "shares": [_lesson_number(error_share(result, index)) for index in listed],
-        "error": result.error_rate,
-        "error_decimal": tidy(decimal_text(result.error_rate)),
-        "error_exact": is_short_decimal(result.error_rate),
-        "copies": state.copies,
-        "terms": result.evidence.terms[row],
-        "log_odds": result.log_odds[row],
-        "true_log_odds": result.true_log_odds[row],
-        "feature": state.copied,
-        "has_minimum": result.fit.has_minimum,
-        "steps": result.fit.steps,
-        "alone": result.fit.shared([0] * len(state.copies))[0],
-        "each": result.logistic_w[: len(state.copies)],
-        "b": result.logistic_b,
-        "logistic_error": result.logistic_error_rate,
-        "data": state.data and _estimate_values(result, state.data),
-    }
+    return {"form": result.state.form, **_FORMS[result.state.form].working(result, focus)}

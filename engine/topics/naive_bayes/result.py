@@ -1,229 +1,110 @@
-"""What `algorithm` computes for the table, but exactly: ties are real, and errors are fractions.
+"""The outputs of Naive Bayes. One that belongs to another form than the state's is None."""
 
-The classifier treats a feature's copies as conditionally independent of it. The true
-distribution is the table's own, in which a copy adds nothing.
-"""
-
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.comparison import UpToShift
-from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.core.results import Results, output, part
-from mlchalk.engine.numerics.sigmoid import sigmoid
+from mlchalk.engine.core.results import output
+from mlchalk.engine.data.dataset import Dataset
 
-from . import logistic
-from .binary_data import cells_of, estimate_table
-from .distribution import MAX_COPIES, Distribution, Joint, all_rows
-from .evidence import Evidence
-from .state import State
+from .binary.result import BinaryResult, free_weight_directions, wrong_rows_pattern
+from .categorical.result import CategoricalResult
+from .estimates import log_ratios, winners
+from .state import State, is_binary, is_categorical, is_text
+from .text.result import TextResult
 
-# A fitted score this near zero could be rounding, and the exact log-odds decides in its place.
-_NEAR_TIE = 1e-6
+_TELLING_WORDS = 5
 
 
-class CopySweep(NamedTuple):
-    """Holds the error rates with 0, 1, 2, … copies of one feature."""
-
-    errors: list[Fraction]
-    data_errors: list[Fraction]
-    first_to_flip: int | None  # the index of the first row whose prediction the copies change
+def _has_many_classes(state: State) -> bool:
+    return is_categorical(state) and len(state.outline.classes) > 2
 
 
-def _free_weight_directions(result: "Result") -> Array:
-    """Return the changes to `logistic_w` (r, columns) that leave the fit just as good.
+class Result(BinaryResult, CategoricalResult, TextResult):
+    def predict(self, data: Dataset) -> Array:
+        return (self.predict_binary if is_binary(self.state) else self.predict_categorical)(data)
 
-    Weight can move between a feature and its copies, and a constant feature can have any weight.
-    """
-    table, n = result.table, len(result.state.copies)
-    original = np.concatenate([np.arange(n), np.repeat(np.arange(n), result.state.copies)])
-    pairs = zip(table.given_one, table.given_zero, strict=True)
-    is_constant = np.array([p == q and p in (0, 1) for p, q in pairs])
-    unit = np.eye(len(original))
-    directions = np.vstack([(unit - unit[original])[n:], unit[:n][is_constant]])
-    return directions if result.fit.has_minimum else directions[:0]
+    def _listed_log_q(self) -> Array | None:
+        """Return log q (rows, k) for every x of a many-valued table, if they are few enough."""
+        scored = self.scored_rows if is_categorical(self.state) else None
+        return None if scored is None else scored.log_q
 
+    @output("Predictions f(x)", pattern=wrong_rows_pattern)
+    def predictions(self) -> Array | None:
+        if is_binary(self.state):
+            return self.decisions
+        return None if (log_q := self._listed_log_q()) is None else winners(log_q)
 
-def _wrong_rows_pattern(result: "Result", wrong: tuple[int, ...]) -> str:
-    is_wrong = np.isin(np.arange(len(result.rows)) + 1, wrong)
-    if np.array_equal(is_wrong, result.log_odds == 0):
-        return "Only the ties are wrong. A tie has a posterior of 1/2, and predicts 0."
-    if np.array_equal(is_wrong, result.flipped):
-        return "Only the rows that the copies flip are wrong. Each copy has its own factor."
-    return ""
-
-
-class Result(Results[State]):
-    def read_table(self) -> Distribution:
-        return self.state.table
-
-    def model_table(self) -> Distribution:
-        """Return the probabilities that the classifier uses."""
-        return self.table
-
-    def counted_copies(self) -> Sequence[int]:
-        """Return how many extra factors the classifier multiplies in for each feature."""
-        return self.state.copies
-
-    def decide(self, log_odds: Array) -> Array:
-        return log_odds > 0
-
-    def posterior_of(self, log_odds: Array) -> Array:
-        return sigmoid(log_odds)
-
-    def error_of(self, says_one: Array, joint: Joint) -> Fraction:
-        return joint.probability(0, says_one) + joint.probability(1, ~says_one)
-
-    def data_error_of(self, log_odds: Array) -> Fraction:
-        assert self.distinct_examples is not None
-        cells, counts = self.distinct_examples
-        is_wrong = self.decide(log_odds) != cells[:, -1]
-        return Fraction(int(counts[is_wrong].sum()), int(counts.sum()))
-
-    def shared_weights(self) -> tuple[Array, float]:
-        return self.fit.shared(self.state.copies)
-
-    @part
-    def table(self) -> Distribution:
-        return self.read_table()
-
-    @part
-    def rows(self) -> Array:
-        return all_rows(len(self.state.given_one))
-
-    @part
-    def joint(self) -> Joint:
-        return Joint.of(self.table)
-
-    @part
-    def evidence(self) -> Evidence:
-        return Evidence(self.model_table(), self.rows)
-
-    @part
-    def log_odds(self) -> Array:
-        return self.evidence.log_odds(self.counted_copies())
-
-    @part
-    def true_log_odds(self) -> Array:
-        return self.evidence.log_odds([0] * self.rows.shape[1])
-
-    @output("Predictions f(x)", pattern=_wrong_rows_pattern)
-    def predictions(self) -> Array:
-        return self.decide(self.log_odds).astype(int)
-
-    @output("Naive Bayes' P(Y = 1 | x)", pattern=_wrong_rows_pattern)
-    def posteriors(self) -> Array:
-        return self.posterior_of(self.log_odds)
+    @output("Naive Bayes' P(Y = 1 | x)", pattern=wrong_rows_pattern)
+    def posteriors(self) -> Array | None:
+        if is_binary(self.state):
+            return self.row_posteriors
+        log_q = self._listed_log_q()
+        return None if log_q is None or log_q.shape[1] > 2 else self.normalise(log_q)[:, 1]
 
     @output("Error rate, if the table is true")
-    def error_rate(self) -> Fraction:
-        return self.error_of(self.predictions == 1, self.joint)
+    def error_rate(self) -> Fraction | None:
+        if is_binary(self.state):
+            return self.true_error
+        return self.model_error if is_categorical(self.state) else None
 
-    @output("Least possible error rate")
-    def best_error_rate(self) -> Fraction:
-        return self.error_of(self.decide(self.true_log_odds), self.joint)
-
-    @part
-    def flipped(self) -> Array:
-        """For each row, whether the copies have changed its prediction."""
-        return np.asarray(self.predictions != self.decide(self.true_log_odds))
+    @output("Least possible error rate", when=is_binary)
+    def best_error_rate(self) -> Fraction | None:
+        """With no copies, Naive Bayes is the best rule for its own table."""
+        return self.least_error if is_binary(self.state) else self.error_rate
 
     @output("Rows flipped by the copies")
-    def flipped_rows(self) -> int:
-        return int(self.flipped.sum())
+    def flipped_rows(self) -> int | None:
+        return self.flip_count if is_binary(self.state) else None
 
-    @part
-    def fit(self) -> logistic.Fit:
-        return logistic.fit(self.table, self.joint)
-
-    @output("Logistic weights", compare=UpToShift(_free_weight_directions))
-    def logistic_w(self) -> Array:
-        """The weights of the n features, and then of their copies, feature by feature."""
-        w, _ = self.shared_weights()
-        return np.concatenate([w, np.repeat(w, self.state.copies)])
+    @output("Logistic weights", compare=UpToShift(free_weight_directions))
+    def logistic_w(self) -> Array | None:
+        return self.weights if is_binary(self.state) else None
 
     @output("Logistic bias")
-    def logistic_b(self) -> float:
-        return self.shared_weights()[1]
-
-    @part
-    def logistic_scores(self) -> Array:
-        """The score b + w·x of each row, or its limit where weights grow without bound."""
-        if not self.fit.has_minimum:
-            return self.true_log_odds
-        scores = self.fit.b + self.rows @ self.fit.w
-        return np.where(np.abs(scores) < _NEAR_TIE, self.true_log_odds, scores)
+    def logistic_b(self) -> float | None:
+        return self.bias if is_binary(self.state) else None
 
     @output("Logistic error rate")
-    def logistic_error_rate(self) -> Fraction:
-        return self.error_of(self.decide(self.logistic_scores), self.joint)
-
-    @part
-    def naive_w(self) -> Array:
-        """The weight that Naive Bayes gives to each feature, and again to every copy."""
-        return logistic.true_weights(self.table)
-
-    @part
-    def distinct_examples(self) -> tuple[Array, Array] | None:
-        """The data's distinct rows (m, n + 1), label last, and how often each occurs (m,)."""
-        if self.state.data is None:
-            return None
-        cells = cells_of(self.state.data)
-        codes = cells @ 3 ** np.arange(cells.shape[1])
-        _, first, counts = np.unique(codes, return_index=True, return_counts=True)
-        return cells[first], counts
-
-    @part
-    def data_evidence(self) -> Evidence | None:
-        found = self.distinct_examples
-        return None if found is None else Evidence(self.model_table(), found[0][:, :-1])
+    def logistic_error_rate(self) -> Fraction | None:
+        return self.logistic_error if is_binary(self.state) else None
 
     @output("Error rate on the rows")
     def data_error_rate(self) -> Fraction | None:
-        evidence = self.data_evidence
-        return (
-            None
-            if evidence is None
-            else self.data_error_of(evidence.log_odds(self.counted_copies()))
-        )
+        score = self.training_score
+        return self.error_share(Fraction(score.errors, len(score.truth))) if score else None
 
     @output("Rows used")
     def rows_used(self) -> int | None:
-        return None if self.state.data is None else len(self.state.data)
+        return len(self.training_score.truth) if self.training_score else None
 
-    @part
-    def is_estimated(self) -> bool:
-        """Whether the table is the data's estimate, and has not been edited since."""
-        data = self.state.data
-        return data is not None and estimate_table(data, self.state.smoothing) == self.table
+    @output("Posterior of each class at x", when=_has_many_classes)
+    def query_posteriors(self) -> Array | None:
+        if not is_categorical(self.state) or np.isinf(self.scored_query.log_q).all():
+            return None
+        return self.normalise(self.scored_query.log_q[0])
 
-    @part
-    def sweep(self) -> CopySweep:
-        copies, best = list(self.state.copies), self.decide(self.true_log_odds)
-        errors, data_errors, first, before = list[Fraction](), [], None, None
-        for count in range(MAX_COPIES + 1):
-            checkpoint(count / MAX_COPIES)
-            copies[self.state.copied - 1] = count
-            says_one = self.decide(self.evidence.log_odds(copies))
-            is_same = before is not None and np.array_equal(says_one, before)
-            errors.append(errors[-1] if is_same else self.error_of(says_one, self.joint))
-            before = says_one
-            if first is None and (says_one != best).any():
-                first = int((says_one != best).argmax())
-            if self.data_evidence:
-                data_errors.append(self.data_error_of(self.data_evidence.log_odds(copies)))
-        return CopySweep(errors, data_errors, first)
+    @output("P(positive | x)")
+    def query_probability(self) -> float | None:
+        posteriors = self.query_posteriors
+        return None if posteriors is None or len(posteriors) > 2 else float(posteriors[1])
 
-    def chosen_row(self, selected: int | None) -> int:
-        """Return the selected row, or else one that copying flips, or else the nearest to a tie."""
-        if selected is not None and 0 <= selected < len(self.rows):
-            return selected
-        if self.flipped_rows and not self.flipped[self.sweep.first_to_flip or 0]:
-            return int(self.flipped.argmax())
-        if self.sweep.first_to_flip is not None:
-            return self.sweep.first_to_flip
-        return int(np.nanargmin(np.abs(self.log_odds).clip(0, 1e9)))
+    @output("Log-odds of spam")
+    def message_log_odds(self) -> float | None:
+        if not is_text(self.state) or np.isinf(self.message_log_q).all():
+            return None
+        return float(log_ratios(self.message_log_q))
+
+    @output("P(spam | message)")
+    def message_probability(self) -> float | None:
+        if self.message_log_odds is None:
+            return None
+        return float(self.normalise(self.message_log_q)[1])
+
+    @output("Words most telling of spam")
+    def telling_words(self) -> list[str] | None:
+        if not is_text(self.state):
+            return None
+        return [self.emails().words[j] for j in self.telling(1, _TELLING_WORDS)]

@@ -1,4 +1,4 @@
-"""Known mistakes in Naive Bayes' predictions and error rate, and in the logistic weights."""
+"""Known mistakes in Naive Bayes' estimates, products and errors, and in the logistic weights."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,11 +8,13 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
-from mlchalk.engine.core.results import output
+from mlchalk.engine.core.results import part
 
 from . import algorithm
-from .distribution import Distribution, Joint, all_rows
-from .evidence import Evidence
+from .binary.evidence import Evidence
+from .estimates import Estimates
+from .inputs.binary_rows import estimate_table
+from .inputs.distribution import Distribution, Joint, all_rows
 from .result import Result
 
 _MAX_COLUMNS = 15  # past this, the model's own distribution has too many rows to list
@@ -22,13 +24,16 @@ class _Accuracy(Result):
     def error_of(self, says_one: Array, joint: Joint) -> Fraction:
         return super().error_of(~says_one, joint)
 
-    def data_error_of(self, log_odds: Array) -> Fraction:
-        return 1 - super().data_error_of(log_odds)
+    def error_share(self, wrong: Fraction) -> Fraction:
+        return 1 - super().error_share(wrong)
 
 
 class _NoPrior(Result):
     def model_table(self) -> Distribution:
         return super().model_table()._replace(prior=Fraction(1, 2))
+
+    def used_priors(self, priors: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+        return (Fraction(1, len(priors)),) * len(priors)
 
 
 class _ConditionalForJoint(Result):
@@ -53,8 +58,8 @@ class _CopyIgnored(Result):
 
 
 class _IndependentCopies(Result):
-    @output(Result.error_rate.label)
-    def error_rate(self) -> Fraction:
+    @part
+    def true_error(self) -> Fraction:
         columns = [i for i, count in enumerate(self.counted_copies()) for _ in range(1 + count)]
         if len(columns) > _MAX_COLUMNS:
             raise InputError(f"there are more than {_MAX_COLUMNS} features and copies.")
@@ -72,10 +77,69 @@ class _NotNormalised(Result):
         p, copies = np.array([zero, one], dtype=float), np.array(self.counted_copies())
         return np.asarray(algorithm.scores(float(prior), p, self.rows, copies)[1])
 
+    def normalise(self, log_q: Array) -> Array:
+        return np.asarray(np.exp(log_q))
+
 
 class _WeightRepeated(Result):
     def shared_weights(self) -> tuple[Array, float]:
         return self.fit.shared([0] * len(self.state.copies))
+
+
+class _InEstimating(Result):
+    """The base of slips in estimating, which also reach a two-valued table made from data."""
+
+    def read_table(self) -> Distribution:
+        if self.state.data is None or self.state.table != estimate_table(
+            self.state.data, self.state.smoothing
+        ):
+            return super().read_table()
+        model = self.model
+        zero, one = (tuple(model.given(j, y)[1] for j in range(len(model.names))) for y in (0, 1))
+        if max(*zero, *one) > 1:
+            raise InputError("it gives a probability above 1.")
+        return Distribution(model.priors[1], one, zero)
+
+
+class _NotSmoothed(_InEstimating):
+    def estimate(self, counts: Array, totals: Array, choices: Array) -> Estimates:
+        return super().estimate(counts, totals, choices)._replace(alpha=Fraction(0))
+
+
+class _TotalNotSmoothed(_InEstimating):
+    def estimate(self, counts: Array, totals: Array, choices: Array) -> Estimates:
+        return super().estimate(counts, totals, np.zeros_like(choices))
+
+
+class _AlphaOnce(_InEstimating):
+    def estimate(self, counts: Array, totals: Array, choices: Array) -> Estimates:
+        return super().estimate(counts, totals, np.ones_like(choices))
+
+
+class _TwoValues(Result):
+    def estimate(self, counts: Array, totals: Array, choices: Array) -> Estimates:
+        return super().estimate(counts, totals, np.full_like(choices, 2))
+
+
+class _PriorSmoothed(_InEstimating):
+    def estimate_priors(self, sizes: list[int]) -> tuple[Fraction, ...]:
+        alpha = self.state.smoothing
+        return tuple((size + alpha) / (sum(sizes) + len(sizes) * alpha) for size in sizes)
+
+
+class _OtherEventModel(Result):
+    def is_bernoulli(self) -> bool:
+        return not super().is_bernoulli()
+
+
+class _RepeatsIgnored(Result):
+    def counts_repeats(self) -> bool:
+        return False
+
+
+class _AbsentIgnored(Result):
+    def counts_absent_words(self) -> bool:
+        return False
 
 
 SLIPS = (
@@ -115,12 +179,56 @@ SLIPS = (
     Slip(
         "posterior-not-normalised",
         _NotNormalised,
-        "Those are the products for Y = 1. Divide each by the sum of the row's two products.",
+        "That is the product P(y) P(x | y). Divide it by the sum of all the classes' products.",
     ),
     Slip(
         "weight-repeated",
         _WeightRepeated,
         "You gave each copy its original's whole weight, as Naive Bayes does. Logistic regression "
         "shares it: the weights of a feature and its copies add up to the old one.",
+    ),
+    Slip(
+        "smoothing-left-out",
+        _NotSmoothed,
+        "You used the plain counts. Add α to each count, and V·α to its total, for V values.",
+    ),
+    Slip(
+        "total-not-smoothed",
+        _TotalNotSmoothed,
+        "You added α to each count, and nothing to its total. Add V·α to that, for V values.",
+    ),
+    Slip(
+        "alpha-added-once",
+        _AlphaOnce,
+        "You added α once to the total. Each of the V values gained α, so add V·α.",
+    ),
+    Slip(
+        "two-values-assumed",
+        _TwoValues,
+        "You added 2α to every total. Add V·α, where V is the number of the feature's values, or "
+        "in the multinomial model the number of words in the dictionary.",
+    ),
+    Slip(
+        "prior-smoothed",
+        _PriorSmoothed,
+        "You smoothed the prior too, as some courses do. Here it is the class's plain share.",
+    ),
+    Slip(
+        "other-event-model",
+        _OtherEventModel,
+        "That is the other event model. The multinomial one counts tokens, and the Bernoulli one "
+        "counts the messages that have a word.",
+    ),
+    Slip(
+        "repeats-ignored",
+        _RepeatsIgnored,
+        "You counted a word once in each message. The multinomial model counts every token, in "
+        "training and in the product.",
+    ),
+    Slip(
+        "absent-words-ignored",
+        _AbsentIgnored,
+        "You multiplied only over the words in the message. In the Bernoulli model each absent "
+        "word of the dictionary gives a factor 1 − P(word | y).",
     ),
 )

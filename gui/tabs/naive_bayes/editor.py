@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Ranged
-from mlchalk.engine.topics.naive_bayes.distribution import MAX_FEATURES
-from mlchalk.engine.topics.naive_bayes.narration import feature_name, symbol
-from mlchalk.engine.topics.naive_bayes.state import COPIES, PROBABILITY, State
+from mlchalk.engine.topics.naive_bayes.binary.narration import feature_name, symbol
+from mlchalk.engine.topics.naive_bayes.inputs.distribution import MAX_FEATURES
+from mlchalk.engine.topics.naive_bayes.inputs.probabilities import PROBABILITY, Probabilities
+from mlchalk.engine.topics.naive_bayes.state import COPIES, State
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import ToolButton, column, label, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import SliderControl
@@ -95,11 +96,18 @@ class Editor(QWidget):
         self._remove = ToolButton("remove-feature", "Remove", "Remove the highlighted feature")
         self._forget = ToolButton("forget-data", "Forget data", "Keep the table, without its rows")
         opener = ToolButton("open-data", "Open…", "Estimate the table from rows of your own")
+        tip = "Go on to a table with more values or more classes"
+        self._widen = ToolButton("more-values", "More values", tip)
+        self._widen.clicked.connect(
+            lambda: self.edited.emit({"probabilities": Probabilities.of_binary(self._state.table)})
+        )
         self._add.clicked.connect(self._add_feature)
         self._remove.clicked.connect(self._remove_feature)
         self._forget.clicked.connect(lambda: self.edited.emit({"data": None}))
         opener.clicked.connect(self.open_wanted)
-        self.tools = widget_of(row(self._add, self._remove, self._forget, opener, gap=2))
+        self.tools = widget_of(
+            row(self._add, self._remove, self._widen, self._forget, opener, gap=2)
+        )
         self._headings = [label(text, "muted") for text in ("Feature", "", "", "Extra copies")]
         self._header = row(*zip(self._headings, _STRETCHES, strict=True), gap=14)
         self._rows = column(gap=0)
@@ -164,6 +172,7 @@ class Editor(QWidget):
         self._remove.setEnabled(count > 1)
         self._add.setVisible(data is None)
         self._remove.setVisible(data is None)
+        self._widen.setVisible(data is None)
         self._forget.setVisible(data is not None)
         self._body.set_preferred_height(px(_ROW_HEIGHT) * min(count, self._max_rows))
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
-from mlchalk.engine.topics.naive_bayes.distribution import MAX_COPIES
-from mlchalk.engine.topics.naive_bayes.narration import symbol
-from mlchalk.engine.topics.naive_bayes.prediction_table import row_name
+from mlchalk.engine.topics.naive_bayes.binary.narration import symbol
+from mlchalk.engine.topics.naive_bayes.binary.prediction_table import row_name
+from mlchalk.engine.topics.naive_bayes.inputs.distribution import MAX_COPIES
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
 from mlchalk.gui.plots.annotations import Labels
@@ -123,7 +123,7 @@ class WeightPlot(Plot):
     def show_weights(self, result: Result) -> None:
         copies = np.array(result.state.copies)
         places, thickness = np.arange(len(copies)), 0.42
-        weights = np.array([result.naive_w, result.logistic_w[: len(copies)]])
+        weights = np.array([result.naive_w, result.weights[: len(copies)]])
         reach = 1.2 * max(1.0, (_finite_size(weights) * (1 + copies)).max())
         each = _drawable(weights, reach) / np.where(np.isinf(weights), 1 + copies, 1)
         at, tops = places + thickness * np.array([[-0.52], [0.52]]), each * (1 + copies)
@@ -167,7 +167,7 @@ class ErrorPlot(Plot):
         self.handle.set(state.copies[state.copied - 1])
 
     def show_errors(self, result: Result) -> None:
-        state, least = result.state, float(result.logistic_error_rate)
+        state, least = result.state, float(result.logistic_error)
         both = [np.array(e, dtype=float) for e in (result.sweep.errors, result.sweep.data_errors)]
         for curve, steps, errors in zip(self.curves, self.steps, both, strict=True):
             curve.set(np.arange(len(errors)), errors)

@@ -1,81 +1,48 @@
-"""Naive Bayes: the probabilities, the predictions that follow, and what copies do to them."""
+"""Naive Bayes: one picture for each of its forms."""
 
-import math
-
-from PySide6.QtWidgets import QLayout, QSizePolicy
+from PySide6.QtWidgets import QLayout
 
 from mlchalk.engine.core.topic import Focus
-from mlchalk.engine.topics.naive_bayes.distribution import MAX_COPIES
-from mlchalk.engine.topics.naive_bayes.prediction_table import prediction_table
 from mlchalk.engine.topics.naive_bayes.result import Result
-from mlchalk.engine.topics.naive_bayes.state import State
+from mlchalk.engine.topics.naive_bayes.state import State, is_text
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.buttons import column, row, widget_of
+from mlchalk.gui.widgets.buttons import column
 
-from .editor import Editor
-from .plots import ErrorPlot, EvidencePlot, WeightPlot
-from .table_plot import TablePlot
-from .table_view import PredictionTable, blank_table
+from .binary import BinaryPicture
+from .categorical import CategoricalPicture
+from .picture import Picture
+from .text import TextPicture
 
 
 class Tab(View[State, Result]):
     def build(self) -> QLayout:
-        self.editor = Editor()
-        self.editor.edited.connect(self.edited)
-        self.editor.gesture.connect(self.gesture)
-        self.editor.open_wanted.connect(self.open_wanted)
-        self.tools.append(self.editor.tools)
-        self.predictions = PredictionTable()
-        self.predictions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.predictions.row_chosen.connect(self.selected.emit)
-        self.printed = self.add("table", TablePlot())
-        self.evidence = self.add("evidence", EvidencePlot(self.selected.emit))
-        self.weights = self.add("weights", WeightPlot(lambda i: self.edit(copied=i + 1)))
-        self.error = self.add("error", ErrorPlot(self._set_copies))
-        self._plots = widget_of(row((self.evidence, 29), (self.weights, 21), (self.error, 25)))
-        self._drawn: tuple[Result, int] | None = None
-        self._concealed = False
-        return column(self.editor, self.predictions, self.printed, (self._plots, 1))
+        self.binary = BinaryPicture(self)
+        self.categorical = CategoricalPicture(self)
+        self.text = TextPicture(self)
+        self._pictures = self.binary, self.categorical, self.text
+        return column(*((picture, 1) for picture in self._pictures), gap=0)
 
-    def _set_copies(self, count: int) -> None:
-        copies = list(self.state.copies)
-        copies[self.state.copied - 1] = count
-        self.edit(copies=copies)
+    @property
+    def picture(self) -> Picture:
+        shown: Picture = getattr(self, self.state.form)
+        return shown
+
+    def has_errors(self, state: State) -> bool:
+        return state.data is not None or is_text(state)
 
     def show_state(self, state: State) -> None:
-        self.editor.show_state(state, 4 if state.show == "both" else 2)
-        self.error.show_state(state)
-        self.predictions.setVisible(state.show != "plots")
-        self.printed.setVisible(state.show != "plots" and self.printed.is_exporting)
-        self.evidence.setVisible(state.show != "predictions")
-        self.weights.setVisible(state.show == "plots")
+        # Hiding comes first, since two pictures at once would make the window grow.
+        for picture in self._pictures:
+            if picture is not self.picture:
+                picture.hide()
+        self.picture.show()
+        self.picture.show_state(state)
 
     def draw(self, result: Result, focus: Focus) -> None:
-        # The row that is chosen by default is one that flips, which is part of the answer.
-        chosen = result.chosen_row((focus.selected or 0) if self._concealed else focus.selected)
-        self._drawn = result, chosen
-        self.evidence.show_row(result, chosen)
-        if result.state.show == "plots":
-            self.weights.show_weights(result)
-        self.error.show_errors(result)
-        if self._concealed:
-            self.error.fit([0, MAX_COPIES], [0, 1])
-            self.weights.fit(self.weights.ends, [-5, 5], padding=0)
-            self.evidence.fit([-5, 5], self.evidence.ends, padding=0)
+        self.picture.draw(result, focus)
 
     def reveal(self, revealed: bool) -> None:
-        """Show or blank the predictions. The probabilities are the question, so they stay."""
-        drawn, lines = self._drawn if revealed else None, _lines_per_row(self.state)
-        table = prediction_table(drawn[0]) if drawn else blank_table(len(self.state.copies))
-        room = 14 if self.state.show == "predictions" else 6  # in lines
-        self.predictions.show_rows(table, room // lines, lines)
-        if self.printed.is_exporting:
-            self.printed.show_rows(table, drawn[1] if drawn else 0)
-        # The tables' heights decide the plots', which must be known before they are drawn.
-        for widget in (self.editor, self, self._plots):
-            if layout := widget.layout():
-                layout.activate()
-        self.predictions.follow(drawn[1] if drawn else None)
+        self.picture.reveal(revealed)
 
     def present(
         self,
@@ -86,15 +53,7 @@ class Tab(View[State, Result]):
         concealed: bool = False,
         is_new_picture: bool = False,
     ) -> None:
-        self._concealed = concealed
+        self.binary.is_concealed = concealed
         if is_new_picture:
-            self.editor.drop_refused_text()
+            self.binary.editor.drop_refused_text()
         super().present(state, result, focus, concealed=concealed, is_new_picture=is_new_picture)
-
-
-def _lines_per_row(state: State) -> int:
-    """Return the lines of text that a row needs. Estimates from data are long fractions."""
-    factors = 1 + len(state.copies)
-    if factors <= 3 and state.data is None:
-        return 1
-    return 1 + math.ceil(factors / (3 if state.data else 5)) if state.show == "predictions" else 2

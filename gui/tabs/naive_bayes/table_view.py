@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Row, Rows, Table
-from mlchalk.engine.topics.naive_bayes.distribution import all_rows
-from mlchalk.engine.topics.naive_bayes.prediction_table import HEADER, row_name
+from mlchalk.engine.topics.naive_bayes.binary.prediction_table import HEADER, row_name
+from mlchalk.engine.topics.naive_bayes.inputs.distribution import all_rows
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.table import Index, TableView
 

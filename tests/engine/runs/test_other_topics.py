@@ -13,7 +13,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import rings
 from mlchalk.engine.grading.runs import check_run
 from mlchalk.engine.output.run_report import as_html, as_text
-from mlchalk.engine.topics.naive_bayes.binary_data import dataset_of
+from mlchalk.engine.topics.naive_bayes.inputs.reading import dataset_of
 
 RNG = np.random.default_rng(5)
 CLOUDS = Dataset.of(

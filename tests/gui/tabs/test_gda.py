@@ -30,3 +30,22 @@ def test_the_first_example_shows_its_whole_ellipse(open_tab):
     tab = open_tab("gda")
     odds = tab.view.plots["plane"].grid(tab.result.slice.log_odds_grid)
     assert odds.max() > 0 > max(odds[[0, -1]].max(), odds[:, [0, -1]].max())
+
+
+def test_three_classes_are_shaded_and_the_probe_goes_from_one_to_another(open_tab):
+    tab = open_tab("gda", "three-classes")
+    assert tab.view.regions.visible and not tab.view.shading.visible
+    tab.drag("plane", tab.state.probe, (0.5, 1.5))
+    assert "P(C | x)" in tab.sentence
+    tab.press("shared_covariance")
+    assert "each boundary is a line" in tab.sentence
+    tab.choose("example", "ellipse")
+    assert not any(layer.visible for layer in (tab.view.regions, *tab.view.classes[2]))
+
+
+def test_sharing_the_covariance_of_many_features_lowers_the_test_error(open_tab):
+    tab = open_tab("gda", "many-features")
+    before = tab.result.test_errors
+    tab.press("shared_covariance")
+    assert f"Test: {tab.result.test_errors} of 40" in tab.view.validation.errors.text
+    assert tab.result.test_errors < before

@@ -4,6 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB
 
 from mlchalk.engine.topics.naive_bayes import TOPIC, algorithm
+from mlchalk.engine.topics.naive_bayes.binary.logistic import logistic_regression
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -42,5 +43,5 @@ def test_logistic_regression_matches_scikit_learn():
     # Such heavy examples make scikit-learn's default penalty negligible.
     reference = LogisticRegression(tol=1e-12, max_iter=5000)
     reference.fit(np.vstack([X, X]), np.repeat([0, 1], 30), sample_weight=1e12 * joint.ravel())
-    theta, _ = algorithm.logistic_regression(X, joint)
+    theta, _ = logistic_regression(X, joint)
     assert theta == pytest.approx([*reference.intercept_, *reference.coef_[0]], abs=1e-5)

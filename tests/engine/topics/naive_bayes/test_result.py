@@ -20,8 +20,8 @@ from mlchalk.engine.output.lesson_text import lesson_text
 from mlchalk.engine.output.table_formats import WRITERS
 from mlchalk.engine.output.typeset import lesson_inputs
 from mlchalk.engine.topics.naive_bayes import TOPIC
-from mlchalk.engine.topics.naive_bayes.binary_data import BinaryDataKind
-from mlchalk.engine.topics.naive_bayes.prediction_table import error_share, prediction_table
+from mlchalk.engine.topics.naive_bayes.binary.prediction_table import error_share, prediction_table
+from mlchalk.engine.topics.naive_bayes.inputs.data_kind import CategoriesKind
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.gui.theme.style import LIGHT
 
@@ -31,7 +31,7 @@ def solved(example=None, **settings):
 
 
 def loaded(text, columns=None, **settings):
-    data = BinaryDataKind().from_sheet(parse_sheet(text.encode(), "rows.csv"), columns or Columns())
+    data = CategoriesKind().from_sheet(parse_sheet(text.encode(), "rows.csv"), columns or Columns())
     return Result(TOPIC.with_data(TOPIC.start(), data).changed(settings)).compute_fast()
 
 
@@ -183,8 +183,8 @@ def test_a_missing_cell_is_skipped_for_its_feature_only():
     result = loaded(GAPS, smoothing=0)
     assert result.state.table == (Fraction(3, 5), (Fraction(2, 3), 1), (0, 0))
     assert (result.rows_used, result.data_error_rate) == (5, Fraction(1, 5))
-    assert "1 row left out" in BinaryDataKind().text(result.state.data)
-    assert BinaryDataKind().table(result.state.data).rows[0] == ["y", "?", "yes"]
+    assert "1 row left out" in CategoriesKind().text(result.state.data)
+    assert CategoriesKind().table(result.state.data).rows[0] == ["y", "?", "yes"]
 
 
 def test_an_edited_estimate_is_kept_until_the_smoothing_changes():
@@ -197,7 +197,6 @@ def test_an_edited_estimate_is_kept_until_the_smoothing_changes():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\ny,1\ny,1\nn,0\nn,0\nyy,1\n", "row 6.*“yy” is one of 3 values"),
         ("a,b\n0,1\n1,1\n", "class is missing"),
         ("a,b\n?,1\n1,0\n0,0\n", "Keep smoothing above 0"),
     ],
@@ -251,7 +250,7 @@ def test_the_pattern_of_wrong_predictions_is_named(example, answer, remark):
 
 
 def reopened(data):
-    table = BinaryDataKind().table(data)
+    table = CategoriesKind().table(data)
     return loaded(WRITERS[".csv"](table)).state.data
 
 
@@ -269,7 +268,7 @@ def reopened(data):
 def test_exported_data_reopens_with_the_same_classes_and_values(text, positive, classes):
     data = loaded(text, Columns(positive=positive)).state.data
     assert data.classes == classes
-    assert f"the positive class is “{classes[1]}”" in BinaryDataKind().text(data)
+    assert f"the positive class is “{classes[1]}”" in CategoriesKind().text(data)
     assert replace(reopened(reopened(data)), origin=data.origin) == data
 
 
@@ -280,9 +279,9 @@ def test_saved_values_in_any_order_survive_saving_and_export():
         "values": [["yes", "no"], ["+", "-"], ["spam", "ham"]],
         "origin": "",
     }
-    data = BinaryDataKind().parse(saved)
+    data = CategoriesKind().parse(saved)
     assert np.array_equal(data.X, [[0, np.nan], [1, 1], [0, 0]], equal_nan=True)
-    assert BinaryDataKind().dump(data) == saved
+    assert CategoriesKind().dump(data) == saved
     assert replace(reopened(data), origin="") == data
 
 
@@ -292,5 +291,5 @@ def test_na_is_missing_even_beside_a_single_value():
 
 
 def test_a_dataset_of_numbers_is_refused():
-    with pytest.raises(InputError, match="two values"):
+    with pytest.raises(InputError, match="not all categories"):
         solved(data=Dataset.of([[0.5], [2]], [1, -1]))

@@ -14,8 +14,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
-
-from .distribution import Distribution
+from mlchalk.engine.topics.naive_bayes.inputs.distribution import Distribution
 
 # Rounding moves a sum by less than this share of the sizes of its terms.
 _MAX_ROUNDING = 1e-11

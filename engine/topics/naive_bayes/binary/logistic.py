@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.topics.naive_bayes.inputs.distribution import Distribution, Joint, all_rows
 
-from .algorithm import logistic_regression
-from .distribution import Distribution, Joint, all_rows
 from .evidence import log_ratio
 
 _ACCURACY = 1e-9
@@ -36,6 +35,26 @@ class Fit(NamedTuple):
         columns = 1 + np.array(copies)
         b = self.b / (1 + columns[self.always_one].sum())
         return np.where(self.always_one, b, self.w / columns), float(b)
+
+
+def logistic_regression(X: Array, joint: Array) -> tuple[Array, int]:
+    """Return θ = (b, w), found by Newton's method from 0, and the number of steps.
+
+    θ minimises −Σₓ [P(x, 1) log σ(z) + P(x, 0) log σ(−z)], where z = b + wᵀx.
+    X (m, n) holds the rows x, and joint (2, m) holds P(x, y).
+    """
+    X = np.column_stack([np.ones(len(X)), X])
+    theta, steps, change = np.zeros(X.shape[1]), 0, np.inf
+    while change >= 1e-7 and steps < 60:
+        z = X @ theta
+        p_0, p_1 = np.exp(-np.logaddexp(0, [z, -z]))  # σ(−z) and σ(z)
+        gradient = X.T @ (joint[0] * p_1 - joint[1] * p_0)
+        H = X.T * (joint.sum(axis=0) * p_0 * p_1) @ X
+        scale = np.sqrt(np.diag(H)) + 1e-150  # balances H, to keep the solve accurate
+        step = np.linalg.lstsq(H / np.outer(scale, scale), gradient / scale)[0] / scale
+        change = np.abs(X @ step).max()
+        theta, steps = theta - step * 4 / max(change, 4), steps + 1  # z moves ≤ 4
+    return theta, steps
 
 
 def fit(table: Distribution, joint: Joint) -> Fit:

@@ -1,4 +1,4 @@
-"""The stages of a student's program for Naive Bayes, from data or from the typed table."""
+"""The stages of a program that works from a typed table, or from a few two-valued features."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,29 +6,22 @@ from fractions import Fraction
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.runs.findings import Finding, Picture
+from mlchalk.engine.runs.findings import Finding, Picture, absent
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.program import stage
-from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.values import Outcome, combined, judge_values, unless_caused
+from mlchalk.engine.topics.naive_bayes import algorithm
+from mlchalk.engine.topics.naive_bayes.inputs.binary_rows import count_data, estimate_table
+from mlchalk.engine.topics.naive_bayes.result import Result
 
-from . import algorithm
-from .binary_data import count_data, estimate_table
-from .result import Result
-
-PRIOR = Role("prior", "the prior P(Y = 1)", "prior1?|phiy?|py1?")
-GIVEN = (
-    Role("given0", "each P(Xᵢ = 1 | Y = 0)", "(p|phi|theta|given)x?y?(0|zero|neg)", "given1"),
-    Role("given1", "each P(Xᵢ = 1 | Y = 1)", "(p|phi|theta|given)x?y?(1|one|pos)", "given0"),
-)
-ERROR = Role("error", "the error rate", "err(or)?(rate)?")
+from .roles import ERROR, GIVEN, PRIOR
 
 
 def _are_probabilities(values: Array) -> bool:
     return bool(((values >= 0) & (values <= 1)).all())
 
 
-class Stages(OnExamples[Result]):
+class TableStages(OnExamples[Result]):
     roles = (*DATA_ROLES, PRIOR, *GIVEN, PREDICTIONS, ERROR)
     variables = ("X", "y", "prior", "p0", "p1", "predictions")
     _unusable = ""  # a stage whose values are not probabilities, so that nothing follows from them
@@ -119,16 +112,20 @@ class Stages(OnExamples[Result]):
     def predictions(self) -> Finding:
         if self.state.data is not None:
             return unless_caused(self.judge_predictions(self._log_odds), self._unusable)
-        vectors = self.run.vectors(PREDICTIONS, len(self.ours.rows))
+        if self.ours.predictions is None:
+            return absent("predictions that can be judged, for there are too many values of x")
+        vectors = self.run.vectors(PREDICTIONS, len(self.ours.predictions))
         is_rounded = all(each.is_whole for each in vectors)
         return self.judge_part(
             PREDICTIONS,
             lambda result: result.predictions if is_rounded else result.posteriors,
-            is_plausible=_are_probabilities,
+            is_plausible=lambda values: _are_probabilities(values) or is_rounded,
         ).finding
 
     @stage("Error rate")
     def error_rate(self) -> Finding:
+        if self.ours.error_rate is None:
+            return absent("error rate that can be judged")
         data, theirs = self.state.data, self.run.taken_for(PREDICTIONS) if self.matrix else None
 
         def rate(result: Result) -> float:
@@ -142,7 +139,9 @@ class Stages(OnExamples[Result]):
         return found if theirs else unless_caused(found, self._unusable)
 
     def picture(self) -> Picture | None:
-        ours, theirs = self.ours.posteriors, self.theirs().posteriors
+        if self.state.form != "binary":
+            return None
+        ours, theirs = self.ours.row_posteriors, self.theirs().row_posteriors
         found = self.run.taken_for(PREDICTIONS)
         if found and self.state.data is None and not found.is_whole:
             theirs = found.values

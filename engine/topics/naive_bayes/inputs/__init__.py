@@ -1,0 +1,1 @@
+"""What Naive Bayes is given: a two-valued table, a many-valued table, or rows of data."""

@@ -1,0 +1,1 @@
+"""Spam filtering with the multinomial and the Bernoulli event model."""
