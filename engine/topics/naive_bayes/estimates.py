@@ -68,6 +68,12 @@ def winners(log_q: Array) -> Array:
     return np.asarray(are_largest(log_q).argmax(axis=-1))
 
 
+def log_odds(log_q: Array) -> Array:
+    """Return the log-odds of the second of two classes, which is exactly 0 in a tie."""
+    is_tie = are_largest(log_q).all(axis=-1) & np.isfinite(log_q).all(axis=-1)
+    return np.where(is_tie, 0.0, log_ratios(log_q))
+
+
 def normalised(log_q: Array) -> Array:
     """Return the posteriors (..., k), which are NaN where every product is 0."""
     with np.errstate(invalid="ignore"):

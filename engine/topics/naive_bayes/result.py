@@ -11,7 +11,7 @@ from mlchalk.engine.data.dataset import Dataset
 
 from .binary.result import BinaryResult, free_weight_directions, wrong_rows_pattern
 from .categorical.result import CategoricalResult
-from .estimates import log_ratios, winners
+from .estimates import log_odds, winners
 from .state import State, is_binary, is_categorical, is_text
 from .text.result import TextResult
 
@@ -24,7 +24,17 @@ def _has_many_classes(state: State) -> bool:
 
 class Result(BinaryResult, CategoricalResult, TextResult):
     def predict(self, data: Dataset) -> Array:
-        return (self.predict_binary if is_binary(self.state) else self.predict_categorical)(data)
+        if is_binary(self.state):
+            return self.decide(self.binary_log_odds(data))
+        return winners(self.categorical_log_q(data))
+
+    def decision_scores(self, data: Dataset) -> Array | None:
+        if is_binary(self.state):
+            return self.binary_log_odds(data)
+        return log_odds(self.categorical_log_q(data)) if data.k == 2 else None
+
+    def message_scores(self) -> Array:
+        return log_odds(self.corpus_log_q)
 
     def _listed_log_q(self) -> Array | None:
         """Return log q (rows, k) for every x of a many-valued table, if they are few enough."""
@@ -95,7 +105,7 @@ class Result(BinaryResult, CategoricalResult, TextResult):
     def message_log_odds(self) -> float | None:
         if not is_text(self.state) or np.isinf(self.message_log_q).all():
             return None
-        return float(log_ratios(self.message_log_q))
+        return float(log_odds(self.message_log_q))
 
     @output("P(spam | message)")
     def message_probability(self) -> float | None:

@@ -181,10 +181,9 @@ class BinaryResult(Steps):
     def data_evidence(self) -> Evidence | None:
         return None if self.state.data is None else self._evidence_in(self.state.data)
 
-    def predict_binary(self, data: Dataset) -> Array:
+    def binary_log_odds(self, data: Dataset) -> Array:
         evidence = (data is self.state.data and self.data_evidence) or self._evidence_in(data)
-        says_one = self.decide(evidence.log_odds(self.counted_copies()))
-        return np.asarray(says_one[distinct_rows(data).places])
+        return np.asarray(evidence.log_odds(self.counted_copies())[distinct_rows(data).places])
 
     @part.when(is_binary)
     def is_estimated(self) -> bool:

@@ -63,11 +63,11 @@ class CategoricalResult(Steps):
     def scored_data(self) -> list[Scored]:
         return [self.score_codes(codes) for codes in self.codes]
 
-    def predict_categorical(self, data: Dataset) -> Array:
+    def categorical_log_q(self, data: Dataset) -> Array:
         own = self.state.dataset
         if data is own or data is own.test:
-            return winners(self.scored_data[data is not own].log_q)
-        return winners(self.score_codes(codes_of(data)).log_q)
+            return self.scored_data[data is not own].log_q
+        return self.score_codes(codes_of(data)).log_q
 
     @part.when(is_categorical)
     def scored_rows(self) -> Scored | None:
