@@ -1,4 +1,4 @@
-"""Logistic regression for spam, by batch gradient descent (homework 3)."""
+"""Logistic regression by batch gradient descent, on emails (homework 3) or on numbers."""
 
 from mlchalk.engine.core.topic import Topic
 

@@ -1,12 +1,12 @@
-"""Logistic regression on bags of words, trained by batch gradient descent.
+"""Logistic regression on bags of words or on numbers, trained by batch gradient descent.
 
 It minimises the cross-entropy plus a penalty on the weights:
 
     ε(w, b) = −Σᵢ [yᵢ log pᵢ + (1 − yᵢ) log(1 − pᵢ)] + λ‖w‖²,    pᵢ = σ(b + wᵀxᵢ)
 
-X (n, d)   row i is xᵢ, the bag of words of email i over a dictionary of d words
-y (n,)     1 for spam, 0 for ham
-w (d,)     one weight for each word; the bias b is a single number
+X (n, d)   row i is xᵢ, the bag of words of email i, or the d features of point i
+y (n,)     1 for spam or the positive class, 0 for ham or the negative class
+w (d,)     one weight for each word or feature; the bias b is a single number
 eta, lam   the step size η, and the strength λ of the penalty
 """
 
@@ -31,7 +31,7 @@ def sigmoid(z: Array) -> Array:
 
 
 def loss(X: Array, y: Array, w: Array, b: float, lam: float) -> float:
-    """Compute ε(w, b). It is a sum over the emails, not a mean."""
+    """Compute ε(w, b). It is a sum over the examples, not a mean."""
     p = sigmoid(b + X @ w)
     log_spam = np.log(np.maximum(p, MIN_PROBABILITY))
     log_ham = np.log(np.maximum(1 - p, MIN_PROBABILITY))
@@ -46,7 +46,7 @@ def gradient(X: Array, y: Array, w: Array, b: float, lam: float) -> tuple[Array,
 
 
 def train(X: Array, y: Array, eta: float, lam: float, T: int) -> tuple[Array, float]:
-    """Make T updates. Each uses every email, and moves w and b at the same time."""
+    """Make T updates. Each uses every example, and moves w and b at the same time."""
     w, b = np.zeros(X.shape[1]), INITIAL_BIAS
     for _ in range(T):
         grad_w, grad_b = gradient(X, y, w, b, lam)

@@ -52,6 +52,9 @@ FEATURES = {
     "word-tokens": 2,
 }
 LABELS = {"ham-positive": 1}
+NUMBER_FEATURES = {"features-standardised": 1}
+NUMBER_LABELS = {"classes-swapped": 1, "signed-labels": 1}
+IN_THE_DATA = {*FEATURES, *LABELS, *NUMBER_FEATURES, *NUMBER_LABELS}
 START = {"bias-starts-at-zero": 1, "bias-starts-at-hundredth": 2}
 GRADIENT = {
     "mean-gradient": 1,

@@ -1,13 +1,12 @@
 """The gradient descent of `algorithm`, for k settings of (η, λ) at once.
 
 The tab draws up to ten runs, and one batch of them is much faster than one run after another.
-X is sparse and ends in a column of ones, so θ = (w, b) and the scores are Xθ. In a batch, θ has
+X is usually sparse, and ends in a column of ones, so θ = (w, b) and the scores are Xθ. In a batch, θ has
 shape (d + 1, k) and the probabilities p have shape (n, k).
 """
 
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +15,16 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results, part
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
+from mlchalk.engine.data.dataset import Dataset
 
 from .algorithm import INITIAL_BIAS, MIN_PROBABILITY, sigmoid
-from .state import State
+from .polynomial import Polynomial
+from .state import State, has_numbers
 
 MAX_RECORDED_WEIGHTS = 25_000_000  # over all the steps of a run
+MAX_PRODUCTS = 40_000_000_000  # rows × features × updates, in one run on a large table
+_MAX_KEPT_NUMBERS = 6_000_000  # in finished runs, beyond those in use
+_MAX_SPARSE_CELLS = 10_000
 
 
 def cross_entropies(p: Array, y: Array) -> Array:
@@ -61,6 +65,12 @@ class Run(NamedTuple):
         with np.errstate(all="ignore"):
             return self.cross_entropy + self.lam * self.norm2
 
+    @property
+    def size(self) -> int:
+        """How many numbers it holds."""
+        traced = 0 if self.trace is None else self.trace.size
+        return traced + self.theta.size + 3 * self.bias.size
+
     def rises(self, until: int) -> Array:
         """The steps at which the objective goes up by more than rounding could explain."""
         loss = self.objective[: until + 1]
@@ -70,6 +80,30 @@ class Run(NamedTuple):
         """Whether the objective has risen more than once, last in the second half of the steps."""
         rises = self.rises(until)
         return len(rises) > 1 and bool(2 * rises[-1] > until)
+
+
+class FinishedRuns:
+    """The latest runs on one training set, so that a slider can go back without descending again."""
+
+    def __init__(self, descend: Callable[..., dict[Pair, Run]]) -> None:
+        self._descend = descend
+        self._kept: dict[Pair, Run] = {}
+
+    def runs(self, settings: Sequence[Pair], *, record: bool = False) -> list[Run]:
+        """Like `Descent.descend`, but only the missing runs go in the batch."""
+        kept = self._kept  # it is replaced and never changed, since two threads can be here
+        found = {pair: kept[pair] for pair in settings if pair in kept}
+        needs_trace = record and (settings[0] not in found or found[settings[0]].trace is None)
+        missing = [
+            pair for i, pair in enumerate(settings) if pair not in found or (needs_trace and not i)
+        ]
+        if missing:
+            found |= self._descend(list(dict.fromkeys(missing)), record=needs_trace)
+            older = [run for pair, run in kept.items() if pair not in found]
+            sizes = np.cumsum([run.size for run in reversed(older)])
+            recent = older[len(older) - int((sizes <= _MAX_KEPT_NUMBERS).sum()) :]
+            self._kept = {(run.eta, run.lam): run for run in recent} | found
+        return [found[pair] for pair in settings]
 
 
 class Descent(Results[State]):
@@ -112,13 +146,43 @@ class Descent(Results[State]):
         counts, y = self.features()[rows], self.labels()[rows]
         return Data(hstack([counts, csr_array(np.ones((len(y), 1)))], format="csr"), y)
 
+    @part.when(has_numbers)
+    def polynomial(self) -> Polynomial:
+        return Polynomial(self.state.dataset.feature_names, self.state.degree)
+
+    def column_name(self, column: int) -> str:
+        is_word = not has_numbers(self.state)
+        return self.emails().words[column] if is_word else self.polynomial.name(column)
+
+    def expanded(self, X: Array) -> Array:
+        """The model's features of the points X (n, d), ending in a column of ones."""
+        return self.polynomial.with_ones(X)
+
+    def labels_of(self, points: Dataset) -> Array:
+        return np.asarray(points.target, dtype=float)
+
+    @part.when(has_numbers)
+    def dense_features(self) -> Array:
+        self.state.dataset.require_every_class()
+        return self.expanded(self.state.dataset.X)
+
     @part
     def train(self) -> Data:
-        return self.data_of(np.s_[: self.emails().train_count])
+        if not has_numbers(self.state):
+            return self.data_of(np.s_[: self.emails().train_count])
+        from scipy.sparse import csr_array
+
+        # A sparse product rounds each run alike, whichever others are in its batch.
+        X = self.dense_features
+        is_small = X.size <= _MAX_SPARSE_CELLS
+        return Data(csr_array(X) if is_small else X, self.labels_of(self.state.dataset))
 
     @part
     def test(self) -> Data:
-        return self.data_of(np.s_[self.emails().train_count :])
+        if not has_numbers(self.state):
+            return self.data_of(np.s_[self.emails().train_count :])
+        points = self.state.dataset.test or self.state.dataset.taken([])
+        return Data(self.expanded(points.X), self.labels_of(points))
 
     def descend(
         self, settings: Sequence[Pair], *, record: bool = False, start: Array | None = None
@@ -128,6 +192,11 @@ class Descent(Results[State]):
         Each starts from w = 0 and the initial bias, unless `start` (d + 1,) is given.
         """
         (X, y), T, k = self.train, self.updates(), len(settings)
+        if isinstance(X, np.ndarray) and X.size * T > MAX_PRODUCTS:
+            raise InputError(
+                f"With {len(X):,} points and {X.shape[1] - 1:,} features, the limit is "
+                f"{MAX_PRODUCTS // X.size:,} updates (iterations). Ask for fewer."
+            )
         eta, lam = (np.tile(each, (X.shape[1], 1)) for each in zip(*settings, strict=True))
         batch = Batch(X, X.T, np.tile(y[:, None], k), eta, self.penalties(eta, lam), 0 * eta)
         theta = np.zeros(eta.shape)
@@ -153,26 +222,23 @@ class Descent(Results[State]):
             for i, (pair, loss, norm2, bias, end) in enumerate(records)
         }
 
+    @part
+    def finished(self) -> FinishedRuns:
+        """The runs made so far. They are dropped as soon as the data or their length changes.
+
+        `descend` may read only what is read here: any other setting raises LateReadError.
+        """
+        _ = self.train, self.updates()
+        return FinishedRuns(self.descend)
+
     def runs(self, settings: Sequence[Pair], *, record: bool = False) -> list[Run]:
-        """Like `descend`, but each run is cached, and only the missing ones go in the batch."""
-        keys = [(pair, record and i == 0) for i, pair in enumerate(settings)]
-        missing = tuple(key for key in keys if not self.is_cached(key))
-
-        def batch(result: Self) -> dict[Pair, Run]:
-            pairs = list(dict.fromkeys(pair for pair, _ in missing))
-            return result.descend(pairs, record=record and keys[0] in missing)
-
-        def run(pair: Pair, with_trace: bool, result: Self) -> Run:
-            found = result.cached(missing, batch)[pair]
-            return found if with_trace else found._replace(trace=None)
-
-        return [self.cached(key, partial(run, *key)) for key in keys]
+        return self.finished.runs(settings, record=record)
 
 
 def _empty_trace(updates: int, width: int) -> Array:
     if updates * width > MAX_RECORDED_WEIGHTS:
         raise InputError(
-            f"With {width - 1:,} words in the dictionary, the limit is "
+            f"With {width - 1:,} words or features, the limit is "
             f"{MAX_RECORDED_WEIGHTS // width:,} updates (iterations). Ask for fewer."
         )
     return np.empty((updates + 1, width))

@@ -4,7 +4,32 @@ The emails are kept from one example to the next, so each point must hold for th
 emails and for the synthetic ones.
 """
 
+from dataclasses import replace
+
+import numpy as np
+
 from mlchalk.engine.core.topic import Example
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import blobs, moons, rings
+
+
+def _two_clouds(shift: tuple[float, float], mixing: list[list[float]], seed: int) -> Dataset:
+    """Sixty points about ±`shift`, whose round noise is multiplied by `mixing`."""
+    y = np.resize([1, -1], 60)
+    noise = np.random.default_rng(seed).normal(size=(60, 2))
+    return Dataset.of((y[:, None] * shift + noise @ mixing).round(2), y)
+
+
+_OVERLAPPING = _two_clouds((0.8, 0.1), [[0.9, 0.6], [0, 0.6]], 4)
+_STRETCHED = _two_clouds((1.5, 0.6), [[5, 0], [0, 0.7]], 2)
+_STUDY = replace(
+    Dataset.of(
+        np.array([0.4, 0.8, 1.1, 1.5, 1.9, 2.2, 2.4, 2.8, 3.1, 3.4, 3.9, 4.3, 4.6])[:, None],
+        [-1, -1, -1, -1, 1, -1, -1, 1, 1, -1, 1, 1, 1],
+    ),
+    feature_names=("hours",),
+    classes=("fail", "pass"),
+)
 
 EXAMPLES = (
     Example(
@@ -100,5 +125,67 @@ EXAMPLES = (
             "lam": 0.1,
             "iterations": 2,
         },
+    ),
+    Example(
+        "numbers",
+        "Numbers: descending to the optimum",
+        "Press Play: the boundary turns as w walks down the surface to Newton's optimum. Drag η, λ "
+        "or any point.",
+        {"points": _OVERLAPPING, "eta": 0.02, "iterations": 40, "probe": (1.2, -1.2)},
+    ),
+    Example(
+        "numbers-step-sizes",
+        "Numbers: five step sizes",
+        "Every run heads for the same optimum. Small steps are slow, and steps that are too large "
+        "never settle.",
+        {"points": _OVERLAPPING, "plots": "five-steps", "iterations": 40, "probe": (1.2, -1.2)},
+    ),
+    Example(
+        "zigzag",
+        "Numbers: unequal scales make a zigzag",
+        "x₁ is spread far wider than x₂, so the loss is a narrow valley. Steps bounce across it and "
+        "creep along it. Press Standardise.",
+        {"points": _STRETCHED, "eta": 0.012, "iterations": 40, "probe": (4, -1.5)},
+    ),
+    Example(
+        "separable",
+        "Numbers: separable, with no optimum",
+        "A longer w always fits better, so the path never ends. Raise λ, or drag a point across the "
+        "boundary, and an optimum appears.",
+        {"points": blobs(40, 0.2, 1), "eta": 0.05, "probe": (1, -1)},
+    ),
+    Example(
+        "polynomial",
+        "Numbers: polynomial features",
+        "With x₁², x₁x₂ and x₂² as features, the boundary can be an ellipse. Set the degree to 1, and "
+        "no line does better than guessing.",
+        {
+            "points": rings(80, 0.28, 2),
+            "degree": 2,
+            "eta": 0.02,
+            "plots": "weights",
+            "probe": (1, 0),
+        },
+    ),
+    Example(
+        "polynomial-penalty",
+        "Numbers: λ tames a high degree",
+        "With a small λ the optimum bends around single points, and fails on the hollow test points. "
+        "Drag λ to the bottom of the test curve.",
+        {
+            "points": moons(100, 0.3, 3),
+            "hold_out": 0.5,
+            "degree": 6,
+            "lam": 0.001,
+            "eta": 0.002,
+            "plots": "penalty",
+        },
+    ),
+    Example(
+        "one-feature",
+        "Numbers: one feature and its sigmoid",
+        "Hours of study against passing. With only w and b, the surface is the whole loss and not a "
+        "slice of it.",
+        {"points": _STUDY, "eta": 0.05, "iterations": 100, "probe": (3,)},
     ),
 )

@@ -1,10 +1,15 @@
 """Predictions and practice problems."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.generators import whole_points
 
 from .algorithm import sigmoid
 from .result import Result
@@ -36,6 +41,19 @@ PREDICTIONS = (
         ),
         explanation="With no penalty the model overfits: it is almost certain even when it is "
         "wrong, which costs a large loss. Some regularisation reduces that, but more underfits.",
+    ),
+    Prediction(
+        "Logistic regression on numbers",
+        "A line separates the two classes, and λ = 0. What does ‖w‖ do as descent goes on?",
+        "separable",
+        options=("It grows for ever", "It settles once no point is wrong", "It shrinks to 0"),
+        reasons=(
+            "Scaling up a separating w and b moves every p nearer to its label",
+            "A point on the right side of the boundary adds nothing to the gradient",
+            "The loss is convex, so it has a minimum",
+        ),
+        explanation="No p ever equals its label, so the gradient is never 0. The loss falls towards "
+        "0 and never gets there: it has no minimum. Any λ above 0 gives it one.",
     ),
 )
 
@@ -112,4 +130,71 @@ def _worked(result: Result, step: int) -> tuple[str, str]:
     )
 
 
-PROBLEMS = (ProblemKind("two-updates", "Two updates by hand", two_updates),)
+def _on_points(rng: np.random.Generator, updates: int) -> tuple[dict[str, Any], Result, Table]:
+    """Draw three points with both labels, and the settings of a descent on them."""
+    X = rng.choice(whole_points(-2, 3), 3, replace=False)
+    y = rng.permutation([1, 0, rng.integers(2)])
+    settings = {
+        "points": replace(Dataset.of(X, 2 * y - 1), classes=("0", "1")),
+        "eta": rng.choice([0.2, 0.3, 0.4, 0.5]),
+        "lam": rng.choice([0.5, 1]) if updates > 1 else 0,
+        "iterations": updates,
+        "probe": rng.choice(whole_points(-2, 2)),
+        "plots": "update",
+    }
+    table = Table.of_columns("Training set", {"x₁": X[:, 0], "x₂": X[:, 1], "y": y})
+    return settings, Result(State().changed(settings)), table
+
+
+_MODEL = "The model is p = P(y = 1 | x) = σ(b + wᵀx), where σ(z) = 1/(1 + exp(−z))."
+_ERRORS_HINT = (
+    "At the start every point has the same p. Find each point's error p − y first: the whole "
+    "gradient of the cross-entropy is built from those."
+)
+
+
+def weights_on_points(rng: np.random.Generator) -> Problem | None:
+    settings, result, table = _on_points(rng, 2)
+    if result.norm_w < 0.3 or result.overshoot_step:
+        return None
+    return Problem(
+        settings,
+        "w",
+        text=f"{_MODEL} The loss is the cross-entropy summed over the points, plus λ‖w‖² with "
+        f"λ = {show(result.state.lam)}. From w = (0, 0) and b = 0.1, make two updates of batch "
+        f"gradient descent with step size η = {show(result.state.eta)}. Find w, to three decimals.",
+        given=table,
+        hint=_ERRORS_HINT,
+        solution=(*_worked(result, 1), *_worked(result, 2)),
+        traps=("mean-gradient", "half-penalty", "penalty-without-step", "signed-labels"),
+        ruled_out=_RULED_OUT,
+    )
+
+
+def probability_after_an_update(rng: np.random.Generator) -> Problem | None:
+    settings, result, table = _on_points(rng, 1)
+    score, probe = float(result.probe_score(result.run.theta)), show(result.state.probe)
+    if not 0.3 < abs(score) < 2.5:
+        return None
+    return Problem(
+        settings,
+        "probe_probability",
+        text=f"{_MODEL} The loss is the cross-entropy summed over the points, with no penalty. From "
+        f"w = (0, 0) and b = 0.1, make one update of batch gradient descent with step size η = "
+        f"{show(result.state.eta)}. What is p then at x = {probe}? Give three decimals.",
+        given=table,
+        hint=_ERRORS_HINT,
+        solution=(
+            *_worked(result, 1),
+            f"At x = {probe} the score is {show(score)}, so p = {show(result.probe_probability)}.",
+        ),
+        traps=("mean-gradient", "signed-labels", "classes-swapped"),
+        ruled_out=_RULED_OUT,
+    )
+
+
+PROBLEMS = (
+    ProblemKind("two-updates", "Two updates by hand", two_updates),
+    ProblemKind("weights", "Two updates on points", weights_on_points),
+    ProblemKind("probability", "An update, then a prediction", probability_after_an_update),
+)

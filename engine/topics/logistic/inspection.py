@@ -40,9 +40,10 @@ class Update(NamedTuple):
     gradient: Array  # of the cross-entropy
     penalty: Array  # 2λw
     after: Array
+    scores: Array  # (n,), of the training examples before it
 
     def largest_changes(self, count: int) -> Array:
-        """The words whose weights change most."""
+        """The columns whose weights change most."""
         change = np.abs(self.after - self.before)[:-1]
         return np.argsort(-change, kind="stable")[:count]
 
@@ -77,6 +78,9 @@ def scored(emails: Corpus, bag: Bag, theta: Array) -> Scored:
     return Scored(words, columns, counts, theta[columns], shares, float(theta[-1]), float(score), p)
 
 
-def update_from(t: int, train: Data, run: Run, trace: Array) -> Update:
+def update_from(t: int, train: Data, run: Run, trace: Array) -> Update | None:
+    if len(trace) <= t + 1:
+        return None
     gradient, _ = algorithm.gradient(*train, trace[t], b=0, lam=0)  # the bias is the end of θ
-    return Update(t, trace[t], gradient, np.append(2 * run.lam * trace[t, :-1], 0), trace[t + 1])
+    penalty = np.append(2 * run.lam * trace[t, :-1], 0)
+    return Update(t, trace[t], gradient, penalty, trace[t + 1], train.X @ trace[t])

@@ -9,19 +9,25 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Rows, Table
 from mlchalk.engine.core.topic import Focus
 
+from . import number_narration
 from .inspection import inspected_text
 from .result import Result
-from .state import COURSE_ETAS, COURSE_LAMS, shows_etas
+from .state import COURSE_ETAS, COURSE_LAMS, has_numbers, shows_etas
 
 CONVENTIONS = (
     "Spam is y = 1. An email is called spam when its score b + wᵀx is above 0.",
-    "The loss is a sum over the emails, not a mean, plus λ‖w‖², so its gradient has 2λw.",
+    "The loss is a sum over the examples, not a mean, plus λ‖w‖², so its gradient has 2λw.",
     "The bias b is not penalised, and is not part of ‖w‖.",
     "Descent starts from w = 0 and b = 0.1, and updates both at once. Step 0 is the start.",
     "In the reported loss, σ and 1 − σ are raised to at least 10⁻¹⁶. In the gradient they are not.",
     "The test cross-entropy includes the penalty only where its label says so.",
     "Tokens are split at whitespace and . , ? only. They are matched as written to a supplied "
     "dictionary, and in lower case to one that MLChalk builds.",
+    "On numbers, the positive class is y = 1, and the features are used as they are. Polynomial "
+    "features go by degree: x₁, x₂, x₁², x₁x₂, x₂².",
+    "The optimum minimises the same loss, without the floor. Whether it exists is decided from the "
+    "data. If many are equally good, it is the one with the shortest (w, b).",
+    "The errors and the probe's probability are those of the descent, unless named as the optimum's.",
     "A run that does not converge magnifies rounding errors, so two correct programs can differ.",
 )
 MAX_TERMS = 4  # how many words of a message the lesson writes out
@@ -70,13 +76,14 @@ def _this_run(result: Result, step: int) -> Table:
 
 def _confusion(result: Result, step: int) -> Table:
     sets = zip(("Training", "Test"), result.confusions(step), strict=True)
+    no, yes = (result.state.dataset if has_numbers(result.state) else result.emails()).classes
     rows = [
         (f"{name} {label}", *pair)
         for name, counts in sets
         if counts
-        for label, pair in (("ham", counts[:2]), ("spam", counts[2:]))
+        for label, pair in ((no, counts[:2]), (yes, counts[2:]))
     ]
-    return Table(f"Confusion counts at step {step:,}", ("", "Called ham", "Called spam"), rows)
+    return Table(f"Confusion counts at step {step:,}", ("", f"Called {no}", f"Called {yes}"), rows)
 
 
 def _weights(result: Result, step: int) -> Table:
@@ -97,9 +104,15 @@ def _update(result: Result, step: int) -> Table | None:
     update = result.worked_update(step)
     if update is None:
         return None
-    names = {-1: "(bias)"} | {int(j): result.emails().words[j] for j in update.largest_changes(10)}
-    rows = [(name, *(values[j] for values in update[1:])) for j, name in names.items()]
-    header = ("Word", "Before", "Σ(p − y)x", "2λw", "After")
+    names = {-1: "(bias)"} | {int(j): result.column_name(j) for j in update.largest_changes(10)}
+    rows = [(name, *(values[j] for values in update[1:5])) for j, name in names.items()]
+    header = (
+        "Feature" if has_numbers(result.state) else "Word",
+        "Before",
+        "Σ(p − y)x",
+        "2λw",
+        "After",
+    )
     return Table(f"Update {update.t + 1:,}: the largest moves", header, rows, digits=4)
 
 
@@ -130,28 +143,37 @@ _TABLES: dict[str, tuple[Callable[[Result, int], Table | None], ...]] = {
     "update": (_update,),
     "words": (_commonest,),
     "inspector": (bag_table, _tokens),
+    "surface": (
+        number_narration.weights_table,
+        _confusion,
+        _this_run,
+        number_narration.points_table,
+    ),
+    "five-steps": (),
+    "weights": (number_narration.weights_table, _confusion, _this_run),
+    "penalty": (number_narration.sweep_table, number_narration.weights_table),
 }
 
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     step = result.finite_step(result.step_at(focus.step))
-    makers = _TABLES[result.state.show]
+    makers = _TABLES[result.state.picture]
     if shows_etas(result.state):
         makers = (_norms_by_eta, *makers, _losses_by_eta)
     return [table for make in makers if (table := make(result, step))]
 
 
 def working(result: Result, focus: Focus) -> dict[str, Any]:
-    state, run, emails = result.state, result.run, result.emails()
+    state, run = result.state, result.run
     step = result.finite_step(result.step_at(focus.step))
-    scored = result.scored(step)
-    terms = zip(scored.columns[:MAX_TERMS], scored.counts, scored.weights, strict=False)
-    return {
-        "view": state.show,
+    of_the_data = number_narration.working if has_numbers(state) else _working_on_emails
+    return of_the_data(result, step) | {
+        "numbers": has_numbers(state),
+        "view": state.picture,
         "eta": state.eta,
         "lam": state.lam,
-        "n": emails.train_count,
-        "d": len(emails.words),
+        "n": len(result.train.y),
+        "d": len(run.theta) - 1,
         "step": step,
         "cross_entropy": run.cross_entropy[step],
         "norm2": run.norm2[step],
@@ -161,11 +183,18 @@ def working(result: Result, focus: Focus) -> dict[str, Any]:
         "spectral": result.spectral_norm2,
         "safe_eta": result.safe_eta,
         "is_safe": state.eta < result.safe_eta,
-        "top": [
-            (result.short_word(j), result.word_counts[:, j].sum()) for j in result.commonest[:3]
-        ],
         "update": _worked_update(result, step),
-        "terms": [(result.short_word(j), count, weight) for j, count, weight in terms],
+    }
+
+
+def _working_on_emails(result: Result, step: int) -> dict[str, Any]:
+    scored = result.scored(step)
+    terms = zip(scored.columns[:MAX_TERMS], scored.counts, scored.weights, strict=False)
+    return {
+        "top": [
+            (result.short_name(j), result.word_counts[:, j].sum()) for j in result.commonest[:3]
+        ],
+        "terms": [(result.short_name(j), count, weight) for j, count, weight in terms],
         "others": len(scored.words[MAX_TERMS:]),
         "others_share": scored.shares[MAX_TERMS:].sum(),
         "bias": scored.bias,
@@ -181,7 +210,7 @@ def _worked_update(result: Result, step: int) -> dict[str, Any] | None:
     j = update.largest_changes(1)[0]
     return {
         "t": update.t,
-        "word": result.short_word(j),
+        "word": result.short_name(j),
         "w": (update.before[j], update.gradient[j], update.after[j]),
         "b": (update.before[-1], update.gradient[-1], update.after[-1]),
     }

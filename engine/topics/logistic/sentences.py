@@ -5,18 +5,23 @@ import numpy as np
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.topic import Focus
 
+from . import number_narration
 from .result import Result
-from .state import COURSE_ETAS, COURSE_LAMS
+from .state import COURSE_ETAS, COURSE_LAMS, has_numbers
 
 MAX_LENGTH = 205  # characters, which fill two lines
 
 
 def sentence(result: Result, focus: Focus) -> str:
-    view, step = result.state.show, result.step_at(focus.step)
+    view, step = result.state.picture, result.step_at(focus.step)
+    if view == "penalty":
+        return number_narration.penalty(result)
     if view == "words":
         return _words(result)
     if result.overflow_step and step >= result.overflow_step:
         return _divergence(result, step)
+    if has_numbers(result.state) and view != "update":
+        return _on_numbers(result, step)
     say = {
         "shrinkage": _shrinkage,
         "test-loss": _test_loss,
@@ -24,6 +29,19 @@ def sentence(result: Result, focus: Focus) -> str:
         "inspector": _inspector,
     }
     return say.get(view, _curves)(result, step)
+
+
+def _on_numbers(result: Result, step: int) -> str:
+    """Describe the descent, and then the other curves or the optimum."""
+    if _is_diverging(result, step):
+        return _divergence(result, step)
+    others = _other_curves(result, step) if step else ""
+    return f"{number_narration.descent(result, step)} {others or number_narration.optimum(result)}"
+
+
+def _is_diverging(result: Result, step: int) -> bool:
+    state, loss = result.state, result.run.objective
+    return len(result.run.rises(step)) > 0 and state.eta * state.lam > 1 and loss[step] > loss[0]
 
 
 def _curves(result: Result, step: int) -> str:
@@ -39,7 +57,7 @@ def _other_curves(result: Result, step: int) -> str:
         best = result.best_step(step)
         since = "" if best is None else f", up from {show(test[best])} at step {best:,}"
         return f"The test loss is {show(test[step])}{since}."
-    if not state.course_curves:
+    if not (state.picture == "five-steps" if has_numbers(state) else state.course_curves):
         return ""
     losses = np.array([run.objective[step] for run in result.runs_by_eta])
     if not np.isfinite(losses).any():
@@ -58,7 +76,7 @@ def _training(result: Result, step: int) -> str:
             "At the start w = 0 and b = 0.1, so every email is given P(spam) = 0.525, and the "
             f"training loss is {show(loss[0])}."
         )
-    if len(rises) and state.eta * state.lam > 1 and loss[step] > loss[0]:
+    if _is_diverging(result, step):
         return _divergence(result, step)
     now = f"{show(loss[step])} at step {step:,}"
     if not len(rises):
@@ -90,6 +108,8 @@ def _divergence(result: Result, step: int) -> str:
         if overflow and overflow <= step
         else f"the loss is {show(result.run.objective[step], 3)} at step {step:,}"
     )
+    if state.eta * state.lam <= 1:
+        return f"The features are so large that at η = {show(state.eta)} {end}. Try Standardise."
     return (
         f"The run diverges, first rising at step {show(result.overshoot_step)}. With ηλ = "
         f"{show(state.eta * state.lam)} above 1, the penalty multiplies w by 1 − 2ηλ = "
@@ -129,7 +149,7 @@ def _update(result: Result, step: int) -> str:
         return "With no updates there is no step to work out. Ask for at least one."
     j, loss = update.largest_changes(1)[0], result.run.objective
     return (
-        f"Update {update.t + 1:,} moves “{result.short_word(j)}” most: its gradient is "
+        f"Update {update.t + 1:,} moves “{result.short_name(j)}” most: its gradient is "
         f"{show(update.gradient[j] + update.penalty[j])}, so its weight goes from "
         f"{show(update.before[j])} to {show(update.after[j])}. The loss goes from "
         f"{show(loss[update.t])} to {show(loss[update.t + 1])}."
@@ -137,8 +157,8 @@ def _update(result: Result, step: int) -> str:
 
 
 def _words(result: Result) -> str:
-    top = zip(result.commonest, result.top_words, strict=False)
-    listed = ", ".join(f"“{result.short_word(j)}” ({count:,})" for j, (_, count) in top)
+    top = zip(result.commonest, result.top_words or (), strict=False)
+    listed = ", ".join(f"“{result.short_name(j)}” ({count:,})" for j, (_, count) in top)
     return (
         f"The commonest dictionary words in the {result.emails().train_count:,} training emails "
         f"are {listed}. Every occurrence counts, not just one for each email."
@@ -157,6 +177,6 @@ def _inspector(result: Result, step: int) -> str:
         return f"No token is in the dictionary, so the score is b = {show(scored.bias)}. {outcome}"
     return (
         f"The words add {show(scored.shares.sum())} to b = {show(scored.bias)}, so {outcome} "
-        f"The word with the largest share is “{result.short_word(scored.columns[0])}”, which adds "
+        f"The word with the largest share is “{result.short_name(scored.columns[0])}”, which adds "
         f"{show(scored.shares[0], 3)}."
     )

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +12,12 @@ from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.data.corpus.bag_of_words import Corpus, Sparse
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.numerics.newton_fit import bernoulli_terms, maximise
 
 from .algorithm import sigmoid
 from .descent import Batch, Data, Run
+from .optimum import Optimum
 from .result import Result
 
 
@@ -20,21 +25,38 @@ class _MeanGradient(Result):
     def gradient(self, batch: Batch, p: Array) -> Array:
         return super().gradient(batch, p) / len(p)
 
+    def minimised_lam(self) -> float:
+        return super().minimised_lam() * len(self.state.dataset)
+
 
 class _HalfPenalty(Result):
     def penalties(self, eta: Array, lam: Array) -> Array:
         return super().penalties(eta, lam / 2)
+
+    def minimised_lam(self) -> float:
+        return super().minimised_lam() / 2
 
 
 class _PenaltyWithoutStep(Result):
     def penalties(self, eta: Array, lam: Array) -> Array:
         return super().penalties(eta, lam / eta)
 
+    def minimised_lam(self) -> float:
+        return super().minimised_lam() / self.state.eta
+
 
 class _BiasPenalised(Result):
     def penalties(self, eta: Array, lam: Array) -> Array:
         of_weights = super().penalties(eta, lam)[:-1]
         return np.vstack([of_weights, of_weights[-1]])
+
+    def find_optimum(self, y: Array, lam: float) -> Optimum:
+        if not lam:
+            return super().find_optimum(y, lam)
+        X = self.dense_features
+        lams = np.full(X.shape[1], lam)
+        climb = maximise(X, partial(bernoulli_terms, y), 0 * lams, penalty=lams)
+        return Optimum("unique", climb.z, lams @ climb.z**2 - climb.terms.log_p.sum())
 
 
 class _BiasFromZero(Result):
@@ -211,11 +233,31 @@ class _TestSetCounted(Result):
         return [self.train, self.test]
 
 
+class _ClassesSwapped(Result):
+    def labels_of(self, points: Dataset) -> Array:
+        return super().labels_of(replace(points, target=1 - np.asarray(points.target)))
+
+
+class _SignedLabels(Result):
+    def labels_of(self, points: Dataset) -> Array:
+        return 2 * super().labels_of(points) - 1
+
+    def find_optimum(self, y: Array, lam: float) -> Optimum:
+        return Optimum("unknown")
+
+
+class _Standardised(Result):
+    def expanded(self, X: Array) -> Array:
+        training = self.state.dataset.X
+        deviations = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), 1)
+        return super().expanded((X - training.mean(axis=0)) / deviations)
+
+
 SLIPS = (
     Slip(
         "mean-gradient",
         _MeanGradient,
-        "You averaged the gradient over the emails, and this loss is a sum. Look for a division "
+        "You averaged the gradient over the examples, and this loss is a sum. Look for a division "
         "by n, or an np.mean, in the update.",
     ),
     Slip(
@@ -352,7 +394,7 @@ SLIPS = (
     Slip(
         "mean-loss",
         _MeanLoss,
-        "You reported the cross-entropy's mean over the emails. Here it is their sum.",
+        "You reported the cross-entropy's mean over the examples. Here it is their sum.",
     ),
     Slip(
         "penalty-left-out",
@@ -370,5 +412,22 @@ SLIPS = (
         "test-set-counted",
         _TestSetCounted,
         "You counted the words of the test emails too. Count the training emails only.",
+    ),
+    Slip(
+        "classes-swapped",
+        _ClassesSwapped,
+        "You took the other class as y = 1. Here that is the positive class: +1, the larger "
+        "number or the later word, unless another was chosen.",
+    ),
+    Slip(
+        "signed-labels",
+        _SignedLabels,
+        "You put labels of −1 and +1 into p − y, which needs 0 and 1. Change each −1 to 0.",
+    ),
+    Slip(
+        "features-standardised",
+        _Standardised,
+        "You gave each feature mean 0 and standard deviation 1. That is often wise, but it changes "
+        "the weights: press Standardise to compare like with like.",
     ),
 )

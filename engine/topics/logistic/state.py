@@ -1,4 +1,4 @@
-"""The settings: the emails, the gradient descent, and which picture to show."""
+"""The settings: the emails or the points, the gradient descent, and which picture to show."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -6,11 +6,16 @@ from typing import Self
 from mlchalk.engine.core.arrays import Pair
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Integer, ListOf, Number, Switch, Text
-from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.core.settings import setting
 from mlchalk.engine.data.corpus.bag_of_words import Corpus
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.data.corpus.synthetic import BUILT_IN_SEED, synthetic
 from mlchalk.engine.data.corpus.typed import typed_corpus
+from mlchalk.engine.data.dataset import Dataset
+from mlchalk.engine.data.dataset_kind import MAX_FEATURES, DatasetKind
+from mlchalk.engine.data.settings import POINT, ValidationSettings
+
+from .polynomial import feature_count
 
 COURSE_ETAS = (0.001, 0.01, 0.05, 0.1, 0.5)
 COURSE_LAMS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
@@ -25,36 +30,75 @@ VIEWS = {
     "words": "The commonest words",
     "inspector": "Email inspector",
 }
+NUMBER_VIEWS = {
+    "surface": "The loss surface",
+    "five-steps": "Five step sizes",
+    "weights": "The weights",
+    "penalty": "The optimum against λ",
+    "update": "One update",
+}
+_NO_POINTS = Dataset.of([], [])
+
+
+def has_numbers(state: "State") -> bool:
+    return state.points is not None
+
+
+def has_emails(state: "State") -> bool:
+    return state.points is None
 
 
 def has_curves(state: "State") -> bool:
-    return state.show in ("training", "step-sizes")
+    return state.picture in ("training", "step-sizes", "surface", "five-steps", "weights")
 
 
 def shows_etas(state: "State") -> bool:
-    return state.show == "step-sizes" or (state.show == "training" and state.course_curves)
+    if state.picture == "training":
+        return state.course_curves
+    return state.picture in ("step-sizes", "five-steps")
+
+
+def shows_surface(state: "State") -> bool:
+    return state.picture == "surface"
 
 
 def shows_lams(state: "State") -> bool:
-    return state.show in ("shrinkage", "test-loss")
+    return state.picture in ("shrinkage", "test-loss")
 
 
 def is_inspecting(state: "State") -> bool:
-    return state.show == "inspector"
+    return state.picture == "inspector"
 
 
 @dataclass(frozen=True)
-class State(Settings):
+class State(ValidationSettings):
+    NOT_FITTED = (
+        *ValidationSettings.NOT_FITTED,
+        *("plots", "log_axis", "course_curves", "test_curve", "pins"),
+        *("email", "message", "quotes_corpus", "own_words"),
+    )
+
     corpus: Corpus = setting(
         synthetic(BUILT_IN_SEED),
         CorpusKind(),
         "Emails",
         "The labelled messages, their split and their dictionary",
         place="view",
-        when=lambda state: not state.typed_emails.strip(),
+        when=lambda state: has_emails(state) and not state.typed_emails.strip(),
         keep=True,
     )
-    show: str = setting("training", Choice(VIEWS), "Show", "Which picture to show")
+    points: Dataset | None = setting(
+        None,
+        DatasetKind("classes", any_features=True),
+        "Points",
+        "A table of numbers to train on, in place of the emails",
+        place="view",
+        when=has_numbers,
+    )
+    show: str = setting("training", Choice(VIEWS), "Show", "Which picture to show", when=has_emails)
+    plots: str = setting(
+        "surface", Choice(NUMBER_VIEWS), "Show", "What to show with the points", when=has_numbers
+    )
     eta: float = setting(
         0.01,
         Number(0, 1e6, slider=(1e-4, 10), log=True, above=True),
@@ -67,6 +111,16 @@ class State(Settings):
     iterations: int = setting(
         50, Integer(0, 10_000, slider=(1, 100)), "Updates", "How many steps of descent to take"
     )
+    degree: int = setting(
+        1,
+        Integer(1, 10, slider=(1, 8)),
+        "Degree",
+        "The features are all products of up to this many columns, such as x₁, x₂, x₁², x₁x₂, x₂²",
+        when=has_numbers,
+    )
+    probe: tuple[float, ...] = setting(
+        (0.0, 0.0), POINT, "Probe", "A point to classify", place="more", when=has_numbers
+    )
     log_axis: bool = setting(
         True, Switch(), "Log axis", "Draw the loss on a log scale", place="view", when=has_curves
     )
@@ -76,13 +130,13 @@ class State(Settings):
         "Five step sizes",
         "Draw the course's five step sizes as well, at the same λ",
         place="view",
-        when=has_curves,
+        when=lambda state: has_emails(state) and has_curves(state),
     )
     test_curve: bool = setting(
         False,
         Switch(),
         "Test loss",
-        "Draw this run's cross-entropy on the test emails, without the penalty",
+        "Draw this run's cross-entropy on the test set, without the penalty",
         place="view",
         when=has_curves,
     )
@@ -134,16 +188,42 @@ class State(Settings):
         "Typed emails",
         "A tiny training set to use instead, such as “spam: free offer; ham: lunch today”",
         place="more",
+        when=has_emails,
     )
 
     @property
-    def emails(self) -> Corpus:
-        """The corpus in use. Typed emails stand in for the opened ones without replacing them."""
+    def picture(self) -> str:
+        """What is on show, for the sort of data that is in use."""
+        return self.plots if has_numbers(self) else self.show
+
+    @property
+    def dataset(self) -> Dataset:
+        return _NO_POINTS if self.points is None else self.points
+
+    @property
+    def source(self) -> Corpus:
+        """The emails as given. Typed ones stand in for the opened ones without replacing them."""
         return typed_corpus(self.typed_emails) if self.typed_emails.strip() else self.corpus
+
+    @property
+    def corpus_in_use(self) -> Corpus | None:
+        return None if has_numbers(self) else self.source
+
+    @property
+    def emails(self) -> Corpus:
+        """The emails, after any hold-out."""
+        split = self.split_corpus
+        return self.source if split is None else split
+
+    def with_corpus(self, corpus: Corpus) -> Self:
+        return replace(super().with_corpus(corpus), typed_emails="")
 
     def validated(self, changed: frozenset[str]) -> Self:
         if any(eta == 0 for eta, _ in self.pins):
             raise InputError("Pinned (η, λ) (pins): a step size η must be above 0.")
+        return super().validated(changed)._with_valid_email(changed)
+
+    def _with_valid_email(self, changed: frozenset[str]) -> Self:
         count = self.email if self.emails.is_missing else len(self.emails)
         if self.email > count and "email" in changed:
             raise InputError(f"Email (email): give a number from 0 to {count:,}.")
@@ -162,12 +242,15 @@ class State(Settings):
         return ("message",) if self.quotes_corpus else ()
 
     def caveat(self) -> str:
-        if self.emails.seed is None:
+        if has_numbers(self) or self.emails.seed is None:
             return ""
         return "This was checked on synthetic emails. If you used the course's, open them first."
 
     def on_data_loaded(self) -> Self:
-        return replace(self, typed_emails="", email=0)
+        """A degree that would make too many features of the new points goes back to 1."""
+        fits = feature_count(self.dataset.d, self.degree) <= MAX_FEATURES
+        state = replace(super().on_data_loaded(), typed_emails="", email=0)
+        return state if fits else replace(state, degree=1)
 
     def pins_with_this_run(self) -> tuple[Pair, ...]:
         """The pins with the current (η, λ) added. If there are too many, the oldest is dropped."""

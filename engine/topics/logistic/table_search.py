@@ -18,7 +18,7 @@ from mlchalk.engine.core.numerals import show
 from . import causes
 from .causes import BY_NAME, Slips, combinations_of
 from .result import Result
-from .state import COURSE_ETAS
+from .state import COURSE_ETAS, has_numbers
 
 MAX_SLIPS = 4
 _MAX_COST = 7
@@ -40,6 +40,8 @@ class _Guess(NamedTuple):
 
 def search_table(result: Result, name: str, typed: Array, units: Array) -> Iterator[Leads] | None:
     if name not in ("norm_by_eta", "norm_by_lam") or result.state.iterations < 2 or typed[0] <= 0:
+        return None
+    if has_numbers(result.state):  # the slips that it combines are chosen for bags of words
         return None
     return _TableSearch(result, name, typed, np.maximum(units, 1e-9 * np.abs(typed))).leads()
 

@@ -96,7 +96,7 @@ class Inspector(Picture):
 
         shown = slice(MAX_ROWS - 1 if len(scored.words) > MAX_ROWS else MAX_ROWS)
         names = [
-            result.short_word(j) + (f" ×{count}" if count > 1 else "")
+            result.short_name(j) + (f" ×{count}" if count > 1 else "")
             for j, count in zip(scored.columns[shown], scored.counts, strict=False)
         ]
         values, rest = list(scored.shares[shown]), scored.shares[shown.stop :]

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.engine.topics.logistic.state import State
+from mlchalk.engine.topics.logistic.state import State, has_numbers
 from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.lines import Line
 from mlchalk.gui.plots.plot import Plot
@@ -45,7 +45,9 @@ class Picture(QWidget):
 
 
 def source_note(result: Result) -> str:
-    """Name the emails, so that an exported or projected plot still says what its data is."""
+    """Name the data, so that an exported or projected plot still says what its data is."""
+    if has_numbers(result.state):
+        return counted(len(result.state.dataset), "point")
     emails = result.state.emails
     return "synthetic emails" if emails.seed is not None else emails.name
 

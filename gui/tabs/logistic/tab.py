@@ -1,4 +1,4 @@
-"""Logistic regression: where the emails come from, and one of several pictures of the descent."""
+"""Logistic regression: where the data comes from, and one of several pictures of the descent."""
 
 import html
 import textwrap
@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QLayout
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.corpus.kind import CorpusKind
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.engine.topics.logistic.state import State
+from mlchalk.engine.topics.logistic.state import State, has_numbers
 from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import button, column, row, widget_of
 
 from .curves import Curves
 from .inspector import Inspector
+from .numbers import Numbers
 from .penalty import Shrinkage, TestLoss
 from .picture import Picture
 from .update import OneUpdate
@@ -29,6 +30,7 @@ _PICTURES: dict[str, type[Picture]] = {
     "update": OneUpdate,
     "words": Commonest,
     "inspector": Inspector,
+    **dict.fromkeys(("surface", "five-steps", "weights", "penalty"), Numbers),
 }
 
 
@@ -43,26 +45,34 @@ class Tab(View[State, Result]):
             self.open_wanted.emit,
         )
         self.restore = button("put-away", "", "Stop using these emails", self._drop_emails)
-        bar = widget_of(row((self.source, 1), self.restore, self.opener))
-        self.tools.append(bar)
+        self.to_points = button(
+            "use-points",
+            "Use points",
+            "Train on points in the plane, or on a table of numbers. The emails are kept",
+            lambda: self.replaced.emit(self.topic.start("numbers").points),
+        )
+        controls = widget_of(row((self.source, 1), self.to_points, self.restore, self.opener))
+        self.tools.append(controls)
+        self._emails_bar = bar = widget_of(row(controls))
         self._shown = ""
         self.pictures = {kind: kind(self) for kind in dict.fromkeys(_PICTURES.values())}
         return column(bar, *((picture, 1) for picture in self.pictures.values()), gap=2)
 
     @property
     def picture(self) -> Picture:
-        return self.pictures[_PICTURES[self.state.show]]
+        return self.pictures[_PICTURES[self.state.picture]]
 
     def _drop_emails(self) -> None:
-        if self.state.emails is self.state.corpus:
+        if self.state.source is self.state.corpus:
             self.replaced.emit(State().corpus)
         else:
             self.edit(typed_emails="")
 
     def show_state(self, state: State) -> None:
+        self._emails_bar.setVisible(not has_numbers(state))
         self._show_source(state)
-        if state.show != self._shown:
-            self._shown = state.show
+        if state.picture != self._shown:
+            self._shown = state.picture
             # Hiding comes first, since two pictures at once would make the window grow.
             for picture in self.pictures.values():
                 picture.hide()
@@ -72,7 +82,7 @@ class Tab(View[State, Result]):
         self.picture.show_state(state)
 
     def _show_source(self, state: State) -> None:
-        emails = state.emails
+        emails = state.source
         line, action = CorpusKind().text(emails) + ".", "Open emails…"
         if emails.seed is not None:
             line = (
@@ -94,6 +104,12 @@ class Tab(View[State, Result]):
             control.setText(text)
             control.setAccessibleName(text)
         self.restore.setVisible(emails.seed is None)
+        self.to_points.setVisible(emails.seed is not None)
+
+    def has_errors(self, state: State) -> bool:
+        """Other pictures of emails have the line only while a hold-out or folds are chosen."""
+        is_split = state.hold_out > 0 or state.folds > 1
+        return has_numbers(state) or state.show == "training" or is_split
 
     def draw(self, result: Result, focus: Focus) -> None:
         self.picture.draw(result, result.step_at(focus.step))

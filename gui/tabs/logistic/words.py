@@ -38,7 +38,7 @@ class Commonest(Picture):
 
     def draw(self, result: Result, step: int) -> None:
         shown = result.commonest[:MAX_ROWS]
-        names, (ham, spam) = [result.short_word(j) for j in shown], result.word_counts[:, shown]
+        names, (ham, spam) = [result.short_name(j) for j in shown], result.word_counts[:, shown]
         rows, totals = name_rows(self.counts, names), ham + spam
         self.ham.set(rows, ham, sideways=True)
         self.spam.set(rows, totals, ham, sideways=True)

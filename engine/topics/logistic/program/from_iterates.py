@@ -237,18 +237,18 @@ class FromIterates:
         if taken.shape[1] > 2 and (np.abs(taken - factors[:, None] * wanted) <= 2 * room).all():
             sizes = ", ".join(map(show, window.eta * factors[:4]))
             return f"The direction is right, but the step size changes: it goes {sizes}, …"
-        passes = (_one_email_at_a_time(window, moves_bias=moves) for moves in (True, False))
+        passes = (_one_example_at_a_time(window, moves_bias=moves) for moves in (True, False))
         if any(
             np.abs(w - window.thetas[1, :-1]).max() <= np.abs(taken[0]).max() / 20 for w in passes
         ):
             return (
-                "w changes after each email, as in stochastic gradient descent. Sum the gradient "
-                "over all the emails, and then update once."
+                "w changes after each example, as in stochastic gradient descent. Sum the gradient "
+                "over all the examples, and then update once."
             )
         return ""
 
 
-def _one_email_at_a_time(step: Steps, *, moves_bias: bool) -> Array:
+def _one_example_at_a_time(step: Steps, *, moves_bias: bool) -> Array:
     """The w after one pass of stochastic gradient descent."""
     (X, y), theta = step.data, step.thetas[0].copy()
     for i, label in enumerate(y):

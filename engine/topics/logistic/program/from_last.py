@@ -3,7 +3,7 @@
 Neither can be blamed unless a cause reproduces w, which with many words cannot happen by chance.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
-from mlchalk.engine.core.numerals import show
+from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.runs.findings import Finding, right
 from mlchalk.engine.topics.logistic import causes
 from mlchalk.engine.topics.logistic.algorithm import INITIAL_BIAS
@@ -23,9 +23,9 @@ from .find_weights import BIAS, Weights
 from .training import UNEXPLAINED, Training
 
 _START_SLIPS = {*causes.START, *causes.RESET, "other-initial-bias"}
-_DATA_SLIPS = {*causes.FEATURES, *causes.LABELS}
 _MIN_WORDS_FOR_FIT = 8
 _MAX_DRIFT = 0.03  # as a share of the largest weight: with more, the last w shows nothing
+_CONVERGED = 2e-3  # a library's solver may stop this far from the optimum, as a share of w
 _SAVE_ITERATES = "Save w after every update, and the check can tell."
 
 
@@ -82,7 +82,7 @@ class FromLast:
         lams = tuple((training.eta, lam) for lam in COURSE_LAMS if lam < training.lam)
         groups = [causes.START, causes.GRADIENT, causes.BIAS]
         groups += [causes.PENALTY] if training.lam else []
-        groups += [] if training.is_known else [causes.FEATURES, causes.LABELS]
+        groups += [] if training.is_known else training.data_slips
         sets = [slips for cost, slips in combinations_of(groups) if slips and cost <= 4]
         yield from (self._tried(slips, T + 1) for slips in sets if len(slips) == 1)
         yield self._tried((_NO_BIAS,), T + 1)
@@ -168,7 +168,19 @@ class FromLast:
             f"{show(ours[j], 6)}."
         )
 
+    def _is_the_optimum(self) -> bool:
+        best = self.training.result(()).best_w
+        if best is None or best.shape != self.w.shape:
+            return False
+        return bool((np.abs(self.w - best) <= _CONVERGED * self.size + self.room).all())
+
     def _unexplained(self) -> Finding:
+        if self._is_the_optimum():
+            text = (
+                "Your w is the optimum, where Newton's method or a long descent ends. The tab's "
+                f"{counted(self.T, 'update')} do not end there, so yours cannot be judged from it."
+            )
+            return Finding("unsure", f"{text} {_SAVE_ITERATES}")
         if self._is_chaotic and np.isfinite(self.w).all():
             text = "At these settings rounding alone changes the last w, so it cannot be judged."
             return Finding("unsure", f"{text} {_SAVE_ITERATES}")
@@ -179,13 +191,13 @@ class FromLast:
     def _blamed(self, slips: list[str]) -> Finding:
         return Finding("wrong", self._example(), " ".join(slips))
 
-    def advice_on(self, names: set[str] | dict[str, int]) -> list[str]:
+    def advice_on(self, names: Collection[str]) -> list[str]:
         """The advice of those slips in the cause that have one of these names."""
         return (
             [slip.advice for slip in self.cause.slips if slip.name in names] if self.cause else []
         )
 
-    def in_the_data(self, names: dict[str, int]) -> Finding | None:
+    def in_the_data(self, names: Collection[str]) -> Finding | None:
         """A slip in features or labels that the run does not hold, but that reproduces w."""
         advice = self.advice_on(names)
         return self._blamed(advice) if advice else None
@@ -201,7 +213,7 @@ class FromLast:
     def update(self) -> Finding:
         if self.cause is None:
             return self._unexplained()
-        others = _START_SLIPS | _DATA_SLIPS
+        others = _START_SLIPS | causes.IN_THE_DATA
         advice = [slip.advice for slip in self.cause.slips if slip.name not in others]
         fault = self._fault_in_bias(float(self.cause.thetas[-1, -1]))
         if advice:

@@ -33,10 +33,10 @@ _MAX_SCORES_AT_ONCE = 1_000_000
 _ADVICE = {
     "‖w‖": "Your penalty is λ‖w‖. It should be squared.",
     "b²": "Your penalty includes b.",
-    "(spam's terms)": "The terms of spam and of ham are not weighted alike.",
+    "(the terms with y = 1)": "The terms with y = 1 and with y = 0 are not weighted alike.",
     "cross-entropy with no floor": "Floor p and 1 − p at 1e-16 before taking logarithms.",
     "cross-entropy without b": "The score in your loss leaves out b.",
-    "cross-entropy of 1 − p": "p and 1 − p have changed places. Spam takes log p.",
+    "cross-entropy of 1 − p": "p and 1 − p have changed places. The label 1 takes log p.",
     "‖w‖² after the update": "The penalty uses the new w, and the cross-entropy the old one.",
     "‖w‖² before the update": "The penalty uses the old w, and the cross-entropy the new one.",
     "(the loss before)": "Each loss is added to the one before: the sum is never reset to 0.",
@@ -63,7 +63,7 @@ class Losses:
     test: Data | None
 
     def _sums(self, data: Data) -> dict[str, Array]:
-        """Each kind of sum over the emails (k,), and how far rounding can move the first."""
+        """Each kind of sum over the examples (k,), and how far rounding can move the first."""
         size = max(1, _MAX_SCORES_AT_ONCE // len(data.y))
         chunks = (np.s_[first : first + size] for first in range(0, len(self.thetas), size))
         parts = [self._sums_at(data, self.thetas[rows], self.errors[rows]) for rows in chunks]
@@ -88,12 +88,12 @@ class Losses:
         kinds = {
             _CROSS_ENTROPY: spam + ham,
             "cross-entropy with no floor": np.logaddexp(0, z) - y * z,
-            "(spam's terms)": spam,
+            "(the terms with y = 1)": spam,
             "cross-entropy without b": np.add(*terms(sigmoid(unbiased), sigmoid(-unbiased))),
             "cross-entropy of 1 − p": np.add(*terms(1 - p, p)),
             "Σ(p − y)²": (p - y) ** 2,
-            "(the last email's term)": (spam + ham)[:, -1:],
-            "(the first email's term)": (spam + ham)[:, :1],
+            "(the last example's term)": (spam + ham)[:, -1:],
+            "(the first example's term)": (spam + ham)[:, :1],
             "rounding": 2 * np.abs(np.subtract(high, low)).sum(axis=0)
             + 50 * epsilon * abs(spam + ham),
         }

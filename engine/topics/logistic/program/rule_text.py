@@ -23,8 +23,8 @@ _ADVICE = {
     "Σ([p > ½] − y)x": "You round p to a label before the gradient. Use p itself.",
     "Σ(p − y)p(1 − p)x": "The factor p(1 − p) belongs to the squared error's gradient.",
     "Σ(first p − y)x": "p is computed once, before the loop. Compute it again in each update.",
-    "(p − y)x of the last email": "The last email is not treated as the others are.",
-    "(p − y)x of the first email": "The first email is not treated as the others are.",
+    "(p − y)x of the last example": "The last example is not treated as the others are.",
+    "(p − y)x of the first example": "The first example is not treated as the others are.",
     "b": BY_NAME["bias-penalised"].advice,
 }
 
@@ -70,7 +70,7 @@ def _on_step_size(steps: Steps, coefficient: float | None, symbol: str) -> Itera
     known = {
         1 / n: BY_NAME["mean-gradient"].advice,
         1 / width: BY_NAME["gradient-over-width"].advice,
-        1 / (width - 1): "You divided the gradient by the number of words. It is a plain sum.",
+        1 / (width - 1): "You divided the gradient by the number of features. It is a plain sum.",
         -1.0: f"{symbol} moves up the gradient, and not down it.",
     }
     usual = f"The step of {symbol} uses η = {show(-coefficient)}, and η is {show(steps.eta)} here."
@@ -90,7 +90,7 @@ def _on_penalty(steps: Steps, of_w: Rule) -> Iterator[str]:
         wanted / 2: BY_NAME["half-penalty"].advice,
         -wanted: BY_NAME["penalty-sign"].advice,
         2 * steps.lam: BY_NAME["penalty-without-step"].advice,
-        wanted * n: "The penalty is added once for each email. Add it once, after the sum.",
+        wanted * n: "The penalty is added once for each example. Add it once, after the sum.",
     }
     usual = (
         f"The penalty acts as if λ = {show(decay / (2 * step))}, and λ is {show(steps.lam)} here."

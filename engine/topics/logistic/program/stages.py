@@ -22,6 +22,7 @@ from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.topics.logistic import causes
 from mlchalk.engine.topics.logistic.descent import Data
 from mlchalk.engine.topics.logistic.result import Result
+from mlchalk.engine.topics.logistic.state import has_numbers
 
 from .find_weights import BIAS, WEIGHTS, Finder, Weights
 from .from_iterates import FromIterates, steps_of
@@ -70,6 +71,29 @@ class Stages(OnExamples[Result]):
 
     @cached_property
     def examples(self) -> Examples:
+        return self._points() if has_numbers(self.ours.state) else self._emails()
+
+    def _points(self) -> Examples:
+        """With a degree above 1, the features are the products that the model is trained on."""
+        points, ours = self.ours.state.dataset, self.ours
+
+        def variants() -> Iterator[tuple[str, Sparse]]:
+            yield from Examples.of(points).variants() if ours.state.degree == 1 else ()
+            for slip in map(causes.BY_NAME.__getitem__, causes.NUMBER_FEATURES):
+                yield slip.advice, sparse(self.theirs(slip).dense_features[:, :-1])
+
+        X = sparse(ours.dense_features[:, :-1])
+        names = [ours.column_name(j) for j in range(X.shape[1])]
+        held_out = sparse(ours.test.X[:, :-1]) if points.test else None
+        return replace(
+            Examples.of(points), X=X, columns=names, held_out=held_out, variants=variants
+        )
+
+    @property
+    def _label_advice(self) -> str:
+        return "Use 0 for {} and 1 for {}.".format(*self.examples.classes)
+
+    def _emails(self) -> Examples:
         emails, counts = self.ours.emails(), self.ours.features()
         n = emails.train_count
 
@@ -101,7 +125,7 @@ class Stages(OnExamples[Result]):
             yield advice, emails.recounted(split).matrix()[:n]
 
     def adopt_data(self) -> None:
-        """The student's data goes into `training`, since a corpus holds only whole counts."""
+        """The student's data goes into `training`, since ours may be words or products."""
 
     def _word(self, column: int) -> str:
         ours = int(self.rows.columns[column])
@@ -154,7 +178,7 @@ class Stages(OnExamples[Result]):
         if self.matrix and not np.array_equal(values, labels.y):
             low, high = show(values.min()), show(values.max())
             text = f"Your labels are {low} and {high}, and p − y needs 0 and 1."
-            found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
+            found = Finding("wrong", text, self._label_advice)
             yield Reading(self._descent_on(self.X, values), {"labels": found}, labels.stored)
 
     def _other_labels(self, labels: Labels) -> Iterator[Reading]:
@@ -176,13 +200,13 @@ class Stages(OnExamples[Result]):
             yield from self._other_labels(labels)
         for stored in self._constant_labels():
             text = f"Every one of your labels is {show(stored.values[0])}."
-            found = Finding("wrong", text, "Use 0 for ham and 1 for spam.")
+            found = Finding("wrong", text, self._label_advice)
             yield Reading(self._descent_on(self.X, stored.values), {"labels": found}, stored)
         if self.matrix and ours.held_out is not None and self.rows.finding.status == "wrong":
             everything = replace(ours, X=vstack([ours.X, ours.held_out], format="csr"))
             rows = self.matrix.X.shape[0]
             if self.matrix.count_in(everything.X) == rows == everything.n:
-                text = "They match. The test emails are there too, and were not trained on."
+                text = f"They match. The test {ours.noun}s are there too, and were not trained on."
                 both = {"features": right(text), "labels": right("You trained on the right ones.")}
                 yield Reading(self._descent_on(ours.X, ours.y), both, labels and labels.stored)
 
@@ -237,7 +261,7 @@ class Stages(OnExamples[Result]):
     def _training(self) -> Training:
         return self.descent.training if self.descent else self._as_saved
 
-    def _data_stage(self, name: str, as_saved: Finding, slips: dict[str, int]) -> Finding:
+    def _data_stage(self, name: str, as_saved: Finding, slips: causes.Group) -> Finding:
         """The weights can overrule what the saved array suggests, or stand in for a missing one."""
         found = self._reading.findings.get(name, as_saved) if self._reading else as_saved
         if found.status == "absent" and isinstance(self.descent, FromLast):
@@ -246,7 +270,7 @@ class Stages(OnExamples[Result]):
 
     @stage("Features")
     def features(self) -> Finding:
-        return self._data_stage("features", self.judge_features(), causes.FEATURES)
+        return self._data_stage("features", self.judge_features(), self._as_saved.data_slips[0])
 
     @stage("Labels")
     def labels(self) -> Finding:
@@ -254,7 +278,7 @@ class Stages(OnExamples[Result]):
             self.run.release(LABELS)
             if self._reading.labels:
                 self.run.take(LABELS, self._reading.labels)
-        return self._data_stage("labels", self.judge_labels(), causes.LABELS)
+        return self._data_stage("labels", self.judge_labels(), self._as_saved.data_slips[1])
 
     @stage("Start")
     def start(self) -> Finding:
@@ -324,4 +348,5 @@ class Stages(OnExamples[Result]):
         wanted = self._as_saved.right_run[-1, :-1]
         order, ranks = np.argsort(wanted), np.arange(1, len(wanted) + 1)
         curves = (ranks, wanted[order]), (ranks, self.weights.W[-1, order])
-        return Picture("The last weights", "word, in order of its right weight", "weight", *curves)
+        across = f"{self.examples.column_noun}, in order of its right weight"
+        return Picture("The last weights", across, "weight", *curves)

@@ -48,7 +48,7 @@ class Steps:
 
     @cached_property
     def scores(self) -> Array:
-        """The score (k, n) of each email before each update."""
+        """The score (k, n) of each example before each update."""
         return np.asarray(self.data.X @ self.before.T).T
 
     @cached_property
@@ -111,8 +111,8 @@ class Steps:
             "Σ([p > ½] − y)x": self.summed((p > 0.5) - y),
             "Σ(p − y)p(1 − p)x": self.summed((p - y) * p * (1 - p)),
             "Σ(first p − y)x": self.gradient[:1],
-            "(p − y)x of the last email": (p - y)[:, -1:] * X[[-1]].toarray(),
-            "(p − y)x of the first email": (p - y)[:, :1] * X[[0]].toarray(),
+            "(p − y)x of the last example": (p - y)[:, -1:] * X[[-1]].toarray(),
+            "(p − y)x of the first example": (p - y)[:, :1] * X[[0]].toarray(),
             "Σyx": self.summed(y),
             "Σx": self.summed(np.ones(len(y))),
             "Σy(p − 1)x": self.summed(y * (p - 1)),

@@ -13,7 +13,7 @@ from mlchalk.engine.topics.logistic import causes
 from mlchalk.engine.topics.logistic.causes import Slips
 from mlchalk.engine.topics.logistic.descent import Batch, Data
 from mlchalk.engine.topics.logistic.result import Result
-from mlchalk.engine.topics.logistic.state import State
+from mlchalk.engine.topics.logistic.state import State, has_numbers
 
 UNEXPLAINED = 99  # the complexity of weights that no rule or slip explains
 _SAFETY = 20  # a difference must be this many times what rounding did in a trial
@@ -43,9 +43,16 @@ class Training:
     def updates(self) -> int:
         return self.state.iterations
 
+    @property
+    def data_slips(self) -> tuple[causes.Group, causes.Group]:
+        """The slips in the features and those in the labels, for the sort of data in use."""
+        if has_numbers(self.state):
+            return causes.NUMBER_FEATURES, causes.NUMBER_LABELS
+        return causes.FEATURES, causes.LABELS
+
     def result(self, slips: Slips, *others: type, updates: int | None = None) -> Result:
-        """A slip in the features acts on our emails. Every other acts on the student's."""
-        on_ours = any(slip.name in {**causes.FEATURES, **causes.LABELS} for slip in slips)
+        """A slip in the features acts on our data. Every other acts on the student's."""
+        on_ours = any(slip.name in causes.IN_THE_DATA for slip in slips)
         overrides = {} if on_ours else {"train": self.data}
         counted = {} if updates is None else causes.updates(updates)
         made: Result = slipped(slips, self.state, *others, Result, **overrides, **counted)
