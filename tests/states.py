@@ -91,7 +91,7 @@ def random_value(kind, current, rng):
             np.exp(rng.uniform(np.log(low), np.log(high))) if kind.log else rng.uniform(low, high)
         )
         return round(value) if isinstance(kind, Integer) else float(f"{value:.3g}")
-    if isinstance(kind, DatasetKind) and len(current):
+    if isinstance(kind, DatasetKind) and current:
         index = rng.integers(len(current))
         is_number = [not words for words in current.categories] or True
         place = current.X[index] + rng.normal(0, 0.3, max(2, current.d))[: current.d] * is_number

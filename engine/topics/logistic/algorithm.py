@@ -1,4 +1,4 @@
-"""Logistic regression on bags of words or on numbers, trained by batch gradient descent.
+"""Logistic regression on words or on numbers, trained by batch gradient descent.
 
 It minimises the cross-entropy plus a penalty on the weights:
 

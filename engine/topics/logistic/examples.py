@@ -21,7 +21,9 @@ def _two_clouds(shift: tuple[float, float], mixing: list[list[float]], seed: int
 
 
 _OVERLAPPING = _two_clouds((0.8, 0.1), [[0.9, 0.6], [0, 0.6]], 4)
-_STRETCHED = _two_clouds((1.5, 0.6), [[5, 0], [0, 0.7]], 2)
+_STRETCHED = replace(
+    _two_clouds((1.5, 0.45), [[5, 0], [0, 0.9]], 2), feature_names=("length", "width")
+)
 _STUDY = replace(
     Dataset.of(
         np.array([0.4, 0.8, 1.1, 1.5, 1.9, 2.2, 2.4, 2.8, 3.1, 3.4, 3.9, 4.3, 4.6])[:, None],
@@ -131,7 +133,7 @@ EXAMPLES = (
         "Numbers: descending to the optimum",
         "Press Play: the boundary turns as w walks down the surface to Newton's optimum. Drag η, λ "
         "or any point.",
-        {"points": _OVERLAPPING, "eta": 0.02, "iterations": 40, "probe": (1.2, -1.2)},
+        {"points": _OVERLAPPING, "eta": 0.05, "iterations": 40, "probe": (1.2, -1.2)},
     ),
     Example(
         "numbers-step-sizes",
@@ -143,22 +145,22 @@ EXAMPLES = (
     Example(
         "zigzag",
         "Numbers: unequal scales make a zigzag",
-        "x₁ is spread far wider than x₂, so the loss is a narrow valley. Steps bounce across it and "
+        "Length varies far more than width, so the loss is a narrow valley. Steps bounce across it and "
         "creep along it. Press Standardise.",
-        {"points": _STRETCHED, "eta": 0.012, "iterations": 40, "probe": (4, -1.5)},
+        {"points": _STRETCHED, "eta": 0.0075, "iterations": 40, "probe": (4, -1.5)},
     ),
     Example(
         "separable",
         "Numbers: separable, with no optimum",
-        "A longer w always fits better, so the path never ends. Raise λ, or drag a point across the "
-        "boundary, and an optimum appears.",
+        "A longer w always fits better, so the path never ends. Raise λ, or drag a point deep into the "
+        "other class, and an optimum appears.",
         {"points": blobs(40, 0.2, 1), "eta": 0.05, "probe": (1, -1)},
     ),
     Example(
         "polynomial",
         "Numbers: polynomial features",
         "With x₁², x₁x₂ and x₂² as features, the boundary can be an ellipse. Set the degree to 1, and "
-        "no line does better than guessing.",
+        "no line fits well.",
         {
             "points": rings(80, 0.28, 2),
             "degree": 2,

@@ -48,7 +48,8 @@ def optimum(result: Result) -> str:
         )
     if found.theta is None:
         return "Rounding keeps Newton's method from an answer here. Try a larger λ."
-    place = f"w = {abridged(found.theta[:-1], 3)} and b = {show(found.theta[-1], 3)}"
+    w = show(found.theta[0], 3) if len(found.theta) == 2 else abridged(found.theta[:-1], 3)
+    place = f"w = {w} and b = {show(found.theta[-1], 3)}"
     if found.kind == "ridge":
         return (
             f"The least loss is {show(found.loss)}. The columns are dependent, so many w give it."

@@ -132,6 +132,6 @@ class OnNumbers(Runs):
         if self.optimum.theta is None:
             return np.vstack([path.clip(-1e6 * room, 1e6 * room), -room, room])
         best = self.optimum.theta[self.drawn]
-        room = np.maximum(room, np.linalg.norm(best / room) * room / 2.5)
+        room = np.maximum(room, np.linalg.norm(best / room) * room / 3.5)
         near = path[(np.abs(path - best) <= 8 * room).all(axis=1)]
         return np.vstack([path[0], near, best - room, best + room])

@@ -1,6 +1,7 @@
 """Logistic regression on emails or on numbers, with its training and test errors."""
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.validation import Classifier
 
@@ -15,6 +16,16 @@ class Result(Classifier[State], OnNumbers, OnEmails):
 
     # These two count on the rows that were trained on, which a slip can change.
     training_errors, test_errors = Runs.training_errors, Runs.test_errors
+
+    def error_summary(self) -> str:
+        """Beside an optimum, it says which of the two models it counts for."""
+        summary, best = super().error_summary(), self.optimum.theta
+        if best is None or not summary:
+            return summary
+        summary = f"After {counted(self.state.iterations, 'update')}:   {summary}"
+        if self.state.plots != "penalty" or self.best_test_errors is None:
+            return summary
+        return f"{summary}   The optimum: {counted(self.best_test_errors, 'test error')}."
 
     def decision_scores(self, data: Dataset) -> Array | None:
         return None if self.overflow_step else self.expanded(data.X) @ self.run.theta

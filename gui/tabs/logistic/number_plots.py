@@ -18,7 +18,7 @@ from mlchalk.gui.plots.shapes import Bars, Dots
 from .picture import fit_rows, name_rows
 
 MAX_WEIGHTS = 9
-_MAX_DOTTED_STEPS = 100
+_MAX_DOTTED_STEPS = 12  # later steps are too short to tell apart
 
 
 class SurfacePlot(ContourPlot):
@@ -41,6 +41,9 @@ class SurfacePlot(ContourPlot):
         self.best.at([] if best is None else best[drawn])
         through = "the last step" if best is None else "the optimum ★"
         self.set_note(f"a slice through {through}" if result.trace.shape[1] > 2 else "")
+        # On equal scales a valley looks as narrow as it is, but very unlike ones would hide the path.
+        spans = np.ptp(result.thetas_in_view, axis=0)
+        self.square = bool(spans.max() < 8 * spans.min())
         self.keep_in_view(result.thetas_in_view)
         if drawn != self._drawn:
             self._drawn = drawn

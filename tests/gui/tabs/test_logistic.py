@@ -135,3 +135,36 @@ def test_concealing_hides_which_words_are_commonest(open_tab):
     assert not plot.axes[1].ticks
     tab.page.plot_area.conceal(False)
     assert plot.axes[1].ticks[0] == first
+
+
+def test_points_replace_the_emails_and_the_optimum_follows_a_drag_and_the_penalty(open_tab):
+    tab = open_tab("logistic")
+    tab.press("use-points")
+    assert set(tab.view.shown_plots()) == {"plane", "surface", "descent"}
+    before = tab.result.best_w
+    tab.drag("plane", tuple(tab.state.points.X[0]), (-1, 1.5))
+    assert np.linalg.norm(tab.result.best_w) < np.linalg.norm(before)
+    tab.slide("lam", 0.1, 0.8)
+    surface = tab.view.plots["surface"]
+    assert np.ravel(surface.best.data[:2]) == pytest.approx(tab.result.best_w)
+    assert np.ravel(surface.head.data[:2]) == pytest.approx(tab.result.w)
+    tab.press("first")
+    assert not np.any(surface.head.data[:2])
+    tab.choose("example", "learning")
+    assert tab.state.points is None and "plane" not in tab.view.shown_plots()
+
+
+def test_separable_points_get_an_optimum_only_with_a_penalty(open_tab):
+    tab = open_tab("logistic", "separable")
+    best = tab.view.picture.boundary.best
+    assert "no optimum" in tab.sentence and not best.visible
+    tab.type("lam", "0.5")
+    assert "Newton's optimum" in tab.sentence and best.visible
+
+
+def test_the_penalty_can_be_dragged_along_the_test_curve(open_tab):
+    tab = open_tab("logistic", "polynomial-penalty")
+    before = tab.result.losses_at_optimum[1]
+    tab.drag("optimum-by-lam", (0.001, 0.5), (0.3, 0.5))
+    assert tab.state.lam == pytest.approx(0.3, rel=0.1)
+    assert tab.result.losses_at_optimum[1] < before / 2

@@ -88,14 +88,37 @@ def test_moving_a_slider_descends_once_and_only_for_what_moved():
     assert batches == [[(eta, 0.25) for eta in (0.02, *COURSE_ETAS)]]
 
 
-def test_a_long_drag_keeps_one_trace_and_no_old_runs():
+def test_going_back_reuses_a_finished_run_only_on_the_same_data_and_length():
+    first = Result(State(iterations=3)).compute_fast()
+    moved = Result(State(iterations=3, lam=0.5), first).compute_fast()
+    assert Result(first.state, moved).run is first.run
+    for changes in (
+        {"iterations": 4},
+        {"corpus": 5},
+        {"hold_out": 0.5},
+        {"typed_emails": "spam: a; ham: b"},
+    ):
+        state = first.state.changed(changes)
+        assert Result(state, moved).objective == pytest.approx(Result(state).objective)
+
+
+def test_the_scores_of_a_step_are_found_before_it_is_drawn():
+    result = Result(State(iterations=3)).compute_fast()
+    assert result.is_step_ready(3) and not result.is_step_ready(1)
+    result.compute_step(1)
+    assert result.is_step_ready(1)
+
+
+def test_a_long_drag_keeps_only_as_many_old_runs_as_there_is_room_for(monkeypatch):
+    room = 2 * Result(State(iterations=3)).run.size + 10 * Result(State()).run.theta.size
+    monkeypatch.setattr("mlchalk.engine.topics.logistic.descent._MAX_KEPT_NUMBERS", room)
     result, traces = None, []
     for lam in np.linspace(0, 1, 8):
         result = Result(State(lam=lam, iterations=3), result).compute_fast()
         traces.append(weakref.ref(result.trace))
     gc.collect()
-    assert [trace() is not None for trace in traces] == [False] * 7 + [True]
-    assert all(run.trace is None for run in result.runs_by_eta)
+    assert [trace() is not None for trace in traces] == [False] * 5 + [True] * 3
+    assert sum(run.trace is not None for run in result.runs_by_eta) == 1
 
 
 def test_a_later_result_leaves_an_earlier_one_as_it_was():
@@ -217,8 +240,9 @@ def test_bad_settings_name_their_cause(changes, cause):
 def test_three_decimals_decide_a_practice_problem():
     for seed in range(15, 23):
         drawn = draw(TOPIC, seed)
+        typed = " ".join(f"{value:.3f}" for value in np.atleast_1d(drawn.answer))
         found = checking.check(
-            TOPIC, drawn.state, "norm_w", f"{drawn.answer:.3f}", drawn.problem.ruled_out
+            TOPIC, drawn.state, drawn.problem.output, typed, drawn.problem.ruled_out
         )
         assert found.verdict == "correct"
 

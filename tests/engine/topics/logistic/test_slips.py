@@ -62,7 +62,8 @@ IN_THE_REPORT = [
 def test_every_slip_is_tested():
     in_the_report = {name for name, _, _ in IN_THE_REPORT}
     by_themselves = {"test-set-counted", "undecodable-email-blank", *NOT_RESET}
-    assert {*IN_THE_DESCENT, *in_the_report, *by_themselves} == set(SLIPS)
+    in_test_numbers = ("classes-swapped", "signed-labels", "features-standardised")
+    assert {*IN_THE_DESCENT, *in_the_report, *by_themselves, *in_test_numbers} == set(SLIPS)
 
 
 @pytest.mark.parametrize("name", NOT_RESET)
