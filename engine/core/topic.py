@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -83,7 +84,7 @@ class Topic(Generic[S, R]):
         changes = {name: getattr(current, name) for name in kept}
         return self.state().changed({**changes, **self.example(example).settings})
 
-    @property
+    @cached_property
     def data_kinds(self) -> dict[str, DataKind[Any]]:
         """The settings that a file can be loaded into: a table, a corpus, or one of each."""
         kinds = ((name, setting.kind) for name, setting in self.state.declared().items())

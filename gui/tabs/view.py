@@ -155,6 +155,8 @@ class View(QWidget, Generic[S, R]):
         """Draw the state and its result. A new picture, such as another example, is framed anew."""
         self.state = state
         for canvas, points, probe in self._canvases:
+            if getattr(state, points) is None:  # a corpus is in use, and the canvas is put away
+                continue
             canvas.selection, plane = focus.selected, self.plane_of(state, points)
             has_turned = plane.columns != canvas.plane.columns
             canvas.set_points(plane, getattr(state, probe) if probe else None)

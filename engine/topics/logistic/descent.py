@@ -1,8 +1,8 @@
 """The gradient descent of `algorithm`, for k settings of (η, λ) at once.
 
 The tab draws up to ten runs, and one batch of them is much faster than one run after another.
-X is usually sparse, and ends in a column of ones, so θ = (w, b) and the scores are Xθ. In a batch, θ has
-shape (d + 1, k) and the probabilities p have shape (n, k).
+X is usually sparse. It ends in a column of ones, so θ = (w, b) and the scores are Xθ. In a batch,
+θ has shape (d + 1, k) and the probabilities p have shape (n, k).
 """
 
 from collections.abc import Callable, Sequence
@@ -83,7 +83,7 @@ class Run(NamedTuple):
 
 
 class FinishedRuns:
-    """The latest runs on one training set, so that a slider can go back without descending again."""
+    """The latest runs on one training set, so that a slider can go back with no new descent."""
 
     def __init__(self, descend: Callable[..., dict[Pair, Run]]) -> None:
         self._descend = descend
@@ -110,8 +110,9 @@ class Descent(Results[State]):
     """Makes and caches runs, in methods small enough for a slip to override one."""
 
     def emails(self) -> Corpus:
-        self.state.emails.require_present()
-        return self.state.emails
+        emails = self.state.emails
+        emails.require_present()
+        return emails
 
     def features(self) -> Sparse:
         return self.emails().matrix()

@@ -145,22 +145,22 @@ EXAMPLES = (
     Example(
         "zigzag",
         "Numbers: unequal scales make a zigzag",
-        "Length varies far more than width, so the loss is a narrow valley. Steps bounce across it and "
-        "creep along it. Press Standardise.",
+        "Length varies far more than width, so the loss is a narrow valley. Steps bounce across "
+        "it and creep along it. Press Standardise.",
         {"points": _STRETCHED, "eta": 0.0075, "iterations": 40, "probe": (4, -1.5)},
     ),
     Example(
         "separable",
         "Numbers: separable, with no optimum",
-        "A longer w always fits better, so the path never ends. Raise λ, or drag a point deep into the "
-        "other class, and an optimum appears.",
+        "A longer w always fits better, so the path never ends. Raise λ, or drag a point deep "
+        "into the other class, and an optimum appears.",
         {"points": blobs(40, 0.2, 1), "eta": 0.05, "probe": (1, -1)},
     ),
     Example(
         "polynomial",
         "Numbers: polynomial features",
-        "With x₁², x₁x₂ and x₂² as features, the boundary can be an ellipse. Set the degree to 1, and "
-        "no line fits well.",
+        "With x₁², x₁x₂ and x₂² as features, the boundary can be an ellipse. Set the degree to "
+        "1, and no line fits well.",
         {
             "points": rings(80, 0.28, 2),
             "degree": 2,
@@ -172,8 +172,8 @@ EXAMPLES = (
     Example(
         "polynomial-penalty",
         "Numbers: λ tames a high degree",
-        "With a small λ the optimum bends around single points, and fails on the hollow test points. "
-        "Drag λ to the bottom of the test curve.",
+        "With a small λ the optimum bends around single points, and fails on the hollow test "
+        "points. Drag λ to the bottom of the test curve.",
         {
             "points": moons(100, 0.3, 3),
             "hold_out": 0.5,
@@ -186,8 +186,8 @@ EXAMPLES = (
     Example(
         "one-feature",
         "Numbers: one feature and its sigmoid",
-        "Hours of study against passing. With only w and b, the surface is the whole loss and not a "
-        "slice of it.",
+        "Hours of study against passing. With only w and b, the surface is the whole loss and "
+        "not a slice of it.",
         {"points": _STUDY, "eta": 0.05, "iterations": 100, "probe": (3,)},
     ),
 )

@@ -52,8 +52,8 @@ PREDICTIONS = (
             "A point on the right side of the boundary adds nothing to the gradient",
             "The loss is convex, so it has a minimum",
         ),
-        explanation="No p ever equals its label, so the gradient is never 0. The loss falls towards "
-        "0 and never gets there: it has no minimum. Any λ above 0 gives it one.",
+        explanation="No p ever equals its label, so the gradient is never 0. The loss falls "
+        "towards 0 and never gets there: it has no minimum. Any λ above 0 gives it one.",
     ),
 )
 
@@ -133,7 +133,7 @@ def _worked(result: Result, step: int) -> tuple[str, str]:
 def _on_points(rng: np.random.Generator, updates: int) -> tuple[dict[str, Any], Result, Table]:
     """Draw three points with both labels, and the settings of a descent on them."""
     X = rng.choice(whole_points(-2, 3), 3, replace=False)
-    y = rng.permutation([1, 0, rng.integers(2)])
+    y = rng.permutation([1, 0, int(rng.integers(2))])
     settings = {
         "points": replace(Dataset.of(X, 2 * y - 1), classes=("0", "1")),
         "eta": rng.choice([0.2, 0.3, 0.4, 0.5]),
@@ -179,9 +179,9 @@ def probability_after_an_update(rng: np.random.Generator) -> Problem | None:
     return Problem(
         settings,
         "probe_probability",
-        text=f"{_MODEL} The loss is the cross-entropy summed over the points, with no penalty. From "
-        f"w = (0, 0) and b = 0.1, make one update of batch gradient descent with step size η = "
-        f"{show(result.state.eta)}. What is p then at x = {probe}? Give three decimals.",
+        text=f"{_MODEL} The loss is the cross-entropy summed over the points, with no penalty. "
+        "From w = (0, 0) and b = 0.1, make one update of batch gradient descent with step size η "
+        f"= {show(result.state.eta)}. What is p then at x = {probe}? Give three decimals.",
         given=table,
         hint=_ERRORS_HINT,
         solution=(

@@ -27,7 +27,8 @@ CONVENTIONS = (
     "features go by degree: x₁, x₂, x₁², x₁x₂, x₂².",
     "The optimum minimises the same loss, without the floor. Whether it exists is decided from the "
     "data. If many are equally good, it is the one with the shortest (w, b).",
-    "The errors and the probe's probability are those of the descent, unless named as the optimum's.",
+    "The errors and the probe's probability are those of the descent, unless named as the "
+    "optimum's.",
     "A run that does not converge magnifies rounding errors, so two correct programs can differ.",
 )
 MAX_TERMS = 4  # how many words of a message the lesson writes out

@@ -240,7 +240,7 @@ class _ClassesSwapped(Result):
 
 class _SignedLabels(Result):
     def labels_of(self, points: Dataset) -> Array:
-        return 2 * super().labels_of(points) - 1
+        return np.where(super().labels_of(points), 1.0, -1.0)
 
     def find_optimum(self, y: Array, lam: float) -> Optimum:
         return Optimum("unknown")

@@ -41,7 +41,7 @@ class SurfacePlot(ContourPlot):
         self.best.at([] if best is None else best[drawn])
         through = "the last step" if best is None else "the optimum ★"
         self.set_note(f"a slice through {through}" if result.trace.shape[1] > 2 else "")
-        # On equal scales a valley looks as narrow as it is, but very unlike ones would hide the path.
+        # On equal scales a valley looks as narrow as it is, but an extreme one would hide the path.
         spans = np.ptp(result.thetas_in_view, axis=0)
         self.square = bool(spans.max() < 8 * spans.min())
         self.keep_in_view(result.thetas_in_view)

@@ -1,4 +1,4 @@
-"""Logistic regression on numbers: the points and the boundary, beside the loss and one more plot."""
+"""Logistic regression on numbers: the points and the boundary, beside plots of the loss."""
 
 from functools import partial
 

@@ -55,6 +55,7 @@ class Tab(View[State, Result]):
         self.tools.append(controls)
         self._emails_bar = bar = widget_of(row(controls))
         self._shown = ""
+        self._source: object = None
         self.pictures = {kind: kind(self) for kind in dict.fromkeys(_PICTURES.values())}
         return column(bar, *((picture, 1) for picture in self.pictures.values()), gap=2)
 
@@ -70,7 +71,9 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self._emails_bar.setVisible(not has_numbers(state))
-        self._show_source(state)
+        if state.source is not self._source:
+            self._source = state.source
+            self._show_source(state)
         if state.picture != self._shown:
             self._shown = state.picture
             # Hiding comes first, since two pictures at once would make the window grow.

@@ -64,6 +64,13 @@ class Finder:
             if stored.shape
             for reading in _readings(stored, d, ones)
         ]
+        if d == 1:  # the one weight is a bare number, and its history is a vector
+            named = (each for each in run.candidates(WEIGHTS) if run.is_named(WEIGHTS, each))
+            self.readings += [
+                Weights(each, each.values.reshape(-1, 1), None)
+                for each in named
+                if len(each.shape) < 2 and each.values.size != 2 and "[" not in each.name
+            ]
 
     def find(self) -> Weights | None:
         last = self._last()

@@ -80,7 +80,7 @@ class FromLast:
         yield self._tried((), min(4 * T + 50, T + 1000))
         etas = tuple((eta, training.lam) for eta in COURSE_ETAS if eta < training.eta)
         lams = tuple((training.eta, lam) for lam in COURSE_LAMS if lam < training.lam)
-        groups = [causes.START, causes.GRADIENT, causes.BIAS]
+        groups: list[causes.Group] = [causes.START, causes.GRADIENT, causes.BIAS]
         groups += [causes.PENALTY] if training.lam else []
         groups += [] if training.is_known else training.data_slips
         sets = [slips for cost, slips in combinations_of(groups) if slips and cost <= 4]

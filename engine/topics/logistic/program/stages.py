@@ -310,6 +310,12 @@ class Stages(OnExamples[Result]):
         judged = self.losses.judge()
         if judged is None:
             return absent("loss for each step")
+        X, y = self.losses.training.data
+        if judged[0].status != "right" and not np.isin(y, (0, 1)).all():
+            # Labels that were wrong in the update may have been put right for the loss.
+            mended = replace(self.losses.training, data=Data(X, 1.0 * (y > y.min())))
+            again = replace(self.losses, training=mended).judge()
+            judged = again if again and again[0].status == "right" else judged
         found, self._recorded = judged
         has_iterates = self.descent is not None and self.descent.thetas is not None
         self.run.take(LOSS, self._recorded.stored, self._recorded.when if has_iterates else "")

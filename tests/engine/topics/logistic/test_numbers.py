@@ -183,7 +183,7 @@ def program(data, labels, bug, style):
         thetas.append(theta)
     thetas = np.array(thetas)
     return {
-        "joined": {"A": A, "t": t, "theta": theta, "theta_history": thetas, "J": J, "grad": grad},
+        "joined": {"X": A, "t": t, "theta": theta, "theta_history": thetas, "J": J, "grad": grad},
         "apart": {"Xtr": data.T, "ytr": t, "ws": thetas[:, 1:].T, "bs": thetas[:, 0], "costs": J},
         "last": {"X": data, "y": t, "w": theta[1:], "b": theta[0], "loss": J, "grad": grad[1:]},
     }[style]
@@ -202,7 +202,10 @@ WRONG_STAGES = {
 
 
 @pytest.mark.parametrize("bug", WRONG_STAGES)
-@pytest.mark.parametrize(("style", "d"), [("joined", 2), ("apart", 1), ("apart", 5), ("last", 2)])
+@pytest.mark.parametrize(
+    ("style", "d"),
+    [("joined", 2), ("joined", 1), ("apart", 1), ("apart", 5), ("last", 2), ("last", 1)],
+)
 def test_a_programs_bug_is_found_in_its_stage(style, d, bug):
     X, y = drawn(40, d)
     data = on(X, y).state.dumped()["points"]

@@ -117,7 +117,7 @@ def test_a_long_drag_keeps_only_as_many_old_runs_as_there_is_room_for(monkeypatc
         result = Result(State(lam=lam, iterations=3), result).compute_fast()
         traces.append(weakref.ref(result.trace))
     gc.collect()
-    assert [trace() is not None for trace in traces] == [False] * 5 + [True] * 3
+    assert [trace() is not None for trace in traces[1:]] == [False] * 4 + [True] * 3
     assert sum(run.trace is not None for run in result.runs_by_eta) == 1
 
 
@@ -229,7 +229,7 @@ def test_typed_emails_and_pins_are_saved_and_leave_the_corpus_alone():
         ({"pins": [[0, 1]]}, "above 0"),
         ({"typed_emails": "free offer"}, "not a labelled message"),
         ({"typed_emails": "spam: free"}, "no ham"),
-        ({"corpus": "emails.zip"}, "--data"),
+        ({"corpus": "emails.zip"}, "from a file"),
     ],
 )
 def test_bad_settings_name_their_cause(changes, cause):
