@@ -112,7 +112,7 @@ class CategoriesKind(TableKind[Dataset | None]):
     def describe(self) -> str:
         return (
             f"null, or up to {MAX_ROWS:,} rows of {MAX_FEATURES:,} features with up to "
-            f"{MAX_VALUES} values each, in up to {MAX_CLASSES} classes, loaded with --data"
+            f"{MAX_VALUES} values each, in up to {MAX_CLASSES} classes, loaded from a file"
         )
 
     def text(self, value: Dataset | None) -> str:
