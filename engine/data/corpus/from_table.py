@@ -70,14 +70,22 @@ def is_of_messages(sheet: Sheet, columns: Columns) -> bool:
         [row[j] for row in sample] for j in chosen or range(sheet.has_index, len(sheet.header))
     ]
     texts = [column for column in cells if _wordiness(column)]
+    is_spam_marked = any(_likeness_to_labels(column)[0] for column in cells if column not in texts)
+    texts = [column for column in texts if is_spam_marked or not _is_categories(column)]
     if chosen or not texts:
         others = len(chosen) - len(texts)
-    elif any(_likeness_to_labels(column)[0] for column in cells if column not in texts):
+    elif is_spam_marked:
         others = 0
     else:
         others = len(cells) - 2 - (_split_column(sheet) is not None)
     words = (sum(len(cell.split()) for cell in column) / len(sample) for column in texts)
     return max(words, default=0) > min(2 * max(others, 0), 7)
+
+
+def _is_categories(cells: list[str]) -> bool:
+    """Whether a column only repeats a few values of one or two words, such as “very wet”."""
+    values = set(cells)
+    return 3 * len(values) <= min(len(cells), 60) and all(len(v.split()) <= 2 for v in values)
 
 
 def joined(train: Sheet, test: Sheet) -> Sheet:

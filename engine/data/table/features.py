@@ -29,6 +29,11 @@ class Coding(NamedTuple):
         is_against_rest = classes[0] == f"not {classes[1]}"
         return cls(("y",), codes, classes=classes, rest=0 if is_against_rest else None)
 
+    def code_of(self, text: str) -> int | None:
+        """Some test files end each row with a full stop, which is no part of the word."""
+        codes, keys = self.codes or {}, map(cells.category, (text, text.removesuffix(".")))
+        return next((codes[key] for key in keys if key in codes), None)
+
     def read(self, sheet: Sheet, column: int) -> Array:
         """The features (n, len(names)), with NaN where a cell is missing.
 
@@ -38,9 +43,7 @@ class Coding(NamedTuple):
             return numbers(sheet, column)[:, None]
         texts, known = sheet.column(column), {}
         for text in dict.fromkeys(texts):
-            # Some test files end each row with a full stop.
-            keys = map(cells.category, (text, text.removesuffix(".")))
-            code = next((self.codes[key] for key in keys if key in self.codes), None)
+            code = self.code_of(text)
             if code is None and not (cells.is_missing(text) or self.categories):
                 code = self._new_word(sheet, texts.index(text), column)
             known[text] = np.nan if code is None else code

@@ -13,6 +13,7 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.dataset import Dataset
 
 from . import matching
+from .cells import is_missing
 from .columns import Chosen, Needs, choose
 from .features import Coding, class_coding, feature_coding, response_coding
 from .sheet import Sheet
@@ -71,6 +72,8 @@ def _dataset(
     sheet: Sheet, chosen: Chosen, codings: list[Coding], coding: Coding | None, needs: Needs
 ) -> Dataset:
     features, is_complete = _features(sheet, chosen.features, codings)
+    if new := _new_categories(sheet, chosen.features, codings):
+        chosen.notes.append(f"{counted(new, 'cell')} with a new value taken as missing")
     target = None
     if coding is not None and chosen.label is not None:
         target = coding.read(sheet, chosen.label)[:, 0]
@@ -96,6 +99,17 @@ def _dataset(
         coding.classes if coding else (),
         categories if any(categories) else (),
         origin=origin,
+    )
+
+
+def _new_categories(sheet: Sheet, columns: list[int], codings: list[Coding]) -> int:
+    """How many cells hold a category that the training set lacks."""
+    return sum(
+        count
+        for column, coding in zip(columns, codings, strict=True)
+        if coding.categories
+        for text, count in Counter(sheet.column(column)).items()
+        if coding.code_of(text) is None and not is_missing(text)
     )
 
 

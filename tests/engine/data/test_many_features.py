@@ -109,6 +109,7 @@ def test_a_test_file_has_the_categories_of_the_training_set(load):
     train = "sky,go\nwet,no\ndry,yes\nwet,no\ndry,no\n"
     data = load(train, WORDS, test="sky,go\nwet,yes\nfog,no\nwet,no\nwet,no\n")
     np.testing.assert_array_equal(data.test.X[:2, 0], [1, np.nan])
+    assert "1 cell with a new value" in data.origin
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_dropped_arrays_are_data_or_a_run_and_doubt_is_asked_about(open_tab, tmp
     assert tab.find(QLabel, "run-verdict").text()
 
 
-@pytest.mark.parametrize("topic", ["logistic"])
+@pytest.mark.parametrize("topic", ["logistic", "naive-bayes"])
 def test_messages_have_a_preview_that_never_advises_a_flag(open_tab, topic, tmp_path):
     tab = open_tab(topic)
     (tmp_path / "reviews.csv").write_text(REVIEWS)
@@ -120,7 +120,7 @@ def test_messages_have_a_preview_that_never_advises_a_flag(open_tab, topic, tmp_
     assert use(tab).words == ("cash", "now", "see", "soon", "win", "you")
 
 
-@pytest.mark.parametrize("topic", ["logistic"])
+@pytest.mark.parametrize("topic", ["logistic", "naive-bayes"])
 def test_a_corpus_takes_a_test_file(open_tab, topic, picks, tmp_path):
     tab = open_tab(topic)
     picks.append(tmp_path / "held.tsv")
@@ -130,3 +130,34 @@ def test_a_corpus_takes_a_test_file(open_tab, topic, picks, tmp_path):
     tab.command("open-test-file")
     corpus = tab.page.store.data_in(tab.page.store.now)
     assert (corpus.train_count, corpus.test_count) == (10, 4)
+
+
+@pytest.mark.parametrize("topic", ["logistic", "naive-bayes"])
+def test_a_tab_that_takes_messages_also_takes_a_table_and_its_test_file(
+    open_tab, topic, picks, tmp_path
+):
+    tab, text = (
+        open_tab(topic),
+        "a,b,go\n" + "".join(f"{i % 2},{i % 3},{i % 5 < 2}\n" for i in range(30)),
+    )
+    QApplication.clipboard().setText(text)
+    tab.window.imports.paste()
+    assert use(tab).feature_names == ("a", "b")
+    (tmp_path / "held.csv").write_text("go,b,a\ntrue,2,1\nfalse,0,0\nfalse,1,0\n")
+    picks.append(tmp_path / "held.csv")
+    tab.command("open-test-file")
+    test = tab.page.store.data_in(tab.page.store.now).test
+    assert (test.X.tolist(), test.y.tolist()) == ([[1, 2], [0, 0], [0, 1]], [1, -1, -1])
+    assert tab.result.test_errors <= 3
+
+
+def test_the_preview_can_overrule_whether_a_table_is_of_messages(open_tab):
+    tab = open_tab("naive-bayes")
+    rows = "".join(f"{('very wet', 'quite dry')[i % 2]},{'ab'[i % 3 > 0]}\n" for i in range(12))
+    QApplication.clipboard().setText(f"sky,go\n{rows}")
+    tab.window.imports.paste()
+    assert use(tab).categories == (("quite dry", "very wet"),)
+    tab.window.imports.paste()
+    summary(tab)
+    tab.press("messages")
+    assert use(tab).words == ("dry", "quite", "very", "wet")
