@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import baselines
+from benchmarks.contests.regression_figure import three_plots
 from benchmarks.drags import Row, slide
 from mlchalk.engine import topics
 from mlchalk.engine.output.session import Snapshot
@@ -15,7 +16,7 @@ from scripts.driver import Driver
 
 
 def _redraw(state: State, degrees: list[float]) -> float:
-    """Fit every resampled set in one call, or cross-validate, and update a figure that is kept."""
+    """Fit every resampled set in one call, or cross-validate, and update the tab's three plots."""
     from sklearn.linear_model import LinearRegression
     from sklearn.model_selection import KFold, cross_val_score
     from sklearn.pipeline import make_pipeline
@@ -24,8 +25,9 @@ def _redraw(state: State, degrees: list[float]) -> float:
     X, y, grid = state.points.X, state.points.y, np.linspace(-1, 1, 200)[:, None]
     sets = state.sets if state.show == "split" else 1
     Y = np.sin(np.pi * X) + np.random.default_rng(0).normal(0, state.noise, (len(y), sets))
-    canvas, axes = baselines.figure()
-    axes.scatter(X, y, s=12)
+    canvas, (axes, by_degree, detail) = three_plots(state.points)
+    by_degree.plot(np.geomspace([1, 0.5], [0.2, 0.1], 13))  # as if computed before the drag
+    cursor, (errors,) = by_degree.axvline(0), detail.plot([0], [0])
     lines = axes.plot(grid, np.zeros((len(grid), sets)), linewidth=1)
 
     def redraw(degree: float) -> None:
@@ -33,11 +35,14 @@ def _redraw(state: State, degrees: list[float]) -> float:
         curves = model.fit(X, Y).predict(grid)
         for line, curve in zip(lines, curves.T, strict=True):
             line.set_ydata(curve)
-        error = curves.var(axis=1).mean()
+        error = curves.var(axis=1)
         if state.show == "folds":
             folds = KFold(state.folds, shuffle=True, random_state=0)
-            error = -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_squared_error").mean()
-        axes.set_title(f"{error:.3g}")
+            error = -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_squared_error")
+        errors.set_data(np.arange(len(error)), error)
+        cursor.set_xdata([degree, degree])
+        detail.relim()
+        detail.autoscale_view()
         canvas.draw()
 
     return baselines.median_ms(redraw, degrees[::2])
