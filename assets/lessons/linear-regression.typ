@@ -16,7 +16,8 @@ $ J = sum_(i = 1)^n (y_i - b - w^top x_i)^2. $
     $ #v.residuals.first.slice(0, calc.min(2, v.n)).map(r => $#factor(r)^2$).join($+$)
       #if v.n > 2 { $+ dots.h.c$ } = #num(v.line_rss). $
   ]
-  The fit has a sum of squares of $#num(v.rss)$, with
+  #if v.penalty == "none" [The fit] else [Under the #v.penalty penalty, the fit] has a sum of squares of
+  $#num(v.rss)$, with
   $ b = #num(v.b), quad w = #if v.d == 1 { num(v.w.first.at(0)) } else { listed(v.w) }. $
 ])
 

@@ -40,7 +40,7 @@ def _drag_line(points: Dataset) -> float:
     side.scatter(fitted := model.predict(points.X), points.y - fitted, s=8)
     _contours(bowl, points)
     (line,), (marker,) = fit.plot(_ENDS, _ENDS), bowl.plot([0], [0], "o")
-    squares = fit.bar(points.x[:40], 0, alpha=0.1, align="edge")
+    squares = fit.bar(points.x[:15], 0, alpha=0.1, align="edge")
 
     def redraw(w: float) -> None:
         residuals = points.y - w * points.x

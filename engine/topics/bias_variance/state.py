@@ -115,8 +115,11 @@ class State(ValidationSettings):
         return self.show == "folds" or (self.show == "split" and not has_truth(self))
 
     def on_data_loaded(self) -> Self:
-        folds = max(1, min(self.folds, len(self.points)))
-        return replace(super().on_data_loaded(), truth="unknown", basis="powers", folds=folds)
+        """Forget the truth, and use a log axis, since held-out errors can be enormous."""
+        state, folds = super().on_data_loaded(), max(1, min(self.folds, len(self.points)))
+        if self.show == "folds":
+            folds = max(2, folds)
+        return replace(state, truth="unknown", basis="powers", folds=folds, log_scale=True)
 
     def validated(self, changed: frozenset[str]) -> Self:
         state = self

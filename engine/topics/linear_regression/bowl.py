@@ -34,8 +34,9 @@ class Bowl:
 
     @property
     def centre(self) -> Array:
-        """A point (2,) with the least sum of squares."""
-        return np.asarray(self.origin + np.linalg.lstsq(self.R[:2, :2], self.R[:2, 2], 1e-13)[0])
+        """The shortest point (2,) with the least sum of squares."""
+        R = self.R[:2, :2]
+        return np.asarray(np.linalg.lstsq(R, R @ self.origin + self.R[:2, 2], 1e-13)[0])
 
     def ellipses(self, through: Array, scales: Array) -> Array:
         """Contours (2, k, m) of the squares: the one `through` a point, times each scale (k,)."""

@@ -48,13 +48,13 @@ EXAMPLES = (
         "outlier",
         "One outlier pulls the line",
         "A residual that is 4 times as long counts 16 times as much. Drag the low point back.",
-        {"points": Dataset.of_values(_X, [*_Y[:-1], -2.5]), "line": (1.8, 0.65)},
+        {"points": Dataset.of_values(_X, [*_Y[:-1], -0.2]), "line": (1.8, 0.65)},
     ),
     Example(
         "descent",
         "Three ways to the minimum",
-        "The normal equations jump to the minimum. Batch descent follows a smooth curve, and "
-        "stochastic descent wanders along it. Press Play.",
+        "The normal equations jump to the minimum. Batch descent closes in on it, and "
+        "stochastic descent keeps wandering nearby.",
         {**_DESCENT, "eta": 0.012, "epochs": 20, "shuffle": True},
     ),
     Example(

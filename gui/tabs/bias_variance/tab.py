@@ -37,6 +37,7 @@ class Tab(View[State, Result]):
         self.along = self.add("along", AlongPlot())
         self.folds = self.add("folds", FoldPlot(self.stepped.emit))
         self.learning = self.add("learning", LearningPlot())
+        self.plots_while_concealed = ("fit",)
         self.fold_form = self.add_form("folds")
         side = column(
             (self.folds, 3), (self.degrees, 5), (self.along, 3), (self.learning, 1), gap=2
@@ -73,7 +74,6 @@ class Tab(View[State, Result]):
         if state.show == "split":
             self._draw_resampled(result, step)
             self.along.draw(result)
-            self.at_probe.set(result.probe_x, result.probe_prediction)
         else:
             self.at_probe.hide()
             self._draw_partial_fit(result, step)
@@ -103,7 +103,8 @@ class Tab(View[State, Result]):
             self.average.set(x, curves[:step].mean(axis=0))
         else:
             self.average.hide()
-        self.chosen.update_style("newest set")
+        self.at_probe.at([] if is_playing else [result.probe_x[0], result.probe_prediction])
+        self.chosen.update_style("its set")
         if not is_playing:
             self.chosen.hide()
         elif result.model:

@@ -82,4 +82,6 @@ class PathPlot(Plot):
         self.names.set(np.full(len(named), low), path.weights[named, first], names, "right")
         shown = len(path.features)
         self.set_note(f"the largest {shown} of {len(w):,}" if shown < len(w) else "")
+        is_cut_short = np.isnan(path.weights[0, first])
+        self.set_caption("The path is not followed to smaller λ." if is_cut_short else "")
         self.fit([low, high], np.append(path.weights, 0), (0.03, 0.1))

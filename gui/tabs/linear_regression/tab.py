@@ -20,7 +20,7 @@ from .loss_plots import DESCENTS, BowlPlot, GapPlot, ResidualPlot, traces
 from .penalty_plots import PathPlot, ShapePlot
 from .squares import Squares
 
-_MAX_SQUARES = 40
+_MAX_SQUARES, _SOME_SQUARES = 40, 15  # with more points than the first, only the second are drawn
 _FIT_NAMES = {"none": "least squares", "ridge": "ridge", "lasso": "lasso"}
 
 
@@ -88,6 +88,8 @@ class Tab(View[State, Result]):
 
     def show_state(self, state: State) -> None:
         self.canvas.setVisible(state.show != "both")
+        # The contours' axes are centred on the answer.
+        self.plots_while_concealed = () if state.shows_paths else ("fit",)
         self.side.setVisible(not state.shows_paths)
         self.gaps.setVisible(state.show == "descent")
         self.residuals.setVisible(state.show == "squares")
@@ -109,11 +111,12 @@ class Tab(View[State, Result]):
         for handle, place in zip(self.ends, places, strict=True):
             handle.set(place)
         self.canvas.include(places)
-        rows = np.linspace(0, len(points) - 1, min(len(points), _MAX_SQUARES)).astype(int)
+        count = len(points) if len(points) <= _MAX_SQUARES else _SOME_SQUARES
+        rows = np.linspace(0, len(points) - 1, count).round().astype(int)
         residuals = points.y[rows] - line[0] - points.X[rows] @ line[1:]
         self.squares.update_style(
             "its squares" if len(rows) == len(points) else f"{len(rows)} of its squares",
-            opacity=0.14 if len(rows) < 20 else 0.06,
+            opacity=0.14 if len(points) < 15 else 0.07,
         )
         self.squares.set(state.plane.places(points)[rows], residuals, line[state.shown[0]])
 
