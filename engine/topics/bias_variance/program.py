@@ -9,6 +9,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.runs import pictures
 from mlchalk.engine.runs.findings import Finding, Picture, absent
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
+from mlchalk.engine.runs.other_inputs import unless_for_other_inputs
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
@@ -122,6 +123,7 @@ class Stages(OnExamples[Result]):
         if self._theta is not None:
             others["They follow from your coefficients."] = np.polyval(self._theta[::-1], result.x)
         found = self._judge(PREDICTIONS, fitted, named, slips, others).finding
+        found = unless_for_other_inputs(found, self.run, len(points))
         return self._doubted(found, _MAY_BE_LEFT_OVER if self._has_loop else "")
 
     def _their_folds(self) -> Array | None:
@@ -171,7 +173,22 @@ class Stages(OnExamples[Result]):
         doubt = (
             "Other folds give another number, so save the fold of each row." if own is None else ""
         )
+        if own is not None and found.finding.status == "wrong":
+            doubt = self._another_degree(own, float(named[0].values))
         return self._doubted(found.finding, doubt)
+
+    def _another_degree(self, folds: Array, error: float) -> str:
+        """A loop over degrees leaves the error of its last one."""
+        x, state = self.theirs().x, self.state
+        highest = min(20, len(np.unique(x)) - 2)
+        *_, (_, errors) = resampling.by_degree(
+            x, state.points.y, folds, max(0, highest), state.basis
+        )
+        assert errors is not None
+        degrees = np.flatnonzero(np.isclose(errors[:, 0], error, 1e-4, 0))
+        return (
+            f"It is right for degree {degrees[0]}, and not {state.degree}." if len(degrees) else ""
+        )
 
     @stage("Bias and variance")
     def split(self) -> Finding:

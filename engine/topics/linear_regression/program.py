@@ -12,6 +12,7 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.runs import pictures
 from mlchalk.engine.runs.findings import Finding, Picture, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
+from mlchalk.engine.runs.other_inputs import unless_for_other_inputs
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.rules import fit_rule, is_near, written
 from mlchalk.engine.runs.run import Role
@@ -287,7 +288,7 @@ class Stages(OnExamples[Result]):
         )
         if found.finding.status == "wrong" and found.is_theirs:
             self.own["residuals"] = points.y - found.values
-        return self._from_theta(found.finding)
+        return self._from_theta(unless_for_other_inputs(found.finding, self.run, len(points)))
 
     @stage("Error")
     def error(self) -> Finding:

@@ -70,3 +70,17 @@ def test_coefficients_left_from_a_fold_are_undecided():
     run = program()
     run["theta"] = np.polyfit(run["x"][5:], run["y"][5:], 3)
     assert check_run(TOPIC, STATE, run).verdict == "undecided"
+
+
+def test_an_error_left_from_another_degree_is_undecided():
+    run = program() | {"cv_mse": program("degree")["cv_mse"]}
+    report = check_run(TOPIC, STATE, run)
+    assert report.verdict == "undecided"
+    assert "right for degree 2" in report.stages[4].finding.text
+
+
+def test_predictions_on_a_grid_as_long_as_the_data_are_undecided():
+    run, grid = program(), np.linspace(-2, 2, len(STATE.points))
+    run = {name: run[name] for name in ("x", "y", "theta")}
+    run |= {"x_grid": grid, "y_pred": np.polyval(run["theta"], grid)}
+    assert check_run(TOPIC, STATE, run).verdict == "undecided"
