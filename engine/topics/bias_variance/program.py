@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.runs import pictures
 from mlchalk.engine.runs.findings import Finding, Picture, absent
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.other_inputs import unless_for_other_inputs
 from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.rounded_by_hand import as_rounded
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.runs.values import Outcome, combined, judge_values
@@ -39,9 +41,12 @@ class Stages(OnExamples[Result]):
 
     def _named(self, role: Role, fits: Callable[[tuple[int, ...]], bool]) -> list[Stored]:
         """The whole arrays with a usual name for the role, and a shape that `fits`."""
+        if not len(self.state.points):
+            raise InputError("The tab has no points. Open the data that the program used.")
         named = (each for each in self.run.candidates(role) if self.run.is_named(role, each))
         is_chosen = role.name in self.run.chosen
-        return [each for each in named if fits(each.shape) and (is_chosen or "[" not in each.name)]
+        whole = (each for each in named if is_chosen or "[" not in each.name)
+        return [as_rounded(each) for each in whole if fits(each.shape)]
 
     @cached_property
     def _has_loop(self) -> bool:

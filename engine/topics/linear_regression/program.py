@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.runs import pictures
@@ -14,6 +15,7 @@ from mlchalk.engine.runs.findings import Finding, Picture, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.other_inputs import unless_for_other_inputs
 from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.rounded_by_hand import as_rounded
 from mlchalk.engine.runs.rules import fit_rule, is_near, written
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
@@ -52,11 +54,16 @@ class Stages(OnExamples[Result]):
     _iterates: Reading | None = None
     _theta: Reading | None = None
 
+    def _candidates(self, role: Role) -> list[Stored]:
+        if not len(self.state.points):
+            raise InputError("The tab has no points. Open the data that the program used.")
+        return [as_rounded(each) for each in self.run.candidates(role)]
+
     def _readings(self, joined: Role, apart: Role, axes: int) -> Iterator[Reading]:
         """Arrays of this many `axes` with b at either end, or with b in an array of its own."""
         d = self.state.points.d
-        intercepts = [each for each in self.run.candidates(apart) if len(each.shape) == axes - 1]
-        for stored in self.run.candidates(joined):
+        intercepts = [each for each in self._candidates(apart) if len(each.shape) == axes - 1]
+        for stored in self._candidates(joined):
             is_named = self.run.is_named(joined, stored)
             if "[" in stored.name and joined.name not in self.run.chosen:
                 continue
@@ -67,7 +74,9 @@ class Stages(OnExamples[Result]):
                     yield Reading(np.roll(table, 1, axis=-1), {joined: stored}, is_named)
                 elif table.shape[-1] == d:
                     fitting = [
-                        b for b in intercepts if b.shape == table.shape[:-1] and b is not stored
+                        b
+                        for b in intercepts
+                        if b.shape == table.shape[:-1] and b.name != stored.name
                     ]
                     named = [b for b in fitting if self.run.is_named(apart, b)]
                     for b in (named or fitting)[:12]:
@@ -250,7 +259,7 @@ class Stages(OnExamples[Result]):
 
     def _judge_weights_alone(self) -> Finding:
         """Judge a w that comes with no intercept."""
-        named = [each for each in self.run.candidates(WEIGHTS) if self.run.is_named(WEIGHTS, each)]
+        named = [each for each in self._candidates(WEIGHTS) if self.run.is_named(WEIGHTS, each)]
         if not named:
             return absent("weights")
         found = self.judge_part(WEIGHTS, lambda result: result.w, 1e-6, among=named).finding
@@ -273,7 +282,7 @@ class Stages(OnExamples[Result]):
     @stage("Predictions")
     def predictions(self) -> Finding:
         result, points = self.theirs(), self.state.points
-        vectors = self.run.vectors(PREDICTIONS, len(points))
+        vectors = [each for each in self._candidates(PREDICTIONS) if each.shape == (len(points),)]
         named = [each for each in vectors if self.run.is_named(PREDICTIONS, each)]
         if not named:
             return absent("predictions on the training set")
@@ -292,7 +301,7 @@ class Stages(OnExamples[Result]):
 
     @stage("Error")
     def error(self) -> Finding:
-        named = [each for each in self.run.candidates(ERROR) if self.run.is_named(ERROR, each)]
+        named = [each for each in self._candidates(ERROR) if self.run.is_named(ERROR, each)]
         named = [each for each in named if not each.shape and "[" not in each.name]
         if not named:
             return absent("error")
@@ -311,7 +320,7 @@ class Stages(OnExamples[Result]):
         if result.test_mse is not None:
             others["It is the test mean squared error."] = result.test_mse
         moved = self._rounding_of_fit()
-        if mse <= moved**2 and abs(stored.values) <= 4 * moved**2:
+        if np.sqrt(mse) <= moved and np.sqrt(abs(stored.values)) <= 2 * moved:
             self.run.take(ERROR, stored)
             return right("It is 0, but for rounding.")
         share = min(0.01, 4 * moved / (np.sqrt(mse) or 1))

@@ -104,3 +104,10 @@ def test_library_solvers_are_never_called_wrong():
     sgd = SGDRegressor(random_state=0).fit(LINE.points.X, LINE.points.y)
     run = {"X": LINE.points.X, "y": LINE.points.y, "w": sgd.coef_, "b": sgd.intercept_}
     assert check_run(TOPIC, LINE, run).verdict == "undecided"
+
+
+@pytest.mark.parametrize("bug, wrong", [("", []), ("bias penalised", ["weights"])])
+def test_results_that_the_program_rounded_are_judged_to_their_digits(bug, wrong):
+    report = check_run(TOPIC, RIDGE, {k: np.round(v, 4) for k, v in closed_form(bug).items()})
+    assert report.wrong_stages == wrong
+    assert report.verdict != "undecided"
