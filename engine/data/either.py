@@ -1,17 +1,13 @@
 """Telling a corpus of messages from a table of features, for a topic that takes either."""
 
 import re
-from pathlib import Path
-from typing import Any
 
-from mlchalk.engine.core.data_kind import Columns, DataKind
+from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.topic import Topic
 
 from . import array_files
-from .archive import File, listed, tables_among
+from .archive import File, tables_among
 from .corpus.from_table import is_of_messages
-from .corpus.reader import corpus_root
 from .decoding import decode
 from .table.arff import is_arff
 from .table.formats import sheet_of
@@ -20,24 +16,11 @@ from .table.limits import MAX_TEXT_BYTES
 _HEAD = 50_000  # bytes, from which a file's share of digits or of letters is taken
 
 
-def kind_for(topic: Topic[Any, Any], path: Path, columns: Columns) -> DataKind[Any]:
-    """The one of the topic's kinds of data that should read `path`."""
-    kinds = {kind.holds_messages: kind for kind in topic.data_kinds.values()}
-    return kinds[is_corpus(path, columns)] if len(kinds) == 2 else kinds.popitem()[1]
-
-
-def is_corpus(path: Path, columns: Columns) -> bool:
-    """Whether `path` has folders of spam and ham, or a table with a column of messages.
+def holds_messages(files: list[File], columns: Columns) -> bool:
+    """Whether there are folders of spam and ham, or a table with a column of messages.
 
     What cannot be read goes to the reader that is likelier to say why.
     """
-    if columns.transposed:
-        return False
-    with listed(corpus_root(path)) as files:
-        return holds_messages(files, columns)
-
-
-def holds_messages(files: list[File], columns: Columns) -> bool:
     folders = {part.lower() for file in files for part in file.parts[:-1]}
     if folders & {"spam", "ham"} or not files:
         return True

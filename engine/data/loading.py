@@ -38,9 +38,9 @@ def prepare(
         raise InputError(f"{topic.name} takes no data.")
     name, kind = in_use
     if data is not None and len(topic.data_kinds) > 1:
-        from .either import kind_for
+        from .source import Source
 
-        kind = kind_for(topic, data, columns)
+        kind = Source(data).kind_among(topic.data_kinds.values(), columns)
     if columns.test and not (kind.holds_messages or takes_test_set(topic)):
         raise InputError(f"{topic.name} has no test error, so it takes no test file.")
     value = getattr(state, name) if data is None else kind.load(data, columns)

@@ -1,6 +1,6 @@
 """A file or some pasted text, to be read in whichever way the user chooses in a preview."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -44,16 +44,22 @@ class Source:
             with archive.listed(reader.corpus_root(self.origin)) as files:
                 yield files
 
-    def kind_among(self, kinds: list[DataKind[Any]]) -> DataKind[Any]:
-        """Of a topic's one or two kinds of data, the one that suits what is here."""
-        if len(kinds) == 1:
-            return kinds[0]
+    def is_corpus(self, columns: Columns) -> bool:
         with self._files() as files:
-            is_corpus = holds_messages(files, Columns())
-        return next(kind for kind in kinds if kind.holds_messages == is_corpus)
+            return not columns.transposed and holds_messages(files, columns)
+
+    def kind_among(self, kinds: Collection[DataKind[Any]], columns: Columns) -> DataKind[Any]:
+        """Of a topic's kinds of data, the one that suits what is here."""
+        for kind in kinds:
+            if self.name.lower().endswith(kind.suffixes):
+                return kind
+        others = {kind.holds_messages: kind for kind in kinds if not kind.suffixes}
+        return others[self.is_corpus(columns)] if len(others) == 2 else others.popitem()[1]
 
     def read(self, kind: DataKind[Any], columns: Columns) -> Reading | None:
-        """Folders of messages have no table to show."""
+        """Pictures, and folders of messages, have no table to show."""
+        if kind.suffixes:
+            return None
         if isinstance(kind, TableKind):
             if (turned := columns.transposed) not in self._table:
                 with self._files() as files:
@@ -68,6 +74,8 @@ class Source:
         """The data in the chosen columns of a sheet that `read` gave."""
         if isinstance(kind, TableKind) and sheet is not None:
             return kind.from_sheet(sheet, columns)
+        if kind.suffixes:
+            return kind.load(Path(self.origin), columns)
         with self._files() as files:
             corpus = reader.corpus_of(self.name, files, columns)
         kind.dump(corpus)  # here, where there is time, so that saving finds it ready

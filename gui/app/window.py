@@ -228,7 +228,9 @@ class Window(QMainWindow):
 
     def open_file(self) -> None:
         """Ask for a document, or for data to put in this tab."""
-        path = file_dialogs.existing_file(self, "Open", file_dialogs.DOCUMENTS_AND_DATA)
+        data = self.imports.file_patterns
+        kinds = f"MLChalk files and data (*.chalk {data});;MLChalk files (*.chalk)"
+        path = file_dialogs.existing_file(self, "Open", kinds)
         if path and chalk_file.is_saved_file(path):
             self.documents.open(path)
         else:

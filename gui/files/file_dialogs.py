@@ -5,13 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-_DATA = (
-    "*.csv *.tsv *.tab *.txt *.data *.dat *.test *.arff *.libsvm *.svm *.xlsx *.xls *.ods "
-    "*.mat *.npy *.npz *.zip *.gz *.tgz *.tar *.bz2 *.xz"
-)
-DATA = f"Data ({_DATA})"
-DOCUMENTS_AND_DATA = f"MLChalk files and data (*.chalk {_DATA});;MLChalk files (*.chalk);;{DATA}"
-
 
 def existing_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")

@@ -26,6 +26,10 @@ from mlchalk.gui.widgets.drops import local_files
 
 from . import file_dialogs
 
+_PATTERNS = (
+    "*.csv *.tsv *.tab *.txt *.data *.dat *.test *.arff *.libsvm *.svm *.xlsx *.xls *.ods "
+    "*.mat *.npy *.npz *.zip *.gz *.tgz *.tar *.bz2 *.xz"
+)
 _ARRAYS = (".mat", ".npz", ".npy")
 
 
@@ -66,15 +70,20 @@ class ImportCommands(QObject):
             else self._preferences.get(f"corpora/{linked.fingerprint}") or None
         )
 
+    @property
+    def file_patterns(self) -> str:
+        kinds = self._page.topic.data_kinds.values()
+        return " ".join([_PATTERNS, *(f"*{suffix}" for kind in kinds for suffix in kind.suffixes)])
+
     def _ask_file(self, title: str) -> Path | None:
-        return file_dialogs.existing_file(self._page, title, file_dialogs.DATA)
+        return file_dialogs.existing_file(self._page, title, f"Data ({self.file_patterns})")
 
     def ask(self) -> None:
         if self._kind is None:
             return
         page = self._page
         if not any(kind.holds_messages for kind in page.topic.data_kinds.values()):
-            self.open(self._ask_file("Open a table"))
+            self.open(self._ask_file("Open data"))
             return
         menu = QMenu(page)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -163,12 +172,12 @@ class ImportCommands(QObject):
                 self._use(found, path)
                 return
         source, kinds = Source(origin), list(page.topic.data_kinds.values())
-        kind = yield partial(source.kind_among, kinds)
+        kind = yield partial(source.kind_among, kinds, options)
         reading = yield partial(source.read, kind, options)
         if reading is None or (reading.is_plain and path):
             self._use((yield partial(source.load, kind, None, options)), path)
             return
-        kinds.sort(key=lambda each: each is not kind)
+        kinds = [kind, *(each for each in kinds if each is not kind and not each.suffixes)]
         takes_test = kind.holds_messages or takes_test_set(page.topic)
         preview = TablePreview(
             page, source, kinds, options, reading, self._ask_file, takes_test=takes_test

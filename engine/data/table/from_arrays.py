@@ -51,6 +51,9 @@ def sheet_and_unused(
     sheet, used = _table(parts[0], name, transposed)
     if parts[1:]:
         second, also = _table(parts[1], name, transposed)
+        if sheet.label is None and second.label is not None:  # as in anomaly detection
+            unlabelled = {key: value for key, value in parts[1].items() if key != also[-1]}
+            second, also = _table(unlabelled, name, transposed)
         lacks_labels = sheet.label is not None and second.label is None
         if _feature_count(second) == _feature_count(sheet) and not lacks_labels:
             sheet, used = replace(sheet, test=replace(second, has_header=False)), used + also

@@ -182,6 +182,8 @@ def data_options(name):
         return ["--data", "t.csv", "--label", "2", "--features", "1", "--positive", "ham"]
     Path("t.csv").write_text(BITS if name == "naive-bayes" else POINTS)
     labelled = ["--positive", "x"] if kind.needs.label_kind == "classes" else []
+    if kind.needs.feature_counts[-1] == 1:
+        labelled += ["--features", "a"]
     others = {"number": ["--features", "a", "--label", "b"], None: ["--features", "a,b"]}
     return ["--data", "t.csv", *others.get(kind.needs.label_kind, labelled)]
 

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from mlchalk.engine.core.data_kind import Columns
-from mlchalk.engine.data.either import is_corpus
+from mlchalk.engine.data.source import Source
 
 
 def table(header, row):
@@ -29,16 +29,18 @@ def test_a_table_is_a_corpus_only_if_its_examples_are_texts(tmp_path, text, expe
     (tmp_path / "t.csv").write_text(text)
     with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
         archive.writestr("t.csv", text)
-    assert [is_corpus(tmp_path / name, Columns()) for name in ("t.csv", "t.zip")] == [expected] * 2
+    assert [Source(tmp_path / name).is_corpus(Columns()) for name in ("t.csv", "t.zip")] == [
+        expected
+    ] * 2
 
 
 def test_the_chosen_features_decide(tmp_path):
     (tmp_path / "t.csv").write_text(MESSAGES)
-    assert is_corpus(tmp_path / "t.csv", Columns(("text",)))
-    assert not is_corpus(tmp_path / "t.csv", Columns(("length",), "y"))
+    assert Source(tmp_path / "t.csv").is_corpus(Columns(("text",)))
+    assert not Source(tmp_path / "t.csv").is_corpus(Columns(("length",), "y"))
 
 
 def test_folders_of_spam_and_ham_are_a_corpus_whatever_the_messages_say(tmp_path):
     (tmp_path / "Spam").mkdir()
     (tmp_path / "Spam" / "1.txt").write_text(NUMBERS)
-    assert is_corpus(tmp_path, Columns())
+    assert Source(tmp_path).is_corpus(Columns())

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
@@ -161,3 +162,12 @@ def test_the_preview_can_overrule_whether_a_table_is_of_messages(open_tab):
     summary(tab)
     tab.press("messages")
     assert use(tab).words == ("dry", "quite", "very", "wet")
+
+
+def test_a_tab_that_takes_pictures_tells_one_from_a_table(open_tab, saved, tmp_path):
+    tab = open_tab("k-means")
+    Image.fromarray(np.arange(48, dtype=np.uint8).reshape(4, 4, 3)).save(tmp_path / "tile.png")
+    drop(tab, tmp_path / "tile.png")
+    assert tab.state.picture.pixels.shape == (4, 4, 3)
+    drop(tab, saved("x.dat", X))
+    assert (use(tab).X.tolist(), tab.state.picture) == (X.tolist(), None)
