@@ -61,6 +61,10 @@
   A point has a vector $x$ of _features_, and a label: $y = 1$ for the class
   #quoted(v.classes.at(1)), and $y = 0$ for #quoted(v.classes.at(0)). The model gives it
   $ p = P(y = 1 | x) = sigma(b + w^top x), $
+] else if concealed or v == none [
+  An example has a vector $x$ of _features_, and a label $y$ of 0 or 1. For an email, $x$ is a _bag
+  of words_, which counts each dictionary word, and $y = 1$ means spam. The model gives it
+  $ p = P(y = 1 | x) = sigma(b + w^top x), $
 ] else [
   An email is a _bag of words_: a vector $x$ that counts each dictionary word, and ignores word
   order. Its label is $y = 1$ for spam and $y = 0$ for ham (not spam). The model gives it
@@ -96,8 +100,8 @@ $ epsilon = - sum_(i = 1)^n [y_i log p_i + (1 - y_i) log(1 - p_i)] + lambda norm
 
 #if numbers [
   = The decision boundary
-  A point is called positive if $p > 1 slash 2$, which is where its score $z = b + w^top x$ is above
-  0. So the _decision boundary_ $z = 0$ is a line, or in more dimensions a _hyperplane_. A longer
+  A point is called positive if $p > 1 slash 2$, which is where its score $z = b + w^top x$ is
+  above 0. So the _decision boundary_ $z = 0$ is a line, or in more dimensions a _hyperplane_. A longer
   $w$ makes $p$ change faster across it.
 
   _Polynomial features_ bend the boundary. At degree 2, the model sees $(x_1, x_2)$ as

@@ -57,15 +57,18 @@ class _StepSolver:
 
     def __init__(self, A: Array, curvature: Array, factor: Cholesky | None) -> None:
         self.A, self.curvature, self.factor = A, curvature, factor
+        self.is_singular = False  # the last step left out directions that rounding has lost
         # Single precision halves the memory that each product reads, and a step need not be exact.
         self.rough = A.astype(np.float32) if A.shape[1] > _MAX_DIRECT_COLUMNS else None
 
     def step(self, weights: Array, gradient: Array) -> Array:
+        self.is_singular = False
         if (step := self._by_conjugate_gradients(weights, gradient)) is not None:
             return step
         H = gram(self.A, weights)
         H.flat[:: len(H) + 1] += self.curvature
         self.factor = Cholesky.of(H)
+        self.is_singular = self.factor is None
         return self.factor.solve(gradient) if self.factor else np.linalg.lstsq(H, gradient)[0]
 
     def _by_conjugate_gradients(self, weights: Array, gradient: Array) -> Array | None:
@@ -130,8 +133,8 @@ def maximise(
             if reached.log_p.sum() - penalty @ (z + size * step) ** 2 >= value - rounding:
                 break
         else:
-            return Climb(z, eta, terms, bool(is_last))
+            return Climb(z, eta, terms, bool(is_last) and not solver.is_singular)
         z, eta, terms = z + size * step, eta + size * change, reached
         if is_last:
-            return Climb(z, eta, terms, True)
+            return Climb(z, eta, terms, not solver.is_singular)
     return Climb(z, eta, terms, False)

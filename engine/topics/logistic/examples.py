@@ -145,8 +145,8 @@ EXAMPLES = (
     Example(
         "zigzag",
         "Numbers: unequal scales make a zigzag",
-        "Length varies far more than width, so the loss is a narrow valley. Steps bounce across "
-        "it and creep along it. Press Standardise.",
+        "Length varies far more than width, so steps bounce in w₁ while they creep in w₂. Press "
+        "Standardise, and a much larger η is safe.",
         {"points": _STRETCHED, "eta": 0.0075, "iterations": 40, "probe": (4, -1.5)},
     ),
     Example(

@@ -47,7 +47,7 @@ def optimum(result: Result) -> str:
             "it, so with λ = 0 there is no optimum."
         )
     if found.theta is None:
-        return "Rounding keeps Newton's method from an answer here. Try a larger λ."
+        return "Rounding hides the optimum. Standardised features, or a larger λ, may show it."
     w = show(found.theta[0], 3) if len(found.theta) == 2 else abridged(found.theta[:-1], 3)
     place = f"w = {w} and b = {show(found.theta[-1], 3)}"
     if found.kind == "ridge":

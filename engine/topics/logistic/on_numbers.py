@@ -67,7 +67,15 @@ class OnNumbers(Runs):
     def find_optimum(self, y: Array, lam: float) -> Optimum:
         if lam:
             return optimum.penalised(self.design, y, lam)
-        return optimum.unpenalised(self.independent_design, y)
+        found = optimum.unpenalised(self.independent_design, y)
+        return Optimum("unknown") if found.kind != "separated" and self._has_lost_rank() else found
+
+    def _has_lost_rank(self) -> bool:
+        """Whether rounding alone makes the powers of a feature, such as a year, look dependent."""
+        if self.state.degree == 1 or not self.independent_design.is_ridge:
+            return False
+        centred = self.polynomial.with_ones(self.state.dataset.standardised().X)[:, :-1]
+        return bool(Design.independent(centred).A.shape[1] > self.independent_design.A.shape[1])
 
     @part.when(has_numbers)
     def optimum(self) -> Optimum:

@@ -22,7 +22,7 @@ class Result(Classifier[State], OnNumbers, OnEmails):
         summary, best = super().error_summary(), self.optimum.theta
         if best is None or not summary:
             return summary
-        summary = f"After {counted(self.state.iterations, 'update')}:   {summary}"
+        summary = f"After the descent:   {summary}"
         if self.state.plots != "penalty" or self.best_test_errors is None:
             return summary
         return f"{summary}   The optimum: {counted(self.best_test_errors, 'test error')}."
@@ -34,6 +34,10 @@ class Result(Classifier[State], OnNumbers, OnEmails):
         scores = self.decision_scores(data)
         return None if scores is None else scores > 0
 
-    def predict_messages(self) -> Array | None:
+    def message_scores(self) -> Array | None:
         theta = self.run.theta
-        return None if self.overflow_step else self.features() @ theta[:-1] + theta[-1] > 0
+        return None if self.overflow_step else self.features() @ theta[:-1] + theta[-1]
+
+    def predict_messages(self) -> Array | None:
+        scores = self.message_scores()
+        return None if scores is None else scores > 0

@@ -32,11 +32,13 @@ def sentence(result: Result, focus: Focus) -> str:
 
 
 def _on_numbers(result: Result, step: int) -> str:
-    """Describe the descent, and then the other curves or the optimum."""
+    """Describe the descent, any other curves, and then the optimum if there is room."""
     if _is_diverging(result, step):
         return _divergence(result, step)
     others = _other_curves(result, step) if step else ""
-    return f"{number_narration.descent(result, step)} {others or number_narration.optimum(result)}"
+    descent = f"{number_narration.descent(result, step)} {others}".strip()
+    longer = f"{descent} {number_narration.optimum(result)}"
+    return descent if others and len(longer) > MAX_LENGTH else longer
 
 
 def _is_diverging(result: Result, step: int) -> bool:

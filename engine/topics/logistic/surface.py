@@ -7,7 +7,17 @@ from mlchalk.engine.numerics.quadrature import summarised
 
 from .algorithm import sigmoid
 
-_COARSER = 3  # times than the plot's own grid, since the loss is smooth
+_COARSER = 4  # times than the plot's own grid, since the loss is smooth
+
+
+def _cubic_weights(known: int, wanted: int) -> Array:
+    """The matrix (wanted, known) that interpolates even samples, each from the nearest four."""
+    places = np.linspace(0, known - 1, wanted)
+    firsts = (places.astype(int) - 1).clip(0, known - 4)
+    nearest = np.vander(places - firsts, 4) @ np.linalg.inv(np.vander(np.arange(4)))
+    weights = np.zeros((wanted, known))
+    np.put_along_axis(weights, firsts[:, None] + np.arange(4), nearest, axis=1)
+    return weights
 
 
 class Surface:
@@ -26,7 +36,14 @@ class Surface:
 
     def loss(self, xs: Array, ys: Array) -> Array:
         """The loss on a grid with these axes, up to a constant."""
-        xs, ys = (np.linspace(t[0], t[-1], 2 + len(t) // _COARSER) for t in (xs, ys))
+        coarse = self._sampled(
+            *(np.linspace(t[0], t[-1], 5 + len(t) // _COARSER) for t in (xs, ys))
+        )
+        up, across = map(_cubic_weights, coarse.shape, (len(ys), len(xs)))
+        with np.errstate(all="ignore"):
+            return np.asarray(up @ coarse @ across.T)
+
+    def _sampled(self, xs: Array, ys: Array) -> Array:
         across, up = xs - self.at[0], ys[:, None] - self.at[1]
         first, second, held = self.nodes.T
         with np.errstate(all="ignore"):

@@ -194,3 +194,17 @@ def test_the_help_menus_map_and_the_check_panel_lead_to_a_question(open_tab):
     tab.command("course-map")
     tab.press("open-question")
     assert panel_of(tab).part.name == "homework-1a-w"
+
+
+@pytest.mark.parametrize(
+    ("topic", "example", "name"),
+    [("logistic", "polynomial", "homework-3.4b"), ("glm", "three-features", "midterm-1a")],
+)
+def test_a_question_has_its_own_data_whatever_shape_the_tab_holds(open_tab, topic, example, name):
+    tab = open_tab(topic, example)
+    own = tab.state
+    panel = go_to(tab, name)
+    assert tab.state.points == panel.part.state().points != own.points
+    assert not tab.page.plot_area.banner.is_problem
+    tab.window.course.close()
+    assert tab.state == own

@@ -83,6 +83,13 @@ def test_with_a_repeated_column_any_split_of_its_weight_is_right():
         assert check("logistic", data=data, answer={"best_w": answer}).verdict == verdict
 
 
+def test_powers_that_only_rounding_makes_dependent_give_no_optimum():
+    X, y = drawn(80, 1)
+    result = on(X + 2000, y, degree=6)
+    assert result.best_w is None and result.has_optimum is None
+    assert "Rounding hides the optimum" in sentence(result)
+
+
 def test_the_pictures_are_slices_of_the_model_and_of_the_loss():
     X, y = drawn(1500, 3)
     result = on(X, y, degree=2, lam=0.5, shown=(3, 1), probe=(0.5, -1, 2))
