@@ -133,14 +133,14 @@ EXAMPLES = (
         "Numbers: descending to the optimum",
         "Press Play: the boundary turns as w walks down the surface to Newton's optimum. Drag η, λ "
         "or any point.",
-        {"points": _OVERLAPPING, "eta": 0.05, "iterations": 40, "probe": (1.2, -1.2)},
+        {"points": _OVERLAPPING, "eta": 0.05, "iterations": 40, "probe": (1.8, 2.1)},
     ),
     Example(
         "numbers-step-sizes",
         "Numbers: five step sizes",
         "Every run heads for the same optimum. Small steps are slow, and steps that are too large "
         "never settle.",
-        {"points": _OVERLAPPING, "plots": "five-steps", "iterations": 40, "probe": (1.2, -1.2)},
+        {"points": _OVERLAPPING, "plots": "five-steps", "iterations": 40, "probe": (1.8, 2.1)},
     ),
     Example(
         "zigzag",
