@@ -11,24 +11,9 @@ from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.grading import practice
 from mlchalk.engine.grading.answers import is_finite
-from mlchalk.engine.grading.checking import check
-from mlchalk.engine.grading.slips import Trials
 
 PROBLEMS = 100  # for each topic
 GUESSES = 5  # for each problem
-
-
-def as_typed(answer: Any) -> str:
-    """As a student gives it: a whole number as it is, and any other to three decimals."""
-
-    def typed(value: Any) -> str:
-        if not is_finite(value):
-            return str(value)
-        if abs(value - round(value)) < 1e-9:
-            return str(round(value))
-        return f"{float(value):.3f}" if abs(value) >= 0.0995 else f"{float(value):.3g}"
-
-    return ", ".join(map(typed, flatten(answer)))
 
 
 def random_answer(right: Any, rng: np.random.Generator) -> list[Any]:
@@ -48,18 +33,13 @@ def random_answer(right: Any, rng: np.random.Generator) -> list[Any]:
 def _measure(name: str, seeds: range) -> tuple[int, int, int, int, int]:
     """Wrong guesses, and those explained; then real slips, those named, and those explained."""
     topic, rng = topics.load(name), np.random.default_rng(seeds.start)
-    slips = {slip.name: slip for slip in topic.slips}
     wrong, by_chance, real, named, explained = 0, 0, 0, 0, 0
-    for seed in seeds:
-        drawn = practice.draw(topic, seed)
-        problem = drawn.problem
-        trials = Trials(drawn.state, problem.output)
-        guesses = [(None, random_answer(drawn.answer, rng)) for _ in range(GUESSES)]
-        for trap, answer in [*guesses, *((t, trials.value((slips[t],))) for t in problem.traps)]:
+    for blank in (blank for seed in seeds for blank in practice.draw(topic, seed).blanks):
+        guesses = range(GUESSES if blank.form == "numbers" else 0)
+        tried = [("", random_answer(blank.right, rng)) for _ in guesses]
+        for trap, answer in [*tried, *((each.name, each.value) for each in blank.wrong)]:
             try:
-                found = check(
-                    topic, drawn.state, problem.output, as_typed(answer), problem.ruled_out
-                )
+                found = blank.judge(blank.typed(answer))
             except InputError:
                 continue
             if trap:

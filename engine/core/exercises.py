@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .arrays import Array
+from .problems import ProblemKind as ProblemKind
 from .results import Results
 from .settings import Settings
 from .tables import Table
@@ -56,15 +55,6 @@ class Problem:
     traps: tuple[str, ...]  # the slips it exposes: a draw on which one goes unseen is rejected
     given: Table | None = None
     ruled_out: tuple[str, ...] = ()  # slips that its text makes impossible, so never blamed
-
-
-@dataclass(frozen=True)
-class ProblemKind:
-    """A named kind of practice problem. `generate` returns None to reject a dull draw."""
-
-    name: str
-    title: str  # for the Practice panel's list, up to about 28 characters
-    generate: Callable[[np.random.Generator], Problem | None]
 
 
 @dataclass(frozen=True)

@@ -2,25 +2,36 @@
 
 import secrets
 import zlib
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from mlchalk.engine.core import exercises
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Problem, Slip, slipped
 from mlchalk.engine.core.kinds import Integer
+from mlchalk.engine.core.problems import (
+    Answer,
+    Expression,
+    Numbers,
+    Part,
+    Picked,
+    Placed,
+    Problem,
+)
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.topic import Topic
 
-from .slips import Trials, differ
+from .blanks import Blank, NumberBlank
+from .formula_blank import FormulaBlank
+from .picture_blanks import LineBlank, PickBlank, PlaceBlank
+from .verdict import Diagnosis
 
 MAX_DRAWS = 2000
 MAX_SEED = 10**15 - 1
-# Answers closer than this share could be confused when they are given to three digits.
-_APART = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,9 +43,37 @@ class WorksheetOptions(Settings):
 @dataclass(frozen=True)
 class PracticeProblem:
     topic: str
+    kind: str
     problem: Problem
     state: Settings
-    answer: Any
+    blanks: tuple[Blank, ...]  # one for each part
+
+    def judge(self, index: int, answers: Sequence[str]) -> Diagnosis:
+        """Judge the answer to one part, given the typed answers to that part and those before it.
+
+        An answer that is wrong, but follows from the student's own earlier answers, is correct.
+        Raises InputError if it cannot be read.
+        """
+        blank, text = self.blanks[index], answers[index]
+        found = blank.judge(text)
+        if found.verdict == "correct" or not any(each.strip() for each in answers[:index]):
+            return found
+        earlier = [each.right for each in self.blanks[:index]]
+        for before, each in enumerate(self.blanks[:index]):
+            with suppress(InputError):  # one that is blank or unreadable is taken as right
+                earlier[before] = each.read(answers[before])
+        with suppress(InputError):
+            carried = blank.judge_following(text, earlier)
+            if carried and carried.verdict == "correct":
+                return replace(
+                    carried, message="Correct, given your earlier answer.", is_carried=True
+                )
+        return found
+
+
+def letter(index: int) -> str:
+    """The letter of a part: a, b, c, …"""
+    return chr(ord("a") + index)
 
 
 def unguessable_seed() -> int:
@@ -45,40 +84,45 @@ def unguessable_seed() -> int:
 def draw(
     topic: Topic[Any, Any], seed: int, variant: int = 0, kind: str | None = None
 ) -> PracticeProblem:
-    """A problem of the named kind, or of any. The same arguments always give the same problem."""
-    rng = np.random.default_rng([seed, variant, zlib.crc32(topic.name.encode())])
-    kinds = (topic.problem_kind(kind),) if kind else topic.problems
-    generate = kinds[rng.integers(len(kinds)) if len(kinds) > 1 else 0].generate
+    """A problem of the named kind, or of any. The same arguments always give the same problem.
+
+    The kind that is drawn depends on the seed alone, so that a seed's variants are equally hard.
+    """
+    code = zlib.crc32(topic.name.encode())
+    drawn_kind = np.random.default_rng([seed, code]).integers(len(topic.problems))
+    chosen = topic.problem_kind(kind) if kind else topic.problems[drawn_kind]
+    rng = np.random.default_rng([seed, variant, code, zlib.crc32(chosen.name.encode())])
     for _ in range(MAX_DRAWS):
         checkpoint()
-        problem = generate(rng)
-        if problem is not None and (drawn := _if_fair(topic, problem)):
-            return drawn
+        if (problem := chosen.generate(rng)) is None:
+            continue
+        with suppress(InputError):
+            drawn = set_problem(topic, chosen.name, _in_parts(problem))
+            if all(blank.is_fair() for blank in drawn.blanks):
+                return drawn
     raise InputError(f"Seed {seed} gave no fair problem for {topic.name}: try another.")
 
 
-def _if_fair(topic: Topic[Any, Any], problem: Problem) -> PracticeProblem | None:
-    """Fair means that the right answer and each trap's answer can all be told apart."""
+def _in_parts(problem: Any) -> Problem:
+    if not isinstance(problem, exercises.Problem):
+        return problem  # type: ignore[no-any-return]
+    answer = Numbers(problem.output, 6, problem.traps)
+    part = Part("", answer, (problem.hint, problem.hint), problem.solution)
+    return Problem(problem.settings, problem.text, (part,), problem.given, None, problem.ruled_out)
+
+
+def set_problem(topic: Topic[Any, Any], kind: str, problem: Problem) -> PracticeProblem:
     state = topic.state().changed(problem.settings)
-    slips = {slip.name: slip for slip in topic.slips}
-    results = [topic.result(state), *(slipped((slips[name],), state) for name in problem.traps)]
-    try:
-        answers = [getattr(result, problem.output) for result in results]
-    except InputError:
-        return None
-    if any(answer is None for answer in answers):
-        return None
-    is_fair = all(differ(first, second, _APART) for first, second in combinations(answers, 2))
-    if not is_fair or any(
-        _is_near_miss(slip, state, problem.output, answers[0])
-        for slip in topic.slips
-        if slip.name not in problem.ruled_out
-    ):
-        return None
-    return PracticeProblem(topic.name, problem, state, answers[0])
+    blanks = tuple(_blank(topic, state, problem, part.answer) for part in problem.parts)
+    return PracticeProblem(topic.name, kind, problem, state, blanks)
 
 
-def _is_near_miss(slip: Slip, state: Settings, output: str, right: Any) -> bool:
-    """A slip that moves the answer only slightly would leave a rounded right answer undecided."""
-    value = Trials(state, output).value((slip,))
-    return value is not None and differ(value, right) and not differ(value, right, _APART)
+def _blank(topic: Topic[Any, Any], state: Settings, problem: Problem, answer: Answer) -> Blank:
+    if isinstance(answer, Numbers):
+        return NumberBlank(topic, state, problem, answer)
+    if isinstance(answer, Expression):
+        return FormulaBlank(answer)
+    assert problem.figure is not None, "an answer on the picture needs a figure"
+    if isinstance(answer, Picked):
+        return PickBlank(problem.figure, answer)
+    return (PlaceBlank if isinstance(answer, Placed) else LineBlank)(problem.figure, answer)

@@ -30,6 +30,7 @@ class Diagnosis:
     curves: Curves | None = None
     first_wrong_line: int | None = None  # of a derivation or a proof, numbered from 1
     sure: tuple[str, ...] = ()  # where only some of a candidate's slips are sure, those
+    is_carried: bool = False  # it is right only given the student's own earlier answers
 
     @property
     def causes(self) -> list[str]:

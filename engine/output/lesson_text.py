@@ -27,12 +27,13 @@ def lesson_text(inputs: Mapping[str, Any]) -> str:
 def html_text(html: str) -> str:
     """The words and maths of a page that Typst wrote as HTML."""
     body = html[html.index("<body>") : html.rindex("</body>") + len("</body>")]
-    text = _text(fromstring(re.sub(r"<(br|hr|wbr)>", r"<\1/>", body)))
+    text = element_text(fromstring(re.sub(r"<(br|hr|wbr)>", r"<\1/>", body)))
     return re.sub(r"\s*\n\n\s*", "\n\n", re.sub(" +", " ", text)).strip()
 
 
-def _text(element: Element) -> str:
-    tag, parts = element.tag, [_text(child) for child in element]
+def element_text(element: Element) -> str:
+    """The text of an element of HTML or MathML."""
+    tag, parts = element.tag, [element_text(child) for child in element]
     if tag == "mi":
         # Mathematical italics are spelt out letter by letter by screen readers.
         return "".join(

@@ -52,8 +52,8 @@ def key(
 ) -> dict[str, Any]:
     def solved(drawn: PracticeProblem, figure: bytes) -> dict[str, Any]:
         return _question(drawn) | {
-            "solution": drawn.problem.solution,
-            "answer": f"Answer: {show(drawn.answer, 5)}",
+            "solution": drawn.problem.parts[0].solution,
+            "answer": f"Answer: {show(drawn.blanks[0].right, 5)}",
             "figure": list(figure),
         }
 

@@ -11,7 +11,6 @@ from mlchalk.engine.core.exercises import Prediction
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading import practice
-from mlchalk.engine.grading.checking import check
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
@@ -48,9 +47,11 @@ class _Problem(QWidget):
         self._worker = worker
         self._field.textChanged.connect(self.verdict.clear)
         self.verdict.judged.connect(self._judged)
-        steps = [f"{number}. {step}" for number, step in enumerate(problem.solution, 1)]
-        self.hint = label(f"Hint: {problem.hint}", "muted", wrap=True)
-        self.solution = label("\n\n".join([*steps, f"Answer: {show(drawn.answer, 5)}"]), wrap=True)
+        steps = [f"{number}. {step}" for number, step in enumerate(problem.parts[0].solution, 1)]
+        self.hint = label(f"Hint: {problem.parts[0].hints[0]}", "muted", wrap=True)
+        self.solution = label(
+            "\n\n".join([*steps, f"Answer: {show(drawn.blanks[0].right, 5)}"]), wrap=True
+        )
         buttons = row(
             button("practice-check", "Check", "Judge your answer", self._check, primary=True),
             button("hint", "Hint", "A nudge that does not give the answer", self.hint.show),
@@ -78,9 +79,7 @@ class _Problem(QWidget):
         return view
 
     def _check(self) -> None:
-        problem, typed = self.drawn.problem, self._field.toPlainText()
-        asked = self._plot_area.topic, self.drawn.state, problem.output
-        self.verdict.judge(self._worker, partial(check, *asked, typed, problem.ruled_out))
+        self.verdict.judge(self._worker, partial(self.drawn.judge, 0, [self._field.toPlainText()]))
 
     def _judged(self, found: Diagnosis) -> None:
         if found.verdict == "correct":

@@ -1,0 +1,185 @@
+"""The blanks of a practice problem: each one's right answer, and how a typed answer is judged."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from mlchalk.engine.core.arrays import flatten
+from mlchalk.engine.core.comparison import Comparison
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.problems import Mistake, Numbers, Problem
+from mlchalk.engine.core.results import output
+from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.core.topic import Topic
+
+from .answers import is_finite
+from .checking import check
+from .reading import read_answer
+from .slips import Trials, differ
+from .verdict import Diagnosis
+
+# Answers closer than this share could be confused when they are given to three digits.
+_APART = 0.02
+_ASKED = "asked"  # the name of the output that a function of the result is given
+
+
+class Blank(ABC):
+    """One part's answer. `judge` and `read` raise InputError for text that cannot be read."""
+
+    form: str  # "numbers", "formula" or "picture"
+    instruction: str  # how to give the answer
+
+    @property
+    @abstractmethod
+    def right(self) -> Any:
+        """The right answer's value, as `read` would give it."""
+
+    @property
+    @abstractmethod
+    def wrong(self) -> Sequence[Mistake]:
+        """The known wrong answers that this part is meant to expose."""
+
+    @abstractmethod
+    def typed(self, value: Any) -> str:
+        """A value as a student would type it, to the precision that is asked for."""
+
+    @abstractmethod
+    def read(self, text: str) -> Any:
+        """The value of a typed answer, for the later parts to follow from."""
+
+    @abstractmethod
+    def judge(self, text: str) -> Diagnosis: ...
+
+    def judge_following(self, text: str, earlier: Sequence[Any]) -> Diagnosis | None:
+        """The verdict against what follows from these earlier answers, if anything does."""
+        return None
+
+    def is_fair(self) -> bool:
+        """Whether the right answer and each known wrong one are told apart when they are typed."""
+        found = [self.judge(self.typed(mistake.value)) for mistake in self.wrong]
+        return all(
+            each.verdict != "correct" and each.candidates == ((mistake.name,),)
+            for each, mistake in zip(found, self.wrong, strict=True)
+        )
+
+
+def _with_output(topic: Topic[Any, Any], compute: Any, compare: Comparison) -> Topic[Any, Any]:
+    """The topic with one more output, on which all its slips can be tried."""
+    asked = output("this answer", compare=compare)(lambda result: compute(result))
+    result = type("Asked", (topic.result,), {_ASKED: asked})
+    slips = (replace(s, result=type("Slipped", (s.result, result), {})) for s in topic.slips)
+    return replace(topic, result=result, slips=tuple(slips), search=None)
+
+
+class NumberBlank(Blank):
+    form = "numbers"
+
+    def __init__(
+        self, topic: Topic[Any, Any], state: Settings, problem: Problem, answer: Numbers
+    ) -> None:
+        self.answer, self._state, self._ruled_out = answer, state, problem.ruled_out
+        self._name = answer.quantity if isinstance(answer.quantity, str) else _ASKED
+        if not isinstance(answer.quantity, str):
+            topic = _with_output(topic, answer.quantity, answer.compare)
+        self.compare: Comparison = topic.result.outputs()[self._name].compare
+        own = (
+            Slip(name, type("Mistaken", (topic.result,), {self._name: value}), advice)
+            for name, advice, value in answer.mistakes
+        )
+        self._topic = replace(topic, slips=(*topic.slips, *own))
+        self.instruction = self._instruction()
+
+    @cached_property
+    def right(self) -> Any:
+        return getattr(self._topic.result(self._state), self._name)
+
+    def _instruction(self) -> str:
+        values, decimals = flatten(self.right), self.answer.decimals
+        if self.right is None or not all(map(is_finite, values)):
+            return "Answer yes or no." if isinstance(self.right, bool | np.bool_) else ""
+        precision = "exactly" if decimals is None else f"to {counted(decimals, 'decimal')}"
+        if self.compare.has_free_length:
+            return "List them, separated by commas."
+        if len(values) == 1:
+            return f"Give it {precision}."
+        by_rows = ", row by row" if np.ndim(self.right) > 1 and np.shape(self.right)[1] > 1 else ""
+        return f"Give {len(values)} numbers {precision}{by_rows}."
+
+    @cached_property
+    def wrong(self) -> list[Mistake]:
+        trials, slips = Trials(self._state, self._name), {s.name: s for s in self._topic.slips}
+        traps = (Mistake(n, slips[n].advice, trials.value((slips[n],))) for n in self.answer.traps)
+        return [*traps, *self.answer.mistakes]
+
+    def typed(self, value: Any) -> str:
+        def entry(each: Any) -> str:
+            if isinstance(each, bool):
+                return "yes" if each else "no"
+            if self.answer.decimals is None or not is_finite(each):
+                return show(round(each, 10) + 0 if isinstance(each, float) else each, 12).replace(
+                    "−", "-"
+                )
+            return f"{round(float(each), self.answer.decimals) + 0.0:.{self.answer.decimals}f}"
+
+        return ", ".join(map(entry, flatten(value)))
+
+    def read(self, text: str) -> Any:
+        values = [entry.plain for entry in read_answer(text, self.right)]
+        if self.compare.has_free_length:
+            return np.array(values)
+        if len(values) != len(flatten(self.right)):
+            raise InputError(
+                f"The answer should have {counted(len(flatten(self.right)), 'value')}."
+            )
+        return np.reshape(values, np.shape(self.right)) if np.ndim(self.right) else values[0]
+
+    def judge(self, text: str) -> Diagnosis:
+        return check(self._topic, self._state, self._name, text, self._ruled_out)
+
+    def judge_following(self, text: str, earlier: Sequence[Any]) -> Diagnosis | None:
+        if self.answer.follows is None:
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                value = self.answer.follows(*earlier)
+        except (
+            ArithmeticError,
+            ValueError,
+            TypeError,
+            IndexError,
+        ):  # their answers can be anything
+            return None
+        if value is None or any(each != each for each in flatten(value)):
+            return None
+        bare = replace(self._topic, slips=())
+        return check(_with_output(bare, lambda _: value, self.compare), self._state, _ASKED, text)
+
+    def is_fair(self) -> bool:
+        """A slip that moves the answer only slightly would leave a rounded right answer undecided."""
+        values = [self.right, *(mistake.value for mistake in self.wrong)]
+        if any(value is None for value in values):
+            return False
+        if not all(differ(first, second, _APART) for first, second in combinations(values, 2)):
+            return False
+        trials = Trials(self._state, self._name)
+        others = (trials.value((s,)) for s in self._topic.slips if s.name not in self._ruled_out)
+        if any(
+            v is not None and differ(v, self.right) and not differ(v, self.right, _APART)
+            for v in others
+        ):
+            return False
+        if self.judge(self.typed(self.right)).verdict != "correct":
+            return False
+        is_plain = type(self.compare) is Comparison and len(set(map(self.typed, values))) == len(
+            values
+        )
+        return is_plain or all(
+            (m.name,) in self.judge(self.typed(m.value)).candidates for m in self.wrong
+        )

@@ -1,0 +1,56 @@
+import pytest
+
+from mlchalk.engine import InputError
+from mlchalk.engine.core.latex import column, tex
+from mlchalk.engine.output import math_text
+from mlchalk.engine.output.lesson_text import html_text
+from mlchalk.engine.output.typeset import typeset_source
+
+SOURCE = """#import "/lessons/formula.typ": math-text
+#math-text(json(bytes(sys.inputs.given)).text)"""
+
+
+def typeset(text):
+    (page,) = typeset_source(SOURCE, {"text": math_text.for_typst(text)}, "html")
+    return html_text(page.decode())
+
+
+@pytest.mark.parametrize(
+    "text", ["From $5 to $6.", '#panic("x") *bold* @ref <label> // ` $ alone', "a $ b $ c"]
+)
+def test_what_is_not_a_formula_stays_text(text):
+    assert typeset(text) == math_text.plain(text) == text
+
+
+def test_text_inside_a_formula_and_an_escaped_dollar_stay_text():
+    assert "#panic(1)" in typeset(r"$\text{#panic(1)}$")
+    assert typeset(math_text.escaped("$x$")) == "$x$"
+
+
+@pytest.mark.parametrize(
+    ("latex", "read"),
+    [
+        (r"\frac{1}{2}\|w\|^2", "1/2‖w‖^2"),
+        (r"\sum_{i=1}^n \alpha_i", "∑_(i=1)^nα_i"),
+        (r"\arg\min_w \sqrt{w}", "argmin_w√w"),
+        (tex([[1, -2.5], [3e-7, 1e-15]]), "[1−2.5;3×10^(−7)0]"),
+        (column([1, 2]), "[1;2]"),
+    ],
+)
+def test_a_formula_is_typeset_as_it_is_written(latex, read):
+    assert "".join(typeset(f"${latex}$").split()) == read
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"\foo x", r"\\foo is not a command"),
+        (r"\frac{a", "braces"),
+        ("x^", "missing"),
+        (r"\def\a{\a\a}\a", "not supported"),
+        ("x^{" * 40 + "1" + "}" * 40, "too deeply"),
+    ],
+)
+def test_a_formula_that_cannot_be_typeset_is_refused_with_its_cause(latex, cause):
+    with pytest.raises(InputError, match=cause):
+        math_text.for_typst(f"${latex}$")
