@@ -46,7 +46,7 @@ class Numbers:
 
 
 # What a symbol's values are drawn as. An "each" symbol has one value for each of n examples, and is
-# written with an index, as x_i is. "rows" is n × d, and "covariance" is d × d and positive definite.
+# written with an index, as x_i is. "rows" is n × d, and "covariance" is positive definite.
 Shape = Literal[
     "number",
     "positive",
@@ -146,7 +146,7 @@ class Trace(NamedTuple):
 class Figure:
     """A picture that a problem gives, on screen and on paper. It has a grid to read values from.
 
-    If `is_numbered`, the points of `marks` are numbered from 1, in the order in which they are listed.
+    If `is_numbered`, the points of `marks` are numbered from 1, in their order.
     """
 
     x_label: str

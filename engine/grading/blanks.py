@@ -162,7 +162,7 @@ class NumberBlank(Blank):
         return check(_with_output(bare, lambda _: value, self.compare), self._state, _ASKED, text)
 
     def is_fair(self) -> bool:
-        """A slip that moves the answer only slightly would leave a rounded right answer undecided."""
+        """No slip may move the answer only slightly, or a rounded answer would be undecided."""
         values = [self.right, *(mistake.value for mistake in self.wrong)]
         if any(value is None for value in values):
             return False

@@ -57,7 +57,8 @@ class PictureBlank(Blank):
     def _written(self, xy: Array) -> str:
         """A place, to a thousandth of the figure."""
         places = np.ceil(2.5 - np.log10(self._size)).astype(int)
-        return f"({', '.join(plain(round(float(v), int(p)) + 0.0, 9) for v, p in zip(xy, places, strict=True))})"
+        x, y = (plain(round(float(xy[i]), int(places[i])) + 0.0, 9) for i in (0, 1))
+        return f"({x}, {y})"
 
 
 class PickBlank(PictureBlank):
@@ -131,7 +132,7 @@ class LineBlank(PictureBlank):
         return weights * self._size / length, float((c + weights @ self._low) / length)
 
     def _ends_in_square(self, line: Any) -> Array:
-        """Where a line (2, 2) enters and leaves the figure. One that misses it is cut at its width."""
+        """Where a line enters and leaves the figure (2, 2). One that misses it is cut short."""
         normal, offset = self._scaled(line)
         along, foot = np.array([normal[1], -normal[0]]), 0.5 - (normal.sum() / 2 + offset) * normal
         is_used = np.abs(along) > 1e-9

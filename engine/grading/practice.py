@@ -48,6 +48,11 @@ class PracticeProblem:
     state: Settings
     blanks: tuple[Blank, ...]  # one for each part
 
+    @property
+    def answer(self) -> Any:
+        """The right answer to the last part."""
+        return self.blanks[-1].right
+
     def judge(self, index: int, answers: Sequence[str]) -> Diagnosis:
         """Judge the answer to one part, given the typed answers to that part and those before it.
 

@@ -1,8 +1,8 @@
-"""Text with formulas in it, as LaTeX between dollar signs. Everything else stays text.
+r"""Text with formulas in it, as LaTeX between dollar signs. Everything else stays text.
 
 As in Pandoc, an opening $ has no space after it, and a closing one has no space before it and no
-digit after it. So "from $5 to $6" holds no formula. `$$…$$` stands on a line of its own, and `\$` is
-a dollar sign. LaTeX is read into a layout that travels as JSON, so Typst never evaluates any of it.
+digit after it. So "from $5 to $6" holds no formula. `$$…$$` stands on a line of its own, and
+`\$` is a dollar sign. LaTeX is read into a layout that travels as JSON, which Typst never runs.
 """
 
 import html
@@ -35,6 +35,7 @@ _ACCENTS = {
     "˙": "\u0307",
     "¨": "\u0308",
 }
+_SCRIPT_COUNTS = {"msub": 1, "msup": 1, "msubsup": 2}
 _FENCES = {"(": ")", "[": "]", "{": "}", "|": "|", "∣": "∣", "‖": "‖"}
 
 
@@ -65,7 +66,7 @@ def escaped(text: str) -> str:
 
 
 def for_typst(text: str) -> list[Layout]:
-    """JSON for `math-text` in assets/lessons/formula.typ. A formula that is wrong raises InputError."""
+    """JSON for `math-text` in assets/lessons/formula.typ. A bad formula raises InputError."""
     return [
         [kind, source if kind == "text" else _layout(_mathml(source, kind), source, 0)]
         for kind, source in pieces(text)
@@ -107,7 +108,11 @@ def _mathml(latex: str, kind: str) -> Element:
         )
     except Exception as error:  # the library has a class for each fault, with no common base
         raise _unreadable(latex, "something in it is missing, or is in the wrong place") from error
-    for each in element.iter():
+    for each in list(element.iter()):
+        if (scripts := _SCRIPT_COUNTS.get(each.tag)) and len(each) > scripts + 1:
+            base = Element("mrow")  # a matrix and its brackets come as three children
+            base.extend(each[:-scripts])
+            each[:-scripts] = [base]
         each.text = html.unescape(each.text or "").replace("\xa0", " ")
     return element
 

@@ -212,7 +212,8 @@ def _one_more_point(rng: np.random.Generator) -> Problem:
             f"Their sum is ${size} \\mu$.",
         ),
         (
-            rf"The new sum is ${size} \mu + x$, so the mean is $\frac{{{size} \mu + x}}{{{size + 1}}}$.",
+            rf"The new sum is ${size} \mu + x$.",
+            f"Divide it by the new size, {size + 1}.",
         ),
     )
     unmoved = Mistake(
@@ -235,8 +236,8 @@ def _one_more_point(rng: np.random.Generator) -> Problem:
         marks=2,
     )
     text = (
-        rf"A k-means cluster has {size} examples, and its centre $\mu$ is their mean. A new example "
-        "$x$ joins it. The inertia is the sum of the squared distances to the centre."
+        rf"A k-means cluster has {size} examples, and its centre $\mu$ is their mean. A new "
+        "example $x$ joins it. The inertia is the sum of the squared distances to the centre."
     )
     return Problem({"points": Dataset.of(X), "start": [(0, 0)]}, text, (centre, rise))
 

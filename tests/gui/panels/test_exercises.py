@@ -4,7 +4,6 @@ import pytest
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.exercises import slipped
 
 
 def typed(value):
@@ -55,15 +54,13 @@ def test_a_problem_goes_from_question_to_diagnosis_to_hint_to_solution(open_tab,
     assert all(table.given for table in [tab.panel("Numbers").view.table] if len(table.rows))
     assert not tab.panel("Check").isEnabled()
     tab.panel("Practice")
-    slip = next(slip for slip in plot_area.topic.slips if slip.name == drawn.problem.traps[0])
-    tab.answer(
-        "practice-answer",
-        typed(getattr(slipped((slip,), drawn.state), drawn.problem.output)),
-    )
+    blank = drawn.blanks[0]
+    slip = blank.wrong[0]
+    tab.answer("practice-answer", blank.typed(slip.value))
     assert slip.advice in problem.verdict.message
     tab.press("hint")
     assert problem.hint.isVisible() and plot_area.concealed and not problem.solution.isVisible()
-    tab.answer("practice-answer", typed(drawn.answer))
+    tab.answer("practice-answer", blank.typed(blank.right))
     assert problem.solution.isVisible() and not plot_area.concealed
 
 

@@ -39,7 +39,9 @@ def test_a_right_method_with_rounded_steps_is_correct_or_close(kind):
     for seed in range(60, 100):
         drawn = practice.draw(TOPIC, seed, kind=kind)
         problem = drawn.problem
-        for answer in rounded_answers(drawn.state, problem.output):
+        for answer in rounded_answers(drawn.state, problem.parts[-1].answer.quantity):
             typed = " ".join(f"{entry:.3f}" for entry in answer)
-            found = checking.check(TOPIC, drawn.state, problem.output, typed, problem.ruled_out)
+            found = checking.check(
+                TOPIC, drawn.state, problem.parts[-1].answer.quantity, typed, problem.ruled_out
+            )
             assert found.verdict in ("correct", "close"), (seed, typed)

@@ -77,4 +77,4 @@ def test_slips_are_not_retrained_on_a_long_run():
 @pytest.mark.parametrize("kind", [kind.name for kind in TOPIC.problems])
 def test_a_solution_ends_on_the_answer(kind):
     drawn = practice.draw(TOPIC, 1, kind=kind)
-    assert f"{abs(flatten(drawn.answer)[0]):.4g}" in drawn.problem.solution[-1]
+    assert f"{abs(flatten(drawn.answer)[0]):.4g}" in drawn.problem.parts[-1].solution[-1]

@@ -53,5 +53,9 @@ def test_a_slip_does_what_its_advice_says(name, A, b, x):
 
 def test_a_problem_rules_out_only_the_slips_about_gradient_descent():
     problem = practice.draw(TOPIC, 0, kind="newton-step").problem
-    on_descent = {n for n, (output, _) in by_hand(*CASES[0]).items() if output != problem.output}
+    on_descent = {
+        n
+        for n, (output, _) in by_hand(*CASES[0]).items()
+        if output != problem.parts[-1].answer.quantity
+    }
     assert set(problem.ruled_out) == on_descent
