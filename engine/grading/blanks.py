@@ -109,7 +109,7 @@ class NumberBlank(Blank):
             return "List them, separated by commas."
         if len(values) == 1:
             return f"Give it {precision}."
-        by_rows = ", row by row" if np.ndim(self.right) > 1 and np.shape(self.right)[1] > 1 else ""
+        by_rows = ", row by row" if any(len(flatten(row)) > 1 for row in self.right) else ""
         return f"Give {len(values)} numbers {precision}{by_rows}."
 
     @cached_property
@@ -138,7 +138,10 @@ class NumberBlank(Blank):
             raise InputError(
                 f"The answer should have {counted(len(flatten(self.right)), 'value')}."
             )
-        return np.reshape(values, np.shape(self.right)) if np.ndim(self.right) else values[0]
+        try:
+            return np.reshape(values, np.shape(self.right))[()]
+        except ValueError:  # its rows differ in length
+            return np.array(values)
 
     def judge(self, text: str) -> Diagnosis:
         return check(self._topic, self._state, self._name, text, self._ruled_out)

@@ -183,12 +183,19 @@ def test_predictions_have_examples_and_choices(topic):
 def test_every_slip_changes_some_answer_and_is_traced(topic):
     asked = [
         (topic.start(example.name), name)
+        for is_slow in (True, False)
         for example in reversed(topic.examples)
         for name, output in topic.result.outputs().items()
-        if not output.slow or example == topic.examples[0]
+        if output.slow == is_slow
     ]
-    drawn = [practice.draw(topic, s, kind=kind.name) for kind in topic.problems for s in range(3)]
+    drawn = [practice.draw(topic, s, kind=kind.name) for kind in topic.problems for s in range(5)]
     exposed = {wrong.name for each in drawn for blank in each.blanks for wrong in blank.wrong}
+    asked += [
+        (each.state, part.answer.quantity)
+        for each in drawn
+        for part in each.problem.parts
+        if isinstance(getattr(part.answer, "quantity", None), str)
+    ]
     if topic.name == "logistic":  # the built-in emails are all ASCII
         typed_emails = "spam: free café; ham: lunch free; spam: free offer"
         asked.insert(0, (topic.state().changed({"typed_emails": typed_emails}), "norm_w"))

@@ -242,7 +242,11 @@ def test_three_decimals_decide_a_practice_problem():
         drawn = draw(TOPIC, seed)
         typed = " ".join(f"{value:.3f}" for value in np.atleast_1d(drawn.answer))
         found = checking.check(
-            TOPIC, drawn.state, drawn.problem.output, typed, drawn.problem.ruled_out
+            TOPIC,
+            drawn.state,
+            drawn.problem.parts[-1].answer.quantity,
+            typed,
+            drawn.problem.ruled_out,
         )
         assert found.verdict == "correct"
 
