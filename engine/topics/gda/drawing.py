@@ -23,10 +23,10 @@ class Marginals(NamedTuple):
         """Where the means are drawn (k, 2). With one feature, each class has its own row."""
         return np.column_stack([self.means, np.arange(len(self.means))])[:, :2]
 
-    def outline(self, y: int) -> Array:
-        """Return curves (c, m, 2): ellipses at 1 and 2 s.d., or on a line the class's density."""
+    def outline(self, y: int, deviations: tuple[float, ...]) -> Array:
+        """Return curves (c, m, 2): ellipses at these s.d., or on a line the class's density."""
         if self.means.shape[1] == 2:
-            return ellipses(self.means[y], self.covariances[y])
+            return ellipses(self.means[y], self.covariances[y], deviations)
         spreads, z = np.sqrt(self.covariances[:, 0, 0]), np.linspace(-3.5, 3.5, 71)
         peak = 0.6 * spreads.min() / spreads[y] if spreads.min() else 0.6
         bell = self.means[y] + spreads[y] * z, y + peak * np.exp(-(z**2) / 2)

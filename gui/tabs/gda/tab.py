@@ -27,6 +27,17 @@ _X_LABEL = "distance from the probe"
 _MAX_NAMED = 4  # more classes than this are named only in the legend of the plane
 
 
+def _deviations(class_count: int) -> tuple[int, ...]:
+    """Two ellipses for each of many classes would hide the points."""
+    return (1, 2) if class_count <= _MAX_NAMED else (1,)
+
+
+def _legend_name(name: str, class_count: int) -> str:
+    if class_count > _MAX_NAMED:
+        return ""
+    return f"class {name}" if len(name) <= 2 else name
+
+
 class _ClassLayers(NamedTuple):
     outline: Curve
     border: Contours
@@ -67,7 +78,8 @@ class Tab(View[State, Result]):
         self.classes += [self._layers_for(y) for y in range(len(self.classes), points.k)]
         curves = [curve for each in self.classes for curve in (each.outline, each.border)]
         raise_above_dense_points((*curves, self.boundary), len(points))
-        self.classes[1].outline.update_style("density" if points.d == 1 else "1 and 2 s.d.")
+        contours = " and ".join(map(str, _deviations(points.k)))
+        self.classes[1].outline.update_style("density" if points.d == 1 else f"{contours} s.d.")
         self.classes[0].border.update_style("boundary")
         is_binary = points.k == 2
         self.plane.set_title("Posterior and boundary" if is_binary else "Predicted class")
@@ -83,7 +95,7 @@ class Tab(View[State, Result]):
         ):
             layer.hide()
         self.means.at(result.marginals.places)
-        outlines = [result.marginals.outline(y) for y in range(points.k)]
+        outlines = [result.marginals.outline(y, _deviations(points.k)) for y in range(points.k)]
         for layers, curves in zip(self.classes, outlines, strict=False):
             layers.outline.set(curves[..., 0], curves[..., 1])
         self.plane.include(outlines if points.d == 1 else [])
@@ -93,11 +105,12 @@ class Tab(View[State, Result]):
             for plot in (self.joint, self.odds):
                 plot.fit([-1, 1], [-1, 1])
             return
-        self.section_line.set(*section.ends.T)
+        if points.d > 1:
+            self.section_line.set(*section.ends.T)
         for layers, name, ell in zip(
             self.classes, points.classes, section.log_joints.T, strict=False
         ):
-            layers.parabola.update_style(f"class {name}" if points.k <= _MAX_NAMED else "")
+            layers.parabola.update_style(_legend_name(name, points.k))
             layers.parabola.set(section.distance, ell)
         self.at_probe[0].set(np.zeros(points.k), np.asarray(result.probe_log_joints))
         if points.k == 2:

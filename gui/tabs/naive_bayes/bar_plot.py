@@ -23,7 +23,7 @@ class BarPlot(Plot):
     def __init__(self, title: str, x_label: str) -> None:
         super().__init__(title, x_label, zoomable=False)
         self.bars = [Bars(self, role=class_style(y)["role"]) for y in (0, 1)]
-        self.total = Bars(self, role="model")
+        self.total = Bars(self, role="ink", opacity=0.7)
         Line(self, role="ink", width=1).vertical(0)
         self.values = Labels(self, size=11.5, hollow=True)
 

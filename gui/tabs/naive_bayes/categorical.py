@@ -13,7 +13,6 @@ from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.naive_bayes.categorical import narration
 from mlchalk.engine.topics.naive_bayes.categorical.model import Model
 from mlchalk.engine.topics.naive_bayes.estimates import normalised
-from mlchalk.engine.topics.naive_bayes.inputs.data_kind import CategoriesKind
 from mlchalk.engine.topics.naive_bayes.inputs.probabilities import (
     MAX_TYPED_FEATURES,
     PROBABILITY,
@@ -28,20 +27,23 @@ from mlchalk.gui.widgets.buttons import ToolButton, column, label, row, widget_o
 from mlchalk.gui.widgets.table import TableView
 
 from .bar_plot import BarPlot
-from .picture import Picture, show_source
+from .picture import Picture
 
 _FEATURE, _VALUE, _FIRST_CLASS = range(3)  # the columns of the table of probabilities
 _MAX_TERMS, _MAX_CLASSES = 8, 5  # drawn as bars
 
 
 class _EvenTable(TableView):
-    """A table whose columns share any spare width."""
+    """A table whose columns share any spare width, and whose names give way if there is none."""
 
     def _size_columns(self, *, reset: bool) -> None:
         self.horizontalHeader().setStretchLastSection(False)
         super()._size_columns(reset=reset)
         count = len(self.table.header)
         spare = self.viewport().width() - self.horizontalHeader().length()
+        if spare < 0 and count:
+            least = min(self.columnWidth(0), self.theme.px(110))
+            self.setColumnWidth(0, max(least, self.columnWidth(0) + spare))
         for at in range(count if spare >= count else 0):
             self.setColumnWidth(at, self.columnWidth(at) + spare // count)
 
@@ -69,7 +71,7 @@ class CategoricalPicture(Picture):
             table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.evidence = view.add("terms", BarPlot("Evidence in x", "log ratio"))
         self.posteriors = view.add("posteriors", BarPlot("Posterior", "P(class | x)"))
-        self.source = Banner("source", 12.5, 32, boxed=False)
+        self.hint = Banner("hint", 12.5, 32, boxed=False)
         self._build_tools()
         tables = column(
             label("P(value | class)", "heading"),
@@ -120,9 +122,7 @@ class CategoricalPicture(Picture):
         self._forget = tool("keep-table", "Forget data", tip, self._forget_data)
         tip = "Estimate the table from rows of your own"
         opener = tool("open-rows", "Open…", tip, self.view.open_wanted.emit)
-        self.tools = widget_of(
-            row((self.source, 1), *self._typed_tools, self._forget, opener, gap=2)
-        )
+        self.tools = widget_of(row((self.hint, 1), *self._typed_tools, self._forget, opener, gap=2))
         self.view.tools.append(self.tools)
 
     # Choosing the example x.
@@ -214,7 +214,8 @@ class CategoricalPicture(Picture):
             tool.setVisible(is_typed)
         self._forget.setVisible(not is_typed and len(values) <= MAX_TYPED_FEATURES)
         typed = "Double-click a cell to type. The last value makes up the total."
-        show_source(self.source, typed if is_typed else f"{CategoriesKind().text(state.data)}.")
+        estimated = "Click a value to put it in x, and again to make it unknown."
+        self.hint.set_text(typed if is_typed else estimated)
         self._result = None
 
     def draw(self, result: Result, focus: Focus) -> None:

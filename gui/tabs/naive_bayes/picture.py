@@ -1,15 +1,11 @@
 """The base of the picture for one form of Naive Bayes."""
 
-import html
-import textwrap
-
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
 from mlchalk.gui.tabs.view import View
-from mlchalk.gui.widgets.banner import Banner
 
 
 class Picture(QWidget):
@@ -27,9 +23,3 @@ class Picture(QWidget):
 
     def reveal(self, revealed: bool) -> None:
         raise NotImplementedError
-
-
-def show_source(banner: Banner, text: str) -> None:
-    """Say where the data came from in two lines, and in full in the tooltip."""
-    banner.set_text(textwrap.shorten(text, 150, placeholder="… (hover for all)"))
-    banner.setToolTip(f"<p>{html.escape(text)}</p>")

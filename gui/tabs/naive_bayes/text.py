@@ -5,6 +5,7 @@ import numpy as np
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.corpus.bag_of_words import Corpus
 from mlchalk.engine.data.corpus.kind import CorpusKind
+from mlchalk.engine.topics.naive_bayes.products import clipped
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import MAX_MESSAGE_LENGTH, State
 from mlchalk.gui.tabs.view import View
@@ -13,9 +14,10 @@ from mlchalk.gui.widgets.buttons import ToolButton, column, row, widget_of
 from mlchalk.gui.widgets.message_box import MessageBox
 
 from .bar_plot import BarPlot
-from .picture import Picture, show_source
+from .picture import Picture
 
 _TELLING, _MAX_TERMS = 8, 7  # words drawn for each class, and for the message
+_MAX_SOURCE_LENGTH = 200  # characters, which fill two lines
 _DARKEST = 10.0  # the log ratio at which a word with a factor of 0 is shaded
 
 
@@ -64,7 +66,7 @@ class TextPicture(Picture):
     def show_state(self, state: State) -> None:
         corpus = state.corpus_in_use
         assert corpus is not None
-        show_source(self.source, f"{CorpusKind().text(corpus)}.")
+        self.source.set_text(clipped(CorpusKind().text(corpus), _MAX_SOURCE_LENGTH))
         self.opener.setText("Open…" if corpus.has_texts else "Locate…")
         # An opened email cannot be edited, so its text never reaches a setting that is saved.
         self.box.setReadOnly(state.email > 0)

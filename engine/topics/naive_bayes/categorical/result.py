@@ -16,6 +16,7 @@ from mlchalk.engine.topics.naive_bayes.estimates import (
     ranked,
     winners,
 )
+from mlchalk.engine.topics.naive_bayes.products import clipped
 from mlchalk.engine.topics.naive_bayes.state import is_categorical
 from mlchalk.engine.topics.naive_bayes.steps import Steps
 
@@ -95,5 +96,7 @@ class CategoricalResult(Steps):
         pair = (0, 1) if len(log_q) == 2 else (second, best)
         values, words = log_ratios(model.log_factors(codes)[:, 0], pair), model.words(codes[:, 0])
         order = [j for j in ranked(values).tolist() if codes[j, 0] >= 0]
-        names = [f"{model.names[j]} = {words[j]}" for j in order]
+        names = [
+            f"{clipped(model.names[j], max(8, 17 - len(words[j])))} = {words[j]}" for j in order
+        ]
         return Terms(pair, float(log_ratios(self._log_priors(), pair)), names, values[order])

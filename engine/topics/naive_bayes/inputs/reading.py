@@ -111,10 +111,12 @@ def _read_feature(sheet: Sheet, column: int) -> _Feature:
     found = categories(short, 0, is_label=False)
     is_fractional = any(isinstance(key, float) and not key.is_integer() for key in found)
     if len(found) > (_MAX_FRACTIONAL if is_fractional else MAX_VALUES):
+        cause = (
+            "and looks like a measurement" if is_fractional else f"and the limit is {MAX_VALUES}"
+        )
         raise ChoiceError(
-            f"{sheet.name}, {quoted(name)} has {len(found):,} different values. Naive Bayes here "
-            f"takes categories, up to {MAX_VALUES} to a feature, and GDA takes measurements. "
-            "Choose other features",
+            f"{sheet.name}, {quoted(name)} has {len(found):,} different values, {cause}. Naive "
+            "Bayes here takes categories, and GDA takes measurements. Choose other features",
             "--features",
         )
     indices, values = read_classes(short, 0, max_classes=MAX_VALUES)
