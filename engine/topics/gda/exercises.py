@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from mlchalk.engine.core.arrays import frozen
 from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Table
@@ -31,6 +32,20 @@ PREDICTIONS = (
         ),
         explanation="The log-odds is a difference of two quadratics in x. With unequal covariances "
         "a quadratic term is left, so the boundary is a conic.",
+    ),
+    Prediction(
+        "Overfitting",
+        "Two classes have 15 features and 20 training points each. In truth their covariances are "
+        "equal. Which model makes fewer test errors?",
+        "many-features",
+        options=("One shared covariance", "A covariance for each class", "They make the same"),
+        reasons=(
+            "It estimates half as many covariance entries from the same points, so it varies less",
+            "A more flexible model always predicts better",
+            "Equal true covariances give equal estimates",
+        ),
+        explanation="Each covariance has 120 entries to estimate. From 20 points the two estimates "
+        "differ by chance, and the quadratic boundary follows that noise.",
     ),
 )
 
@@ -82,7 +97,42 @@ def _posterior(rng: np.random.Generator, *, shared: bool) -> Problem | None:
     )
 
 
+def _three_classes(rng: np.random.Generator) -> Problem | None:
+    """Ask for three posteriors on a line. Each class is in pairs about its mean."""
+    means, arms = np.sort(rng.choice(8, 3, replace=False)), rng.integers(1, 4, 3)
+    sizes = rng.permutation([2, 2, 4])
+    groups = [
+        mu + arm * np.resize([-1, 1], m) for mu, arm, m in zip(means, arms, sizes, strict=True)
+    ]
+    X, y = frozen(np.concatenate(groups)[:, None]), frozen(np.repeat(range(3), sizes), int)
+    probe = int(rng.integers(1, 7))
+    settings = {"points": Dataset(X, y, ("x",), classes=("A", "B", "C")), "probe": [probe]}
+    result = Result(State().changed(settings))
+    if result.probe_posteriors is None or result.probe_posteriors.min() < 0.05:
+        return None
+    joints = np.exp(result.log_joints([probe]))
+    rows = [(name, show(np.sort(x))) for name, x in zip("ABC", groups, strict=True)]
+    return Problem(
+        settings,
+        "probe_posteriors",
+        text="Fit GDA to this one feature by maximum likelihood, with a variance for each class. "
+        f"Find P(A | x), P(B | x) and P(C | x) at x = {probe}, to three decimals.",
+        given=Table("Training set", ("Class", "Values of x"), rows),
+        hint="Each class needs a prior, a mean and a variance. Bayes' rule then shares the "
+        "probability among all three.",
+        solution=(
+            f"The priors are {show(result.priors)}, the means {show(means)}, and the variances "
+            f"{show(arms**2)}.",
+            f"Each prior times its Gaussian density at x gives {show(joints)}.",
+            f"Dividing by their sum gives {show(result.probe_posteriors)}.",
+        ),
+        traps=("unbiased-covariance", "prior-left-out", "determinant-left-out"),
+        ruled_out=("unweighted-pooling", "other-class"),
+    )
+
+
 PROBLEMS = (
     ProblemKind("one-covariance", "Posterior, one covariance", partial(_posterior, shared=True)),
     ProblemKind("two-covariances", "Posterior, two covariances", partial(_posterior, shared=False)),
+    ProblemKind("three-classes", "Posteriors, three classes", _three_classes),
 )

@@ -103,7 +103,7 @@ class Result(Classifier[State]):
     def phi(self) -> float | None:
         return float(self.priors[1]) if len(self.priors) == 2 else None
 
-    @output("Means μ₀, μ₁", when=is_conic)
+    @output("Means μ₀, μ₁, …", when=is_conic)
     def means(self) -> list[Array]:
         return [algorithm.fit_mean(X) for X in self.classes]
 
@@ -114,7 +114,7 @@ class Result(Classifier[State]):
         separate = map(self.class_covariance, range(k))
         return [self.pool(separate)] * k if self.state.shared_covariance else list(separate)
 
-    @output("Covariances Σ₀, Σ₁", when=is_conic, pattern=_covariance_pattern)
+    @output("Covariances Σ₀, Σ₁, …", when=is_conic, pattern=_covariance_pattern)
     def covariances(self) -> list[Array] | None:
         points = self.state.points
         return self.Sigmas if points.k * points.d**2 <= MAX_ENTRIES else None

@@ -166,9 +166,9 @@ def _spam_problem(rng: np.random.Generator, event_model: str) -> Problem | None:
         return None
     estimates, counted = result.word_estimates, "emails" if is_bernoulli else "tokens"
     counts = [
-        f"In {name}, {show(estimates.counts[:, y])} of the {estimates.totals[0, y]} {counted} "
-        f"{'have' if is_bernoulli else 'are'} each word. Add 1 to each count, and "
-        f"{estimates.choices[0]} to the total."
+        f"In {name} the four words' counts are {show(estimates.counts[:, y])}, out of "
+        f"{estimates.totals[0, y]} {counted}. Add 1 to each count, and {estimates.choices[0]} to "
+        "the total."
         for y, name in enumerate(result.emails().classes)
     ]
     powers = [message_powers(result, y) for y in (0, 1)]

@@ -25,23 +25,23 @@ CASES = [  # the slips made, and whether the covariance is shared
 ]
 
 
-def student(shared, slips=()):
+def student(shared, slips=(), classes=CLASSES, probe=PROBE):
     """The posterior as a student computes it, with each slip as the line that makes it."""
-    is_unbiased = "unbiased-covariance" in slips
-    covariances = [np.cov(X.T, bias=not is_unbiased) for X in CLASSES]
+    is_unbiased, k, m = "unbiased-covariance" in slips, len(classes), sum(map(len, classes))
+    covariances = [np.cov(X.T, bias=not is_unbiased) for X in classes]
     if shared and "unweighted-pooling" in slips:
-        covariances = [(covariances[0] + covariances[1]) / 2] * 2
+        covariances = [sum(covariances) / k] * k
     elif shared:
-        centred = np.vstack([X - X.mean(axis=0) for X in CLASSES])
-        covariances = [centred.T @ centred / (15 if is_unbiased else 17)] * 2
+        centred = np.vstack([X - X.mean(axis=0) for X in classes])
+        covariances = [centred.T @ centred / (m - k if is_unbiased else m)] * k
     joint = []
-    for X, Sigma in zip(CLASSES, covariances, strict=True):
-        offset = PROBE - X.mean(axis=0)
+    for X, Sigma in zip(classes, covariances, strict=True):
+        offset = probe - X.mean(axis=0)
         p = np.exp(-offset @ np.linalg.solve(Sigma, offset) / 2) / (2 * np.pi)
         if "determinant-left-out" not in slips:
             p /= np.sqrt(np.linalg.det(Sigma))
         if "prior-left-out" not in slips:
-            p *= len(X) / 17
+            p *= len(X) / m
         joint.append(p)
     return joint[0 if "other-class" in slips else 1] / sum(joint)
 
@@ -54,6 +54,17 @@ def test_a_slip_does_what_its_advice_says(names, shared):
     assert right == pytest.approx(student(shared))
     assert wrong == pytest.approx(student(shared, names))
     assert wrong != pytest.approx(right, rel=1e-3)
+
+
+@pytest.mark.parametrize(("names", "shared"), [c for c in CASES if "other-class" not in c[0]])
+def test_a_slip_does_the_same_with_more_features_and_classes(names, shared):
+    rng, sizes, probe = np.random.default_rng(1), (14, 6, 9), np.array([0.4, 0.9, 0.2])
+    classes = [rng.normal(y / 3, 1 + y / 2, (m, 3)) for y, m in enumerate(sizes)]
+    points = Dataset(np.vstack(classes), np.repeat(range(3), sizes), (*"uvw",), classes=(*"abc",))
+    state = TOPIC.state().changed({"points": points, "probe": probe, "shared_covariance": shared})
+    wrong = slipped(tuple(SLIPS[name] for name in names), state).probe_posteriors[1]
+    assert wrong == pytest.approx(student(shared, names, classes, probe))
+    assert wrong != pytest.approx(student(shared, (), classes, probe), rel=1e-3)
 
 
 def test_every_slip_is_tested():
