@@ -93,15 +93,15 @@ class Result(Classifier[State]):
         points.require_every_class()
         return [points.X[points.target == y] for y in range(points.k)]
 
+    @output("Prior φ of the positive class")
+    def phi(self) -> float | None:
+        return float(self.priors[1]) if len(self.priors) == 2 else None
+
     @output("Priors", when=_has_many_classes)
     def priors(self) -> Array:
         points = self.state.points
         points.require_every_class()
         return algorithm.fit_priors(np.asarray(points.target))
-
-    @output("Prior φ of the positive class")
-    def phi(self) -> float | None:
-        return float(self.priors[1]) if len(self.priors) == 2 else None
 
     @output("Means μ₀, μ₁, …", when=is_conic)
     def means(self) -> list[Array]:

@@ -58,9 +58,9 @@ def test_a_pair_of_slips_is_found_only_when_no_single_one_fits():
 
 def test_several_fits_are_listed_with_a_number_that_separates_them():
     class EvenPrior(GDA.result):
-        @output("φ")
-        def phi(self):
-            return 0.5
+        @output("Priors")
+        def priors(self):
+            return [0.5, 0.5]
 
     topic = replace(GDA, slips=(*GDA.slips, Slip("twin", EvenPrior, "You took φ = ½.")))
     found = checking.check(topic, STATE, "probe_probability", f"{slipped('prior-left-out'):.5f}")
