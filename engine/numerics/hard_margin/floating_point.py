@@ -15,6 +15,7 @@ from mlchalk.engine.numerics.kernels import SHORT_TERMS, Kernel
 from mlchalk.engine.numerics.svm_dual.spaces import KernelSpace
 
 MAX_SUPPORT = 2500
+_SMALL_CORRAL = 100  # members
 _MAX_WORK = 6e11  # in multiplications, of which a kernel value is worth about 150
 _ROUNDING = 1e-15  # of an inner product, as a fraction of the largest
 
@@ -178,7 +179,10 @@ def nearest_in_floats(kernel: Kernel, X: Array, y: Array) -> NearestPoint:
         shortfalls[corral.members] = 0
         violators = np.flatnonzero(shortfalls > 1e-11 * norm2 + rounding_error)
         is_at_limit = search.work > _MAX_WORK or len(corral.members) >= MAX_SUPPORT
-        if is_at_limit or not len(violators) or norm2 < 1000 * rounding_error:
+        # Integers can finish a small corral. A large one must go on until it surrounds the origin.
+        is_large = kernel.is_finite and len(corral.members) > _SMALL_CORRAL
+        floor = rounding_error * (0.01 if is_large else 1000)
+        if is_at_limit or not len(violators) or norm2 < floor:
             break
         corral = search.major_cycle(
             corral, violators[np.argsort(projections[violators])], shortfalls

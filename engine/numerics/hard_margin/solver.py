@@ -178,8 +178,9 @@ def _weights_of_origin(kernel: Kernel, X: Array, y: Array, guess: Array) -> Arra
             inverse = np.linalg.inv(A)
             found, rounding = inverse[:, -1], 1e-15 * (len(A) + kernel.power)
             residual = np.abs(A @ found - np.eye(1, len(A), len(A) - 1)[0])
-            error = np.abs(inverse) @ (residual + rounding * np.abs(A).sum(axis=1))
-            if found.min() > 4 * error.max():
+            error = np.abs(inverse) @ (residual + rounding * np.abs(A) @ np.abs(found))
+            is_stable = (np.abs(inverse) @ np.abs(A).sum(axis=1)).max() * rounding < 0.1
+            if is_stable and found.min() > 4 * error.max():
                 weights[members] = found
                 return weights
     return _contradictory_pair(X, y)

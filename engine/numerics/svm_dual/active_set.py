@@ -26,12 +26,20 @@ class Iterate(NamedTuple):
     is_optimal: bool = False
 
 
-def active_set(problem: DualProblem, beta: Array, max_steps: int) -> Iterate:
-    """Improve `beta` (n,) until it meets the KKT conditions, or for `max_steps` steps."""
+def active_set(
+    problem: DualProblem, beta: Array, max_steps: int, scores: Array | None = None
+) -> Iterate:
+    """Improve `beta` (n,) until it meets the KKT conditions, or for `max_steps` steps.
+
+    Passing its `scores` Kβ (n,), if they are known, saves computing them.
+    """
     space, target, low, high, _ = problem
-    beta = problem.made_feasible(beta)
+    given, beta = beta, problem.made_feasible(beta)
     weights = space.weights(beta)
-    scores = space.scores(weights)
+    if scores is None:
+        scores = space.scores(weights)
+    else:
+        scores = scores + space.scores(space.weights(beta - given))
     is_free = problem.free(beta)
     is_stuck = np.zeros(len(beta), dtype=bool)  # freed, but rounding kept it on its bound
     refinements = 0

@@ -150,8 +150,12 @@ def _fit(
     low, high = np.minimum(0, limit * labels), np.maximum(0, limit * labels)
     low[labels == 0], high[labels == 0] = -2 * C * len(y), 2 * C * len(y)
     problem = DualProblem(space, labels, low, high)
-    guess = _warm_start_alpha(warm, y, C) if _is_smooth(space) else None
-    found = None if guess is None else _solve_warm(problem, np.bincount(group, guess * y))
+    found = None
+    if warm and _is_smooth(space) and (guess := _warm_start_alpha(warm, y, C)) is not None:
+        # If only C has changed, and α has been scaled with it, so have the scores.
+        is_scaled = warm.X is X and warm.y is y and warm.kernel == kernel and warm.bound.any()
+        known = (warm.scores[kept] - warm.b) * (C / warm.C) if is_scaled else None
+        found = _solve_warm(problem, np.bincount(group, guess * y), known)
     beta, weights, scores, _ = found or _solve_cold(problem)
     b = problem.bias(beta, labels - scores)
     w, scores = None, scores + b
@@ -196,21 +200,21 @@ def _primal_objective(norm2: float, margins: Array, limit: Array, bound: Array) 
     )
 
 
-def _warm_start_alpha(warm: Solution | None, y: Array, C: float) -> Array | None:
+def _warm_start_alpha(warm: Solution, y: Array, C: float) -> Array | None:
     """Adapt an earlier α to this problem (n,), or give None if the labels are too different."""
-    if warm is None or len(warm.y) > len(y) or (warm.y != y[: len(warm.y)]).sum() > 1:
+    if len(warm.y) > len(y) or (warm.y != y[: len(warm.y)]).sum() > 1:
         return None
     alpha = np.where(warm.bound, C, warm.alpha * (C / warm.C if warm.bound.any() else 1))
     return np.pad(alpha.clip(0, C), (0, len(y) - len(alpha)))
 
 
-def _solve_warm(problem: DualProblem, beta: Array) -> Iterate | None:
+def _solve_warm(problem: DualProblem, beta: Array, scores: Array | None) -> Iterate | None:
     """Find the maximum if it is a few steps from `beta` and not degenerate, or else give None."""
     size, free = len(beta), int(problem.free(beta).sum())
     # Half the cost of starting again, over the cost of a step, both in rough operations.
     half_restart = 3e7 + 10 * size * min(size, 4 * free + 50) ** 2
     steps = int(half_restart / (1.5e6 + 20 * size * free + 300 * free**2 + free**3))
-    return _recomputed(problem, active_set(problem, beta, steps + 3))
+    return _recomputed(problem, active_set(problem, beta, steps + 3, scores))
 
 
 def _solve_cold(problem: DualProblem) -> Iterate:

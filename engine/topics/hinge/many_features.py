@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.numerics.as_typed import as_typed_integers
 from mlchalk.engine.numerics.svm_dual.solver import Solution, solve_without_bias
 
@@ -23,15 +24,17 @@ def fitted(X: Array, y: Array, C: float) -> tuple[Solution, bool]:
     approached in steps, which end as soon as that happens.
     """
     size = float(np.einsum("ij,ij->", X, X)) / len(X)
+    if size < 1e-200 and X.any():
+        raise InputError("The points are too near the origin to work with: scale them up.")
     cost, before = 1 / (2 * C) if C else np.inf, None
-    if cost * size <= 1e9 or size < 1e-200:
-        fit = solve_without_bias(X, y, min(cost, 1e200))
+    if not size or cost * size <= 1e9:
+        fit = solve_without_bias(X, y, cost if size else 1)
         return fit, fit.exact
     for step in 10.0 ** np.arange(4, 19, 2) / size:
         fit = solve_without_bias(X, y, min(cost, step))
         if not fit.exact:
             return before or fit, False
-        is_still = before is not None and abs(fit.norm2 - before.norm2) <= 1e-7 * fit.norm2
+        is_still = before is not None and np.allclose(fit.scores, before.scores, 1e-6, 1e-6)
         if step >= cost or not fit.bound.any() or is_still:
             return fit, True
         before = fit

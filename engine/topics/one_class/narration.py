@@ -61,7 +61,8 @@ def _about_failure(result: Result) -> str:
             f"more, and the dual has no maximum. {_SUGGESTION}"
         )
     verdict = "Feasible, but the optimum" if result.feasible else "Whether any w is feasible"
-    remedy = "a lower degree" if result.kernel().is_finite else "a wider σ"
+    remedies = {"polynomial": "a lower degree", "gaussian": "a wider σ"}
+    remedy = remedies.get(result.state.kernel, "a Gaussian kernel")
     return (
         f"{verdict} is beyond the solver's limits: the margin is "
         f"{result.optimum.described_bounds()}. Try {remedy}, or standardise the points."

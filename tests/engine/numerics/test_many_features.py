@@ -141,3 +141,10 @@ def test_sparse_ascent_agrees_with_wolfe_in_many_features():
     assert found.norm2 == pytest.approx(
         hard_margin(Kernel("gaussian", sigma=0.5), data.X, data.y).margin2
     )
+
+
+def test_a_start_from_scaled_scores_gives_the_digits_of_a_cold_start():
+    data, kernel, warm = moons(400, 0.25, 1), Kernel("gaussian"), None
+    for C in (1, 1.3, 40, 0.02, 0.03):
+        warm = solver.solve(kernel, data.X, data.y, C, warm=warm)
+        assert np.array_equal(warm.alpha, solver.solve(kernel, data.X, data.y, C).alpha)

@@ -89,3 +89,9 @@ def test_each_fold_is_scored_by_its_own_optimum():
 def test_a_w_of_the_wrong_length_is_refused():
     with pytest.raises(InputError, match="w has 2 numbers, and the data has 5 features"):
         solved(wide_blobs(10, 5, 1), w=(1, 2))
+
+
+@pytest.mark.parametrize("row", [(0, 0, 0), (0.3, 1, -2)])
+def test_one_point_with_both_labels_is_best_left_at_a_score_of_zero(row):
+    result = solved(Dataset.of([row, row], [1, -1]), lam=0)
+    assert (result.best_w, result.best_objective, result.best_is_exact) == ((0, 0, 0), 1, True)
