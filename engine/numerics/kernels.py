@@ -133,6 +133,8 @@ class Kernel:
 
     def _symmetric_gram(self, X: Array) -> Array:
         """Compute the tiles of K (n, n) on one side of its diagonal, and mirror them."""
+        if self.name == "linear":
+            return X @ X.T  # numpy does so itself
         K, tiles = np.empty((len(X), len(X))), list(blocks(len(X), _TILE))
         for count, columns in enumerate(tiles, 1):
             checkpoint()

@@ -57,12 +57,14 @@ def equal_rows(X: Array) -> tuple[Array, Array]:
     if X.shape[1] <= _FEW_FEATURES:
         order = np.lexsort(X.T[::-1])
     else:  # sorting rows as strings of bytes is far quicker; adding 0 turns −0 into 0
-        rows = np.ascontiguousarray(X + 0.0)
-        order = np.argsort(rows.view(f"V{rows[0].nbytes}").ravel(), kind="stable")
+        table = np.ascontiguousarray(X + 0.0)
+        order = np.argsort(table.view(f"V{table[0].nbytes}").ravel(), kind="stable")
     is_first = np.ones(len(X), dtype=bool)
     for start in range(0, len(X), 2000):
-        block = X[order[start : start + 2001]]
-        is_first[start + 1 : start + 2001] = (block[1:] != block[:-1]).any(axis=1)
+        rows = order[start : start + 2001]
+        # Most neighbours differ early, and only the others need be compared in full.
+        alike = np.flatnonzero((X[rows[1:], :8] == X[rows[:-1], :8]).all(axis=1))
+        is_first[start + 1 + alike] = (X[rows[alike + 1]] != X[rows[alike]]).any(axis=1)
     group = np.empty(len(X), dtype=int)
     group[order] = is_first.cumsum() - 1
     return order[is_first], group

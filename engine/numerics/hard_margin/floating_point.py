@@ -103,6 +103,15 @@ class _Search:
             kept, weights = _drop_members(factor, target, weights)
             members, weights, A = members[kept], weights[kept], A[kept][:, kept]
 
+    def from_outliers(self) -> _Corral | None:
+        """A first corral for one class under a Gaussian, whose support is mostly its outliers."""
+        if self.space is None or self.kernel.is_finite or np.ptp(self.y):
+            return None
+        distances = np.einsum("ij,ij->i", self.X, self.X) - self.X @ (2 * self.X.mean(axis=0))
+        members = np.argsort(-distances)[: min(200, 1 + len(self.X) // 10)]
+        self.space.keep_rows(members)
+        return self.minor_cycle(members, np.full(len(members), 1 / len(members)))
+
     def choose_entering(self, corral: _Corral, violators: Array, shortfalls: Array) -> Array:
         """Choose among `violators`, sorted worst first, some that are far from dependent."""
         from scipy.linalg.lapack import dpstrf, dtrtrs
@@ -171,7 +180,7 @@ def nearest_in_floats(kernel: Kernel, X: Array, y: Array) -> NearestPoint:
         weights[first] = 1
         return NearestPoint(weights, scale, 0.0, 1e-280)
     search, rounding_error = _Search(kernel, X, y, scale), _ROUNDING * scale
-    corral = search.minor_cycle(first, np.ones(1))
+    corral = search.from_outliers() or search.minor_cycle(first, np.ones(1))
     while corral:
         last, projections = corral, search.projections(corral)
         norm2 = float(corral.weights @ projections[corral.members])
