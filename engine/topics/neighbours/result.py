@@ -63,8 +63,12 @@ class Result(Classifier[State]):
         return self.winners(self._voters(data))
 
     def decision_scores(self, data: Dataset) -> Array | None:
-        """The positive class's lead in the vote, as a share of the votes."""
-        return 2 * self._voters(data).mean(axis=1) - 1 if self.points.k == 2 else None
+        """The positive class's lead, as a share of the votes. Winning a tie is half a vote."""
+        if self.points.k != 2:
+            return None
+        signs = 2 * self._voters(data) - 1
+        lead = signs.sum(axis=1)
+        return np.asarray(np.where(lead, lead, signs[:, 0] / 2) / self.k)
 
     def _voters(self, data: Dataset) -> Array:
         """The classes (m, k) of each example's neighbours. A training point is one of its own."""

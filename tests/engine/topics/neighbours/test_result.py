@@ -145,3 +145,8 @@ def test_too_much_work_is_refused(monkeypatch):
     monkeypatch.setattr(search, "MAX_DIFFERENCES", 1000)
     with pytest.raises(InputError, match="Use the Euclidean distance"):
         solve(moons(40, 0.2, 1), distance="manhattan").compute_fast()
+
+
+def test_the_score_of_a_tied_vote_has_the_sign_of_its_winner():
+    result = TOPIC.result(TOPIC.start("ties"))
+    assert np.array_equal(result.decision_scores(result.points) > 0, result.predict(result.points))
