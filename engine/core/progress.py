@@ -17,6 +17,7 @@ class Cancelled(Exception):  # noqa: N818 - a request, not an error
 class Monitor:
     fraction: float | None = None
     cancelled: bool = False
+    outer: "Monitor | None" = None  # within an experiment's stage, the monitor of the whole job
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -41,6 +42,14 @@ def checkpoint(fraction: float | None = None) -> None:
         monitor.fraction = fraction
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Within an experiment's stage, let `checkpoint` raise. The stage must catch it and yield."""
+    monitor = _MONITOR.get()
+    with ((monitor and monitor.outer) or Monitor()).watching():
+        yield
+
+
 class Experiment(Generic[T]):
     """Slow work that fills in as it runs, and never holds up a drag.
 
@@ -57,7 +66,7 @@ class Experiment(Generic[T]):
 
     def advance(self) -> None:
         # A cancellation inside the generator would end it for good; it is paused between stages.
-        with Monitor().watching():
+        with Monitor(outer=_MONITOR.get()).watching():
             stage = next(self._stages, None)
         if stage is None:
             self.done = True
@@ -70,3 +79,11 @@ class Experiment(Generic[T]):
             self.advance()
         assert self.so_far is not None, "an experiment yields at least once"
         return self.so_far
+
+
+def experiment(title: str, stages: Iterator[tuple[float, T]], *, at_once: bool) -> Experiment[T]:
+    """An experiment that, if `at_once`, has already run, so that it keeps up with a drag."""
+    made = Experiment(title, stages)
+    if at_once:
+        made.finish()
+    return made

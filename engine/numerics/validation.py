@@ -13,7 +13,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import counted, show
-from mlchalk.engine.core.progress import Experiment
+from mlchalk.engine.core.progress import Cancelled, Experiment, interruptible
 from mlchalk.engine.core.results import Results, output, part
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.data.corpus.bag_of_words import Corpus
@@ -197,10 +197,14 @@ def cross_validate(fit: Callable[[S], Supervised[S]], state: S) -> Iterator[tupl
         test = state.dataset.taken(left_out).with_scaling(training.scaling)
         return fit(once.with_dataset(training)).score(test)
 
-    for fold in range(state.folds):
+    while (fold := len(folds.scores)) < state.folds:
         cause = ""
         try:
-            score = score_of(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold))
+            with interruptible():
+                score = score_of(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold))
+        except Cancelled:  # this fold starts again if the work is resumed
+            yield fold / state.folds, folds
+            continue
         except InputError as error:
             score, cause = None, f" {error}"
         if score is None:

@@ -10,6 +10,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
 
 from .findings import Finding, absent, right
+from .rounded_by_hand import as_rounded
 from .run import Role, Run
 from .stored import Stored
 
@@ -42,7 +43,7 @@ def judge_values(
     wanted = np.asarray(wanted, dtype=float)
     share = max(share, 1e-9, 200 * run.epsilon)
     arrays = among or run.candidates(role)
-    forms = [form for stored in arrays for form in _forms(stored, wanted.shape)]
+    forms = [form for stored in arrays for form in _forms(as_rounded(stored), wanted.shape)]
     named = [(stored, values) for stored, values in forms if run.is_named(role, stored)]
 
     def agrees(stored: Stored, values: Array, other: Any) -> bool:

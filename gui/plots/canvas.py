@@ -17,6 +17,7 @@ from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.data.plane import Plane
 
 from .axis import Axis
+from .coordinates import Drawable
 from .handles import Handle
 from .layer_style import class_style
 from .plot import DragHandles, HeldHandle, Key, Plot, pixel_of
@@ -163,6 +164,13 @@ class Canvas(Plot):
         self.colour_by(np.full(len(self.xy), -1), ())
         self._plain_dots.update_style(size=dot_size(len(self.xy)))
         self._plain_dots.at(self.xy if shown else [])
+
+    def named_layers(self) -> list[Drawable]:
+        """Return the legend's layers, with more than two classes together and in their order."""
+        named = super().named_layers()
+        classes: list[Drawable] = [self.dots[index] for index in sorted(self.dots)]
+        first = [layer for layer in classes if layer in named and self.points.k > 2]
+        return [*first, *(layer for layer in named if layer not in first)]
 
     def _dots_for(self, index: int) -> Dots:
         """Return the layer for one class, making it on first use."""

@@ -70,7 +70,8 @@ class PointTools(QWidget):
         )
         self._class_box = QComboBox()  # in place of the two buttons, for more than two classes
         set_names(self._class_box, "new-class", "Class of new points", "The class of new points")
-        self._class_box.setMaximumWidth(130)
+        self._class_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._class_box.setMaximumWidth(150)
         self._class_box.activated.connect(lambda index: self._set_on_canvases("new_class", index))
         self._listed_classes: tuple[str, ...] = ()
         self._tool_buttons = list(tools.values())
@@ -153,6 +154,7 @@ class PointTools(QWidget):
             self._listed_classes = classes
             self._class_box.clear()
             self._class_box.addItems(classes)
+            self._name_tools()
         self._class_box.setVisible(len(classes) > 2)
         self._class_box.setCurrentIndex(self.canvas.new_class)
         for index, each in self._class_buttons.items():
@@ -189,7 +191,11 @@ class PointTools(QWidget):
         self._style = style
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= self._style.px(700)
+        self._name_tools()
+
+    def _name_tools(self) -> None:
+        """Show the tools' names beside their icons, if there is room."""
+        is_wide = self.width() >= self._style.px(700 if len(self._listed_classes) <= 2 else 800)
         for tool in self._tool_buttons:
             tool.with_text(is_wide)
 

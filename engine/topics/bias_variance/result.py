@@ -4,8 +4,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.experiments import experiment
-from mlchalk.engine.core.progress import Experiment
+from mlchalk.engine.core.progress import Experiment, experiment
 from mlchalk.engine.core.results import Timeline, output, part
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.splits import fold_numbers

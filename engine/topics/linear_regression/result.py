@@ -7,8 +7,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array, flatten, zero_roundoff
 from mlchalk.engine.core.comparison import Typed
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.experiments import experiment
-from mlchalk.engine.core.progress import Experiment, checkpoint
+from mlchalk.engine.core.progress import Experiment, checkpoint, experiment
 from mlchalk.engine.core.results import Timeline, output, part
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.numerics.solution_set import AnySolution

@@ -5,6 +5,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from mlchalk.engine import InputError, solve, topics
+from mlchalk.engine.core.progress import Monitor, checkpoint
 from mlchalk.engine.data.splits import fold_numbers
 from tests.states import wide_points
 
@@ -56,3 +57,21 @@ def test_a_fold_with_no_model_is_reported_and_too_many_folds_are_refused():
     assert result.cv_errors is None and "Without fold 1 there is no model" in result.error_summary()
     with pytest.raises(InputError, match="cannot make 92 folds"):
         solve("gda", points=POINTS, folds=92)
+
+
+def test_a_cancelled_fold_stops_at_once_and_is_done_again_later():
+    monitor, finished = Monitor(), []
+
+    class Slow(TOPIC.result):
+        def predict(self, data):
+            checkpoint()
+            finished.append(len(data))
+            return super().predict(data)
+
+    state = STATE.changed({"folds": 3})
+    experiment = Slow(state).cross_validation
+    monitor.cancelled = True
+    with monitor.watching():
+        experiment.advance()
+    assert not finished and not experiment.done
+    assert experiment.finish().total.errors == TOPIC.result(state).cv_errors
