@@ -18,7 +18,12 @@ def main(words: Sequence[str] | None = None) -> int:
 
     try:
         args = arguments.parse(sys.argv[1:] if words is None else words)
-        if args.verb in ("topics", "questions", "solve", "check"):
+        if args.verb == "topics":
+            from mlchalk.engine.cli.topics import list_topics
+
+            print(list_topics(args), flush=True)
+            return 0
+        if args.verb in ("questions", "solve", "check"):
             from mlchalk.engine.cli.commands import COMMANDS
 
             print(COMMANDS[args.verb](args), flush=True)

@@ -41,6 +41,12 @@ def requested(args: Namespace, opened: Session | None = None) -> Session:
     return replace(session, current=topic.name, tabs={**session.tabs, topic.name: snapshot})
 
 
+def requested_tab(args: Namespace) -> tuple[Topic[Any, Any], Any]:
+    """The topic that is asked about, and its state."""
+    session = requested(args)
+    return topics.load(session.current), session.tabs[session.current].state
+
+
 def columns_of(args: Namespace) -> Columns:
     return replace(
         Columns.of(args.features, args.label, args.positive),

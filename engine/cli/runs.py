@@ -2,20 +2,18 @@
 
 from argparse import Namespace
 
-from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.grading.runs import check_run
 from mlchalk.engine.output import run_report
 
 from .printing import as_json
-from .request import requested
+from .request import requested_tab
 
 
 def check_run_files(args: Namespace) -> str:
     if args.reveal:
         raise InputError("--reveal goes with --answer. `mlchalk solve` prints the right results.")
-    session = requested(args)
-    topic, state = topics.load(session.current), session.tabs[session.current].state
+    topic, state = requested_tab(args)
     report = check_run(topic, state, args.run, dict(map(_choice, args.take)))
     if args.json:
         return as_json(run_report.as_values(report))

@@ -24,6 +24,9 @@ class Slip:
     advice: str  # what the student did, and what to look for in their code or algebra
 
 
+Slips = tuple[Slip, ...]
+
+
 def slipped(slips: Sequence[Slip], state: Settings, *right: type, **overrides: Any) -> Any:
     """The result of making all of `slips`. Each of `overrides` replaces the member of its name.
 
@@ -35,7 +38,7 @@ def slipped(slips: Sequence[Slip], state: Settings, *right: type, **overrides: A
 class Leads(NamedTuple):
     """Sets of slips, all about equally likely, that may reproduce a wrong answer."""
 
-    sets: list[tuple[Slip, ...]]
+    sets: list[Slips]
     chance: float  # that one of these, or a likelier one, fits an answer that has another cause
 
 

@@ -16,11 +16,11 @@ from mlchalk.engine.formula.evaluation import Instance
 from mlchalk.engine.formula.shapes import Value
 from mlchalk.engine.numerics.contours import zero_contour
 from mlchalk.engine.numerics.sigmoid import sigmoid
+from mlchalk.engine.runs.findings import Curve
 
 from . import notation
 
 Rule = Callable[[Instance], Value]  # a formula, as a function of its symbols
-Curve = tuple[Array, Array]  # x and y, with NaN at each gap
 
 
 class Experiment(NamedTuple):

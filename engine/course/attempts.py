@@ -22,9 +22,10 @@ from mlchalk.engine.grading.lines import read_lines, statement_of
 from mlchalk.engine.grading.proofs import Choice, Proof, judge_choice, judge_proof
 from mlchalk.engine.grading.symbols import Formula
 from mlchalk.engine.grading.verdict import Diagnosis
+from mlchalk.engine.runs.findings import Curve
 
 from . import further
-from .at_work import EXPERIMENTS, Curve, Experiment
+from .at_work import EXPERIMENTS, Experiment
 from .questions import Numbers, Part
 
 

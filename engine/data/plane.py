@@ -18,6 +18,7 @@ from .dataset import Dataset
 
 _BLOCK_ENTRIES = 1_000_000  # of a grid's points, held at once
 _SAMPLE_ROWS, _CANDIDATES = 2000, 24  # enough to choose two features to look at
+_FEW_VALUES = 6
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,12 @@ def best_columns(data: Dataset) -> tuple[int, ...]:
     bins = _quartile_bins(X)
     labels = data.target[rows] if data.classes else _quartile_bins(data.target[rows])
     alone = np.array([_information(column, labels) for column in bins.T])
-    candidates = sorted(np.argsort(-alone, kind="stable")[:_CANDIDATES].tolist())
+    # On features with only a few values, the points would hide each other.
+    has_few = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < min(_FEW_VALUES, len(X) / 4)
+    if not data.categories and (~has_few).sum() >= count:
+        alone[has_few] = -np.inf
+    best = np.argsort(-alone, kind="stable")[:_CANDIDATES]
+    candidates = sorted(best[np.isfinite(alone[best])].tolist())
     if count == 1:
         return (int(alone.argmax()),)
     pairs = combinations(candidates, 2)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError, quoted
-from mlchalk.engine.core.exercises import Leads, Slip, slipped
+from mlchalk.engine.core.exercises import Leads, Slip, Slips, slipped
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.core.results import Output, Results
 from mlchalk.engine.core.settings import Settings
@@ -20,7 +20,7 @@ from .chance import MAX_CHANCE, MIN_EFFECT, MIN_EFFECT_ALONE, chance_of_match
 from .headings import read_with_headings
 from .patterns import curve_remark, curves, entry_remarks
 from .reading import read_answer
-from .slips import Slips, Trials, differ
+from .slips import Trials, differ
 from .verdict import BRACKETS_WANTED, Diagnosis
 
 

@@ -9,12 +9,10 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Slip, slipped
+from mlchalk.engine.core.exercises import Slips, slipped
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.settings import Settings
-
-Slips = tuple[Slip, ...]
 
 
 def differ(first: Any, second: Any, share: float = 1e-6) -> bool:

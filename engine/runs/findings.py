@@ -108,5 +108,6 @@ class RunReport:
 
 
 def _listed(stages: list[Judged], word: str = "and") -> str:
-    *others, last = (f"the {stage.title[0].lower()}{stage.title[1:]}" for stage in stages)
+    titles = (stage.title for stage in stages)  # one that starts with an acronym keeps its capitals
+    *others, last = (f"the {t if t[1].isupper() else t[0].lower() + t[1:]}" for t in titles)
     return f"{', '.join(others)} {word} {last}" if others else last

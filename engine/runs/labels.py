@@ -12,7 +12,7 @@ from mlchalk.engine.data.dataset import MAX_VALUE
 from .compare_features import Compared
 from .examples import Examples
 from .findings import Finding, right
-from .rows import UNPAIRED, pair_keys
+from .rows import UNPAIRED, bounded, pair_keys
 from .run import Role, Run
 from .stored import Stored
 
@@ -89,7 +89,7 @@ def _compared(stored: Stored, y: Array, ours: Examples, rows: Compared) -> Label
     spacing = 10 * (np.abs(ours.y).max() + errors.max(initial=0) + 1)
     theirs = np.column_stack([spacing * rows.kinds[rows.partners[sure]], y[sure]])
     partners = pair_keys(
-        np.nan_to_num(theirs, nan=1e150).clip(-1e150, 1e150),
+        bounded(theirs),
         np.column_stack([spacing * rows.kinds, ours.y]),
         np.nan_to_num(errors, posinf=0) + 1e-12,
     )

@@ -13,6 +13,11 @@ UNPAIRED = -1
 _MAX_COMPARED = 4_000_000  # pairs of rows, in the search for similar ones
 
 
+def bounded(values: Array) -> Array:
+    """With undefined and huge values made finite, so that their squares are too."""
+    return np.asarray(np.nan_to_num(values, nan=1e150).clip(-1e150, 1e150))
+
+
 def sparse(values: Any) -> Sparse:
     return csr_array(values, dtype=float)
 
@@ -21,7 +26,7 @@ def keys(X: Sparse) -> Array:
     """Three random mixtures (n, 3) of each row's entries. Different rows get different keys."""
     rng = np.random.default_rng(0)
     mixtures = rng.uniform(0.5, 1, (X.shape[1], 3)) * rng.choice([-1, 1], (X.shape[1], 3))
-    return np.asarray(np.nan_to_num(X @ mixtures, nan=-1e150).clip(-1e150, 1e150))
+    return bounded(X @ mixtures)
 
 
 def key_errors(X: Sparse, share: float, unit: float) -> Array:
@@ -67,7 +72,7 @@ def column_order(theirs: Sparse, ours: Sparse, share: float, unit: float) -> Arr
             [X.sum(axis=0), size.T @ np.sqrt(lengths), size.T @ np.log1p(size @ size.sum(axis=0))]
         )
 
-    first, second = np.nan_to_num(signatures(theirs)).clip(-1e150, 1e150), signatures(ours)
+    first, second = bounded(signatures(theirs)), signatures(ours)
     errors = (4 * share + 1e-10) * np.abs(first).max(axis=1) + 20 * unit * theirs.shape[0]
     order = pair_keys(first, second, errors)
     return None if (order == UNPAIRED).any() else order

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlchalk.engine.core.errors import InputError, quoted
-from mlchalk.engine.core.topic import Topic
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # listing the topics needs neither
+    from mlchalk.engine.core.topic import Topic
     from mlchalk.engine.runs.program import Program
 
 
@@ -122,7 +122,7 @@ def module_name(name: str) -> str:
     return name.replace("-", "_")
 
 
-def load(name: str) -> Topic[Any, Any]:
+def load(name: str) -> "Topic[Any, Any]":
     if name.lower() not in CATALOGUE:
         raise InputError(f"No topic is called {quoted(name)}: try {', '.join(CATALOGUE)}.")
     topic: Topic[Any, Any] = import_module(f".{module_name(name.lower())}", __name__).TOPIC

@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
-from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.exercises import Slip, Slips
 from mlchalk.engine.core.numerals import counted, show
 
 from .descent import Batch
 from .result import Result
 from .slips import SLIPS
 
-Slips = tuple[Slip, ...]
 Group = Mapping[str, int]  # slips of which a program can have only one, each with its cost
 
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Leads, Slip, slipped
+from mlchalk.engine.core.exercises import Leads, Slip, Slips, slipped
 from mlchalk.engine.core.numerals import show
 
 from . import causes
-from .causes import BY_NAME, Slips, combinations_of
+from .causes import BY_NAME, combinations_of
 from .result import Result
 from .state import COURSE_ETAS, has_numbers
 

@@ -330,4 +330,4 @@ class State(SplitSettings):
     def on_data_loaded(self) -> Self:
         state = replace(self, copies=(0,) * len(self.copies), copied=1, complement=False)
         state = replace(state, probabilities=None, typed_emails="", query=(), email=0)
-        return super(State, state).on_data_loaded()
+        return super(State, state.validated(frozenset())).on_data_loaded()

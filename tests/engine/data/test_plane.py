@@ -36,3 +36,11 @@ def test_a_drag_changes_only_the_features_that_are_shown():
     values = replace(data.with_scaling(None), target=np.zeros(6))
     added = Plane(values, (3,), (1, 2, 3, 4)).added((8, 9), 0)
     assert added.cells(6) == [1, 2, 3, 8, 9]
+
+
+def test_features_that_spread_the_points_are_preferred_to_a_telling_switch():
+    rng, y = np.random.default_rng(3), np.resize([-1, 1], 200)
+    X = np.column_stack(
+        [y, rng.normal(y), rng.integers(0, 3, 200), rng.normal(y, 2), rng.random(200)]
+    )
+    assert best_columns(Dataset.of(X, y)) == (1, 3)

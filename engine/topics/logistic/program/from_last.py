@@ -11,12 +11,12 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.exercises import Slip
+from mlchalk.engine.core.exercises import Slip, Slips
 from mlchalk.engine.core.numerals import counted, show
 from mlchalk.engine.runs.findings import Finding, right
 from mlchalk.engine.topics.logistic import causes
 from mlchalk.engine.topics.logistic.algorithm import INITIAL_BIAS
-from mlchalk.engine.topics.logistic.causes import BY_NAME, Slips, combinations_of
+from mlchalk.engine.topics.logistic.causes import BY_NAME, combinations_of
 from mlchalk.engine.topics.logistic.state import COURSE_ETAS, COURSE_LAMS
 
 from .find_weights import BIAS, Weights

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array, Pair
-from mlchalk.engine.core.exercises import slipped
+from mlchalk.engine.core.exercises import Slips, slipped
 from mlchalk.engine.runs.run import Run
 from mlchalk.engine.topics.logistic import causes
-from mlchalk.engine.topics.logistic.causes import Slips
 from mlchalk.engine.topics.logistic.descent import Batch, Data
 from mlchalk.engine.topics.logistic.result import Result
 from mlchalk.engine.topics.logistic.state import State, has_numbers
