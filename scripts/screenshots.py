@@ -84,7 +84,7 @@ def _lecture(driver: Driver) -> None:
     driver.command("present")
     scenes = driver.window.workspace.scenes
     driver.window.presenter.go_to(
-        [scene.snapshot.topic for scene in scenes].index("uniform-convergence")
+        [scene.snapshot and scene.snapshot.topic for scene in scenes].index("uniform-convergence")
     )
     driver.command("forward")
     _save(driver.window.grab().toImage(), "presenting")

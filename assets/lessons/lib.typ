@@ -5,7 +5,7 @@
 #let as-text = given.at("as_text", default: false)
 
 // Colours go by the plots' roles: positive, negative, model, probe, good, bad, gold, muted.
-#let colour(role) = rgb(given.palette.at(role))
+#let colour(role) = if as-text { black } else { rgb(given.palette.at(role)) }
 #let tinted(role, body) = text(fill: colour(role), body)
 
 // A value as mathematics: 3, "0.25", "-1.2e-5", "47/200", "inf" or none.
@@ -41,15 +41,18 @@
 // Reasoning that gives an answer away.
 #let answer(body) = if not concealed { body }
 
+#let numbers-box(body) = block(
+  width: 100%, inset: (x: 0.7em, y: 0.65em), radius: (right: 3pt), fill: colour("tint"),
+  stroke: (left: 2pt + colour("accent")), body,
+)
+
 // The current numbers: `#now(() => [...])`. Everything that reads `v` goes inside one of these,
-// which is left out when answers are concealed or there is no result.
-#let now(make) = if not concealed and v != none {
-  let body = make()
-  if as-text or body == none { body } else {
-    block(
-      width: 100%, inset: (x: 0.7em, y: 0.65em), radius: (right: 3pt), fill: colour("tint"),
-      stroke: (left: 2pt + colour("accent")), body,
-    )
+// which is left out when answers are concealed or there is no result. A lesson that is to be cut
+// into blocks for slides keeps a mark for even an empty one, so that the others keep their names.
+#let now(make) = {
+  let body = if not concealed and v != none { make() }
+  if given.at("in_blocks", default: false) { metadata(body) } else if as-text or body == none { body } else {
+    numbers-box(body)
   }
 }
 

@@ -16,8 +16,9 @@ from mlchalk.engine.core.topic import Topic
 from mlchalk.engine.data import packing
 from mlchalk.engine.data.dataset import Dataset
 
+from .math_text import escaped
 from .private_store import PrivateStore
-from .session import Scene, Session, Snapshot, ViewState
+from .session import Line, Scene, Session, Snapshot, ViewState
 
 VERSION = 2
 MAX_BYTES = 2**30
@@ -47,7 +48,7 @@ def dumps(
         "version": VERSION,
         "current": session.current,
         "tabs": [writer.snapshot(snapshot) for snapshot in session.tabs.values()],
-        "scenes": [vars(s) | {"snapshot": writer.snapshot(s.snapshot)} for s in session.scenes],
+        "scenes": [writer.scene(scene) for scene in session.scenes],
     }
     entries = [part for entry in writer.data for part in (b",", entry)]
     data = b"".join([_encoded(saved)[:-1], b',"data":[', *entries[1:], b"]}"])
@@ -70,6 +71,13 @@ class _Writer:
         self.store, self.include_corpus = store, include_corpus
         self.data: list[bytes] = []
         self._places: dict[object, int] = {}
+
+    def scene(self, scene: Scene) -> dict[str, Any]:
+        return vars(scene) | {
+            "snapshot": scene.snapshot and self.snapshot(scene.snapshot),
+            "beside": scene.beside and self.snapshot(scene.beside),
+            "lines": [asdict(line) for line in scene.lines],
+        }
 
     def snapshot(self, snapshot: Snapshot) -> dict[str, Any]:
         saved = {
@@ -160,7 +168,10 @@ def loads(data: bytes, store: PrivateStore | None = None) -> Session:
 
 
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 has each snapshot's data among its settings, and `look` in place of `view`."""
+    """Version 1 has each snapshot's data among its settings, and `look` in place of `view`.
+
+    Its scenes' words have no formulas. One that stops before the end of its animation plays on.
+    """
     data: list[Any] = []
     scenes = [_entry(scene, "snapshot", dict) for scene in _entry(saved, "scenes", list)]
     for snapshot in (*_entry(saved, "tabs", list), *scenes):
@@ -171,6 +182,9 @@ def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
             if value not in data:
                 data.append(value)
             settings[name] = {"data": data.index(value)}
+    for scene in saved["scenes"]:
+        scene |= {key: escaped(_entry(scene, key, str)) for key in ("title", "question")}
+        scene["play"] = scene["snapshot"]["view"].get("step") is not None
     return saved | {"data": data}
 
 
@@ -181,18 +195,44 @@ def _entry(saved: object, key: str, kind: type[T]) -> T:
     return value
 
 
+def _names(saved: object, key: str) -> tuple[str, ...]:
+    return tuple(_entry({key: name}, key, str) for name in _entry(saved, key, list))
+
+
+def _line(saved: object) -> Line:
+    return Line(
+        _entry(saved, "text", str), _entry(saved, "block", str), _entry(saved, "waits", bool)
+    )
+
+
 class _Reader:
     def __init__(self, data: list[Any], store: PrivateStore) -> None:
         self.data, self.store = data, store
         self._parsed: dict[tuple[DataKind[Any], int], Any] = {}
 
     def scene(self, saved: Any) -> Scene:
-        snapshot = self.snapshot(_entry(saved, "snapshot", dict))
-        controls = _entry(saved, "controls", list)
-        if any(name not in list(snapshot.state.declared()) for name in controls):
+        """Only the title must be there. Any other field that is left out has its default."""
+        title = _entry(saved, "title", str)
+        fields: dict[str, Any] = {}
+        for key in (key for key, value in saved.items() if value is not None):
+            match key:
+                case "question" | "answer" | "notes":
+                    fields[key] = _entry(saved, key, str)
+                case "hold_back" | "play" | "sentence":
+                    fields[key] = _entry(saved, key, bool)
+                case "controls" | "plots" | "hidden_layers" | "hidden_legend" | "captions":
+                    fields[key] = _names(saved, key)
+                case "lines":
+                    fields[key] = tuple(map(_line, _entry(saved, key, list)))
+                case "snapshot" | "beside":
+                    fields[key] = self.snapshot(_entry(saved, key, dict))
+        scene = Scene(fields.pop("snapshot", None), title, **fields)
+        if scene.beside and not (scene.snapshot and scene.snapshot.topic == scene.beside.topic):
+            raise InputError("it is damaged: the two sides of a scene are not of one topic.")
+        declared = scene.snapshot.state.declared() if scene.snapshot else {}
+        if any(name not in declared for name in scene.controls):
             raise InputError("it is damaged: a scene shows a control that its topic does not have.")
-        title, question = _entry(saved, "title", str), _entry(saved, "question", str)
-        return Scene(snapshot, title, question, _entry(saved, "hold_back", bool), tuple(controls))
+        return scene
 
     def snapshot(self, saved: Any) -> Snapshot:
         topic = topics.load(_entry(saved, "topic", str))

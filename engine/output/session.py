@@ -45,12 +45,41 @@ class Snapshot:
 
 
 @dataclass(frozen=True)
+class Line:
+    """One line of a scene: the lecturer's own text, or a block of the Working by its name."""
+
+    text: str = ""
+    block: str = ""
+    waits: bool = True  # for a press of its own; otherwise it comes with what is before it
+
+
+@dataclass(frozen=True)
 class Scene:
-    snapshot: Snapshot
+    """One slide. Its words may hold LaTeX between dollar signs, and a layer is `plot/layer`."""
+
+    snapshot: Snapshot | None  # None for a scene of text alone
     title: str
     question: str = ""
     hold_back: bool = False  # the result waits for the next press
     controls: tuple[str, ...] = ()  # the settings on show while presenting
+    answer: str = ""
+    notes: str = ""  # for the presenter's view
+    lines: tuple[Line, ...] = ()
+    play: bool = False  # a press plays from the snapshot's step, or from 0 if that is the end
+    sentence: bool = True  # whether the live sentence appears
+    plots: tuple[str, ...] | None = None  # None is all that the tab shows
+    hidden_layers: tuple[str, ...] = ()
+    hidden_legend: tuple[str, ...] = ()  # layers that are drawn, but not listed
+    beside: Snapshot | None = None  # the same tab with other settings, on the right
+    captions: tuple[str, ...] = ()  # of the two sides, in place of the settings that differ
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [snapshot for snapshot in (self.snapshot, self.beside) if snapshot]
+
+    def with_found(self, found: Private) -> Self:
+        snapshot, beside = (s and s.with_found(found) for s in (self.snapshot, self.beside))
+        return replace(self, snapshot=snapshot, beside=beside)
 
 
 @dataclass(frozen=True)
@@ -63,13 +92,11 @@ class Session:
 
     def with_found(self, found: Private) -> Self:
         tabs = {name: tab.with_found(found) for name, tab in self.tabs.items()}
-        scenes = (
-            replace(scene, snapshot=scene.snapshot.with_found(found)) for scene in self.scenes
-        )
+        scenes = (scene.with_found(found) for scene in self.scenes)
         return replace(self, tabs=tabs, scenes=tuple(scenes))
 
     @property
     def has_private_data(self) -> bool:
-        snapshots = (*self.tabs.values(), *(scene.snapshot for scene in self.scenes))
+        snapshots = (*self.tabs.values(), *(s for scene in self.scenes for s in scene.snapshots))
         values = (value for snapshot in snapshots for value in vars(snapshot.state).values())
         return any(isinstance(value, Private) and value.is_private for value in values)

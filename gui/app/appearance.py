@@ -4,10 +4,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from mlchalk.gui.session.preferences import Preferences
-from mlchalk.gui.theme.style import Style
+from mlchalk.gui.theme.style import Style, presenting_scale
 
 _SCALES = ("0.8", "0.9", "1", "1.1", "1.25", "1.5", "1.75", "2")
-_PRESENTED_HEIGHT = 620  # a presentation is laid out as if the screen were this tall
 
 
 class Appearance(QObject):
@@ -44,6 +43,4 @@ class Appearance(QObject):
         self._is_presenting = presented_on is not None
         if presented_on is None:
             return Style(dark, float(self._scale))
-        width, height = presented_on
-        fits = min(height, width * 3 / 4) / _PRESENTED_HEIGHT
-        return Style(dark, round(max(1.2, fits) * self._presented, 2), strong=True)
+        return Style(dark, round(presenting_scale(*presented_on) * self._presented, 2), strong=True)

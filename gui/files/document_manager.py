@@ -248,7 +248,9 @@ class DocumentManager(QObject):
 
     def _keep_displaced(self, snapshot: Snapshot) -> None:
         """Archive a tab's work, unless a scene holds the very same."""
-        if any(scene.snapshot.state == snapshot.state for scene in self._workspace.scenes):
+        if any(
+            s.state == snapshot.state for each in self._workspace.scenes for s in each.snapshots
+        ):
             return
         topic, page = load(snapshot.topic), self._workspace.page_for(snapshot.topic)
         data = page.store.data_in(snapshot)

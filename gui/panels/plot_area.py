@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
@@ -14,8 +14,10 @@ from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.session.solver import Solver
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.tabs import make_view
+from mlchalk.gui.tabs.view import Selection
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import column, widget_of
+from mlchalk.gui.widgets.form import Form
 from mlchalk.gui.widgets.player import Player
 
 # A new state waits this long for its result, so that most events cost one repaint and not two.
@@ -25,9 +27,13 @@ HIDDEN = "The result is hidden. What do you expect?"
 
 class PlotArea(QWidget):
     drawn = Signal()
+    said = Signal()  # the sentence has been set
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, for_export: bool = False) -> None:
         super().__init__()
+        self._for_export = for_export
+        self.is_animated = True  # False on a slide that does not play
+        self._plays_when_solved = False
         self.store, self.topic = store, store.topic
         self.solver = Solver(store, self)
         self.view = make_view(self.topic, store.state)
@@ -43,6 +49,11 @@ class PlotArea(QWidget):
         self._picture = widget_of(column((self.view, 1), self.player))
         self.setLayout(column(self.banner, (self._picture, 1)))
         self.player.hide()
+        for plot in self.view.plots.values():
+            plot.is_exporting = for_export
+        if for_export:
+            for control in self.view.findChildren(Form) + self.view.findChildren(QPushButton):
+                control.setFixedSize(0, 0)
         self.view.show_state(store.state)
         store.changed.connect(self._state_changed)
         self.solver.updated.connect(self.draw)
@@ -77,6 +88,27 @@ class PlotArea(QWidget):
         """Show or hide the plots and the player. The sentence stays, and results still update."""
         self.player.pause()
         self._picture.setVisible(is_shown)
+
+    def put_on_slide(self, selection: Selection | None) -> None:
+        """Show a scene's selection and leave the sentence to the slide, or with None go back."""
+        self.banner.setVisible(selection is None)
+        self.view.setVisible(selection is None or selection.plots != ())
+        self.view.select_parts(selection or Selection())
+        self.is_animated = True
+
+    @property
+    def playing(self) -> bool:
+        return self.player.playing or self._plays_when_solved
+
+    def play(self) -> None:
+        """Play the animation, if there is one, as soon as there is a result."""
+        self._plays_when_solved = self.result is None and bool(self.solver.quick.running)
+        if self.result and not self.player.playing:
+            self.player.toggle()
+
+    def pause(self) -> None:
+        self._plays_when_solved = False
+        self.player.pause()
 
     def snapshot(self) -> Snapshot:
         if self._is_new:
@@ -124,6 +156,7 @@ class PlotArea(QWidget):
         """Say why something was not done, until the next change."""
         self._refusal = message
         self.banner.set_text(message, problem=True)
+        self.said.emit()
 
     def set_gesture(self, active: bool) -> None:
         self.store.set_gesture(active)
@@ -150,7 +183,7 @@ class PlotArea(QWidget):
     def _state_changed(self, is_new_picture: bool) -> None:
         self._refusal = ""
         if is_new_picture:
-            self.player.pause()
+            self.pause()
             self._view_state, self._is_new = self.store.now.view_state, True
             self.solver.step = self._view_state.step
             self.concealed = self.concealed and self.store.set_aside is not None
@@ -187,9 +220,13 @@ class PlotArea(QWidget):
             plot.setAccessibleDescription(f"{plot.description()} {self.banner.text}")
         self.player.setEnabled(result is not None)
         if result is not None:
-            self.player.setVisible(result.timeline is not None and not self.concealed)
+            has_player = result.timeline is not None and not (self.concealed or self._for_export)
+            self.player.setVisible(has_player)
             if result.timeline:
                 self.player.show_step(result.timeline, focus.step)
+        if self._plays_when_solved:
+            self.play()
+        self.said.emit()
         self.drawn.emit()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -46,7 +46,11 @@ class Presenter(QObject):
     def scene(self) -> Scene | None:
         """The scene on show, unless the lecturer has wandered to another tab."""
         scene = None if self.index is None else self._workspace.scenes[self.index]
-        return scene if scene and scene.snapshot.topic == self._workspace.page.topic.name else None
+        return (
+            scene
+            if scene and scene.snapshot and scene.snapshot.topic == self._workspace.page.topic.name
+            else None
+        )
 
     def _forget(self) -> None:
         self.index = None
@@ -74,6 +78,8 @@ class Presenter(QObject):
 
     def go_to(self, index: int, *, hold_back: bool = True) -> None:
         self.index, scene = index, self._workspace.scenes[index]
+        if scene.snapshot is None:
+            return
         page = self._workspace.page_for(scene.snapshot.topic)
         if self.active:
             page.plot_area.borrow(scene.snapshot, concealed=scene.hold_back and hold_back)

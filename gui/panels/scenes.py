@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 from mlchalk.engine.output.session import Scene
-from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.widgets.buttons import button, column, row, set_names, widget_of
 from mlchalk.gui.widgets.dialog import Dialog
 
@@ -106,7 +105,7 @@ class Scenes(Dialog):
         self.list.blockSignals(True)
         self.list.clear()
         for number, scene in enumerate(self._workspace.scenes, 1):
-            self.list.addItem(f"{number}. {scene.title}  ({CATALOGUE[scene.snapshot.topic].title})")
+            self.list.addItem(f"{number}. {scene.title}")
         self.list.setCurrentRow(self._presenter.index or 0)
         self.list.blockSignals(False)
         self._restore.setEnabled(bool(self._deleted))
@@ -126,9 +125,8 @@ class Scenes(Dialog):
                 field.setText(text)
                 field.setCursorPosition(0)
         self._hold.setChecked(scene.hold_back)
-        declared = {
-            name: s for name, s in scene.snapshot.state.declared().items() if s.place != "view"
-        }
+        settings = scene.snapshot.state.declared() if scene.snapshot else {}
+        declared = {name: s for name, s in settings.items() if s.place != "view"}
         self._controls.blockSignals(True)
         if list(declared) != [item.data(_NAME) for item in self._control_items()]:
             self._controls.clear()
@@ -173,7 +171,7 @@ class Scenes(Dialog):
     def _recapture(self) -> None:
         new, old = capture(self._workspace), self._workspace.scenes[self.list.currentRow()]
         self._deleted.append((self.list.currentRow(), old))
-        is_same_tab = new.snapshot.topic == old.snapshot.topic
+        is_same_tab = old.snapshot and old.snapshot.topic == self._workspace.page.topic.name
         self._change(snapshot=new.snapshot, controls=(old if is_same_tab else new).controls)
 
     def _move(self, by: int) -> None:

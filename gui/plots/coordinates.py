@@ -17,12 +17,14 @@ from .pyqtgraph_adapter import GraphicsView, PixelBox
 
 Extent = tuple[Pair, Pair]  # the positions (left, right) and (bottom, top)
 GridFunction = Callable[[Array, Array], Array]  # (xs, ys) -> values[len(ys), len(xs)]
+ALL, NOTE = "*", "note"  # what a scene calls a whole legend, and the words after a title
 
 
 class Drawable(Protocol):
     """What a plot needs from each of its layers. `layer.Layer` provides it."""
 
     name: str
+    key: str
     given: bool
     style: LayerStyle
     legend_sample_width: int
@@ -48,6 +50,9 @@ class CoordinateView(GraphicsView):
         self.stale: set[Drawable] = set()  # the layers to redraw at the next `flush`
         super().__init__(background=None)
         self.title, self.note, self.caption, self.has_axes = title, "", "", has_axes
+        self.prompt = ""  # what to do with the mouse, which an export leaves out
+        self.hidden_layers: frozenset[str] = frozenset()  # by key or by name
+        self.hidden_legend: frozenset[str] = frozenset()  # the same, or ALL, or NOTE
         self.theme = Style()
         self.revealed = True  # False hides every layer that is not given
         self.is_exporting = False  # True while the plot is being exported
@@ -64,8 +69,10 @@ class CoordinateView(GraphicsView):
 
     @property
     def shown_note(self) -> str:
-        """The note after the title, or "" while answers are concealed."""
-        return self.note if self.revealed else ""
+        """What follows the title: the note, unless answers are concealed, and the prompt."""
+        note = self.note if self.revealed else ""
+        prompt = "" if self.is_exporting else self.prompt
+        return "" if NOTE in self.hidden_legend else "; ".join(filter(None, (note, prompt)))
 
     @property
     def is_blank(self) -> bool:
@@ -74,7 +81,9 @@ class CoordinateView(GraphicsView):
 
     def named_layers(self) -> list[Drawable]:
         """Return the layers that the legend lists."""
-        return [layer for layer in self.layers if layer.name and layer.visible]
+        hidden = self.hidden_legend
+        named = (layer for layer in self.layers if layer.name and layer.visible)
+        return [layer for layer in named if hidden.isdisjoint((layer.key, layer.name, ALL))]
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """Convert values to pixels, as x and y arrays, clipped to what Qt is able to paint."""

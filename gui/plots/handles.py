@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from mlchalk.engine.core.arrays import Pair
@@ -19,6 +19,7 @@ class Handle(Layer):
     """Draws one draggable marker, such as a probe. It stays visible when answers are concealed.
 
     A drag calls `move` with the new (x, y). The marker itself moves only when `set` is called.
+    An export has no knob: it marks the place with a cross, or with the dashed line alone.
     """
 
     depth = 45
@@ -59,13 +60,22 @@ class Handle(Layer):
         elif self.handles.along == "y":
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
             x = area.left() + theme.px(11)
-        self._draw_marker(painter, QPointF(x, y), theme.px(self.style.size) / 2)
+        if self.handles.along == "both" or not self.plot.is_exporting:
+            self._draw_marker(painter, QPointF(x, y), theme.px(self.style.size) / 2)
 
     def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
-        self._draw_marker(painter, box.center(), box.height() / 2)
+        if self.handles.along == "both" or not self.plot.is_exporting:
+            self._draw_marker(painter, box.center(), box.height() / 2)
+        else:
+            painter.setPen(self.plot.theme.pen(self.style.role, 1.4, "dash"))
+            painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
 
     def _draw_marker(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         painter.setPen(self.plot.theme.pen(self.style.role, 2.2))
+        if self.plot.is_exporting:
+            for arm in (QPointF(0.6, 0.6) * radius, QPointF(0.6, -0.6) * radius):
+                painter.drawLine(centre - arm, centre + arm)
+            return
         painter.setBrush(self.plot.theme.colour("paper", 0.0 if self.style.hollow else 0.85))
         painter.drawEllipse(centre, radius, radius)
         if not self.style.hollow:

@@ -1,6 +1,7 @@
 """The base of everything drawn on a plot: made once, then `set` with each new result."""
 
 from dataclasses import replace
+from itertools import chain, count
 from typing import Any, Unpack
 
 import numpy as np
@@ -37,6 +38,7 @@ class Layer:
     ) -> None:
         self.plot, self.name, self.given = plot, name, given
         self.style = replace(self.default_style, **style)
+        self.key = self._new_key()  # what a scene calls it, even if it is renamed
         self.data: tuple[Any, ...] | None = None
         self.item = self.make_item()
         self.set_depth(self.depth + len(plot.layers) / 1000)
@@ -46,6 +48,14 @@ class Layer:
         else:
             plot.box.addItem(self.item, ignoreBounds=True)
         plot.layers.append(self)
+
+    def _new_key(self) -> str:
+        """Its first name, or else its look, as in "hollow gold dots". A repeat is numbered."""
+        look = f"{self.style.role} {type(self).__name__.strip('_').lower()}"
+        stem = self.name or (f"hollow {look}" if self.style.hollow else look)
+        taken = {layer.key for layer in self.plot.layers}
+        numbered = (f"{stem} {number}" for number in count(2))
+        return next(key for key in chain([stem], numbered) if key not in taken)
 
     def set_depth(self, depth: float) -> None:
         """Change the drawing order. A layer with a greater depth is drawn on top."""
@@ -97,6 +107,8 @@ class Layer:
     def visible(self) -> bool:
         """Whether the layer has something to draw and is not concealed."""
         if self.data is None or not (self.given or self.plot.revealed):
+            return False
+        if not self.plot.hidden_layers.isdisjoint((self.key, self.name)):
             return False
         return not (isinstance(self.data[0], np.ndarray) and self.data[0].size == 0)
 

@@ -25,6 +25,7 @@ class Surface(CoordinateView):
         self, title: str, x: Axis | str, y: Axis | str, *, square: bool = False, axes: bool = True
     ) -> None:
         """Make the plot. `square` gives both axes one scale, and `axes=False` hides them."""
+        self.is_wanted, self.is_left_out = True, False  # by its tab, and by a scene
         super().__init__(title, axes)
         self.square = square
         self.steady = False  # during any drag the range may grow, but not shrink
@@ -41,6 +42,21 @@ class Surface(CoordinateView):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
         self.set_axes(x, y)
+
+    def setVisible(self, visible: bool) -> None:
+        """Record what the tab wants. A plot that a scene leaves out stays hidden even so."""
+        self.is_wanted = visible
+        super().setVisible(visible and not self.is_left_out)
+
+    def leave_out(self, whole: bool, layers: frozenset[str], legend: frozenset[str]) -> None:
+        """Hide the whole plot, or some of its layers and legend entries, as a scene asks."""
+        if whole != self.is_left_out:
+            self.is_left_out = whole
+            self.setVisible(self.is_wanted)
+        if (layers, legend) != (self.hidden_layers, self.hidden_legend):
+            self.hidden_layers, self.hidden_legend, self.legend.rows = layers, legend, 0
+            self.stale.update(self.layers)
+            self.request_redraw()
 
     def set_title(self, title: str) -> None:
         self.title = title

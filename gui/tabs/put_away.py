@@ -17,8 +17,6 @@ class PutAway:
 
     def close_gaps(self, view: QWidget) -> None:
         """Take the stretch from each row or column with nothing left in it, which Qt would keep."""
-        if not self.plots:
-            return
         # Not by `itemAt`: PySide keeps its wrapper of a layout item after Qt has deleted the item.
         layouts = view.findChildren(QBoxLayout)
         for empty in (each for each in layouts if each.isEmpty()):

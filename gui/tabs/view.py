@@ -1,8 +1,8 @@
 """The base of every tab's picture. It needs no window: export draws with the same class."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from mlchalk.engine.core.arrays import Array
@@ -27,6 +27,19 @@ from .put_away import PutAway
 S = TypeVar("S", bound=Settings)
 R = TypeVar("R", bound=Results[Any])
 P = TypeVar("P", bound=Plot)
+# What a scene calls the parts of a view that are not plots.
+TABLES, ERROR_LINE = "tables", "error-line"
+
+
+class Selection(NamedTuple):
+    """What a scene shows of a view. A layer is named as `plot/layer`."""
+
+    plots: tuple[str, ...] | None = None  # None is all
+    hidden_layers: tuple[str, ...] = ()
+    hidden_legend: tuple[str, ...] = ()
+
+    def leaves_out(self, plot: str) -> bool:
+        return self.plots is not None and plot not in self.plots
 
 
 class View(QWidget, Generic[S, R]):
@@ -48,6 +61,8 @@ class View(QWidget, Generic[S, R]):
         # If any are named, the others are put away, since even their axes could give a hint.
         self.plots_while_concealed: tuple[str, ...] = ()
         self._put_away = PutAway()
+        self._selection = Selection()
+        self._folded: dict[QWidget, tuple[QSize, QSize]] = {}  # with their least and largest sizes
         self._canvases: list[tuple[Canvas, str, str]] = []
         self._forms: list[Form] = []
         self._bar: PointTools | None = None
@@ -181,12 +196,42 @@ class View(QWidget, Generic[S, R]):
             scored = result if revealed and isinstance(result, Supervised) else None
             self.validation.show_result(state, scored)
         self._show_tools()
-        self._put_away.close_gaps(self)
+        if self._put_away.plots or self._selection.plots is not None:
+            self._put_away.close_gaps(self)
         for plot in self.plots.values():
             if is_new_picture:
                 plot.reset_view()
             plot.reveal(revealed)
             plot.flush()
+
+    def select_parts(self, selection: Selection) -> None:
+        """Show only what a scene chooses, from the next `present` on."""
+        self._selection = selection
+        for name, plot in self.plots.items():
+            layers, legend = (
+                frozenset(each.partition("/")[2] for each in names if each.startswith(f"{name}/"))
+                for names in (selection.hidden_layers, selection.hidden_legend)
+            )
+            plot.leave_out(selection.leaves_out(name), layers, legend)
+        # The tab shows and hides these itself, so they are folded to nothing instead.
+        for widget, (least, largest) in self._folded.items():
+            widget.setMaximumSize(largest)
+            widget.setMinimumSize(least)
+        tables = self.tables() if selection.leaves_out(TABLES) else []
+        self._folded = {each: (each.minimumSize(), each.maximumSize()) for each in tables}
+        for widget in tables:
+            widget.setFixedSize(0, 0)
+
+    def tables(self, within: QWidget | None = None) -> list[QWidget]:
+        """The tab's own widgets that hold no plot, such as tables and forms."""
+        found = []
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        for child in (within or self).findChildren(QWidget, options=direct):
+            if isinstance(child, Plot) or child in (self._bar, self._chooser, self.validation):
+                continue
+            has_plots = any(child.isAncestorOf(plot) for plot in self.plots.values())
+            found += self.tables(child) if has_plots else [child]
+        return found
 
     def _show_tools(self) -> None:
         for tool in self.tools:
@@ -197,6 +242,7 @@ class View(QWidget, Generic[S, R]):
             self._show_chooser(self._bar.canvas.plane, self._bar.isVisibleTo(self))
         if self.validation:
             is_wanted = self.validation.has_news or not self.theme.strong
+            is_wanted = is_wanted and not self._selection.leaves_out(ERROR_LINE)
             self.validation.setVisible(is_wanted and self.has_errors(self.state))
 
     def _show_chooser(self, plane: Plane, has_tools: bool) -> None:

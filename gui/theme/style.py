@@ -46,6 +46,11 @@ SERIES: tuple[tuple[str, Dash], ...] = (
 )
 
 
+def presenting_scale(width: int, height: int) -> float:
+    """The scale at which a slide on a screen of this size is laid out as if it were 620 tall."""
+    return max(1.2, min(height, width * 3 / 4) / 620)
+
+
 @dataclass(frozen=True)
 class Style:
     dark: bool = False

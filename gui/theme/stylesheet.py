@@ -25,14 +25,14 @@ def apply(window: QWidget, style: Style) -> None:
         for name in names:
             palette.setColor(QPalette.ColorRole[name], style.colour(role))
     QApplication.setPalette(palette)
-    window.setStyleSheet(_sheet(style))
+    window.setStyleSheet(sheet(style))
 
 
-def _sheet(style: Style) -> str:
-    sheet = Template((ASSETS / "widgets.qss").read_text("utf-8")).substitute(
+def sheet(style: Style) -> str:
+    text = Template((ASSETS / "widgets.qss").read_text("utf-8")).substitute(
         style.palette,
         families=", ".join(f'"{family}"' for family in style.font().families()),
         assets=ASSETS.as_posix(),
         tick="tick-dark" if style.dark else "tick-light",
     )
-    return re.sub(r"(?<= )(\d+)dp", lambda length: f"{style.px(int(length[1]))}px", sheet)
+    return re.sub(r"(?<= )(\d+)dp", lambda length: f"{style.px(int(length[1]))}px", text)

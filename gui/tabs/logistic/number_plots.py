@@ -78,7 +78,7 @@ class PenaltyPlot(Plot):
         super().__init__("The optimum at each λ", Axis("penalty λ", log=True), "mean cross-entropy")
         self.curves = Curve(self, "training", role="ink", width=2), Curve(self, "test", width=2.6)
         self.here = Dots(self, role="probe", size=9)
-        self.handle = Handle(self, "drag λ", lambda to: move(float(f"{to[0]:.2g}")), along="x")
+        self.handle = Handle(self, "current λ", lambda to: move(float(f"{to[0]:.2g}")), along="x")
 
     def show_state(self, state: State) -> None:
         self.handle.set(state.lam or SWEPT_LAMS[-1])

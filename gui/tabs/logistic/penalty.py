@@ -41,7 +41,10 @@ class _LambdaPicture(Picture):
         self.main = self.view.add(name, Plot(" ", "penalty λ", y))
         self.here = Dots(self.main, "this run", size=16, hollow=True, width=2.6)
         self.handle = Handle(
-            self.main, "drag λ", lambda to: self.view.edit(lam=round(max(to[0], 0), 2)), along="x"
+            self.main,
+            "current λ",
+            lambda to: self.view.edit(lam=round(max(to[0], 0), 2)),
+            along="x",
         )
         return self.main
 

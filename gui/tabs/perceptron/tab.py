@@ -62,7 +62,8 @@ class Tab(View[State, Result]):
 
     def _build_order(self) -> Plot:
         along = Axis("position in the sequence", whole=True)
-        self.order = plot = self.add("order", Plot("Drag a point to reorder", along, _ROWS))
+        self.order = plot = self.add("order", Plot("The order", along, _ROWS))
+        plot.prompt = "drag a point to change it"
         self.markers = {y: Dots(plot, given=True, **style) for y, style in CLASS_STYLES.items()}
         self.crosses = Dots(plot, role="bad", symbol="x", size=11)
         self.repeats = Labels(plot, role="bad", hollow=True)

@@ -52,7 +52,8 @@ class TruthTable(Plot):
     """Shows the truth table and its formula. Clicking a label flips it."""
 
     def __init__(self, flip: Flip) -> None:
-        super().__init__("Truth table: click a label", axes=False, zoomable=False)
+        super().__init__("Truth table", axes=False, zoomable=False)
+        self.prompt = "click a label"
         self.cells = [
             Polygon(self, given=True, role=role, opacity=0.28) for role in ("warm", "cool")
         ]
@@ -70,7 +71,7 @@ class TruthTable(Plot):
         for cells, where in zip(self.cells, (~_labels(table), _labels(table)), strict=True):
             cells.set(*(places[where, None] + 0.46 * SQUARE).transpose(2, 0, 1))
         title = "Truth table of x₁ to x₆" if state.bits > n else "Truth table"
-        self.set_title(f"{title}: click a label")
+        self.set_title(title)
         (right, bottom), left = places[-1], -0.5 if n <= 3 else -1.7
         self.fit((left, right + 0.5), (1.5, bottom - 2.1), padding=0.02)
         self._formula_position = (left + right + 0.5) / 2, bottom - 1.4

@@ -73,9 +73,8 @@ class PointCanvas(Canvas):
 
     def draw(self, result: Result) -> None:
         state, xy = result.state, result.state.points.xy
-        hint = (
-            "only x₁ counts" if state.hypotheses == "intervals" else "double-click to flip a label"
-        )
+        hint = "only x₁ counts" if state.hypotheses == "intervals" else ""
+        self.prompt = "" if hint or result.conflict else "double-click to flip a label"
         self.set_note("impossible" if result.conflict else hint)
         self.conflict_rings.at(xy[result.conflict])
         self.conflict.join(*_conflict_segments(result).transpose(1, 0, 2))

@@ -1,0 +1,1 @@
+"""Lectures: the slide, presenting it with a clicker, and editing the scenes."""
