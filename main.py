@@ -28,6 +28,11 @@ def main(words: Sequence[str] | None = None) -> int:
 
             print(COMMANDS[args.verb](args), flush=True)
             return 0
+        if args.verb in ("worksheet", "mark"):
+            from mlchalk.engine.cli import worksheets
+
+            print(worksheets.COMMANDS[args.verb](args), flush=True)
+            return 0
         from mlchalk.gui.app.launch import launch
 
         return launch(args)

@@ -3,7 +3,7 @@
 
 #let paper(body) = {
   set document(title: given.title, date: none)
-  set page(paper: "a4", margin: (x: 2.1cm, y: 2cm), numbering: "1")
+  set page(paper: given.at("paper", default: "a4"), margin: (x: 2.1cm, y: 2cm), numbering: "1")
   set text(size: 10.5pt)
   styled({
     show heading: set text(size: 1.2em)

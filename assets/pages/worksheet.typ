@@ -1,24 +1,40 @@
-// A problem sheet or, where the problems come with their solutions, its key.
-#import "paper.typ": *
+// A problem sheet. Each variant starts a new page, and is named on every page.
+#import "paper.typ": paper, title-line
+#import "problem.typ": *
 #show: paper
 
-#for (variant, problems) in given.variants.enumerate(start: 1) {
-  pagebreak(weak: true)
+#let blank(width) = box(width: width, stroke: (bottom: 0.5pt), outset: (bottom: 2pt))
+
+#let asked(part) = block(breakable: false, above: 1em, {
+  grid(
+    columns: (if part.label == "" { 0em } else { 1.7em }, 1fr, 2em),
+    part.label, math-text(part.asks), align(right, tinted("muted", part.marks)),
+  )
+  block(height: 1.35cm, width: 100%, above: 0em, align(bottom + right)[Answer: #blank(if part.is_long { 9cm } else { 4.5cm })])
+})
+
+#for (index, variant) in given.variants.enumerate() {
+  let end = label("end-" + str(index))
+  set page(
+    header: [#text(size: 9pt, tinted("muted", given.title)) #h(1fr) *Variant #variant.name*],
+    footer: context {
+      let (now, last) = (counter(page).get().first(), counter(page).at(end).first())
+      if now <= last { align(center, text(size: 9pt, tinted("muted")[Page #now of #last])) }
+    },
+  )
   counter(page).update(1)
-  title-line(given.title, if given.variants.len() > 1 [Variant #variant])
-  if "solution" not in problems.first() [Name: #box(width: 7cm, stroke: (bottom: 0.5pt))]
-  for (number, problem) in problems.enumerate(start: 1) {
-    block(breakable: "solution" in problem, width: 100%, above: 1.6em, {
-      heading[#number. #problem.topic]
-      par(problem.text)
-      if problem.given != none { printed(problem.given) }
-      if "solution" in problem {
-        enum(..problem.solution)
-        block(width: 100%, inset: 0.6em, fill: colour("tint"), strong(problem.answer))
-        align(center, drawing(problem.figure, width: 80%))
-      } else {
-        block(height: 3.6cm, width: 100%, align(bottom + right)[Answer: #box(width: 5cm, stroke: (bottom: 0.5pt))])
+  title-line(given.title, box((given.date, variant.marks).filter(each => each != "").join[ · ]))
+  block(above: 2em)[Name: #blank(8.5cm) #h(1fr) ID: #blank(5cm)]
+  for (number, problem) in variant.problems.enumerate(start: 1) {
+    std.v(2em, weak: true)
+    together({
+      problem-title(number, problem)
+      if problem.figure == none { statement(problem) } else {
+        grid(columns: (1fr, auto), column-gutter: 1em, statement(problem), drawn(problem.figure))
       }
+      problem.parts.map(asked).join()
     })
   }
+  [#metadata(none)#end]
+  if given.two_sided { pagebreak(to: "odd", weak: true) }
 }

@@ -13,7 +13,8 @@ VERBS = {
     "solve": "print a topic's results",
     "check": "judge an answer or a program's run, and find what went wrong",
     "export": "write a plot, table, report, animation, script or .chalk file",
-    "worksheet": "write a problem sheet and its key",
+    "worksheet": "write a problem sheet or an online quiz, and its key",
+    "mark": "mark a class's answers to a worksheet",
 }
 
 
@@ -87,17 +88,38 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             help="put an opened corpus in a .chalk file, which reveals each message's words",
         )
         add("--size", metavar="WxH", help="of a picture, in pixels")
-    if verb == "worksheet":
-        add("topics", nargs="+", metavar="TOPIC", help="or 'all'")
-        add("--seed", required=True)
-        add("--out", required=True, type=Path, metavar="SHEET.pdf")
-        add("--key", required=True, type=Path, metavar="KEY.pdf")
-        add("--variants", default="1", help="how many numbered variants")
+    if verb in ("worksheet", "mark"):
+        _add_worksheet(parser, verb)
     rest = list(words[verb != "window" :])
     if "--answer" in rest[:-1]:  # an answer may start with a minus sign, and is not then an option
         place = rest.index("--answer")
         rest[place : place + 2] = [f"--answer={rest[place + 1]}"]
     return parser.parse_args(rest, argparse.Namespace(verb=verb))
+
+
+def _add_worksheet(parser: argparse.ArgumentParser, verb: str) -> None:
+    add = parser.add_argument
+    add("topics", nargs="+", metavar="TOPIC[:KIND]", help="either can be 'all'")
+    add("--seed", required=True, help="the same seed gives the same problems, so keep it secret")
+    if verb == "mark":
+        add("--answers", required=True, type=Path, help="the key grid's columns, and 'student'")
+        add("--out", required=True, type=Path, metavar="MARKS.csv")
+        add("--json", action="store_true", help="print one JSON object")
+        return
+    add("--out", required=True, type=Path, help=".pdf, .tex, .xml for Moodle or .zip for Canvas")
+    add(
+        "--key",
+        action="append",
+        default=[],
+        type=Path,
+        help=".pdf, .tex, or .csv for an answer grid; it can be repeated",
+    )
+    add("--variants", help="how many numbered variants")
+    add("--title", help="the course's title")
+    add("--date", help="printed as it is typed")
+    add("--paper", help="a4 (the default) or letter")
+    add("--two-sided", action="store_true", help="start each variant on a new sheet of paper")
+    add("--no-solutions", dest="solutions", action="store_false", help="only answers in the key")
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:

@@ -29,6 +29,7 @@ def list_topics(args: Namespace) -> str:
         Table("settings", ("Setting", "Default", "Meaning"), settings),
         Table("presets", ("Preset", "Point"), presets),
         Table("results", ("Result", "Meaning"), results),
+        Table("problems", ("Kind", "Title"), [(kind.name, kind.title) for kind in topic.problems]),
         Table("conventions", ("Convention",), [(line,) for line in topic.conventions]),
         Table("slips", ("Slip", "Advice"), [(slip.name, slip.advice) for slip in topic.slips]),
     )

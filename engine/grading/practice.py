@@ -11,7 +11,7 @@ import numpy as np
 
 from mlchalk.engine.core import exercises
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.kinds import Integer
+from mlchalk.engine.core.kinds import Choice, Integer, Switch, Text
 from mlchalk.engine.core.problems import (
     Answer,
     Expression,
@@ -20,6 +20,7 @@ from mlchalk.engine.core.problems import (
     Picked,
     Placed,
     Problem,
+    ProblemKind,
 )
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.settings import Settings, setting
@@ -32,12 +33,29 @@ from .verdict import Diagnosis
 
 MAX_DRAWS = 2000
 MAX_SEED = 10**15 - 1
+MAX_VARIANTS = 300
 
 
 @dataclass(frozen=True)
 class WorksheetOptions(Settings):
     seed: int = setting(1, Integer(0, MAX_SEED), "Seed", "The same seed gives the same problems")
-    variants: int = setting(1, Integer(1, 300), "Variants", "How many numbered sheets to make")
+    variants: int = setting(
+        1, Integer(1, MAX_VARIANTS), "Variants", "How many numbered sheets to make"
+    )
+    title: str = setting("", Text(100), "Course title", "It heads every page")
+    date: str = setting("", Text(40), "Date", "It is printed as you type it")
+    paper: str = setting("a4", Choice({"a4": "A4", "letter": "Letter"}), "Paper", "Its size")
+    two_sided: bool = setting(
+        False, Switch(), "Printed on both sides", "Start each variant on a new sheet of paper"
+    )
+    solutions: bool = setting(
+        True, Switch(), "Worked solutions in the key", "Without them, the key has only the answers"
+    )
+
+    @property
+    def heading(self) -> str:
+        printable = "".join(each if each.isprintable() else " " for each in self.title)
+        return " ".join(printable.split()) or "Problem sheet"
 
 
 @dataclass(frozen=True)
@@ -86,6 +104,12 @@ def unguessable_seed() -> int:
     return 10**14 + secrets.randbelow(MAX_SEED - 10**14)
 
 
+def drawn_kind(topic: Topic[Any, Any], seed: int) -> ProblemKind:
+    """The kind of problem that a seed gives when none is chosen."""
+    rng = np.random.default_rng([seed, zlib.crc32(topic.name.encode())])
+    return topic.problems[rng.integers(len(topic.problems))]
+
+
 def draw(
     topic: Topic[Any, Any], seed: int, variant: int = 0, kind: str | None = None
 ) -> PracticeProblem:
@@ -94,8 +118,7 @@ def draw(
     The kind that is drawn depends on the seed alone, so that a seed's variants are equally hard.
     """
     code = zlib.crc32(topic.name.encode())
-    drawn_kind = np.random.default_rng([seed, code]).integers(len(topic.problems))
-    chosen = topic.problem_kind(kind) if kind else topic.problems[drawn_kind]
+    chosen = topic.problem_kind(kind) if kind else drawn_kind(topic, seed)
     rng = np.random.default_rng([seed, variant, code, zlib.crc32(chosen.name.encode())])
     for _ in range(MAX_DRAWS):
         checkpoint()

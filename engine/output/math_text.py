@@ -82,6 +82,13 @@ def plain(text: str) -> str:
     return "".join(spelt)
 
 
+def respelt(latex: str) -> str:
+    """With the operators and environments that not every reader of LaTeX knows spelt out."""
+    for spelling, other in _SPELLINGS.items():
+        latex = re.sub(spelling, other, latex)
+    return latex
+
+
 def _unreadable(latex: str, why: str) -> InputError:
     return InputError(f"The formula {quoted(latex)} cannot be typeset: {why}.")
 
@@ -99,12 +106,9 @@ def _mathml(latex: str, kind: str) -> Element:
     bare = re.sub(r"\\.", "", latex)
     if bare.count("{") != bare.count("}"):
         raise _unreadable(latex, "its braces do not match")
-    known = latex
-    for spelling, other in _SPELLINGS.items():
-        known = re.sub(spelling, other, known)
     try:
         element: Element = convert_to_element(
-            known, display="block" if kind == "display" else "inline"
+            respelt(latex), display="block" if kind == "display" else "inline"
         )
     except Exception as error:  # the library has a class for each fault, with no common base
         raise _unreadable(latex, "something in it is missing, or is in the wrong place") from error

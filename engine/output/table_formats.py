@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from mlchalk.engine.core import numerals
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.formula.spelling import GREEK
 
@@ -89,6 +90,8 @@ _LATEX = {
     "*": "{*}",
     "−": "$-$",
     "‖": r"$\|$",
+    "½": r"$\frac{1}{2}$",
+    "°": r"$^\circ$",
     "′": "$'$",
     "″": "$''$",
 }
@@ -96,7 +99,7 @@ _ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "hat", "\N{COMBINING MACRON}": "b
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
-def _latex_text(text: str) -> str:
+def latex_text(text: str) -> str:
     """Plain pdfLaTeX knows accented Latin letters, and needs commands for everything else."""
     pieces: list[str] = []
     for script, run in groupby(text.replace("ŷ", "y\N{COMBINING CIRCUMFLEX ACCENT}"), _script_of):
@@ -121,12 +124,20 @@ def _script_of(character: str) -> str:
 
 
 def latex(table: Table) -> str:
-    header, *rows = (" & ".join(map(_latex_text, row)) + " \\\\\n" for row in shown_rows(table))
+    header, *rows = (" & ".join(map(latex_text, row)) + " \\\\\n" for row in shown_rows(table))
     start = "\\begin{tabular}{" + "r" * len(table.header) + "}\n"
     return "".join([start, header, "\\hline\n", *rows, "\\end{tabular}\n"])
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {".csv": delimited, ".md": markdown, ".tex": latex}
+
+
+def table_file(table: Table, suffix: str) -> bytes:
+    if suffix not in WRITERS:
+        raise InputError(f"A table is saved as {', '.join(WRITERS)}.")
+    text = WRITERS[suffix](table)
+    # Without the mark, Excel reads η and ‖w‖ in the system's old encoding.
+    return text.encode("utf-8-sig" if suffix == ".csv" and not text.isascii() else "utf-8")
 
 
 def plain_json(value: Any) -> Any:

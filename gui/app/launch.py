@@ -1,4 +1,4 @@
-"""The commands that need Qt: the window, `export` and `worksheet`."""
+"""The commands that need Qt: the window and `export`."""
 
 import gc
 import sys
@@ -13,7 +13,7 @@ def launch(args: Namespace) -> int:
     if problem := obstacle(headless=args.verb != "window"):
         raise InputError(problem)
     gc.disable()  # see `worker.collect_garbage`; it also speeds the imports up
-    return {"window": _window, "export": _export, "worksheet": _worksheet}[args.verb](args)
+    return {"window": _window, "export": _export}[args.verb](args)
 
 
 def _window(args: Namespace) -> int:
@@ -48,18 +48,4 @@ def _export(args: Namespace) -> int:
     if chalk_file.is_saved_file(args.out) and session.has_private_data:
         left_out = "The file holds only the corpus's fingerprint. --include-corpus puts it in."
         print(chalk_file.REVEALS if args.include_corpus else left_out, file=sys.stderr)
-    return 0
-
-
-def _worksheet(args: Namespace) -> int:
-    from mlchalk.engine import topics
-    from mlchalk.engine.grading.practice import WorksheetOptions
-    from mlchalk.gui.files.export_tasks import worksheet
-    from mlchalk.gui.session.application import application
-    from mlchalk.gui.session.tasks import run_task_now
-
-    batch = WorksheetOptions().changed({"seed": args.seed, "variants": args.variants})
-    names = list(topics.CATALOGUE) if args.topics == ["all"] else args.topics
-    application(headless=True)
-    run_task_now(worksheet(names, batch.seed, batch.variants, args.out, args.key))
     return 0

@@ -123,6 +123,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             ),
             None,
             Action("worksheet", "&Worksheet and key…", lambda: w.exports().worksheet()),
+            Action("mark-class", "&Mark a class…", lambda: w.exports().mark()),
         ],
         "&Course": [
             *(

@@ -1,31 +1,28 @@
 """The window's export commands, for one page."""
 
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication
 
-from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Text
-from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.grading.practice import WorksheetOptions, unguessable_seed
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.python_script import python_script
 from mlchalk.engine.output.session import Session
+from mlchalk.engine.output.table_formats import table_file
 from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.gui.panels.page import EXPORTING, Page
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
-from mlchalk.gui.widgets.buttons import label, set_names
 from mlchalk.gui.widgets.dialog import FormDialog
 
 from . import export_tasks, file_dialogs
 from .import_commands import ImportCommands
+from .worksheet_dialogs import MarkDialog, WorksheetDialog
 
 _PICTURES = {
     ".png": "PNG picture",
@@ -35,7 +32,6 @@ _PICTURES = {
 }
 _TABLES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
 _ALL = "all"
-_REMEMBERED_WORKSHEETS = 200
 
 
 class ExportCommands:
@@ -134,7 +130,7 @@ class ExportCommands:
 
     def table(self, table: Table | None = None) -> None:
         def task(table: Table, path: Path) -> Task[None]:
-            yield lambda: write_file(path, export_tasks.table_file(table, path.suffix.lower()))
+            yield lambda: write_file(path, table_file(table, path.suffix.lower()))
 
         if path := self._ask_path("Export the table", f"{self._page.topic.name}-table", _TABLES):
             self._run(
@@ -151,59 +147,7 @@ class ExportCommands:
         self._run(task(), "The Python is on the clipboard.")
 
     def worksheet(self) -> None:
-        boxes, grid = (
-            {name: QCheckBox(entry.title) for name, entry in topics.CATALOGUE.items()},
-            QGridLayout(),
-        )
-        for index, (name, box) in enumerate(boxes.items()):
-            set_names(box, name, box.text(), "Set a problem on this topic")
-            box.setChecked(name == self._page.topic.name)
-            grid.addWidget(box, index % 8, index // 8)
+        WorksheetDialog(self._page, self._preferences, self._ask_path)
 
-        def save() -> None:
-            names, batch = [name for name, box in boxes.items() if box.isChecked()], dialog.values
-            if not names:
-                raise InputError("Tick at least one topic.")
-            sheet = self._ask_path("Save the problem sheet", "sheet", {".pdf": "PDF"})
-            key = sheet and self._ask_path(
-                "Save its key", str(sheet.with_stem(f"{sheet.stem}-key")), {".pdf": "PDF"}
-            )
-            if sheet and key:
-                export_tasks.require_two_pdfs(sheet, key)
-                dialog.accept()
-                self._remember(sheet, names, batch)
-                self._run(
-                    export_tasks.worksheet(names, batch.seed, batch.variants, sheet, key),
-                    f"Saved {sheet.name} and {key.name}.",
-                )
-
-        dialog = FormDialog(
-            self._page, "Make a worksheet", WorksheetOptions(seed=unguessable_seed())
-        )
-        dialog.set_form_content(
-            label("One problem for each topic", "heading"),
-            grid,
-            *self._earlier_worksheets(),
-            action=("save", "Save…", "Write the sheet and its key", save),
-        )
-        dialog.open_styled(self._page.theme, 480)
-
-    def _remember(self, sheet: Path, names: list[str], options: WorksheetOptions) -> None:
-        line = (
-            f"{date.today():%d %b %Y}, {sheet.name}: seed {options.seed}; "
-            f"{counted(options.variants, 'variant')} of {', '.join(names)}"
-        )
-        lines = [line, *self._preferences.get("worksheets").splitlines()]
-        self._preferences.set("worksheets", "\n".join(lines[:_REMEMBERED_WORKSHEETS]))
-
-    def _earlier_worksheets(self) -> list[QWidget]:
-        note = "Keep the seed secret: it reproduces the key. The key and this box both record it."
-        widgets: list[QWidget] = [label(note, "muted", wrap=True)]
-        if earlier := self._preferences.get("worksheets"):
-            listing = QPlainTextEdit(earlier, readOnly=True)
-            set_names(
-                listing, "earlier-worksheets", "Earlier worksheets", "Select a seed to copy it"
-            )
-            listing.setFixedHeight(self._page.theme.px(70))
-            widgets.append(listing)
-        return widgets
+    def mark(self) -> None:
+        MarkDialog(self._page, self._preferences, self._ask_path)

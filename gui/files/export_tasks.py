@@ -16,13 +16,13 @@ from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.results import Results
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.output import chalk_file, reports, worksheets
+from mlchalk.engine.output import chalk_file, reports
 from mlchalk.engine.output.private_store import app_folder
 from mlchalk.engine.output.python_script import python_script
 from mlchalk.engine.output.session import Session, Snapshot
-from mlchalk.engine.output.table_formats import WRITERS
+from mlchalk.engine.output.table_formats import WRITERS, table_file
 from mlchalk.engine.output.typeset import typeset
-from mlchalk.engine.output.writing import real_path, write_file, write_files
+from mlchalk.engine.output.writing import write_file
 from mlchalk.gui.session.tasks import Task, progress
 from mlchalk.gui.theme.style import LIGHT
 from mlchalk.gui.widgets.banner import Banner
@@ -114,14 +114,6 @@ def picture(request: Request, size: Size) -> Task[QImage]:
         return figure.image(size)
 
 
-def table_file(table: Table, suffix: str) -> bytes:
-    if suffix not in WRITERS:
-        raise InputError(f"A table is saved as {', '.join(WRITERS)}.")
-    text = WRITERS[suffix](table)
-    # Without the mark, Excel reads η and ‖w‖ in the system's old encoding.
-    return text.encode("utf-8-sig" if suffix == ".csv" and not text.isascii() else "utf-8")
-
-
 def _find_table(snapshot: Snapshot, wanted: str | None) -> Table:
     topic, name = topics.load(snapshot.topic), (wanted or "1").casefold()
     if name == "data" and (data := topic.data_in_use(snapshot.state)):
@@ -198,29 +190,3 @@ def _report(snapshot: Snapshot) -> Task[bytes]:
                 figures[-1].append(figure.file(".pdf", (440, 360)))
     data: bytes = yield lambda: _pdf("report", reports.report(snapshots, results, figures))
     return data
-
-
-def require_two_pdfs(sheet: Path, key: Path) -> None:
-    """Raise InputError unless they differ by more than case, which Windows and macOS ignore."""
-    places = {str(real_path(path)).casefold() for path in (sheet, key)}
-    if len(places) < 2 or {sheet.suffix.lower(), key.suffix.lower()} != {".pdf"}:
-        raise InputError("The sheet and the key must be two different .pdf files.")
-
-
-def worksheet(names: Sequence[str], seed: int, variants: int, sheet: Path, key: Path) -> Task[None]:
-    require_two_pdfs(sheet, key)
-    sets = yield partial(worksheets.problem_sets, names, seed, variants)
-    figures: list[list[bytes]] = []
-    for problems in sets:
-        figures.append([])
-        for drawn in problems:
-            snapshot = Snapshot(drawn.topic, drawn.state)
-            with figure_of(snapshot, (yield partial(solved, snapshot))) as figure:
-                yield progress(sum(map(len, figures)) / (variants * len(names)))
-                figure.frame(None, (760, 420), area=760 * 420)
-                figures[-1].append(figure.file(".pdf", (760, 420)))
-    made = yield lambda: (
-        _pdf("worksheet", worksheets.sheet(sets)),
-        _pdf("worksheet", worksheets.key(sets, figures, seed)),
-    )
-    yield partial(write_files, {sheet: made[0], key: made[1]})

@@ -1,0 +1,47 @@
+// A worksheet's key: every variant's answers, and then the worked solutions.
+#import "paper.typ": paper, title-line
+#import "problem.typ": *
+#show: paper
+#set text(size: 8.5pt)
+#set page(
+  margin: (x: 1.5cm, y: 1.8cm), columns: 2,
+  header: tinted("muted")[#given.title #h(1fr) Key: not for students],
+)
+#show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+
+#place(top, scope: "parent", float: true, {
+  title-line[Key][#given.date]
+  block(width: 100%)[*To mark:* #h(0.3em) #raw("mlchalk mark " + given.words + " --seed " + given.seed)]
+})
+
+#let large(answer) = {
+  show math.frac: math.display
+  math-text(answer)
+}
+
+#for variant in given.variants {
+  let made = grid(
+    columns: (3em, 1fr), inset: (x: 0.3em, y: 0.28em),
+    grid.header(grid.cell(colspan: 2, fill: colour("tint"))[*Variant #variant.name*]),
+    ..variant.answers.map(((name, answer)) => (tinted("muted", name), large(answer))).flatten(),
+  )
+  block(breakable: variant.answers.len() > 20, made)
+}
+
+#let solved(part) = block(above: 0.9em, {
+  [#part.label #emph(math-text(part.asks)) #tinted("muted", part.marks) #math-text(part.solution)]
+  block(width: 100%, inset: 0.4em, above: 0.5em, below: 0.5em, fill: colour("tint"))[*Answer:* #large(part.answer)]
+  text(size: 0.9em, tinted("muted", math-text(part.slips)))
+})
+
+#for variant in given.variants {
+  for (number, problem) in variant.problems.enumerate(start: 1) {
+    std.v(1.6em, weak: true)
+    together({
+      problem-title([#variant.name, #number], problem)
+      statement(problem)
+      if problem.figure != none { align(center, drawn(problem.figure)) }
+      problem.parts.map(solved).join()
+    })
+  }
+}

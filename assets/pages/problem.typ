@@ -1,0 +1,45 @@
+// What a problem sheet and its key share: a problem's statement, and its figure.
+#import "/lessons/lib.typ": *
+#import "/lessons/formula.typ": math-text
+
+// A `Drawing` of engine/output/worksheets/drawing.py, whose y points up.
+#let drawn((width, height, paths, labels)) = block(width: width * 1pt, height: height * 1pt, {
+  for (points, paint, thickness, is-dashed) in paths {
+    let (first, ..others) = points.map(((x, y)) => (x * 1pt, (height - y) * 1pt))
+    let pen = (paint: rgb(paint), thickness: thickness * 1pt, join: "round", dash: if is-dashed { (4pt, 2.5pt) })
+    place(top + left, curve(
+      fill: if thickness == 0 { rgb(paint) }, stroke: if thickness > 0 { pen },
+      curve.move(first), ..others.map(curve.line),
+    ))
+  }
+  for (x, y, words, side, paint) in labels {
+    let (share, edge) = (left: (0, left), center: (0.5, center), right: (1, right)).at(side)
+    place(top + left, dx: (x - 300 * share) * 1pt, dy: (height - y - 5) * 1pt, box(
+      width: 300pt, height: 10pt, align(edge + horizon, text(size: 8pt, fill: rgb(paint), words)),
+    ))
+  }
+})
+
+#let given-table(rows) = align(center, table(
+  columns: rows.first().len(), stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.35em),
+  ..rows.first().map(math-text), table.hline(stroke: 0.5pt + colour("muted")),
+  ..rows.slice(1).map(row => row.map(math-text)).join(default: ()),
+))
+
+#let statement(problem) = {
+  // A matrix in the text makes its line taller, and does not run into the next.
+  show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+  block(math-text(problem.text))
+  if problem.given != () { given-table(problem.given) }
+}
+
+#let problem-title(name, problem) = block(sticky: true, below: 0.7em, {
+  text(size: 1.05em, weight: "bold", fill: colour("accent"))[#name. #problem.title]
+  h(1fr)
+  tinted("muted", problem.marks)
+})
+
+// On one page or in one column, unless it is taller than that.
+#let together(body, ..options) = layout(room => block(
+  width: 100%, breakable: measure(width: room.width, body).height > 0.95 * room.height, ..options, body,
+))
