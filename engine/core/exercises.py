@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .arrays import Array
+from .problems import Mistake
 from .problems import ProblemKind as ProblemKind
 from .results import Results
 from .settings import Settings
@@ -22,6 +23,15 @@ class Slip:
     name: str
     result: type[Results[Any]]
     advice: str  # what the student did, and what to look for in their code or algebra
+
+    def giving(self, value: Any) -> Mistake:
+        """This slip in a problem's part that is answered by a formula or on a picture."""
+        return Mistake(self.name, self.advice, value)
+
+
+def other_slips(slips: Sequence[Slip], *possible: str) -> tuple[str, ...]:
+    """The names of all the slips but the `possible` ones, for a problem to rule out."""
+    return tuple(slip.name for slip in slips if slip.name not in possible)
 
 
 Slips = tuple[Slip, ...]

@@ -1,0 +1,47 @@
+"""Reading a practice problem as its page shows it, so that a test can solve it from that alone."""
+
+import re
+from fractions import Fraction
+
+import numpy as np
+
+from mlchalk.engine import topics
+from mlchalk.engine.formula.spelling import normalise
+from mlchalk.engine.grading import practice
+from mlchalk.engine.grading.instances import expression, instances
+
+
+def numbers(text):
+    """The numbers in a text or a cell, with each LaTeX fraction as one."""
+    flat = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", str(text)).replace("−", "-")
+    return np.array([float(Fraction(n)) for n in re.findall(r"-?\d+(?:[./]\d+)?", flat)])
+
+
+class Page:
+    def __init__(self, topic, kind, seed):
+        drawn = practice.draw(topics.load(topic), seed, kind=kind)
+        self.problem, self.blanks = drawn.problem, drawn.blanks
+        self.right = [blank.right for blank in drawn.blanks]
+        self.text = " ".join([self.problem.text, *(part.asks for part in self.problem.parts)])
+
+    def read(self, pattern):
+        """The numbers that stand at each … of `pattern`, which is a piece of the text."""
+        found = re.search(re.escape(pattern).replace("…", "([^$]*?)"), self.text)
+        values = numbers(" ".join(found.groups()))
+        return values[0] if len(values) == 1 else values
+
+    def column(self, index):
+        """The numbers (n,) or (n, d) in one column of the table."""
+        return np.squeeze([numbers(row[index]) for row in self.problem.given.rows])
+
+    def is_line(self, index, line):
+        """Whether a part's answer is the line (a, b, c)."""
+        ours, theirs = (each / np.linalg.norm(each) for each in (self.right[index], line))
+        return np.allclose(np.cross(ours, theirs), 0, atol=1e-4)
+
+    def formulas(self):
+        """For a few values of the symbols, those values and the value of each part's formula."""
+        symbols = self.blanks[0].formula.symbols
+        for instance in list(instances(symbols))[:5]:
+            values = (expression(symbols, normalise(right)).at(instance) for right in self.right)
+            yield instance.values, [np.squeeze(value) for value in values]
