@@ -11,6 +11,7 @@ from mlchalk.engine.grading import practice
 from mlchalk.engine.numerics.kernels import Kernel
 from mlchalk.engine.topics.svm import TOPIC, narration
 from mlchalk.engine.topics.svm.result import Result
+from tests.problem_pages import numbers
 
 EXAMPLES = [example.name for example in TOPIC.examples]
 
@@ -147,9 +148,11 @@ def test_the_kernel_becomes_the_cheaper_at_the_stated_dimension():
 
 def test_a_problems_table_is_enough_to_work_its_answer():
     for seed in range(5):
-        drawn = practice.draw(TOPIC, seed)
+        drawn = practice.draw(TOPIC, seed, kind="score-from-alpha")
         X, y = drawn.state.points.xy, drawn.state.points.y
-        alpha = np.array([float(row[-1]) for row in drawn.problem.given.rows])
+        alpha = np.array([numbers(row[-1])[0] for row in drawn.problem.given.rows])
         free = np.flatnonzero((alpha > 0) & (alpha < drawn.state.C))[-1]
         b = y[free] - (alpha * y) @ (X @ X[free]) ** 2
-        assert drawn.answer == pytest.approx((alpha * y) @ (X @ drawn.state.probe) ** 2 + b)
+        assert drawn.blanks[1].right == pytest.approx(
+            (alpha * y) @ (X @ drawn.state.probe) ** 2 + b
+        )

@@ -11,6 +11,7 @@ from mlchalk.engine.data.generators import rings
 from mlchalk.engine.grading import practice
 from mlchalk.engine.grading.checking import check
 from mlchalk.engine.topics.svm import TOPIC
+from tests.problem_pages import numbers
 
 POINTS, C, Z, SIGMA = rings(20, 0.4, 1), 0.7, np.array([0.6, -0.9]), 0.8
 X, Y = POINTS.X, POINTS.y
@@ -95,7 +96,10 @@ def test_a_wrong_sign_of_b_is_found_on_top_of_another_slip():
 def test_a_problem_worked_on_paper_without_the_labels_is_explained():
     for seed in range(5):
         drawn = practice.draw(TOPIC, seed, kind="score-from-alpha")
-        state, alpha = drawn.state, np.array([float(row[-1]) for row in drawn.problem.given.rows])
+        state, alpha = (
+            drawn.state,
+            np.array([numbers(row[-1])[0] for row in drawn.problem.given.rows]),
+        )
         X, s = state.points.X, np.flatnonzero((alpha > 0) & (alpha < state.C))[0]
         wrong = alpha @ (X @ state.probe) ** 2 + state.points.y[s] - alpha @ (X @ X[s]) ** 2
         found = check(TOPIC, state, "probe_score", f"{wrong:.3f}", drawn.problem.ruled_out)
