@@ -1,20 +1,13 @@
-"""Known slips, predictions and practice problems."""
+"""Known slips, and questions to answer before looking."""
 
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
-from mlchalk.engine.core.numerals import show
-from mlchalk.engine.core.tables import Table
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.generators import whole_points
+from mlchalk.engine.core.exercises import Prediction, Slip
 from mlchalk.engine.numerics.hard_margin.solver import HardMargin
 from mlchalk.engine.numerics.kernels import Kernel
 
 from .result import PLAIN, Result
-from .state import State
 
 
 class _ZeroIsPositive(Result):
@@ -100,40 +93,3 @@ PREDICTIONS = (
         "told nothing about those. This one sequence shows all three outcomes.",
     ),
 )
-
-
-def two_passes(rng: np.random.Generator) -> Problem | None:
-    """Draw four separable points, on which the second pass has a mistake."""
-    X = rng.permutation(whole_points(-3, 3))[:4]
-    y = np.where(X @ rng.normal(size=2) > 0, 1, -1)
-    settings = {"points": Dataset.of(X, y), "passes": 2}
-    result = Result(State().changed(settings))
-    run = result.run
-    if abs(y.sum()) == 4 or run.has_converged or not 3 <= result.mistakes <= 5:
-        return None
-    steps = [
-        f"Pass {t // 4 + 1}, point {t % 4 + 1} scores {show(run.score_at(t + 1))}, a mistake: "
-        f"w becomes {show(run.w(t + 1))}."
-        for t in run.steps
-    ]
-    return Problem(
-        settings,
-        "w",
-        text="Run the perceptron through these points in order, twice, from w = 0 and with no "
-        "bias. Count y·wᵀx ≤ 0 as a mistake. Give the final w exactly.",
-        given=Table(
-            "The sequence", ("Point", "x", "y"), [(i + 1, show(X[i]), int(y[i])) for i in range(4)]
-        ),
-        hint="On a mistake add y·x to w, and otherwise leave it. A score of 0 is a mistake.",
-        solution=(*steps, f"Every other step is correct, so w ends at {show(result.w)}."),
-        traps=("one-pass", "zero-is-positive" if y[0] > 0 else "zero-is-negative"),
-        ruled_out=(
-            "bound-not-squared",
-            "full-width-margin",
-            "radius-in-the-plane",
-            "two-sigma-squared",
-        ),
-    )
-
-
-PROBLEMS = (ProblemKind("two-passes", "Two passes by hand", two_passes),)
