@@ -1,21 +1,13 @@
-"""Known slips, predictions and practice problems."""
+"""Known slips, and questions to answer before looking."""
 
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from mlchalk.engine.core.exercises import Prediction, Problem, ProblemKind, Slip
-from mlchalk.engine.core.numerals import show
-from mlchalk.engine.core.tables import Table
-from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.generators import whole_points
+from mlchalk.engine.core.exercises import Prediction, Slip
 from mlchalk.engine.numerics.kernels import Kernel
 
 from . import algorithm
-from .narration import written_out
 from .result import Result
-from .state import State
 
 
 class _OwnTerm(Result):
@@ -91,36 +83,3 @@ PREDICTIONS = (
         "is a parabola, whose best point with αᵢ ≥ 0 has a closed form.",
     ),
 )
-
-
-def four_updates(rng: np.random.Generator) -> Problem | None:
-    """Draw three points for four updates, so that the first α is updated twice."""
-    X = rng.permutation(whole_points(-1, 2))[:3]
-    settings = {"points": Dataset.of(X), "order": "cyclic", "updates": 4, "probe": (0.5, 0.5)}
-    result = Result(State().changed(settings))
-    updates = result.ascent.updates
-    if len(updates) < 4 or np.count_nonzero(result.ascent_alpha) < 2 or not result.feasible:
-        return None
-    # Unless α₁ rises, own-term-in-sum gives it as 0, which could be a rounding of the right α₁.
-    if updates[3].new <= updates[3].old + 1e-9:
-        return None
-    return Problem(
-        settings,
-        "ascent_alpha",
-        text="Train a one-class SVM on these points by coordinate ascent on its dual, with the "
-        "linear kernel. From α = 0, update α₁, α₂, α₃ and then α₁ again. Give (α₁, α₂, α₃), to "
-        "three significant figures.",
-        given=Table("Training set", ("Point", "x"), [(i + 1, show(x)) for i, x in enumerate(X)]),
-        hint="Write out Kᵢⱼ = xᵢᵀxⱼ. Each update is αᵢ = max(0, (1 − Σ αⱼKᵢⱼ) / Kᵢᵢ), with the sum "
-        "over j ≠ i and the newest values.",
-        solution=(
-            f"The rows of K are {show(X @ X.T)}.",
-            *map(written_out, updates),
-            f"So α = {show(result.ascent_alpha)}.",
-        ),
-        traps=("own-term-in-sum", "not-divided", "not-clipped"),
-        ruled_out=("half-left-out", "two-sigma-squared"),
-    )
-
-
-PROBLEMS = (ProblemKind("coordinate-ascent", "Four updates of α", four_updates),)

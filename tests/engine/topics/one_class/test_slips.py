@@ -46,7 +46,10 @@ def test_every_slip_is_tested():
 def test_a_slip_gives_what_its_advice_describes(name):
     student, mistake = STUDENTS[name]
     if student is ascent:
-        output, states = "ascent_alpha", [practice.draw(TOPIC, s).state for s in range(20)]
+        output, states = (
+            "ascent_alpha",
+            [practice.draw(TOPIC, s, kind="coordinate-ascent").state for s in range(20)],
+        )
         states.append(TOPIC.start("by-hand"))
     else:
         output, states = "objective", [TOPIC.start("gaussian"), TOPIC.start("narrow")]
