@@ -8,13 +8,15 @@
   if as-text { data } else { align(center, data) }
 }
 
-#let symbols = if given.at("symbols", default: ()).len() > 0 {
+#let symbol-table(meanings) = if meanings.len() > 0 {
   set text(size: 0.92em, fill: colour("muted"))
   table(
     columns: (auto, 1fr), align: left, stroke: none, inset: (x: 0em, y: 0.18em), column-gutter: 0.9em,
-    ..given.symbols.map(((typed, meaning)) => (text(size: 1.1em, raw(typed)), meaning)).flatten(),
+    ..meanings.map(((typed, meaning)) => (text(size: 1.1em, raw(typed)), meaning)).flatten(),
   )
 }
+
+#let symbols = symbol-table(given.at("symbols", default: ()))
 
 #let typed-lines = for (number, line) in given.at("lines", default: ()).enumerate(start: 1) {
   let is-wrong = number == given.wrong_line

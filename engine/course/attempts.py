@@ -84,22 +84,29 @@ def right_answer(part: Part, state: Settings | None = None) -> str:
 
 def understood(part: Part, text: str) -> list[Layout]:
     """Each line of a formula, an order of growth or a range as it was read, for typesetting."""
-    definitions: list[Layout] = []
     match answer := part.answer:
         case Formula():
-            read = read_lines(answer, statement_of(answer, text))
-            lines = [for_typst(line.shown) for line in read]
-            definitions = [
-                row(["word", "where "], for_typst(each.head), sign("="), for_typst(each.body.tree))
-                for each in read[0].definitions
-            ]
+            return formula_lines(answer, text)
         case Growth():
-            lines = [row(["name", "O"], fenced(for_typst(line.tree))) for line in answer.read(text)]
+            lines = answer.read(text)
+            return _chain([row(["name", "O"], fenced(for_typst(line.tree))) for line in lines])
         case Range():
-            lines = [["word", str(read_interval(text))]]
-        case _:
-            lines = []
-    return [*lines[:1], *(row(sign("="), line) for line in lines[1:]), *definitions]
+            return [["word", str(read_interval(text))]]
+    return []
+
+
+def formula_lines(answer: Formula, text: str) -> list[Layout]:
+    """Each line of a typed formula as it was read, and then its definitions."""
+    read = read_lines(answer, statement_of(answer, text))
+    definitions = (
+        row(["word", "where "], for_typst(each.head), sign("="), for_typst(each.body.tree))
+        for each in read[0].definitions
+    )
+    return [*_chain([for_typst(line.shown) for line in read]), *definitions]
+
+
+def _chain(lines: list[Layout]) -> list[Layout]:
+    return [*lines[:1], *(row(sign("="), line) for line in lines[1:])]
 
 
 class Trial(NamedTuple):

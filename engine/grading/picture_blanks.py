@@ -147,10 +147,19 @@ class LineBlank(PictureBlank):
         return np.asarray(self._low + self._size * self._ends_in_square(line))
 
     def typed(self, value: Any) -> str:
-        return ", ".join(map(self._written, self.ends(value)))
+        return self.through(self.ends(value))
+
+    def through(self, points: Array) -> str:
+        """The line through two points (2, 2), as it is typed."""
+        return ", ".join(map(self._written, points))
+
+    def points(self, text: str) -> Array:
+        """The two points (2, 2) that were typed."""
+        wanted = "Give two points on the line, such as (0, 1), (2, 3)."
+        return _numbers(text, 4, wanted).reshape(2, 2)
 
     def read(self, text: str) -> Array:
-        x1, y1, x2, y2 = _numbers(text, 4, "Give two points on the line, such as (0, 1), (2, 3).")
+        (x1, y1), (x2, y2) = self.points(text)
         if (x1, y1) == (x2, y2):
             raise InputError("The two points are the same, so they give no line.")
         return np.array([y1 - y2, x2 - x1, x1 * y2 - x2 * y1])

@@ -20,6 +20,20 @@ def app_folder() -> Path:
     return Path(os.environ.get("MLCHALK_HOME") or standard)
 
 
+def write_private(path: Path, value: Any) -> None:
+    """Write JSON in a folder of the app's own. Raises InputError if it cannot be kept."""
+    with contextlib.suppress(OSError):  # the write reports a folder that cannot be made
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    write_file(path, json.dumps(value).encode())
+
+
+def erase(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot erase {path.name}: {error.strerror}.") from error
+
+
 class PrivateStore:
     """JSON values, each under a SHA-256 fingerprint that determines it."""
 

@@ -80,7 +80,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             ),
             Action("find-topic", "Find a t&opic", w.find_topic, (Key.Find,)),
             Action("examples", "&Examples", lambda: w.page.examples.showPopup(), ("Ctrl+L",)),
-            Action("picture", "Go to the p&lots", lambda: w.page.focus_next_plot(), ("F6",)),
+            Action("picture", "Go to the p&lots", w.focus_next_plot, ("F6",)),
             Action("play", "Pla&y or pause", lambda: w.page.plot_area.player.toggle(), ("Ctrl+P",)),
             Action(
                 "step-back", "Step &back", lambda: w.page.plot_area.player.step_by(-1), ("Ctrl+[",)
@@ -131,6 +131,12 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 for name, title in PAPERS.items()
             ),
             Action("leave-questions", "&Back to the topics", w.close_course),
+            None,
+            Action("mock-exam", "Mock &exam…", lambda: w.revision.set_exam()),
+            Action(
+                "practise-missed", "&Practise what I missed", lambda: w.revision.practise_missed()
+            ),
+            Action("record", "My &record…", lambda: w.revision.show_record()),
         ],
         "&Lecture": [
             Action("present", "&Present", presenter.start, ("F5",)),

@@ -29,6 +29,7 @@ from .appearance import Appearance
 if TYPE_CHECKING:
     from mlchalk.gui.files.export_commands import ExportCommands
     from mlchalk.gui.panels.course.course_view import CourseView
+    from mlchalk.gui.panels.practice.revision import Revision
     from mlchalk.gui.panels.scenes import Scenes
 
 _LEAST = QSize(1010, 545)
@@ -53,6 +54,7 @@ class Window(QMainWindow):
         self.topic_list = TopicList()
         self.topic_list.chosen.connect(self.workspace.open_tab)
         self._course: CourseView | None = None
+        self._revision: Revision | None = None
         self._lists = QStackedWidget()
         self._lists.addWidget(self.topic_list)
         self._sidebar = widget_of(column((self._lists, 1), self._build_papers(), gap=0), "sidebar")
@@ -104,6 +106,18 @@ class Window(QMainWindow):
             self._course.list.restyle(self.workspace.theme)
         return self._course
 
+    @property
+    def revision(self) -> "Revision":
+        from mlchalk.gui.panels.practice.revision import Revision
+
+        def clear_tabs() -> None:
+            self.presenter.stop()
+            self.close_course()
+
+        if self._revision is None:
+            self._revision = Revision(self, self.workspace, self.preferences, clear_tabs)
+        return self._revision
+
     def open_paper(self, name: str) -> None:
         self.presenter.stop()
         self.course.open_paper(name)
@@ -118,6 +132,13 @@ class Window(QMainWindow):
         if self._course:
             self._course.close()
 
+    def focus_next_plot(self) -> None:
+        panel = self._revision.panels.get(self.page) if self._revision else None
+        if panel and panel.problem and self.page.plot_area.isHidden():
+            panel.problem.sheet.switch_focus()
+        else:
+            self.page.focus_next_plot()
+
     def find_topic(self) -> None:
         self.close_course()
         self.topic_list.focus_search()
@@ -129,7 +150,7 @@ class Window(QMainWindow):
     @property
     def busy(self) -> bool:
         """Whether anything on show is still to be brought up to date."""
-        return self.page.busy or (self._course is not None and self._course.busy)
+        return any(part.busy for part in (self.page, self._course, self._revision) if part)
 
     @property
     def page(self) -> Page:
@@ -149,6 +170,7 @@ class Window(QMainWindow):
         self._imports[page].corpus_found.connect(self.workspace.supply)
         page.tasks.busy_changed.connect(partial(self._close_if_waiting, page))
         page.question_wanted.connect(self.open_question, Qt.ConnectionType.QueuedConnection)
+        page.build_practice = lambda: self.revision.build_panel(page)
         page.numbers.save_wanted.connect(lambda table: self.exports().table(table))
         for name, plot in page.plot_area.view.plots.items():
             plot.menu_wanted.connect(partial(self._offer_export, name))
@@ -260,6 +282,8 @@ class Window(QMainWindow):
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        if self._revision:
+            self._revision.shut()
         self.workspace.shut()
         self.documents.recovery.release()
         self.preferences.set(

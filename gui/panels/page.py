@@ -1,6 +1,6 @@
 """One tab: the stage, with its heading, controls and panels around it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,6 +55,7 @@ class Page(QSplitter):
         self._question: QWidget | None = None
         self._cover: QWidget | None = None
         self._check_panel: CheckPanel | None = None
+        self.build_practice: Callable[[], QWidget] = QWidget  # the window supplies it
         self.tasks = Worker(self)  # loading, checking, exporting
         self.addWidget(self._build_middle())
         self.addWidget(self._build_side())
@@ -63,6 +64,7 @@ class Page(QSplitter):
         self.setSizes([style.px(760), style.px(_SIDE_WIDTH)])
         self.store.changed.connect(self._show_state)
         self.plot_area.drawn.connect(self._show_result)
+        self.plot_area.said.connect(self._show_refusal)
         self.set_style(style)
         self._show_state(True)
 
@@ -125,7 +127,8 @@ class Page(QSplitter):
         self.panels.tabBar().setAccessibleName("Panels")
         self.panels.addTab(self.working, "Working")
         self.panels.addTab(self.numbers, "Numbers")
-        self.check, self.practice = LazyPanel(self._build_check), LazyPanel(self._build_practice)
+        self.check = LazyPanel(self._build_check)
+        self.practice = LazyPanel(lambda: self.build_practice())
         self.panels.addTab(self.check, "Check")
         self.panels.addTab(self.practice, "Practice")
         controls = column(self.form)
@@ -175,10 +178,10 @@ class Page(QSplitter):
     def _run_check(self) -> "RunCheck | None":
         return self._check_panel.run if self._check_panel else None
 
-    def _build_practice(self) -> QWidget:
-        from .practice import PracticePanel
-
-        return PracticePanel(self.plot_area, self.tasks)
+    def _show_refusal(self) -> None:
+        """A refusal is said above the picture, and so under it while the picture is covered."""
+        if self.plot_area.isHidden() and self.plot_area.banner.is_problem:
+            self.point.set_text(self.plot_area.banner.text, problem=True)
 
     @property
     def busy(self) -> bool:

@@ -66,7 +66,7 @@ class VerdictBox(QWidget):
         def task() -> Task[None]:
             found = yield check
             if asked == self._asked:
-                self._show_diagnosis(found)
+                self.show_diagnosis(found)
                 self.judged.emit(found)
 
         def refused(why: str) -> None:
@@ -83,7 +83,7 @@ class VerdictBox(QWidget):
         if isinstance(worker, Worker) and not worker.running and self.message == "Checking…":
             self.set_text("The check was cancelled.", "muted")
 
-    def _show_diagnosis(self, found: Diagnosis) -> None:
+    def show_diagnosis(self, found: Diagnosis) -> None:
         """Show the answer as it was read, with wrong entries marked, and then the verdict."""
         headline, _, details = found.message.partition("\n")
         self.set_text(headline, _ROLES.get(found.verdict, "bad"))

@@ -24,6 +24,7 @@ _MAX_LINES = 8  # past this, the field scrolls
 _PLACEHOLDERS = {
     "formula": "Plain text, Unicode, LaTeX or numpy. For a derivation, join lines with =",
     "numbers": "A number, arithmetic, a list or a table",
+    "picture": "Answer on the figure, or type here",
     "big-O": "O( )",
     "range": "An interval, or inequalities",
 }
@@ -88,9 +89,10 @@ class _GrowingField(AnswerField):
 class TextEditor(Editor):
     """A field, and under it the answer as it is understood, or what stops it being read."""
 
-    def __init__(self, form: str, text: str) -> None:
+    def __init__(self, form: str, text: str, height: int | None = None) -> None:
         super().__init__()
-        self.field = _GrowingField(_PLACEHOLDERS[form], 52 if form in ("big-O", "range") else 70)
+        height = height or (52 if form in ("big-O", "range") else 70)
+        self.field = _GrowingField(_PLACEHOLDERS[form], height)
         self.field.setPlainText(text)
         self.field.moveCursor(QTextCursor.MoveOperation.End)
         self.field.textChanged.connect(self.edited)

@@ -241,7 +241,9 @@ def test_the_algorithm_stands_beside_the_working_and_is_put_away_for_a_problem(t
     assert tab.result.state.probe == (2, 2)
     tab.panel("Practice")
     tab.press("new-problem")
-    assert tab.view.isVisible() and not tab.page.code_button.isEnabled()
+    assert not tab.page.code.isVisible() and not tab.page.code_button.isEnabled()
+    tab.press("end-practice")
+    assert tab.view.isVisible()
 
 
 def test_closing_in_the_middle_of_long_work_leaves_no_thread(tab, endless):

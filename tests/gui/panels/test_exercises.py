@@ -3,13 +3,6 @@
 import pytest
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.arrays import flatten
-
-
-def typed(value):
-    return " ".join(
-        f"{leaf:.7g}" if isinstance(leaf, float) else str(leaf) for leaf in flatten(value)
-    )
 
 
 def test_check_uses_the_current_settings_and_hides_its_answer(open_tab):
@@ -48,20 +41,22 @@ def test_a_problem_goes_from_question_to_diagnosis_to_hint_to_solution(open_tab,
     tab = open_tab(name)
     panel = tab.panel("Practice")
     tab.type("problem-seed", "3")
-    problem, plot_area = panel.exercise, tab.page.plot_area
-    drawn = problem.drawn
-    assert plot_area.concealed and tab.state == drawn.state
-    assert all(table.given for table in [tab.panel("Numbers").view.table] if len(table.rows))
-    assert not tab.panel("Check").isEnabled()
-    tab.panel("Practice")
-    blank = drawn.blanks[0]
-    slip = blank.wrong[0]
-    tab.answer("practice-answer", blank.typed(slip.value))
-    assert slip.advice in problem.verdict.message
-    tab.press("hint")
-    assert problem.hint.isVisible() and plot_area.concealed and not problem.solution.isVisible()
-    tab.answer("practice-answer", blank.typed(blank.right))
-    assert problem.solution.isVisible() and not plot_area.concealed
+    sheet, page = panel.problem.sheet, tab.page
+    assert tab.state == sheet.drawn.state and sheet.view.statement.pixmap().height() > 10
+    for box in sheet.boxes:
+        assert page.plot_area.concealed and not tab.view.isVisible()
+        assert not any(page.show_panel(each) for each in (page.working, page.numbers, page.check))
+        assert not page.form.isVisible()
+        for slip in box.blank.wrong[:1]:
+            tab.answer(box.field.objectName(), box.blank.typed(slip.value))
+            assert slip.advice in box.verdict.message
+        tab.press("hint")
+        assert [hint.isVisible() for hint in box.hints[:2]] == [True, False]
+        assert not any(each.solution.isVisible() for each in sheet.boxes)
+        tab.answer(box.field.objectName(), box.blank.typed(box.blank.right))
+        assert box.verdict.message.startswith("Correct")
+    assert all(box.solution.pixmap().height() > 10 for box in sheet.boxes)
+    assert not page.plot_area.concealed and page.show_panel(page.working)
 
 
 def test_a_prediction_needs_a_reason_and_then_shows_the_picture(open_tab):
@@ -84,7 +79,7 @@ def test_an_open_problem_stays_hidden_and_leaves_the_users_work_alone(open_tab):
     panel = tab.panel("Practice")
     tab.press("new-problem")
     problem = tab.state
-    tab.type("probe", "9, 9")
+    tab.page.plot_area.edit({"probe": (9, 9)})
     for name in ("reset", "undo", "undo", "undo", "redo", "present", "stop-presenting", "reset"):
         tab.command(name)
         assert tab.page.plot_area.concealed, name
@@ -92,6 +87,6 @@ def test_an_open_problem_stays_hidden_and_leaves_the_users_work_alone(open_tab):
     assert tab.window.workspace.session().tabs["gda"].state == own
     tab.press("end-practice")
     assert tab.state == own and not tab.page.plot_area.concealed
-    assert "by hand" in panel.exercise.text()
+    assert panel.exercise is None and panel.isVisible() and tab.view.isVisible()
     tab.command("undo")
     assert tab.state.probe == (-0.1, 0.3)

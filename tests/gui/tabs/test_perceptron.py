@@ -51,10 +51,10 @@ def test_points_that_cannot_be_separated_say_so_and_move_on_either_side(open_tab
     assert tab.sentence.count("cannot be separated") == 2
 
 
-def test_a_practice_problem_leaves_no_room_for_its_answer(open_tab):
+def test_a_prediction_leaves_no_room_for_its_answer(open_tab):
     tab = open_tab("perceptron")
     tab.panel("Practice")
-    tab.type("problem-seed", "5")
+    tab.choose("exercise", 0)
     extent = tab.view.plots["plain"].extent
     tab.view.plots["plain"].include([])
     tab.view.plots["plain"].reset_view()
