@@ -17,7 +17,7 @@ def list_topics(args: Namespace) -> str:
     settings = [
         (
             name,
-            each.kind.text(getattr(state, name))[:40],
+            "" if (value := getattr(state, name)) is None else each.kind.text(value)[:40],
             f"{each.help.rstrip('.')}: {each.kind.describe()}",
         )
         for name, each in topic.state.declared().items()
