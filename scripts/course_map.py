@@ -22,7 +22,8 @@ def page() -> str:
     for question in (each for name in PAPERS for each in questions.paper(name)):
         topic = topics.load(question.parts[0].topic)
         parts = ", ".join(f"`{part.name}` ({part.form})" for part in question.parts)
-        examples = ", ".join(f"`{e.name}`" for e in topic.examples if question.heading in e.course)
+        named = [each.name for each in topic.examples if question.heading in each.course]
+        examples = ", ".join(f"`{name}`" for name in named or [question.parts[0].example])
         rows.append(
             f"| {question.heading} | {question.title} | {parts} | `{topic.name}` | {examples} |\n"
         )

@@ -41,9 +41,11 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.grading.slips import differ
 from mlchalk.gui.files import file_dialogs
+from mlchalk.gui.plots.coordinates import Drawable
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.tabs import make_view
+from mlchalk.gui.tabs.view import View
 from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import (
     LEFT,
@@ -303,15 +305,28 @@ class Monkey:
         view.set_style(plot_area.view.theme)
         view.plots_while_concealed = plot_area.view.plots_while_concealed
         view.present(driver.state, fresh, plot_area.focus, concealed=plot_area.concealed)
-        assert list(view.shown_plots()) == list(plot_area.view.shown_plots())
-        for name, plot in view.shown_plots().items():
-            plot.set_camera(plot_area.view.plots[name].camera)
-            for new, old in zip(plot.layers, plot_area.view.plots[name].layers, strict=True):
-                assert new.visible == old.visible, f"{name}: {old} is stale"
-                pairs = zip(new.data or (), old.data or (), strict=False) if new.visible else ()
-                is_stale = any(isinstance(a, np.ndarray) and _apart(a, b) for a, b in pairs)
-                assert not is_stale, f"{name}: {old} is stale"
+        assert_same_picture(view, plot_area.view)
         view.deleteLater()
+
+
+def assert_same_picture(fresh: View[Any, Any], used: View[Any, Any]) -> None:
+    """A view that has shown other things must look like a new one. It may have spare layers."""
+
+    def drawn(plot: Plot) -> list[Drawable]:
+        visible = (layer for layer in plot.layers if layer.visible)
+        return sorted(
+            visible, key=lambda layer: (type(layer).__name__, layer.name, layer.style.role)
+        )
+
+    assert list(fresh.shown_plots()) == list(used.shown_plots())
+    for name, plot in fresh.shown_plots().items():
+        plot.set_camera(used.plots[name].camera)
+        new, old = drawn(plot), drawn(used.plots[name])
+        assert [(type(a), a.name) for a in new] == [(type(b), b.name) for b in old], name
+        for a, b in zip(new, old, strict=True):
+            pairs = zip(a.data or (), b.data or (), strict=False)
+            is_stale = any(isinstance(x, np.ndarray) and _apart(x, y) for x, y in pairs)
+            assert not is_stale, f"{name}: {type(b).__name__} {b.name} is stale"
 
 
 @cache

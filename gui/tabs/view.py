@@ -90,7 +90,8 @@ class View(QWidget, Generic[S, R]):
     def draw(self, result: R, focus: Focus) -> None:
         """Set every layer that depends on the result, and hide those that do not apply.
 
-        This runs while answers are concealed too, so that the axes are ready.
+        `self.state` and the canvases are those of the result. This runs while answers are
+        concealed too, so that the axes are ready.
         """
         raise NotImplementedError
 
@@ -168,16 +169,14 @@ class View(QWidget, Generic[S, R]):
         is_new_picture: bool = False,
     ) -> None:
         """Draw the state and its result. A new picture, such as another example, is framed anew."""
-        self.state = state
-        for canvas, points, probe in self._canvases:
-            if getattr(state, points) is None:  # a corpus is in use, and the canvas is put away
-                continue
-            canvas.selection, plane = focus.selected, self.plane_of(state, points)
-            has_turned = plane.columns != canvas.plane.columns
-            canvas.set_points(plane, getattr(state, probe) if probe else None)
-            canvas.mark_wrong(_misclassified(result))
-            if has_turned:
-                canvas.reset_view()
+        # A result can trail the state. It is drawn on its own, and then the state goes on top.
+        trails = result is not None and result.state is not state and result.state != state
+        if result is not None and trails:
+            self._show_canvases(result.state, result, focus)
+            self._put_away.restore()
+            self.show_state(result.state)
+            self.draw(result, focus)
+        self._show_canvases(state, result, focus)
         for form in self._forms:
             form.show_state(state, reset=is_new_picture)
             form.show_marks(result.marks if result and not concealed else {})
@@ -188,7 +187,7 @@ class View(QWidget, Generic[S, R]):
             for name, plot in self.shown_plots().items()
             if concealed and self.plots_while_concealed and name not in self.plots_while_concealed
         )
-        if result is not None:
+        if result is not None and not trails:
             self.draw(result, focus)
         revealed = result is not None and not concealed
         self.reveal(revealed)
@@ -203,6 +202,18 @@ class View(QWidget, Generic[S, R]):
                 plot.reset_view()
             plot.reveal(revealed)
             plot.flush()
+
+    def _show_canvases(self, state: S, result: R | None, focus: Focus) -> None:
+        self.state = state
+        for canvas, points, probe in self._canvases:
+            if getattr(state, points) is None:  # a corpus is in use, and the canvas is put away
+                continue
+            canvas.selection, plane = focus.selected, self.plane_of(state, points)
+            has_turned = plane.columns != canvas.plane.columns
+            canvas.set_points(plane, getattr(state, probe) if probe else None)
+            canvas.mark_wrong(_misclassified(result))
+            if has_turned:
+                canvas.reset_view()
 
     def select_parts(self, selection: Selection) -> None:
         """Show only what a scene chooses, from the next `present` on."""

@@ -70,7 +70,7 @@ class Tab(View[State, Result]):
             clusters = result.moment(max(1, focus.step)).clusters
             assert clusters is not None
             self.reduced.set(clusters.astype(np.uint8)[state.picture.palette.indices], colours)
-        elif state.points.d == self.plane.points.d:
+        else:
             # A move leaves the cells as they were, until the points are assigned again.
             plane, sites = self.plane.plane, result.run.centres[max(0, focus.step - 1) // 2]
             self.cells.set(plane.project(sites), plane.squared_offsets(sites))

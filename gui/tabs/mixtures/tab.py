@@ -63,10 +63,8 @@ class Tab(View[State, Result]):
         step, moment, plane = focus.step, result.moment(focus.step), self.plane.plane
         self.bound.draw(result, step)
         self.climb.draw(result, step)
-        if result.state.points.d != plane.data.d:
-            return
-        self._is_blended = moment.R is not None and moment.R.shape[1] == len(self.plane.xy)
-        if moment.R is not None and self._is_blended:
+        self._is_blended = moment.R is not None
+        if moment.R is not None:
             self.blended.set(self.plane.xy, moment.R)
         else:
             self.blended.hide()

@@ -68,7 +68,7 @@ class DirectionLayers:
     def draw(self, result: Result, step: int) -> None:
         hidden: list[Layer] = [self.best, self.iterate, self.errors, self.feet]
         state, canvas = result.state, self.canvas
-        if state.show == "turn" and state.points.d == canvas.points.d:
+        if state.show == "turn":
             centre, u = _on_plane(canvas, np.array([result.mean, result.u]))
             xy = _on_plane(canvas, result.X[:MAX_SEGMENTS])
             feet = centre + np.outer((xy - centre) @ u, u)
@@ -99,7 +99,7 @@ class PreparationLayers:
 
     def draw(self, result: Result) -> None:
         canvas = self.canvas
-        if result.state.show != "preparation" or result.state.points.d != canvas.points.d:
+        if result.state.show != "preparation":
             for layer in (*self.lines, self.origin):
                 layer.hide()
             canvas.include([])

@@ -58,8 +58,6 @@ class Tab(View[State, Result]):
     def draw(self, result: Result, focus: Focus) -> None:
         self.direction.draw(result, focus.step)
         self.preparations.draw(result)
-        if result.state.show != self.state.show:
-            return
         for plot in (self.angle, self.split, self.scree, self.loadings, self.scores):
             if plot.isVisibleTo(self):
                 plot.draw(result)

@@ -42,6 +42,12 @@ def test_topics_lists_what_is_declared(run):
     assert all(word in run("topics", "gda") for word in ("shared_covariance", "ellipse", "means"))
 
 
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_every_topic_lists_its_settings(run, name):
+    listed = run("topics", name)
+    assert all(setting in listed for setting in topics.load(name).state.declared())
+
+
 def test_solve_and_check_import_no_qt():
     code = "import sys, main; main.main(['solve', 'svm']); sys.exit('PySide6' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[3]) == 0

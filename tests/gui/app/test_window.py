@@ -212,6 +212,7 @@ def test_topics_fold_by_group_and_can_be_searched(tab):
     topics = tab.window.topic_list
 
     def click(item):
+        topics.tree.scrollToItem(item)
         middle = topics.tree.visualItemRect(item).center()
         QTest.mouseClick(topics.tree.viewport(), Qt.MouseButton.LeftButton, pos=middle)
         tab.wait_until_idle()

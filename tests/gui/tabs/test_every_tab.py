@@ -1,5 +1,7 @@
 """One set of checks that every tab must pass. Select a topic with `-k`."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
@@ -13,9 +15,12 @@ from PySide6.QtWidgets import (
 )
 
 from mlchalk.engine import topics
+from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import practice
 from mlchalk.engine.output.session import Snapshot
+from mlchalk.gui.tabs import make_view
 from scripts.driver import wait_until
+from scripts.monkey import assert_same_picture
 from tests.states import awkward_states
 
 
@@ -48,6 +53,22 @@ def test_every_example_draws_and_fits_a_small_screen(tab):
             assert any(layer.visible for layer in plot.layers), (example.name, name)
         colourful = np.ptp(pixels(tab.view), axis=2) > 40
         assert colourful.sum() > 300, example.name
+
+
+@pytest.mark.parametrize("name", topics.CATALOGUE)
+def test_a_trailing_result_draws_and_leaves_nothing_behind(qapp, name):
+    topic = topics.load(name)
+    results = [topic.result(topic.start(each.name)).compute_fast() for each in topic.examples]
+    used = make_view(topic, results[0].state)
+    for earlier, result in pairwise([*results, results[0]]):
+        used.present(result.state, earlier, Focus.on(earlier, selected=1))
+        fresh = make_view(topic, result.state)
+        for view in (fresh, used):
+            view.present(result.state, result, Focus.on(result), is_new_picture=True)
+        if not result.unfinished():  # a tab may keep its last curves until the new ones come
+            assert_same_picture(fresh, used)
+        fresh.deleteLater()
+    used.deleteLater()
 
 
 def test_awkward_states_draw_and_undo_returns_to_the_start(tab):
