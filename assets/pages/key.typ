@@ -9,9 +9,10 @@
 )
 #show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
 
+#let command = "mlchalk mark " + given.words + " --seed " + given.seed
 #place(top, scope: "parent", float: true, {
   title-line[Key][#given.date]
-  block(width: 100%)[*To mark:* #h(0.3em) #raw("mlchalk mark " + given.words + " --seed " + given.seed)]
+  block(width: 100%)[*To mark:* #h(0.3em) #command.split().map(word => box(raw(word))).join(raw(" "))]
 })
 
 #let large(answer) = {

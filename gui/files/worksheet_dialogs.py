@@ -42,7 +42,7 @@ class _SheetOptions(WorksheetOptions):
 
 @dataclass(frozen=True)
 class _MarkOptions(Settings):
-    topics: str = setting("", Text(5000), "Topics", "In order, as they are printed on the key")
+    problems: str = setting("", Text(5000), "Topics", "In order, as they are printed on the key")
     seed: int = setting(0, Integer(0, MAX_SEED), "Seed", "As it is printed on the key")
 
 
@@ -55,7 +55,10 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
         kept = {name: preferences.get(f"worksheet-{name}") for name in ("title", "paper")}
         options = _SheetOptions(seed=unguessable_seed())
         super().__init__(
-            page, "Make a worksheet", options.changed({k: v for k, v in kept.items() if v})
+            page,
+            "Make a worksheet",
+            options.changed({k: v for k, v in kept.items() if v}),
+            across=3,
         )
         self._page, self._preferences, self._ask_path = page, preferences, ask_path
         self._boxes = {name: QCheckBox(entry.title) for name, entry in topics.CATALOGUE.items()}
@@ -79,7 +82,7 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
             *self._earlier_worksheets(),
             action=("save", "Save…", "Write the sheet or quiz, and its key", self._save),
         )
-        self.open_styled(page.theme, 980)
+        self.open_styled(page.theme, 1100)
 
     def _show_kinds(self, name: str, is_ticked: bool) -> None:
         """A topic is loaded only when it is ticked, so that the dialog opens at once."""
@@ -89,6 +92,7 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
             for kind in topics.load(name).problems:
                 kinds.addItem(kind.title, f"{name}:{kind.name}")
             kinds.addItem("One of each kind", f"{name}:{ALL}")
+            kinds.view().setMinimumWidth(self._page.theme.px(240))
 
     def _tick_all(self) -> None:
         is_wanted = not all(box.isChecked() for box in self._boxes.values())
@@ -156,7 +160,7 @@ class MarkDialog(FormDialog[_MarkOptions]):
         for line in preferences.get("worksheets").splitlines():
             if match := re.fullmatch(r"(.*): seed (\d+); \d+ variants? of (.*)", line):
                 self._earlier.addItem(
-                    match[1], {"seed": match[2], "topics": match[3].replace(",", "")}
+                    match[1], {"seed": match[2], "problems": match[3].replace(",", "")}
                 )
         self._earlier.activated.connect(self._take_earlier)
         note = "The answers are a table with the answer grid's columns, and one called “student”."
@@ -173,7 +177,7 @@ class MarkDialog(FormDialog[_MarkOptions]):
         self.edit(self._earlier.currentData() or {})
 
     def _mark(self) -> None:
-        worksheet = Worksheet(self.values.topics.replace(",", " ").split(), self.values.seed)
+        worksheet = Worksheet(self.values.problems.replace(",", " ").split(), self.values.seed)
         kinds = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods)"
         answers = file_dialogs.existing_file(self, "Open the class's answers", kinds)
         out = answers and self._ask_path(

@@ -49,11 +49,11 @@ class FormDialog(Dialog, Generic[S]):
 
     changed = Signal()
 
-    def __init__(self, parent: QWidget, title: str, values: S) -> None:
+    def __init__(self, parent: QWidget, title: str, values: S, *, across: int = 1) -> None:
         super().__init__(parent, title)
         self.values = values
         self.form, self.message = (
-            Form(type(values), values.declared()),
+            Form(type(values), values.declared(), across=across),
             label(role="bad", wrap=True),
         )
         self.form.edited.connect(self.edit)

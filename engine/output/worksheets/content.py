@@ -69,7 +69,8 @@ def typed(blank: Blank, value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         return typed(blank, value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return f"({', '.join(typed(blank, entry) for entry in value)})"
+        entries = [typed(blank, entry) for entry in value]
+        return entries[0] if len(entries) == 1 else f"({', '.join(entries)})"
     text = blank.typed(value)
     if blank.answer.decimals is None and isinstance(value, float) and len(text) > 9:
         fraction = Fraction(value).limit_denominator(10**4)

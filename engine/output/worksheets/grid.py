@@ -22,6 +22,7 @@ from .variants import Variant
 MAX_STUDENTS, _MAX_BYTES = 5000, 20 << 20
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _STUDENT = ("student", "students", "studentid", "studentnumber", "studentname", "id", "name")
+_RULE = re.compile(r"[-=:]*|```\w*")  # an empty or ruled line, or a Markdown fence
 _VARIANT = re.compile(r"(?:variant)?\W*(\d{1,9})(?:\.0+)?(?:[\W_]*([a-z][a-z\d\s]*))?\W*")
 
 
@@ -32,7 +33,7 @@ class Row(NamedTuple):
     student: str
     variant: str  # as it was typed
     cells: dict[str, str]  # the others, by their headings
-    is_too_long: bool  # it has more cells than there are headings
+    surplus: int  # how many more cells it has than there are headings, or fewer if negative
 
     def number_and_code(self) -> tuple[int, str] | None:
         """None if no variant is given. The code is empty if it was left out."""
@@ -108,7 +109,7 @@ def _lines(data: bytes, *, is_workbook: bool) -> list[Line]:
         )
         lines = list(delimited_rows(text, separator))
     lines = [(number, [cell.strip() for cell in cells]) for number, cells in lines]
-    lines = [line for line in lines if any(line[1])]
+    lines = [line for line in lines if not _RULE.fullmatch("".join(line[1]))]
     for place, (_, cells) in enumerate(lines):
         if _is_header(cells):
             return lines[place:]
@@ -137,5 +138,6 @@ def _rows(lines: list[Line]) -> list[Row]:
         others = {
             header[i]: filled[i] for i in range(width) if keys[i] and i not in (student, variant)
         }
-        rows.append(Row(number, filled[student], filled[variant], others, any(cells[width:])))
+        surplus = len(cells) - width if any(cells[width:]) else min(0, len(cells) - width)
+        rows.append(Row(number, filled[student], filled[variant], others, surplus))
     return rows

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from mlchalk.engine import topics
@@ -36,6 +38,15 @@ class Mark(NamedTuple):
     verdict: str
     slips: tuple[str, ...] = ()
     remark: str = ""  # why a person must look
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether its slips are more than a chance match, as one of a small whole number may be."""
+        return self.verdict == "explained"
+
+    @property
+    def cause(self) -> str:
+        return " + ".join(self.slips) + ("" if self.is_sure else "?")
 
 
 @dataclass(frozen=True)
@@ -77,7 +88,7 @@ class MarkedClass:
                 self.out_of,
                 script.worth(FOR_A_PERSON),
                 *(mark.verdict for mark in marks),
-                "; ".join(f"{name}: {' + '.join(m.slips)}" for name, m in slips if m.slips),
+                "; ".join(f"{name}: {m.cause}" for name, m in slips if m.slips),
                 " | ".join(script.notes),
             ]
 
@@ -89,19 +100,21 @@ class MarkedClass:
 
     def slips(self) -> Table:
         """The commonest first. A student who makes one twice in a problem counts once."""
-        counts: Counter[tuple[str, str]] = Counter()
-        advice: dict[tuple[str, str], str] = {}
+        sure, possible = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
+        advice: dict[tuple[str, ...], str] = {}
         for script in self.scripts:
-            made: dict[tuple[str, str], str] = {}
-            for column, mark in script.marks.items():
-                assert script.variant is not None
-                drawn, index = script.variant.columns[column]
-                problem = f"{column.rstrip('abcdefghijklmnopqrstuvwxyz')} {drawn.topic}"
-                made |= {(problem, slip): _advice(drawn, index, slip) for slip in mark.slips}
-            counts.update(made.keys())
-            advice |= made
-        rows = [(count, *slip, advice[slip]) for slip, count in counts.most_common()]
-        return Table("slips", ("Students", "Problem", "Slip", "Advice"), rows)
+            made: dict[tuple[str, ...], bool] = {}
+            for column, (drawn, index) in script.variant.columns.items() if script.variant else ():
+                mark = script.marks[column]
+                for slip in mark.slips:
+                    key = (f"{column.rstrip(ascii_lowercase)} {drawn.topic}", slip)
+                    made[key] = made.get(key, False) or mark.is_sure
+                    advice.setdefault(key, _advice(drawn, index, slip))
+            for each, is_sure in made.items():
+                (sure if is_sure else possible)[each] += 1
+        ranked = (sure + possible).most_common()
+        rows = [(sure[each], possible[each], *each, advice[each]) for each, _ in ranked]
+        return Table("slips", ("Students", "Possibly", "Problem", "Slip", "Advice"), rows)
 
     def to_check(self) -> Table:
         rows = [(each.row.student, note) for each in self.scripts for note in each.notes]
@@ -156,9 +169,7 @@ def mark(worksheet: Worksheet, rows: Sequence[Row]) -> MarkedClass:
 
 def _variants(worksheet: Worksheet, rows: Sequence[Row]) -> dict[int, Variant]:
     """Those that the class was given, by number, once their codes are seen to match."""
-    given = [
-        (row, *named) for row in rows if not row.is_too_long and (named := row.number_and_code())
-    ]
+    given = [(row, *named) for row in rows if row.surplus <= 0 and (named := row.number_and_code())]
     coded = [(row, number, code) for row, number, code in given if code]
     if not coded:
         raise InputError(
@@ -182,13 +193,15 @@ def _variants(worksheet: Worksheet, rows: Sequence[Row]) -> dict[int, Variant]:
 
 
 def _script(row: Row, variants: dict[int, Variant], cells: dict[str, str]) -> Script:
-    if row.is_too_long:
+    if row.surplus > 0:
         why = "has more cells than the header. Put quotes round each answer that has a comma"
         return Script(row, None, {}, [f"Row {row.line} was not marked: it {why}."])
     if (named := row.number_and_code()) is None:
         return Script(row, None, {}, [f"Row {row.line} was not marked: it has no variant."])
     variant, marks = variants[named[0]], dict[str, Mark]()
     notes = [] if named[1] else ["The variant has no check code, so its number is unconfirmed."]
+    if row.surplus:
+        notes.append(f"Row {row.line} has fewer cells than the header: see that none was skipped.")
     answers: list[str] = []
     earlier: list[Mark] = []
     for column, (drawn, index) in variant.columns.items():
@@ -228,7 +241,8 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
     may_follow = isinstance(answer, Numbers) and answer.follows
     if may_follow and any(each.verdict == "unreadable" for each in earlier):
         return Mark("undecided", remark="It may follow from an earlier answer that is unreadable.")
-    return Mark(found.verdict, tuple(found.causes))
+    expected = (each.name for each in blank.wrong if (each.name,) in found.candidates)
+    return Mark(found.verdict, tuple(found.causes or islice(expected, 1)))
 
 
 def _lost_zeros(text: str, right: str) -> bool:

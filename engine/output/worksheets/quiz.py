@@ -55,7 +55,7 @@ class Picture(NamedTuple):
 
 def as_html(text: str) -> str:
     """With formulas between the delimiters that MathJax looks for in Moodle and in Canvas."""
-    forms = {"text": "{}", "inline": r"\({}\)", "display": r"\[{}\]"}
+    forms = {"text": "{}", "inline": r"\({}\)", "display": "$${}$$"}
     return "".join(
         forms[kind].format(html.escape(_for_mathjax(source) if kind != "text" else source, False))
         for kind, source in math_text.pieces(text)

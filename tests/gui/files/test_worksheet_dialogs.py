@@ -19,7 +19,7 @@ def test_a_class_is_set_a_chosen_kind_and_marked(start, picks, tmp_path):
     answers.write_text(f"student,{header}\ns1,{right}\ns2,{right.rpartition(',')[0]},torn off\n")
 
     tab.command("mark-class")
-    assert tab.find(QLineEdit, "topics").text() == "k-means:inertia"
+    assert tab.find(QLineEdit, "problems").text() == "k-means:inertia"
     picks.extend([answers, tmp_path / "marks.csv"])
     tab.press("mark")
     assert [row[2] for row in tab.find(TableView, "marks").table.rows] == [3, 2]
@@ -30,8 +30,8 @@ def test_a_code_that_does_not_match_is_refused_in_the_dialog(start, picks, tmp_p
     tab, answers = start("--topic", "k-means"), tmp_path / "answers.csv"
     answers.write_text("student,variant,Q1\ns1,1-A2B3,5\n")
     tab.command("mark-class")
-    field = tab.find(QLineEdit, "topics")
-    field.window().edit({"topics": "k-means:seeding"})
+    field = tab.find(QLineEdit, "problems")
+    field.window().edit({"problems": "k-means:seeding"})
     picks.extend([answers, tmp_path / "marks.csv"])
     tab.press("mark")
     assert any("does not match" in each.text() for each in field.window().findChildren(QLabel))

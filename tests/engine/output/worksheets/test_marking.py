@@ -9,6 +9,12 @@ import numpy as np
 import pytest
 
 from main import main
+from mlchalk.engine import topics
+from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.problems import Mistake, Numbers, Part, Problem
+from mlchalk.engine.data.table.cells import number_text
+from mlchalk.engine.data.table.grid import Grid
+from mlchalk.engine.grading import practice
 from mlchalk.engine.output.worksheets import grid, marking
 from mlchalk.engine.output.worksheets.variants import Worksheet
 
@@ -34,6 +40,15 @@ def marked(text, encoding="utf-8"):
     Path("a.csv").write_bytes(text.encode(encoding))
     marking.mark_file(SHEET, Path("a.csv"), Path("m.csv"))
     return list(csv.DictReader(Path("m.csv").read_text("utf-8-sig").splitlines()))
+
+
+def own_marks(value, decimals, slip, cells):
+    answer = Numbers(lambda _: value, decimals, mistakes=(Mistake("slip", "Advice.", slip),))
+    problem = Problem({}, "A problem.", (Part("What?", answer, (), ()),))
+    sheet = Worksheet(["k-means"], 1)
+    sheet.sources[0] = lambda _: practice.set_problem(topics.load("k-means"), "own", problem)
+    rows = [grid.Row(2, cell, sheet.variant(1).name, {"Q1": cell}, 0) for cell in cells]
+    return [script.marks["Q1"] for script in marking.mark(sheet, rows).scripts]
 
 
 def test_the_commands_write_a_grid_and_mark_it(rows, capsys):
@@ -73,6 +88,28 @@ def test_what_cannot_be_judged_goes_to_a_person(rows, cell):
     first, second, _ = marked(as_text(rows))
     assert first["Q2b"] in marking.FOR_A_PERSON and cell in first["to_check"]
     assert (first["total"], first["marks_to_check"], second["to_check"]) == ("7", "1", "")
+
+
+def test_a_short_row_is_flagged_and_zeros_that_a_spreadsheet_drops_cost_nothing(rows):
+    lines = as_text(rows).splitlines()
+    first, *_ = marked("\n".join([lines[0], lines[1].rpartition(",")[0], "```"]))
+    assert first["total"] == "6" and "fewer cells" in first["to_check"]
+    assert own_marks(0.5004, 3, 2.0, ["0.5", "0,5", "0.6"]) == [
+        *[marking.Mark("correct")] * 2,
+        marking.Mark("unexplained"),
+    ]
+
+
+def test_a_slip_that_could_match_by_chance_is_only_possible():
+    (found,) = own_marks(7, None, 6, ["6"])
+    assert found.cause == "slip?"
+
+
+def test_a_workbooks_number_has_only_the_digits_that_were_typed(monkeypatch):
+    lines = [(1, ["student", "variant", "Q1"]), (2, ["s1", "1-A2B3", number_text(1.234)])]
+    monkeypatch.setattr(grid, "read_grid", lambda _: Grid(lines))
+    (row,) = grid._rows(grid._lines(b"", is_workbook=True))
+    assert row.cells == {"Q1": "1.234"}
 
 
 def test_a_blank_or_a_wrong_answer_needs_no_person(rows):
@@ -119,7 +156,7 @@ def test_rows_that_are_in_doubt_are_flagged_and_text_stays_text(rows):
     ],
 )
 def test_a_bad_file_is_refused_by_its_cause(rows, change, cause):
-    with pytest.raises(marking.InputError, match=cause):
+    with pytest.raises(InputError, match=cause):
         marked(change(as_text(rows)))
     assert not Path("m.csv").exists()
 
