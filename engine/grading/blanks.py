@@ -183,6 +183,8 @@ class NumberBlank(Blank):
         is_plain = type(self.compare) is Comparison and len(set(map(self.typed, values))) == len(
             values
         )
-        return is_plain or all(
+        two_digits = 0 if self.answer.decimals is None else 10.0 ** (1 - self.answer.decimals)
+        is_rough = any(is_finite(each) and 0 < abs(each) < two_digits for each in flatten(values))
+        return (is_plain and not is_rough) or all(
             (m.name,) in self.judge(self.typed(m.value)).candidates for m in self.wrong
         )
