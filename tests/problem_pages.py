@@ -6,8 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from mlchalk.engine import topics
+from mlchalk.engine.formula.evaluation import Instance
 from mlchalk.engine.formula.spelling import normalise
 from mlchalk.engine.grading import practice
+from mlchalk.engine.grading.formulas import best_reading
 from mlchalk.engine.grading.instances import expression, instances
 
 
@@ -45,3 +47,41 @@ class Page:
         for instance in list(instances(symbols))[:5]:
             values = (expression(symbols, normalise(right)).at(instance) for right in self.right)
             yield instance.values, [np.squeeze(value) for value in values]
+
+
+def two_draws(topic, kind):
+    """For each draw: the problem, its blanks' right answers, and the blanks."""
+    for seed in (1, 2):
+        page = Page(topic, kind, seed)
+        yield page.problem, page.right, page.blanks
+
+
+def after(lead, text):
+    """For each `lead` in `text`, the number, bracketed list or matrix that follows it, flat."""
+    value = r"\\begin\{bmatrix\}.*?\\end|\([-\d., ]+\)|-? ?\d+(?:\.\d+)?"
+    found = re.findall(rf"{re.escape(lead)}\s*\$?({value})", text)
+    return np.array([np.squeeze(numbers(each.replace("- ", "-"))) for each in found])
+
+
+def columns(problem):
+    return [np.array(column) for column in zip(*problem.given.rows, strict=True)]
+
+
+def formula_at(blank, **values):
+    """A formula blank's right answer, at these values of its symbols."""
+    listed = [name for name, (shape, _) in blank.answer.symbols.items() if "each" in shape]
+    n = len(values[listed[0]]) if listed else 0
+    arrays = {name: np.asarray(value, dtype=float)[()] for name, value in values.items()}
+    instance = Instance(arrays, n=n, listed=frozenset(listed))
+    return np.squeeze(best_reading(blank.formula, blank.right)(instance))
+
+
+def slopes(function, at, step=1e-5):
+    """The derivative of `function` along each entry of `at`, by central differences."""
+    at = np.atleast_1d(np.asarray(at, dtype=float))
+    moves = step * np.eye(len(at))
+    return np.array([function(at + move) - function(at - move) for move in moves]) / (2 * step)
+
+
+def is_same_line(first, second):
+    return np.allclose(np.cross(first, second), 0)

@@ -7,7 +7,7 @@ from scipy.special import expit
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.exercises import slipped
-from mlchalk.engine.grading import checking, practice
+from mlchalk.engine.grading import checking
 from mlchalk.engine.grading.slips import differ
 
 TOPIC = topics.load("neural-network")
@@ -72,9 +72,3 @@ def test_a_slip_is_trained_on_the_same_shuffled_batches():
 def test_slips_are_not_retrained_on_a_long_run():
     found = checking.check(TOPIC, TOPIC.start(), "loss", "0.123456")
     assert found.verdict == "unexplained" and "summed-loss" in found.untried
-
-
-@pytest.mark.parametrize("kind", [kind.name for kind in TOPIC.problems])
-def test_a_solution_ends_on_the_answer(kind):
-    drawn = practice.draw(TOPIC, 1, kind=kind)
-    assert f"{abs(flatten(drawn.answer)[0]):.4g}" in drawn.problem.parts[-1].solution[-1]
