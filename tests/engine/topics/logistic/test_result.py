@@ -238,17 +238,10 @@ def test_bad_settings_name_their_cause(changes, cause):
 
 
 def test_three_decimals_decide_a_practice_problem():
-    for seed in range(15, 23):
-        drawn = draw(TOPIC, seed)
-        typed = " ".join(f"{value:.3f}" for value in np.atleast_1d(drawn.answer))
-        found = checking.check(
-            TOPIC,
-            drawn.state,
-            drawn.problem.parts[-1].answer.quantity,
-            typed,
-            drawn.problem.ruled_out,
-        )
-        assert found.verdict == "correct"
+    for seed, kind in enumerate(["two-updates", "weights", "probability"] * 2):
+        for blank in draw(TOPIC, seed, kind=kind).blanks:
+            typed = " ".join(f"{value:.3f}" for value in np.atleast_1d(blank.right))
+            assert blank.judge(typed).verdict == "correct"
 
 
 def test_a_slip_that_the_problem_rules_out_is_not_blamed():
