@@ -229,10 +229,6 @@ class Result(Classifier[State]):
     def root_gain(self) -> float | None:
         return self.root_split.gain if self.root_split else None
 
-    @output("Threshold and gain at the root", when=lambda state: False)
-    def threshold_and_gain(self) -> tuple[float | None, ...] | None:
-        return None if self.root_threshold is None else (self.root_threshold, self.root_gain)
-
     @output("Leaves")
     def leaves(self) -> int:
         return len(self.tree.leaves)
