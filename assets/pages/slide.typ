@@ -1,5 +1,5 @@
 // Some lines of a slide as one tall page: the lecturer's own text, and blocks of the lesson.
-// As HTML, it lists every line of the lesson under its name instead.
+// As HTML with no lines given, it lists every line of the lesson under its name.
 #import "/lessons/lib.typ": *
 #import "/lessons/formula.typ": math-text
 #import "lesson-blocks.typ": assembled, blocks-of
@@ -28,7 +28,9 @@
   }
 }
 
-#if as-text {
+#if as-text and "lines" in given {
+  groups.map(((name, lines)) => if name == none { math-text(lines.text) } else { assembled(blocks.at(name), lines) }).join(parbreak())
+} else if as-text {
   for (name, source) in blocks {
     for line in source.lines { html.elem("section", attrs: (title: name), assembled(source, ((line, true),))) }
   }

@@ -81,6 +81,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             "--plot",
             help="one plot, by name; without it a picture has them all, and a PDF is the report",
         )
+        add("--scenes", action="store_true", help="the file's lecture, as .pdf slides or one .html")
         add("--table", help="a table, by title or number, or 'data' (default: the results)")
         add(
             "--include-corpus",

@@ -40,8 +40,15 @@ def _export(args: Namespace) -> int:
     refuse_to_overwrite(args.out, input_paths(args))
     if args.include_corpus and not chalk_file.is_saved_file(args.out):
         raise InputError("--include-corpus applies only to a .chalk file.")
+    if args.scenes and (args.plot or args.table):
+        raise InputError("--scenes exports whole scenes, so it takes no --plot or --table.")
     session, size = requested(args), parse_size(args.size) if args.size else None
     application(headless=True)
+    if args.scenes:
+        from mlchalk.gui.files.lecture_export import export_lecture
+
+        run_task_now(export_lecture(session.scenes, args.out, size))
+        return 0
     corpus = str(args.data) if args.data else None
     request = Request(session, args.out, args.plot, args.table, size, corpus, args.include_corpus)
     run_task_now(export(request))

@@ -121,6 +121,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             Action(
                 "export-report", "PDF &report…", lambda: w.exports().report(), ("Ctrl+Shift+E",)
             ),
+            Action("export-lecture", "&Lecture…", lambda: w.exports().lecture(w.workspace.scenes)),
             None,
             Action("worksheet", "&Worksheet and key…", lambda: w.exports().worksheet()),
             Action("mark-class", "&Mark a class…", lambda: w.exports().mark()),

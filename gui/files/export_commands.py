@@ -1,5 +1,6 @@
 """The window's export commands, for one page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.python_script import python_script
-from mlchalk.engine.output.session import Session
+from mlchalk.engine.output.session import Scene, Session
 from mlchalk.engine.output.table_formats import table_file
 from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.gui.panels.page import EXPORTING, Page
@@ -121,6 +122,14 @@ class ExportCommands:
             )
         else:
             self._save(self._request(), "report", {".pdf": "PDF"})
+
+    def lecture(self, scenes: Sequence[Scene]) -> None:
+        from .lecture_export import KINDS, export_lecture
+
+        if not scenes:
+            self._page.plot_area.refuse("There are no scenes yet. Ctrl+K captures this tab as one.")
+        elif path := self._ask_path("Export the lecture", "lecture", KINDS):
+            self._run(export_lecture(scenes, path), f"Saved {path.name}.")
 
     def data(self) -> None:
         if self._page.topic.data:

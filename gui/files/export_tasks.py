@@ -28,7 +28,7 @@ from mlchalk.gui.theme.style import LIGHT
 from mlchalk.gui.widgets.banner import Banner
 
 from .archive import Archive
-from .figures import Size, figure_of, png
+from .figures import Size, figure_of, pillow_image, png
 
 SIZES: dict[str, Size] = {
     ".png": (1600, 1000),
@@ -160,9 +160,7 @@ def gif_frame(image: QImage, fraction: float = 0) -> Any:
     from PIL import Image
 
     checkpoint(fraction)
-    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
-    frame = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
-    return frame.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    return pillow_image(image).quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def gif(frames: Sequence[Any], milliseconds: int) -> bytes:

@@ -123,17 +123,7 @@ class Figure:
             drawing.setDescription("")
             self._paint(drawing, self._size.width())
         else:
-            writer = QPdfWriter(out)
-            writer.setPageSize(
-                QPageSize(
-                    QSizeF(*size) * 0.75,
-                    QPageSize.Unit.Point,
-                    "",
-                    QPageSize.SizeMatchPolicy.ExactMatch,
-                )
-            )
-            writer.setPageMargins(QMarginsF())
-            writer.setResolution(96)
+            writer = pdf_writer(out, size)
             self._paint(writer, writer.width())
         return bytes(out.data().data())
 
@@ -153,3 +143,20 @@ def png(image: QImage) -> bytes:
     out = QBuffer()
     image.save(out, "PNG")  # type: ignore[call-overload]
     return bytes(out.data().data())
+
+
+def pdf_writer(out: QBuffer, size: Size) -> QPdfWriter:
+    """A writer whose pages are `size` pixels, with no margins."""
+    writer, exact = QPdfWriter(out), QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(QSizeF(*size) * 0.75, QPageSize.Unit.Point, "", exact))
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(96)
+    return writer
+
+
+def pillow_image(image: QImage) -> Any:
+    from PIL import Image
+
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    size = image.width(), image.height()
+    return Image.frombytes("RGBX", size, bytes(image.constBits())).convert("RGB")
