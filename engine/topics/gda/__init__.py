@@ -4,6 +4,7 @@ from mlchalk.engine.core.topic import Topic
 
 from . import exercises, narration
 from .examples import EXAMPLES
+from .problems import PROBLEMS
 from .result import Result
 from .slips import SLIPS
 from .state import State
@@ -18,6 +19,6 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     slips=SLIPS,
-    problems=exercises.PROBLEMS,
+    problems=PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

@@ -76,4 +76,6 @@ def test_a_problem_rules_out_only_a_slip_that_cannot_change_its_answer(kind, sha
     drawn = practice.draw(TOPIC, 0, kind=kind)
     (name,) = drawn.problem.ruled_out
     assert drawn.state.shared_covariance == shared
-    assert slipped((SLIPS[name],), drawn.state).probe_probability == pytest.approx(drawn.answer)
+    assert slipped((SLIPS[name],), drawn.state).probe_probability == pytest.approx(
+        drawn.blanks[1].right
+    )
