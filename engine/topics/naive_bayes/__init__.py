@@ -4,6 +4,7 @@ from mlchalk.engine.core.topic import Topic
 
 from . import exercises, narration, slips
 from .examples import EXAMPLES
+from .problems import PROBLEMS
 from .result import Result
 from .state import State
 
@@ -17,6 +18,6 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     slips=slips.SLIPS,
-    problems=exercises.PROBLEMS,
+    problems=PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )
