@@ -157,7 +157,7 @@ def _mistake_bound(rng: np.random.Generator) -> Problem | None:
         "round it to a whole number.",
         Numbers(
             "bound",
-            decimals=1,
+            decimals=2,
             traps=("bound-not-squared", "full-width-margin"),
             follows=lambda _, sizes: algorithm.mistake_bound(*np.square(sizes)),
         ),
