@@ -17,23 +17,3 @@
 )
 
 #let drawing(data, ..options) = image(bytes(data), format: "pdf", ..options)
-
-#let printed(data) = block(breakable: data.length > 20, above: 1.2em, {
-  block(sticky: true, below: 0.4em, {
-    strong(data.title)
-    if data.length > data.rows.len() { tinted("muted")[ (the first #data.rows.len() of #data.length rows)] }
-  })
-  let cell(body) = if body.clusters().len() > 60 { box(width: 20em, body) } else { body }
-  let made = table(
-    columns: data.header.len(), stroke: none, inset: (x: 0.6em, y: 0.33em),
-    align: (x, _) => if x == 0 { left } else { right },
-    fill: (_, y) => if calc.odd(y) { colour("panel") },
-    table.header(..data.header.map(strong)), table.hline(stroke: 0.5pt + colour("muted")),
-    ..data.rows.flatten().map(cell),
-  )
-  // A wide table gets smaller type. Scaled whole, it could not break across pages.
-  layout(room => {
-    let wanted = measure(text(size: 9pt, made)).width
-    text(size: 9pt * calc.min(1, 0.99 * room.width / wanted), made)
-  })
-})

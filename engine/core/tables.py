@@ -17,6 +17,7 @@ class Table:
     digits: int = 6
     given: bool = False  # part of the question, so it stays when answers are concealed
     linked: bool = False  # row i is the view's selectable item i
+    notable: tuple[str, Sequence[int]] | None = None  # the rows that a report keeps, with a name
 
     @classmethod
     def of_columns(cls, title: str, columns: Mapping[str, Any], **options: Any) -> Self:

@@ -1,6 +1,7 @@
 """What goes into a report. Figures are drawn by the caller."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mlchalk.engine import topics
@@ -15,12 +16,58 @@ from .session import Snapshot
 from .table_formats import shown_rows
 from .typeset import lesson_inputs
 
-MAX_ROWS = 64  # of a table in a report; one that is longer says so
+# Of one table. A report says what it leaves out.
+MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 64, 25, 200
+_LAST_ROWS = 8  # of a long table, since the end of a run matters most
+_SHORT_ROWS, _SHORT_COLUMNS = 12, 14  # a table that is larger goes after the working
+
+
+def _shortened(text: str) -> str:
+    """A long text is cut between words, so that no number loses its last digits."""
+    if len(text) <= MAX_CELL_LENGTH:
+        return text
+    return text[:MAX_CELL_LENGTH].rsplit(" ", 1)[0] + " …"
 
 
 def printed_table(table: Table) -> dict[str, Any]:
-    header, *rows = shown_rows(table, MAX_ROWS)
-    return {"title": table.title, "header": header, "rows": rows, "length": len(table.rows)}
+    chosen: Sequence[int] = range(len(table.rows))
+    notes = []
+    if table.notable and len(chosen) > max(_SHORT_ROWS, len(table.notable[1])):
+        name, chosen = table.notable
+        notes.append(f"only the {name}: {len(chosen):,} of {len(table.rows):,} rows")
+    first = MAX_ROWS - _LAST_ROWS
+    if is_cut := len(chosen) > MAX_ROWS:
+        notes.append(f"the first {first} and the last {_LAST_ROWS} of {len(chosen):,} rows")
+        chosen = [*chosen[:first], *chosen[-_LAST_ROWS:]]
+    if len(table.header) > MAX_COLUMNS:
+        notes.append(f"the first {MAX_COLUMNS} of {len(table.header):,} columns")
+    kept = [table.rows[int(index)][:MAX_COLUMNS] for index in chosen]
+    shown = shown_rows(replace(table, header=table.header[:MAX_COLUMNS], rows=kept))
+    header, *rows = (list(map(_shortened, row)) for row in shown)
+    if is_cut:
+        rows.insert(first, ["⋮"] * len(header))
+    return {"title": table.title, "header": header, "rows": rows, "note": "; ".join(notes)}
+
+
+def _repeats(table: dict[str, Any], earlier: dict[str, Any]) -> bool:
+    """Whether it is an earlier table again, or a confusion matrix that one has among its rows."""
+    if all("confusion" in each["title"].lower() for each in (table, earlier)):
+        counts = [row[1:] for row in earlier["rows"]]
+        return counts[-len(table["rows"]) :] == [row[1:] for row in table["rows"]]
+    return all(table[key] == earlier[key] for key in ("header", "rows"))
+
+
+def _tables(topic: Topic[Any, Any], result: Results[Any], focus: Focus) -> list[dict[str, Any]]:
+    kept: list[dict[str, Any]] = []
+    for table in map(printed_table, topic.all_tables(result, focus)):
+        if table["rows"] and not any(_repeats(table, earlier) for earlier in kept):
+            kept.append(table)
+    return kept
+
+
+def _is_short(table: dict[str, Any]) -> bool:
+    is_small = len(table["rows"]) <= _SHORT_ROWS and len(table["header"]) <= _SHORT_COLUMNS
+    return is_small or table["title"] == "Results"
 
 
 def report_snapshots(snapshot: Snapshot) -> list[Snapshot]:
@@ -43,22 +90,21 @@ def report(
     snapshots: Sequence[Snapshot], results: Sequence[Results[Any]], figures: Sequence[list[bytes]]
 ) -> dict[str, Any]:
     topic = topics.load(snapshots[0].topic)
-    sections = []
+    sections, long_tables = [], []
     for index, (snapshot, result) in enumerate(zip(snapshots, results, strict=True)):
         focus, example = focus_of(snapshot, result), topic.example(snapshot.example)
-        tables = [
-            printed_table(table) for table in topic.all_tables(result, focus) if len(table.rows)
-        ]
+        tables = _tables(topic, result, focus)
+        if len(snapshots) == 1:
+            long_tables = [table for table in tables if not _is_short(table)]
+        settings = snapshot.state.described().items()
         sections.append(
             {
                 "title": f"{', '.join(example.course)}: {example.title}" if index else "",
                 "sentence": topic.sentence(result, focus),
-                "settings": list(snapshot.state.described().items()),
+                "settings": [(name, _shortened(text)) for name, text in settings],
                 "figures": [list(figure) for figure in figures[index]],
                 "answers": _answers(topic, example.name, result) if index else [],
-                "tables": [
-                    t for t in tables[bool(index) :] if t["length"] <= 12 or len(snapshots) == 1
-                ],
+                "tables": list(filter(_is_short, tables[bool(index) :])),
             }
         )
     values = topic.working(results[0], focus_of(snapshots[0], results[0]))
@@ -66,6 +112,7 @@ def report(
         "title": topics.CATALOGUE[topic.name].title,
         "conventions": topic.conventions,
         "sections": sections,
+        "long_tables": long_tables,
     }
 
 

@@ -5,9 +5,10 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,9 @@ def delimited(table: Table, separator: str = ",") -> str:
     return out.getvalue()
 
 
-def shown_rows(table: Table, most: int | None = None) -> list[list[str]]:
+def shown_rows(table: Table) -> list[list[str]]:
     """The header and the rows, each cell rounded and on one line."""
-    rows = (table.header, *table.rows[:most])
+    rows = (table.header, *table.rows)
     return [[" ".join(numerals.show(cell, table.digits).split()) for cell in row] for row in rows]
 
 
@@ -123,10 +124,76 @@ def _script_of(character: str) -> str:
     return _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0], "")
 
 
+# In points, for the plainest page: an indented paragraph of an `article` in 10 pt type.
+_PAGE_WIDTH, _COLUMN_GAP, _WRAPPED_WIDTH, _PAGE_LINES = 330, 12, 148, 40
+_HEADING_WIDTH = 45  # a heading is not broken into lines narrower than this
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str) -> float:
+    """The width of text in LaTeX's usual type, in points, erring on the wide side."""
+    groups = {"., ijl:;'": 3, "()ftr": 4, "0123456789acegosz/": 5, "bdhknpquvxy": 5.6}
+    return sum(next((w for group, w in groups.items() if c in group), 8.4) for c in text)
+
+
+def _lines(text: str, width: float) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and _width(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines or [""]
+
+
+def _wrapped(column: Sequence[str]) -> list[list[str]]:
+    """The lines of each cell. The heading is made as narrow as the cells under it."""
+    cells = [_lines(cell, _WRAPPED_WIDTH) for cell in column[1:]]
+    widest = max((_width(line) for cell in cells for line in cell), default=0)
+    return [_lines(column[0], max(widest, _HEADING_WIDTH)), *cells]
+
+
+def _bands(columns: list[list[list[str]]]) -> list[list[list[list[str]]]]:
+    """Split columns of cells of lines into groups that fit the page. Each has the first column."""
+    first, *others = (
+        (column, _COLUMN_GAP + max(_width(line) for cell in column for line in cell))
+        for column in columns
+    )
+    bands, used = [[first[0]]], first[1]
+    for column, width in others:
+        if used + width > _PAGE_WIDTH and bands[-1][1:]:
+            bands.append([first[0]])
+            used = first[1]
+        bands[-1].append(column)
+        used += width
+    return bands
+
+
 def latex(table: Table) -> str:
-    header, *rows = (" & ".join(map(latex_text, row)) + " \\\\\n" for row in shown_rows(table))
-    start = "\\begin{tabular}{" + "r" * len(table.header) + "}\n"
-    return "".join([start, header, "\\hline\n", *rows, "\\end{tabular}\n"])
+    """One `tabular` if that fits a page. No package is needed.
+
+    Otherwise long cells wrap, and further ones repeat the heading and the first column.
+    """
+    texts = list(zip(*shown_rows(table), strict=True))
+    bands = _bands([[[cell] for cell in column] for column in texts])
+    if bands[1:] or sum(max(map(_width, column)) for column in texts) > 2 * _WRAPPED_WIDTH:
+        bands = _bands(list(map(_wrapped, texts)))
+    pieces = []
+    for band in bands:
+        header, *rows = (
+            [
+                " & ".join(map(latex_text, line)) + " \\\\\n"
+                for line in zip_longest(*row, fillvalue="")
+            ]
+            for row in zip(*band, strict=True)
+        )
+        start = ["\\begin{tabular}{" + "r" * len(band) + "}\n", *header, "\\hline\n"]
+        lines = list(chain(*rows))
+        for first in range(0, len(lines) or 1, _PAGE_LINES):
+            pieces.append(
+                "".join([*start, *lines[first : first + _PAGE_LINES], "\\end{tabular}\n"])
+            )
+    return "\n\\medskip\n".join(pieces)
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {".csv": delimited, ".md": markdown, ".tex": latex}

@@ -186,7 +186,10 @@ def tables(result: Result, focus: Focus) -> list[Table]:
         "y": solution.y.astype(int),
         "Score": solution.scores,
     }
-    made = [Table.of_columns("Multipliers and slacks", points, digits=4, linked=True)]
+    notable = ("support vectors", result.support)
+    made = [
+        Table.of_columns("Multipliers and slacks", points, digits=4, linked=True, notable=notable)
+    ]
     if solution.w is not None:
         phi = solution.kernel.features(result.state.probe)[0]
         terms = {

@@ -40,6 +40,16 @@ def test_csv_keeps_every_digit(value):
     assert float(table_formats.delimited(Table("", ("x",), [(value,)])).split()[1]) == value
 
 
+def test_a_large_latex_table_goes_on_with_its_heading_and_first_column():
+    header = ["row", *(f"c{x}" for x in range(20))]
+    rows = [[f"r{y}", *(f"{y}-{x}" for x in range(20))] for y in range(100)]
+    pieces = table_formats.latex(Table("", header, rows)).split("\\begin{tabular}")[1:]
+    lines = [[line.strip(" \\").split(" & ") for line in each.splitlines()] for each in pieces]
+    assert all(each[1][0] == "row" and len(each) < 50 and len(each[1]) < 12 for each in lines)
+    cells = [cell for each in lines for line in each[3:] for cell in line[1:]]
+    assert sorted(cells) == sorted(cell for row in rows for cell in row[1:])
+
+
 def built_in_tables(name):
     topic = topics.load(name)
     for example in topic.examples:
@@ -50,11 +60,11 @@ def built_in_tables(name):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="compiles with pdflatex")
 @pytest.mark.parametrize("name", topics.CATALOGUE)
-def test_every_table_of_every_example_compiles_as_latex(name, tmp_path):
+def test_every_table_of_every_example_compiles_as_latex_and_fits_the_page(name, tmp_path):
     body = "\n".join(dict.fromkeys(map(table_formats.latex, [*built_in_tables(name), TABLE])))
     source = f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}"
     (tmp_path / "t.tex").write_text(source, "utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "t.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert not [line for line in run.stdout.splitlines() if line.startswith("!")]
+    assert not [line for line in run.stdout.splitlines() if line.startswith(("!", "Overfull"))]
     assert run.returncode == 0
