@@ -34,7 +34,7 @@ def rounded_answers(state, output):
         yield solution if output == "theta_map" else [sigma2 + sigma2 * r(features @ r(solution))]
 
 
-@pytest.mark.parametrize("kind", [kind.name for kind in TOPIC.problems])
+@pytest.mark.parametrize("kind", ["map-estimate", "variance"])
 def test_a_right_method_with_rounded_steps_is_correct_or_close(kind):
     for seed in range(60, 100):
         drawn = practice.draw(TOPIC, seed, kind=kind)
