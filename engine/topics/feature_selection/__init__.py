@@ -2,7 +2,7 @@
 
 from mlchalk.engine.core.topic import Topic
 
-from . import exercises, narration, slips
+from . import exercises, narration, problems, slips
 from .examples import EXAMPLES
 from .result import Result
 from .state import State
@@ -17,6 +17,6 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     slips=slips.SLIPS,
-    problems=exercises.PROBLEMS,
+    problems=problems.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )
