@@ -123,9 +123,8 @@ class NumberBlank(Blank):
             if isinstance(each, bool):
                 return "yes" if each else "no"
             if self.answer.decimals is None or not is_finite(each):
-                return show(round(each, 10) + 0 if isinstance(each, float) else each, 12).replace(
-                    "−", "-"
-                )
+                shown = show(round(each, 10) + 0 if isinstance(each, float) else each, 12)
+                return (shown.replace(",", "") if is_finite(each) else shown).replace("−", "-")
             return f"{round(float(each), self.answer.decimals) + 0.0:.{self.answer.decimals}f}"
 
         return ", ".join(map(entry, flatten(value)))
