@@ -65,6 +65,7 @@ class PracticeProblem:
     problem: Problem
     state: Settings
     blanks: tuple[Blank, ...]  # one for each part
+    rejected: int = 0  # how many draws were thrown out before it
 
     @property
     def answer(self) -> Any:
@@ -111,23 +112,29 @@ def drawn_kind(topic: Topic[Any, Any], seed: int) -> ProblemKind:
 
 
 def draw(
-    topic: Topic[Any, Any], seed: int, variant: int = 0, kind: str | None = None
+    topic: Topic[Any, Any],
+    seed: int,
+    variant: int = 0,
+    kind: str | None = None,
+    *,
+    rejected: int | None = None,
 ) -> PracticeProblem:
     """A problem of the named kind, or of any. The same arguments always give the same problem.
 
     The kind that is drawn depends on the seed alone, so that a seed's variants are equally hard.
+    If the number of draws that are `rejected` is known, the slow test of fairness is skipped.
     """
     code = zlib.crc32(topic.name.encode())
     chosen = topic.problem_kind(kind) if kind else drawn_kind(topic, seed)
     rng = np.random.default_rng([seed, variant, code, zlib.crc32(chosen.name.encode())])
-    for _ in range(MAX_DRAWS):
+    for count in range(MAX_DRAWS):
         checkpoint()
-        if (problem := chosen.generate(rng)) is None:
+        if (problem := chosen.generate(rng)) is None or count < (rejected or 0):
             continue
         with suppress(InputError):
             drawn = set_problem(topic, chosen.name, _in_parts(problem))
-            if all(blank.is_fair() for blank in drawn.blanks):
-                return drawn
+            if count == rejected or all(blank.is_fair() for blank in drawn.blanks):
+                return replace(drawn, rejected=count)
     raise InputError(f"Seed {seed} gave no fair problem for {topic.name}: try another.")
 
 

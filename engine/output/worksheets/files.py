@@ -52,3 +52,4 @@ def write_worksheet(
     formats = formats_of(sheet, keys)
     variants = worksheet.variants(range(1, options.variants + 1))
     write_files({path: each.write(variants, options) for path, each in formats.items()})
+    worksheet.remember()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
@@ -143,6 +144,7 @@ def mark_file(worksheet: Worksheet, answers: Path, out: Path) -> MarkedClass:
     refuse_to_overwrite(out, [answers])
     marked = mark(worksheet, read_answers(answers))
     write_file(out, table_file(marked.table(), ".csv"))
+    worksheet.remember()
     return marked
 
 
@@ -175,14 +177,15 @@ def _variants(worksheet: Worksheet, rows: Sequence[Row]) -> dict[int, Variant]:
         raise InputError(
             "No variant has its check code. Type each as it is printed, such as 7-K3F9."
         )
-    if all(worksheet.variant(number).code != code for _, number, code in coded[:3]):
+    if all(worksheet.variant(number, code).code != code for _, number, code in coded[:3]):
         raise InputError(
             f"The check code of {quoted(coded[0][0].variant)} in row {coded[0][0].line} does not "
             "match. Give the seed and the topics, in order, that are printed on the key, and use "
             "the release of MLChalk that made the sheet."
         )
     numbers = sorted({number for _, number, _ in given})
-    variants = {each.number: each for each in worksheet.variants(numbers)}
+    codes = {number: code for _, number, code in coded}
+    variants = {each.number: each for each in worksheet.variants(numbers, codes)}
     if wrong := [row for row, number, code in coded if variants[number].code != code]:
         places = ", ".join(f"{quoted(row.variant)} in row {row.line}" for row in wrong[:8])
         raise InputError(
@@ -228,7 +231,7 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
         return Mark("unreadable", remark="A spreadsheet has turned this into a date.")
     if re.search(r"\?|^#|^illegible|^unreadable", text, re.IGNORECASE):
         return Mark("unreadable", remark="It is a query, or a spreadsheet's error.")
-    if text == blank.typed(blank.right) or _lost_zeros(text, blank.typed(blank.right)):
+    if blank.form != "formula" and _is_the_key(text, blank.typed(blank.right)):
         return Mark("correct")
     try:
         found = drawn.judge(index, answers)
@@ -245,7 +248,11 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
     return Mark(found.verdict, tuple(found.causes or islice(expected, 1)))
 
 
-def _lost_zeros(text: str, right: str) -> bool:
-    """Whether it is the right number as a spreadsheet saves it: 0.5 for 0.500."""
-    is_decimal = re.fullmatch(r"-?\d+\.\d+", right)
-    return bool(is_decimal) and text.replace(",", ".") == right.rstrip("0").removesuffix(".")
+def _is_the_key(text: str, key: str) -> bool:
+    """Whether it has the key's own numbers, even as a spreadsheet saves them: 0.5 for 0.500."""
+    if ", " not in key:
+        text = re.sub(r"^(-?0|-?\d+(?!,\d{3}$)),(\d+)$", r"\1.\2", text)  # a decimal comma
+    theirs, ours = (re.split(r"[,;\s()\[\]]+", each.strip("()[] ")) for each in (text, key))
+    if not all(re.fullmatch(r"-?\d+(\.\d+)?", each) for each in (*theirs, *ours)):
+        return text == key
+    return list(map(Decimal, theirs)) == list(map(Decimal, ours))

@@ -4,9 +4,12 @@ import hashlib
 import hmac
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
+from itertools import chain, repeat
+from pathlib import Path
 
 import numpy as np
 
@@ -20,6 +23,7 @@ from mlchalk.engine.grading.practice import (
     drawn_kind,
     letter,
 )
+from mlchalk.engine.output.private_store import app_folder, write_private
 
 from .content import given_rows
 
@@ -55,30 +59,83 @@ class Variant:
         }
 
 
+@dataclass(frozen=True)
+class _Drawn:
+    """The source of problems of one kind. `repeat` counts the earlier ones on the sheet."""
+
+    topic: str
+    kind: str
+    seed: int
+    repeat: int
+
+    def __call__(self, variant: int, rejected: int | None = None) -> PracticeProblem:
+        index = variant + MAX_VARIANTS * self.repeat
+        return draw(topics.load(self.topic), self.seed, index, self.kind, rejected=rejected)
+
+
 class Worksheet:
-    """The problems that a seed gives for some words, each TOPIC, TOPIC:KIND or TOPIC:all."""
+    """The problems that a seed gives for some words, each TOPIC, TOPIC:KIND or TOPIC:all.
+
+    Most of a draw's time goes on rejecting unfair ones. So this computer can remember how many
+    were rejected, and marking then skips to the problems that give the sheet's check code.
+    """
 
     def __init__(self, words: Sequence[str], seed: int) -> None:
         self.seed, self.sources = seed, list(_sources(words, seed))
-        self.variant = cache(self._variant)
+        self._made: dict[int, Variant] = {}
         if not self.sources:
             raise InputError("Choose at least one topic.")
 
-    def variants(self, numbers: Sequence[int]) -> list[Variant]:
+    def variants(
+        self, numbers: Sequence[int], codes: Mapping[int, str] | None = None
+    ) -> list[Variant]:
         if (count := len(numbers) * len(self.sources)) > MAX_PROBLEMS:
             raise InputError(f"That is {count:,} problems: the limit is {MAX_PROBLEMS:,}.")
         made = []
         for done, number in enumerate(numbers):
             checkpoint(done / len(numbers))
-            made.append(self.variant(number))
+            made.append(self.variant(number, (codes or {}).get(number)))
         return made
 
-    def _variant(self, number: int) -> Variant:
-        problems = [source(number - 1) for source in self.sources]
-        printed = json.dumps([number, *map(_printed, problems)]).encode()
-        digest = hmac.digest(self._secret, printed, "sha256")
+    def variant(self, number: int, code: str | None = None) -> Variant:
+        """The `code` that it is expected to have only makes it quicker to find."""
+        if number not in self._made:
+            known = self._remembered.get(str(number)) if code else None
+            quick = None
+            with suppress(InputError):  # the record is from another release
+                quick = self._draw(number, known) if known else None
+            self._made[number] = quick if quick and quick.code == code else self._draw(number)
+        return self._made[number]
+
+    def remember(self) -> None:
+        counts = {str(n): [each.rejected for each in v.problems] for n, v in self._made.items()}
+        with suppress(InputError):  # without it, marking is only slower
+            write_private(self._record, self._remembered | counts)
+
+    def _draw(self, number: int, rejected: Sequence[int] = ()) -> Variant:
+        problems = [
+            source(number - 1, count) if isinstance(source, _Drawn) else source(number - 1)
+            for source, count in zip(self.sources, chain(rejected, repeat(None)), strict=False)
+        ]
+        digest = self._signed([number, *map(_printed, problems)])
         alphabets = zip((_LETTERS, _DIGITS) * 2, digest, strict=False)
         return Variant(number, "".join(each[b % len(each)] for each, b in alphabets), problems)
+
+    def _signed(self, value: object) -> bytes:
+        return hmac.digest(self._secret, json.dumps(value).encode(), "sha256")
+
+    @property
+    def _record(self) -> Path:
+        drawn = [vars(source) if isinstance(source, _Drawn) else None for source in self.sources]
+        return app_folder() / "worksheets" / f"{self._signed(drawn).hex()[:32]}.json"
+
+    @cached_property
+    def _remembered(self) -> dict[str, list[int]]:
+        try:
+            saved = dict(json.loads(self._record.read_bytes()))
+            return {number: list(map(int, counts)) for number, counts in saved.items()}
+        except (OSError, ValueError, TypeError):
+            return {}
 
     @cached_property
     def _secret(self) -> bytes:
@@ -102,12 +159,8 @@ def _sources(words: Sequence[str], seed: int) -> Iterator[Source]:
             elif wanted != ALL:
                 kinds = [topic.problem_kind(wanted).name]
             for kind in kinds:
-                yield partial(_draw, topic.name, kind, seed, used[topic.name, kind])
+                yield _Drawn(topic.name, kind, seed, used[topic.name, kind])
                 used[topic.name, kind] += 1
-
-
-def _draw(name: str, kind: str, seed: int, repeat: int, variant: int) -> PracticeProblem:
-    return draw(topics.load(name), seed, variant + MAX_VARIANTS * repeat, kind)
 
 
 def _printed(drawn: PracticeProblem) -> list[object]:

@@ -20,6 +20,7 @@ from mlchalk.engine.core.problems import (
 )
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading import practice
+from mlchalk.engine.grading.blanks import NumberBlank
 from mlchalk.engine.output.worksheets import content, files, grid, pdf, tex
 from mlchalk.engine.output.worksheets.drawing import PALETTE, drawing
 from mlchalk.engine.output.worksheets.variants import Variant, Worksheet
@@ -73,13 +74,28 @@ def test_a_code_depends_on_the_seed_the_problems_and_their_order():
     usual = name("inertia seeding")
     assert re.fullmatch(r"7-[A-Z]\d[A-Z]\d", usual) and usual == name("inertia seeding")
     assert usual not in (name("inertia seeding", 2), name("seeding inertia"), name("inertia"))
-    reworded = Worksheet(["k-means"], 1)
     codes = set()
     for text in ("One release.", "The next."):
+        reworded = Worksheet(["k-means"], 1)
         reworded.sources[0] = lambda _, text=text: own(Numbers(lambda _: 1.5), text)
-        reworded.variant.cache_clear()
         codes.add(reworded.variant(1).code)
     assert len(codes) == 2
+
+
+def test_remembered_draws_skip_the_test_of_fairness_and_are_not_trusted(monkeypatch, tmp_path):
+    def found_again():
+        return Worksheet(["k-means:inertia"], 2).variant(1, made.code).problems[0].state
+
+    first = Worksheet(["k-means:inertia"], 2)
+    made = first.variant(1)
+    first.remember()
+    with monkeypatch.context() as patch:
+        patch.setattr(NumberBlank, "is_fair", lambda _: pytest.fail("it was tested again"))
+        assert found_again() == made.problems[0].state
+    (record,) = tmp_path.glob("home/worksheets/*")
+    for damaged in ('{"1": [500]}', '{"1": [99999]}', "[1"):
+        record.write_text(damaged)
+        assert found_again() == made.problems[0].state
 
 
 @needs_poppler
