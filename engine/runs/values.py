@@ -10,7 +10,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
 
 from .findings import Finding, absent, right
-from .rounded_by_hand import as_rounded
+from .rounded_by_hand import as_rounded, is_rounding_of
 from .run import Role, Run
 from .stored import Stored
 
@@ -69,6 +69,12 @@ def judge_values(
             if agrees(stored, values, other):
                 run.take(role, stored)
                 return Outcome(Finding("wrong", difference(values, wanted), advice), values, True)
+    # One or two decimal places could be an exact result, so every slip has been tried first.
+    for other in (wanted, *(also_right or {}).values()):
+        for stored, values in named:
+            if is_rounding_of(values, np.asarray(other, dtype=float)):
+                run.take(role, stored)
+                return Outcome(right("It matches, to the digits that you kept."), wanted, True)
     named = named or [form for form in forms if run.is_beside_partner(role, form[0])]
     stored, values = min(named or forms, key=lambda form: _distance(form[1], wanted))
     is_likely = wanted.size > 2 and _distance(values, wanted) < 0.5

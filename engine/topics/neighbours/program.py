@@ -15,6 +15,7 @@ from mlchalk.engine.runs.find_features import find_features
 from mlchalk.engine.runs.findings import Finding, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, OnExamples
 from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.rounded_by_hand import rounding_unit
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.runs.values import judge_values
@@ -409,7 +410,8 @@ class Stages(OnExamples[Result]):
 
         def fits(count: int) -> bool:
             forms = np.array([count, count / m, 100 * count / m])
-            return bool((np.abs(forms - value) <= 1e-6 * forms + 2 * stored.error(value)).any())
+            room = 1e-6 * forms + 2 * stored.error(value) + rounding_unit(stored.values)
+            return bool((np.abs(forms - value) <= room).any())
 
         if fits(wanted):
             is_new = own is None and task.name == "training" and not self._has_own_self

@@ -125,3 +125,10 @@ def test_sorted_distances_a_loops_last_order_and_a_training_error_raise_no_alarm
 def test_two_neighbours_each_are_not_mistaken_for_two_features():
     indices = KNeighborsClassifier(2).fit(POINTS.X, POINTS.y).kneighbors()[1]
     assert judged(locals(), k=2).headline.endswith("which is the neighbours.")
+
+
+def test_a_rate_may_be_rounded_to_two_places():
+    run = leave_one_out()
+    rate = round(run["error_rate"], 2)
+    assert judged(run | {"error_rate": rate}).verdict == "correct"
+    assert judged(run | {"error_rate": round(rate + 0.02, 2)}).wrong_stages == ["errors"]
