@@ -1,7 +1,10 @@
 """The first stage of a program that has no labels: its features."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,10 +14,13 @@ from mlchalk.engine.data.dataset import Dataset
 from .compare_features import compare_features
 from .examples import Examples
 from .find_features import FEATURES, find_features
-from .findings import Finding, right
+from .findings import Finding, absent, right
 from .program import Program, R, stage
 from .run import Role
 from .stored import Stored
+from .values import unless_caused
+
+T = TypeVar("T")
 
 
 class OnPoints(Program[R]):
@@ -23,6 +29,7 @@ class OnPoints(Program[R]):
     X: Array
     has_own_points = False
     form = ""  # the key of `fair_forms` that their features have
+    fault = ""  # the first stage that was blamed, from which later differences may follow
     _rounding = 0.0
 
     def fair_forms(self) -> dict[str, Dataset]:
@@ -68,12 +75,71 @@ class OnPoints(Program[R]):
                 if table.shape[1] == width:
                     yield stored, table
 
-    def offer_last(self, role: Role) -> Array | None:
-        """If a list is named for a number's role, offer its last entry, and return the list."""
+    def take_best(
+        self, role: Role, options: Sequence[tuple[Any, Stored, T]]
+    ) -> tuple[Stored, T] | None:
+        """Take the first option of the highest rank. Each is a rank, an array and its reading."""
+        if not options:
+            return None
+        _, stored, reading = max(options, key=lambda option: option[0])
+        self.run.take(role, stored)
+        return stored, reading
+
+    def named(self, role: Role) -> list[Stored]:
+        """The whole arrays with a usual name for the role, or the one that the user chose."""
+        is_chosen = role.name in self.run.chosen
+        whole = (each for each in self.run.candidates(role) if is_chosen or "[" not in each.name)
+        return [each for each in whole if self.run.is_named(role, each)]
+
+    def join_numbered(self, k: int, *roles: Role) -> None:
+        """Offer k arrays such as mu1 and mu2, or a dictionary's mu[0] and mu[1], as one array."""
+        groups: dict[str, dict[int, Stored]] = defaultdict(dict)
         for stored in self.run.arrays:
-            if len(stored.shape) == 1 and self.run.is_named(role, stored):
-                values = np.trim_zeros(stored.values, "b")  # room that was made and not used
-                if len(values) and role.name not in self.run.chosen:
-                    self.run.offer(stored.part("[-1]", np.array(values[-1])))
-                    return np.asarray(values)
+            if stored.is_dense and (match := re.fullmatch(r"(.+?)[_.]?(\d\d?)", stored.name)):
+                groups[match[1]][int(match[2])] = stored
+        for stem, numbered in groups.items():
+            parts = [numbered[number] for number in sorted(numbered)]
+            if len(parts) != k or k < 2 or len({each.shape for each in parts}) > 1:
+                continue
+            values = np.stack([each.values for each in parts])
+            joined = replace(parts[0], name=f"{stem} in {k} arrays", values=values)
+            for role in roles:
+                has_whole = any(each.values.size == values.size for each in self.named(role))
+                is_chosen = role.name in self.run.chosen
+                if self.run.is_named(role, joined) and not (has_whole or is_chosen):
+                    self.run.offer(joined)
+
+    def record(self, role: Role) -> tuple[Stored, Array] | None:
+        """A list that is named for a number's role, without any room that was left unused."""
+        for stored in self.named(role):
+            if len(stored.shape) == 1 and len(values := np.trim_zeros(stored.values, "b")):
+                return stored, values
         return None
+
+    def numbers(self, role: Role) -> list[Stored]:
+        """The numbers that are named for the role, and the last entry of its `record`."""
+        found = [each for each in self.named(role) if not each.shape]
+        if role.name not in self.run.chosen:
+            found = [each for each in found if not _is_counter(each)]
+        if record := self.record(role):
+            found.append(record[0].part("[-1]", np.array(record[1][-1])))
+        return found
+
+    def blame(self, found: Finding, label: str) -> Finding:
+        """Note a fault in the stage `label`. With no known cause, it may follow from an earlier."""
+        earlier = self.fault
+        if found.status == "wrong":
+            self.fault = earlier or label
+        return found if found.cause else unless_caused(found, earlier)
+
+    def unrecognised(self, role: Role) -> Finding:
+        """The finding on a main result that is missing. Right features alone settle nothing."""
+        missing = absent(role.label.removeprefix("the "))
+        if not self.has_own_points or any(map(self.run.taken_for, self.roles[1:])):
+            return missing
+        names = ", ".join(self.variables[1:])
+        return Finding("unsure", f"No result was recognised. Choose them, or name them: {names}.")
+
+
+def _is_counter(stored: Stored) -> bool:
+    return len(stored.name) == 1 and stored.is_whole

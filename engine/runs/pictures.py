@@ -10,7 +10,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.plane import Plane, best_columns
 from mlchalk.engine.numerics.contours import zero_contour
 
-from .findings import Picture
+from .findings import Curve, Picture
 
 Score = Callable[[Array], Array]  # from points (m, d) to their scores (m,)
 
@@ -33,3 +33,32 @@ def curves(points: Dataset, x: Array, ours: Array, theirs: Array) -> Picture:
     order = np.argsort(x)
     right, yours = (x[order], ours[order]), (x[order], theirs[order])
     return Picture("The fitted curve", points.axes[0], points.axes[1], right, yours, points)
+
+
+def outlines(title: str, X: Array, ours: Array, theirs: Array) -> Picture | None:
+    """Two sets of paths (paths, steps, d) over unlabelled points X (n, d), in `drawn_features`."""
+    if X.shape[1] < 2:
+        return None
+    columns = drawn_features(X)
+
+    def joined(paths: Array) -> Curve:
+        with_gaps = np.pad(paths[..., columns], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+        return with_gaps[..., 0].ravel(), with_gaps[..., 1].ravel()
+
+    across, up = (f"feature {column + 1:,}" for column in columns)
+    return Picture(title, across, up, joined(ours), joined(theirs), Dataset.of(X[:, columns]))
+
+
+def drawn_features(X: Array) -> list[int]:
+    """The two features of X (n, d) that vary most, in their own order."""
+    return sorted(np.argsort(-X.var(axis=0))[:2].tolist())
+
+
+def ellipses(X: Array, centres: Array, covariances: Array) -> Array:
+    """Paths (k, steps, d) at one standard deviation, for covariances of the `drawn_features`."""
+    angles = np.linspace(0, 2 * np.pi, 60)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    variances, axes = np.linalg.eigh(covariances)
+    paths = np.repeat(centres[:, None], len(angles), axis=1)
+    paths[..., drawn_features(X)] += circle * np.sqrt(variances.clip(0))[:, None] @ axes.mT
+    return paths

@@ -75,3 +75,45 @@ def test_a_picture_may_be_scaled_from_0_to_1():
     for run in ({"mu": centres}, {"mu": centres / 255}):
         assert judged(run, state).verdict == "correct"
     assert judged({"mu": centres + 20}, state).verdict == "unexplained"
+
+
+def test_a_saved_start_shows_that_right_steps_stopped_early():
+    run = program(seed=1, rounds=1, history=True)
+    run["initial"] = run.pop("history")[0]
+    report = judged(run)
+    assert (report.wrong_stages, report.verdict) == (["centres"], "explained")
+
+
+def test_what_a_notebook_leaves_behind_is_no_fault():
+    run = program()
+    cost = run.pop("cost")
+    assert judged(run | {"j": 2}).verdict == "correct"
+    assert judged(run | {"wcss": [9 * cost, 3 * cost, cost, cost / 2]}).verdict == "correct"
+    rounded = {"centroids": run["centroids"].round(2), "cost": cost.round(1)}
+    assert judged(run | rounded).verdict == "correct"
+
+
+def test_a_list_of_losses_is_judged_by_its_last():
+    run = program()
+    del run["cost"]
+    unsquared = np.sqrt(run["distances"].min(axis=1)).sum()
+    assert judged(run | {"losses": [500, unsquared]}).wrong_stages == ["inertia"]
+
+
+def test_features_alone_settle_nothing():
+    assert judged({"X": STATE.points.X, "thing": np.ones((3, 2))}).verdict == "undecided"
+
+
+def test_the_picture_parts_where_a_centre_is_not_a_mean():
+    def gap(picture):
+        return np.nanmax(np.abs(np.subtract(picture.right, picture.yours)))
+
+    assert gap(judged(program()).picture) < 1e-9
+    assert gap(judged(program("median")).picture) > 0.01
+
+
+@pytest.mark.parametrize(("bug", "stages"), [("", []), ("median", ["centres"])])
+def test_centres_may_be_in_a_dictionary(bug, stages):
+    run = program(bug)
+    report = judged({"X": run["X"], "centroids": dict(enumerate(run["centroids"]))})
+    assert (report.wrong_stages, report.verdict) == (stages, "explained" if bug else "correct")

@@ -4,7 +4,7 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 from mlchalk.engine.grading.runs import check_run
-from mlchalk.engine.topics.mixtures import TOPIC
+from mlchalk.engine.topics.mixtures import TOPIC, algorithm
 
 STATE = TOPIC.start("steps")
 
@@ -57,3 +57,51 @@ def test_one_bug_gives_one_finding(bug, stage, words):
     report = judged(program(bug, 2 if bug == "wrong axis" else 60))
     assert report.wrong_stages == [stage]
     assert words in next(each for each in report.stages if each.name == stage).finding.cause
+
+
+def test_a_slip_is_found_before_convergence_from_the_start_of_the_tab():
+    report = judged(program("no shares", 3))
+    assert (report.wrong_stages, report.verdict) == (["responsibilities"], "explained")
+
+
+def test_scikit_learn_is_right_at_its_own_tolerance():
+    X = STATE.points.X
+    model = GaussianMixture(3, random_state=0).fit(X)
+    run = {"X": X, "weights": model.weights_, "means": model.means_, "covs": model.covariances_}
+    assert judged(run | {"resp": model.predict_proba(X)}).verdict == "correct"
+
+
+def test_standard_deviations_and_numbered_arrays_are_read():
+    state = TOPIC.start("line")
+    result = TOPIC.result(state)
+    run = {"x": state.points.X, "pi": result.mixing, "ll": result.log_likelihood}
+    for j, (mean, variance) in enumerate(zip(result.means, result.covariances, strict=True), 1):
+        run |= {f"mu{j}": mean, f"sigma{j}": np.sqrt(variance)}
+    report = check_run(TOPIC, state, run)
+    assert [each.finding.status for each in report.stages[2:]] == ["right"] * 4
+
+
+def test_counts_for_shares_are_blamed_once():
+    run = program(iterations=4)
+    assert judged(run | {"phi": run["w"].sum(axis=0)}).wrong_stages == ["mixing"]
+
+
+def test_a_bound_under_the_likelihood_before_shows_a_wrong_e_step():
+    X, run = STATE.points.X[::-1], program(shift=0.3)
+    w = run["w"] ** 3 / (run["w"] ** 3).sum(axis=1, keepdims=True)
+    parameters = algorithm.m_step(X, w)
+    lls = [run["lls"][-1] - 1, algorithm.log_likelihood(X, *parameters)]
+    run = dict(zip(("pi", "mu", "Sigma"), parameters, strict=True)) | {"X": X, "w": w}
+    assert judged(run).verdict == "undecided"
+    assert judged(run | {"lls": lls}).wrong_stages == ["responsibilities"]
+
+
+def test_the_picture_of_a_converged_run_has_one_set_of_ellipses():
+    picture = judged(program(iterations=200)).picture
+    assert np.allclose(picture.right, picture.yours, atol=0.01, equal_nan=True)
+
+
+def test_a_run_without_its_means_settles_nothing():
+    run = program("no shares")
+    del run["mus"]
+    assert judged(run).verdict == "undecided"
