@@ -42,6 +42,7 @@ _STAGE_OF = {
         ("only-mistakes-reweighed", "update-sign-flipped", "weights-not-normalised"), WEIGHTS
     ),
 }
+LAST_STUMP = "You used only the last stump. Add up α h(x) over all the rounds."
 _SAVE_MORE = "Save ε, α and the weights of every round, to find the stage."
 
 
@@ -99,7 +100,11 @@ class Stages(OnTrees[Result]):
             wanted = (ensemble.history.epsilon if role is ERRORS else ensemble.history.say)[:count]
             return count == len(values) and bool(self._agrees(role, values, wanted).all())
         if self._history is None:
-            options = (ensemble.weights(t) for t in (count, max(0, count - 1)))
+            options = [ensemble.weights(t) for t in (count, max(0, count - 1))]
+            if (
+                ERRORS in self.arrays
+            ):  # a program may divide ε by their sum, and leave them as they are
+                options += [D * values.sum() for D in options if np.isclose(D.sum(), 1)]
             if self.matrix is None:  # so their rows may be in any order
                 return any(self._agrees(role, np.sort(values), np.sort(D)) for D in options)
             return any(self._agrees(role, values, D) for D in options)
@@ -312,7 +317,7 @@ class Stages(OnTrees[Result]):
             "You gave every stump one vote. Weight each by its α.": winners(
                 algorithm.votes(predictions, np.ones((1, 1)), k)
             ),
-            "You used only the last stump. Add up α h(x) over all the rounds.": predictions[-1],
+            LAST_STUMP: predictions[-1],
         }
         is_settled = (first - second > 1e-6) & is_sure
         found = self.judge_classes(stored, winners(votes), is_settled, causes.copy)

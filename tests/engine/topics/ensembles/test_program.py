@@ -86,3 +86,19 @@ def bagging(bug=""):
 def test_each_bug_in_bagging_is_blamed_once(bug, stages):
     report = check_run(TOPIC, BAGGED, bagging(bug))
     assert report.wrong_stages == stages and (report.verdict == "correct") == (not bug)
+
+
+def test_the_last_stump_left_by_the_loop_is_not_taken_for_the_vote():
+    run, ensemble = adaboost(), TOPIC.result(BOOSTED).finished()[0]
+    run = {"X": POINTS.X, "y": POINTS.y, "alphas": run["alphas"][:3]}
+    stumps = 2 * ensemble.predictions(3).astype(int) - 1
+    run["pred"] = stumps[-1]
+    assert check_run(TOPIC, BOOSTED, run).verdict == "undecided"
+    run["final_pred"] = np.sign(np.array(run["alphas"]) @ stumps)
+    assert check_run(TOPIC, BOOSTED, run).headline.startswith("Right as far as")
+
+
+def test_last_weights_may_have_any_sum_if_the_errors_are_right():
+    run = adaboost()
+    run["weights"] = 0.4 * np.array(run["weights"][-1])
+    assert check_run(TOPIC, BOOSTED, run).verdict == "correct"
