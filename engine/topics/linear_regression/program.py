@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from mlchalk.engine.runs.findings import Finding, Picture, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, PREDICTIONS, OnExamples
 from mlchalk.engine.runs.other_inputs import unless_for_other_inputs
 from mlchalk.engine.runs.program import stage
-from mlchalk.engine.runs.rounded_by_hand import as_rounded
+from mlchalk.engine.runs.rounded_by_hand import as_rounded, is_rounding_of, rounding_unit
 from mlchalk.engine.runs.rules import fit_rule, is_near, written
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
@@ -32,6 +33,7 @@ ITERATES = Role("iterates", "θ or w at each step", f"({_WEIGHT})({_HISTORY})|hi
 INTERCEPTS = Role("intercepts", "b at each step", f"({_BIAS})({_HISTORY})")
 ERROR = Role("error", "the error", "(train)?(mse|rss|sse|loss|cost|j|err(or)?)(train)?")
 _OF_DESCENT = re.compile(r"eta|lr|alpha|.*rate|step.*|.*epochs?|.*iter.*", re.IGNORECASE)
+_COST_HISTORY = re.compile(r"(j|cost|loss)_?(hist(ory)?|trace)", re.IGNORECASE)
 _MAX_STEPS = 30  # of a descent that are repeated
 
 
@@ -233,12 +235,24 @@ class Stages(OnExamples[Result]):
                     return Finding("wrong", self._difference(reading, result), advice)
         if not named:
             return self._judge_weights_alone()
+        for reading in named:
+            if is_rounding_of(reading.values, result.solution):
+                unit = rounding_unit(reading.values)
+                arrays = {role: replace(each, unit=unit) for role, each in reading.arrays.items()}
+                self._adopt(reading._replace(arrays=arrays))
+                return right("It minimises J, to the digits that you kept.")
         best = min(
-            named,
+            [each for each in named if self._gives_their_predictions(each)] or named,
             key=lambda each: np.nan_to_num(result.objectives(each.values[None])[0], nan=np.inf),
         )
         self._adopt(best)
         return self._judge_unmatched(best, result)
+
+    def _gives_their_predictions(self, reading: Reading) -> bool:
+        """Far from the minimum, only their predictions show at which end of θ the intercept is."""
+        fitted = self.theirs().design @ reading.values
+        saved = self.run.vectors(PREDICTIONS, len(fitted))
+        return any(np.allclose(each.values, fitted, 1e-4, 1e-6) for each in saved)
 
     def _difference(self, reading: Reading, result: Result) -> str:
         ended = result.batch_theta if self.state.show == "descent" else None
@@ -252,10 +266,27 @@ class Stages(OnExamples[Result]):
             return right("It is one of the many θ that minimise J.")
         if excess <= 1e-5 * scale or result.reduced.condition**2 * self.run.epsilon > 1e-3:
             return Finding("unsure", f"{text} A solver's tolerance or rounding could do that.")
+        if not self._iterates and (costs := self._rising_costs()):
+            cause = (
+                f"{costs.name} rises at every step: the step's sign is wrong, or η is too large."
+            )
+            return Finding("wrong", text, cause)
         names = (each.name for each in self.run.arrays)
         if self._iterates or self.state.show == "descent" or any(map(_OF_DESCENT.fullmatch, names)):
             return Finding("unsure", f"{text} Descent may not have got there: save every step.")
         return Finding("wrong", text)
+
+    def _rising_costs(self) -> Stored | None:
+        """Their list of the cost after each step, if it only rises."""
+        for stored in self.run.arrays:
+            is_list = len(stored.shape) == 1 and stored.shape[0] > 3
+            if (
+                is_list
+                and _COST_HISTORY.fullmatch(stored.name)
+                and (np.diff(stored.values) > 0).all()
+            ):
+                return stored
+        return None
 
     def _judge_weights_alone(self) -> Finding:
         """Judge a w that comes with no intercept."""

@@ -111,3 +111,18 @@ def test_results_that_the_program_rounded_are_judged_to_their_digits(bug, wrong)
     report = check_run(TOPIC, RIDGE, {k: np.round(v, 4) for k, v in closed_form(bug).items()})
     assert report.wrong_stages == wrong
     assert report.verdict != "undecided"
+
+
+def test_climbing_is_blamed_on_the_weights_and_not_on_the_predictions():
+    X, y = np.column_stack([np.ones(len(LINE.points)), LINE.points.x]), LINE.points.y
+    theta, costs = np.zeros(2), []
+    for _ in range(20):
+        theta = theta + 0.05 * X.T @ (X @ theta - y) / len(y)
+        costs.append(np.mean((X @ theta - y) ** 2))
+    run = {"X": X, "y": y, "theta": theta, "J_history": costs, "y_pred": X @ theta}
+    assert check_run(TOPIC, LINE, run).wrong_stages == ["weights"]
+
+
+def test_weights_may_be_rounded_to_two_places():
+    run = closed_form()
+    assert check_run(TOPIC, RIDGE, run | {"theta": run["theta"].round(2)}).verdict == "correct"
