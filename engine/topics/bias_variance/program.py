@@ -1,5 +1,6 @@
 """The stages of a student's program that fits polynomials and measures their error."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -137,7 +138,25 @@ class Stages(OnExamples[Result]):
             if self.matrix and stored.is_whole and np.ptp(stored.values):
                 self.run.take(FOLDS, stored)
                 return np.asarray(np.unique(stored.values, return_inverse=True)[1])
+        if self.matrix and (folds := self._folds_from_rows(n)) is not None:
+            return folds
         return np.arange(n) if self.state.folds == n else None
+
+    def _folds_from_rows(self, n: int) -> Array | None:
+        """The fold of each row, if they list the rows of each fold, as np.array_split does."""
+        tables = self._named(FOLDS, lambda shape: len(shape) == 2)
+        parts = [each for each in self.run.arrays if re.fullmatch(r"folds\.\d+", each.name)]
+        options = [(each, list(each.values)) for each in tables]
+        if parts and FOLDS.name not in self.run.chosen:
+            options.append((parts[0], [np.ravel(each.values) for each in parts]))
+        for stored, lists in options:
+            if len(lists) != self.state.curve_folds == len(lists[0]):  # a fold in each column
+                lists = list(stored.values.T) if len(stored.shape) == 2 else lists
+            rows = np.concatenate(lists)
+            if np.array_equal(np.sort(rows) - rows.min(), np.arange(n)):
+                self.run.take(FOLDS, stored)
+                return np.repeat(np.arange(len(lists)), list(map(len, lists)))[rows.argsort()]
+        return None
 
     @stage("Cross-validation")
     def cross_validation(self) -> Finding:

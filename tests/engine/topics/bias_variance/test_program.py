@@ -84,3 +84,10 @@ def test_predictions_on_a_grid_as_long_as_the_data_are_undecided():
     run = {name: run[name] for name in ("x", "y", "theta")}
     run |= {"x_grid": grid, "y_pred": np.polyval(run["theta"], grid)}
     assert check_run(TOPIC, STATE, run).verdict == "undecided"
+
+
+@pytest.mark.parametrize("bug", ["", "last fold"])
+def test_folds_may_be_lists_of_rows(bug):
+    run = program(bug)
+    run["folds"] = [np.flatnonzero(run["folds"] == k) for k in range(1, 5)]
+    assert check_run(TOPIC, STATE, run).verdict == ("unexplained" if bug else "correct")
