@@ -177,6 +177,11 @@ class Stages(OnExamples[Result]):
                     )
             return Finding("wrong", text, self._cause_of_curve(x, y, room))
         if abs(np.trapezoid(y, x) - self.theirs().auc) > 4 * room:
+            TP, FP, FN, TN = self.theirs().counts
+            at_threshold = np.array([[0, FP / max(1, FP + TN), 1], [0, TP / max(1, TP + FN), 1]])
+            if len(x) == 3 and np.allclose([x, y], at_threshold, 0, room):
+                text = "Your curve has one corner, which is that of the tab's threshold."
+                return Finding("wrong", text, self.advice("auc-of-predictions"))
             return Finding(
                 "unsure",
                 f"Your {counted(len(x), 'point')} lie on the curve, but miss some of its corners "

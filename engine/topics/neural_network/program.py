@@ -96,6 +96,9 @@ class Stages(OnExamples[Result]):
 
     @stage("Forward pass")
     def forward(self) -> Finding:
+        if found := self._judge_softmax_axis():
+            self._unexplained = "the forward pass"
+            return found
         if self.found is None:
             if self.matrix is None:
                 return absent("weights")
@@ -114,6 +117,18 @@ class Stages(OnExamples[Result]):
             text = "Your numbers are those of the network without its biases."
             return Finding("wrong", text, self.advice("bias-left-out"))
         return found
+
+    def _judge_softmax_axis(self) -> Finding | None:
+        """Probabilities that add up over the examples are wrong, whatever the weights are."""
+        n, k = len(self.state.points), self.state.points.k
+        for stored in self.run.candidates(OUTPUT) if n > k else ():
+            if stored.shape in ((n, k), (k, n)) and self.run.is_named(OUTPUT, stored):
+                P = stored.values if stored.shape == (n, k) else stored.values.T
+                if np.allclose(P.sum(axis=0), 1, 1e-4):
+                    self.run.take(OUTPUT, stored)
+                    text = "Each class's probabilities sum to 1 over the examples."
+                    return Finding("wrong", text, "Take the softmax over each example's classes.")
+        return None
 
     def _has_biases(self, reading: Reading) -> bool:
         layout = reading.layout._replace(bias="apart")
@@ -184,7 +199,10 @@ class Stages(OnExamples[Result]):
             yield self.advice("log-base-10"), loss / math.log(10)
             yield "You left out the minus sign.", -loss
             yield "You also divided by the number of classes.", loss / self.state.points.k
-            squares = float(((result.forward(weights, X)[1][-1] - Y) ** 2).mean())
+            p = result.forward(weights, X)[1][-1]
+            if Y.shape[1] == 1:
+                yield "You left out the term (1 − y) log(1 − p).", float(-(Y * np.log(p)).mean())
+            squares = float(((p - Y) ** 2).mean())
             for squared_error in np.outer((1, Y.shape[1]), (squares, squares / 2)).ravel():
                 yield "That is a squared error. The loss here is the cross-entropy.", squared_error
 

@@ -87,3 +87,15 @@ def test_counts_or_rates_from_another_threshold_are_not_called_wrong():
 def test_a_curve_alone_is_not_mistaken_for_the_scores():
     fpr, tpr, thresholds = metrics.roc_curve(Y, S)
     assert judged(locals()).headline.endswith("which is the points of the ROC curve.")
+
+
+def test_two_decimal_places_are_right_only_if_they_round_the_right_value():
+    run = by_hand()
+    rounded = round(run["recall"] * run["precision"] * 2 / (run["recall"] + run["precision"]), 2)
+    assert judged(run | {"f1": rounded}).verdict == "correct"
+    assert judged(run | {"f1": round(rounded - 0.01, 2)}).wrong_stages == ["rates"]
+
+
+def test_a_curve_of_the_predicted_classes_is_named():
+    fpr, tpr, _ = metrics.roc_curve(Y, S >= 0.5)
+    assert judged({"scores": S, "y": Y, "fpr": fpr, "tpr": tpr}).wrong_stages == ["curve"]

@@ -149,3 +149,16 @@ def test_another_architecture_is_told_the_shapes():
     assert report.verdict == "undecided" and "5×2, 1×5" in as_text(report)
     with pytest.raises(InputError, match="3×2, 3×3, 1×3"):
         check_run(TOPIC, STATE, {"unrelated": np.arange(7.5)})
+
+
+def test_a_loss_without_its_second_term_is_named():
+    run = columns_program(updates=0)
+    run["cost"] = -np.mean(run["y"] * np.log(run["y_hat"]))
+    assert check_run(TOPIC, STATE, run).wrong_stages == ["loss"]
+
+
+def test_a_softmax_over_the_examples_is_named():
+    state = TOPIC.start("softmax")
+    X, y = state.points.X, state.points.target
+    probs = softmax(X @ np.arange(2 * state.points.k).reshape(2, -1), axis=0)
+    assert check_run(TOPIC, state, {"X": X, "y": y, "probs": probs}).wrong_stages == ["forward"]
