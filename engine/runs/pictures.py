@@ -1,5 +1,6 @@
 """Curves for the picture of a run."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from mlchalk.engine.numerics.contours import zero_contour
 from .findings import Curve, Picture
 
 Score = Callable[[Array], Array]  # from points (m, d) to their scores (m,)
+_MAX_DOTS = 20_000  # a photograph has more pixels than can be drawn quickly
 
 
 def boundaries(points: Dataset, ours: Score, theirs: Score) -> Picture:
@@ -46,7 +48,8 @@ def outlines(title: str, X: Array, ours: Array, theirs: Array) -> Picture | None
         return with_gaps[..., 0].ravel(), with_gaps[..., 1].ravel()
 
     across, up = (f"feature {column + 1:,}" for column in columns)
-    return Picture(title, across, up, joined(ours), joined(theirs), Dataset.of(X[:, columns]))
+    dots = Dataset.of(X[:: math.ceil(len(X) / _MAX_DOTS), columns])
+    return Picture(title, across, up, joined(ours), joined(theirs), dots)
 
 
 def drawn_features(X: Array) -> list[int]:
