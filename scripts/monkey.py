@@ -161,7 +161,7 @@ class Monkey:
         # A button with a menu or a file dialog would wait for the user. Presenting is rarer.
         button = self._any(QAbstractButton)
         if button and not button.objectName().startswith(
-            ("copy-table", "open-run", "present", "lecture", "qt_")
+            ("copy-table", "open-run", "present", "rehearse", "lecture", "qt_")
         ):
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 

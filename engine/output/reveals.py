@@ -29,3 +29,17 @@ def reveals(scene: Scene) -> list[Reveal]:
     elif scene.answer:
         found.append(found[-1]._replace(answer=True))
     return found
+
+
+def next_press(scene: Scene, index: int) -> str:
+    """Says what Next does at the reveal of this index, or nothing if it leaves the scene."""
+    now, *later = reveals(scene)[index:]
+    if not later:
+        return ""
+    if later[0].result != now.result:
+        action = "shows the result"
+    elif later[0].lines != now.lines:
+        action = "shows a line"
+    else:
+        action = "plays the animation" if later[0].played else "shows the answer"
+    return f"Next {action} (press {index + 1} of {index + len(later)})."

@@ -44,6 +44,12 @@ class Snapshot:
         )
 
 
+def differing(first: Settings, second: Settings) -> list[str]:
+    """The names of the settings in which two states of one topic differ."""
+    pairs = ((name, getattr(first, name), getattr(second, name)) for name in first.declared())
+    return [name for name, one, other in pairs if one is not other and one != other]
+
+
 @dataclass(frozen=True)
 class Line:
     """One line of a scene: the lecturer's own text, or a block of the Working by its name."""
@@ -76,6 +82,11 @@ class Scene:
     @property
     def snapshots(self) -> list[Snapshot]:
         return [snapshot for snapshot in (self.snapshot, self.beside) if snapshot]
+
+    @property
+    def differences(self) -> list[str]:
+        """The settings in which the two sides differ. They share all the others."""
+        return differing(*(each.state for each in self.snapshots)) if self.beside else []
 
     def with_found(self, found: Private) -> Self:
         snapshot, beside = (s and s.with_found(found) for s in (self.snapshot, self.beside))

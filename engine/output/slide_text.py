@@ -14,7 +14,7 @@ from mlchalk.engine.core.errors import InputError
 
 from . import math_text
 from .lesson_text import html_text
-from .session import Line
+from .session import Line, Scene
 from .typeset import for_lesson, typeset
 
 _NUMBERED = re.compile(r"(.*)\.([0-9]{1,4})")
@@ -38,6 +38,17 @@ def spoken(text: str) -> str:
         return math_text.plain(text)
     except InputError:
         return text
+
+
+def formula_problem(scene: Scene) -> str:
+    """Why the first bad formula in the scene's words cannot be typeset, or "" if all can."""
+    words = (scene.title, scene.question, scene.answer, scene.notes, *scene.captions)
+    try:
+        for text in (*words, *(line.text for line in scene.lines)):
+            math_text.for_typst(text)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def line_inputs(lines: Sequence[Line], seen: int) -> list[dict[str, Any]]:

@@ -26,6 +26,7 @@ _ON_PLOTS = (
     ("Copy or export the plot", "Menu key, or right-click"),
     ("On the point canvas: add a point", "A, or click"),
     ("Add a point of the other class", "Shift+A, or Shift+click"),
+    ("Add a point while presenting", "Ctrl+click"),
     ("Flip a point's class", "F, or double-click"),
     ("Delete a point", "Delete"),
     ("In a field: drop what was typed", "Esc"),

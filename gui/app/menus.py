@@ -141,9 +141,9 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
         ],
         "&Lecture": [
             Action("present", "&Present", presenter.start, ("F5",)),
-            Action("stop-presenting", "Stop presentin&g", presenter.stop, ("Esc",)),
-            Action("forward", "&Next scene, or reveal", presenter.forward, ("PgDown",)),
-            Action("back", "Pre&vious scene", presenter.back, ("PgUp",)),
+            Action("rehearse", "&Rehearse", partial(presenter.start, rehearse=True), ("Alt+F5",)),
+            None,
+            *_while_presenting(w),
             None,
             Action("capture", "&Capture a scene", lambda: w.show_scenes().capture(), ("Ctrl+K",)),
             Action("scenes", "&Scenes…", w.show_scenes, ("Ctrl+Shift+K",)),
@@ -164,6 +164,26 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
     }
 
 
+def _while_presenting(w: Window) -> list[Action]:
+    """At other times, these keys belong to whichever control has the focus."""
+    presenter = w.presenter
+    return [
+        Action("forward", "&Next", presenter.forward, ("PgDown", "Right", "Down", "Space")),
+        Action("back", "&Back", presenter.back, ("PgUp", "Left", "Up", "Backspace")),
+        Action("enter", "Next, or &jump to a typed number", presenter.enter, ("Return", "Enter")),
+        Action("first-scene", "&First scene", partial(presenter.go_to_end, last=False), ("Home",)),
+        Action("last-scene", "Las&t scene", partial(presenter.go_to_end, last=True), ("End",)),
+        Action("overview", "&Overview of the scenes", presenter.toggle_overview, ("O",)),
+        Action("blank", "Blan&k the screen", presenter.toggle_blank, ("B", ".")),
+        Action("pointer", "&Laser pointer", lambda: presenter.stage.ink.take_up("pointer"), ("L",)),
+        Action("pen", "P&en", lambda: presenter.stage.ink.take_up("pen"), ("P",)),
+        Action("erase", "Er&ase the pen's marks", lambda: presenter.stage.ink.erase(), ("E",)),
+        Action("presenter-view", "Presenter's &view", presenter.toggle_view, ("N",)),
+        Action("swap-screens", "S&wap the screens", presenter.swap_screens, ("S",)),
+        Action("stop-presenting", "Stop presentin&g", presenter.escape, ("Esc",)),
+    ]
+
+
 def install(window: Window) -> None:
     """Fill the window's menu bar and its `commands`."""
     made, themes = window.commands, QActionGroup(window)
@@ -181,10 +201,14 @@ def install(window: Window) -> None:
                 if entry.checked is not None:
                     themes.addAction(action)
 
+    presenting = [made[entry.name] for entry in _while_presenting(window)]
+    for digit in "0123456789":
+        type_it = partial(window.presenter.type_digit, digit)
+        presenting.append(_action(Action(f"digit-{digit}", digit, type_it, (digit,)), window))
+
     def enable_presenting_keys() -> None:
-        """Outside a presentation these keys belong to whichever control has the focus."""
-        for name in ("stop-presenting", "forward", "back"):
-            made[name].setEnabled(window.presenter.active)
+        for action in presenting:
+            action.setEnabled(window.presenter.active)
 
     window.presenter.toggled.connect(enable_presenting_keys)
     enable_presenting_keys()

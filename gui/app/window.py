@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QMenu, QScrollArea, QStackedWidget
 
 from mlchalk.engine.core.paths import ASSETS
@@ -14,8 +14,8 @@ from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.files import file_dialogs
 from mlchalk.gui.files.document_manager import DocumentManager
 from mlchalk.gui.files.import_commands import ImportCommands
+from mlchalk.gui.panels.lecture.presenter import Presenter
 from mlchalk.gui.panels.page import Page
-from mlchalk.gui.panels.presenter import Presenter
 from mlchalk.gui.panels.workspace import Workspace
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.theme import stylesheet
@@ -29,8 +29,8 @@ from .appearance import Appearance
 if TYPE_CHECKING:
     from mlchalk.gui.files.export_commands import ExportCommands
     from mlchalk.gui.panels.course.course_view import CourseView
+    from mlchalk.gui.panels.lecture.editor import SceneEditor
     from mlchalk.gui.panels.practice.revision import Revision
-    from mlchalk.gui.panels.scenes import Scenes
 
 _LEAST = QSize(1010, 545)
 
@@ -47,8 +47,8 @@ class Window(QMainWindow):
         )
         self.presenter = Presenter(self.workspace, self)
         self._imports: dict[Page, ImportCommands] = {}
-        self._scenes: Scenes | None = None
-        self._state_before = self.windowState()
+        self._scenes: SceneEditor | None = None
+        self._state_before, self._place_before = self.windowState(), self.geometry()
         self._may_lose_work = False
         self._closes_after: Page | None = None  # the page whose export is holding the window open
         self.topic_list = TopicList()
@@ -58,7 +58,8 @@ class Window(QMainWindow):
         self._lists = QStackedWidget()
         self._lists.addWidget(self.topic_list)
         self._sidebar = widget_of(column((self._lists, 1), self._build_papers(), gap=0), "sidebar")
-        self._whole = widget_of(row(self._sidebar, (self.workspace, 1), gap=0))
+        self._row = row(self._sidebar, (self.workspace, 1), gap=0)
+        self._whole = widget_of(self._row)
         # At a large scale on a small screen, the interface scrolls and is not crushed.
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -70,6 +71,7 @@ class Window(QMainWindow):
         self.appearance.changed.connect(self._restyle)
         self.documents.lecture_opened.connect(lambda: self.presenter.go_to(0))
         self.presenter.toggled.connect(self._present)
+        self.presenter.screens_changed.connect(self._fill_screen)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
         self._restyle()
@@ -89,7 +91,7 @@ class Window(QMainWindow):
         present = button(
             "present",
             "Present  (F5)",
-            "Full screen; Page Down walks the scenes, Esc leaves",
+            "Full screen; Right or Space goes on, Esc leaves",
             self.presenter.start,
         )
         return column(row(*papers[:2], gap=4), *papers[2:], present, gap=4, margin=8)
@@ -150,7 +152,8 @@ class Window(QMainWindow):
     @property
     def busy(self) -> bool:
         """Whether anything on show is still to be brought up to date."""
-        return any(part.busy for part in (self.page, self._course, self._revision) if part)
+        parts = (self.page, self.presenter, self._course, self._revision, self._scenes)
+        return any(part.busy for part in parts if part)
 
     @property
     def page(self) -> Page:
@@ -180,39 +183,58 @@ class Window(QMainWindow):
         menu.addAction("Export this plot…", lambda: self.exports().picture(plot))
 
     def _restyle(self) -> None:
-        screen = self.screen().size()
-        style = self.appearance.style(
-            (screen.width(), screen.height()) if self.presenter.active else None
-        )
+        screen = self.presenter.screen.size() if self.presenter.active else None
+        style = self.appearance.style((screen.width(), screen.height()) if screen else None)
         stylesheet.apply(self, style)
         restyle_children(self._sidebar, style)
         self._whole.setMinimumSize(QSize(1, 1) if style.strong else _LEAST * style.scale)
         self.workspace.set_style(style)
+        if self.presenter.active:
+            self.presenter.stage.set_style(style)
         self._show_list(self._lists.currentIndex() == 1)
 
     def _present(self) -> None:
-        active = self.presenter.active
+        active, stage = self.presenter.active, self.presenter.stage
         if active:
-            self._state_before = self.windowState()
+            self._state_before, self._place_before = self.windowState(), self.geometry()
             self.close_course()
-            self.page.focus_picture()
+            self._row.addWidget(stage, 1)
         if active and self._scenes:
             self._scenes.hide()
-        self._sidebar.setVisible(not active)
-        self.menuBar().setVisible(not active)
+        for part in (self._sidebar, self.workspace, self.menuBar()):
+            part.setVisible(not active)
+        stage.setVisible(active)
+        if active:
+            self._fill_screen()
+            return
         self._restyle()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before)
+        self._move_to(self._place_before, self._state_before)
+        self.activateWindow()
+        self.page.focus_picture()
+
+    def _fill_screen(self) -> None:
+        self._restyle()
+        self._move_to(self.presenter.screen.geometry(), Qt.WindowState.WindowFullScreen)
+
+    def _move_to(self, place: QRect, state: Qt.WindowState) -> None:
+        """Take on `state`, on the screen that holds `place`."""
+        screen = QGuiApplication.screenAt(place.center())
+        if screen and screen is not self.screen():
+            self.setWindowState(Qt.WindowState.WindowNoState)
+            self.setScreen(screen)
+            self.setGeometry(place)
+        self.setWindowState(state)
 
     def show_panel(self, index: int) -> None:
         page = self.page
         if page.show_panel((page.working, page.numbers, page.check, page.practice)[index]):
             page.panels.tabBar().setFocus()
 
-    def show_scenes(self) -> "Scenes":
-        from mlchalk.gui.panels.scenes import Scenes
+    def show_scenes(self) -> "SceneEditor":
+        from mlchalk.gui.panels.lecture.editor import SceneEditor
 
-        self._scenes = self._scenes or Scenes(self, self.workspace, self.presenter)
-        self._scenes.open_styled(self.workspace.theme, 760, 380, once=False)
+        self._scenes = self._scenes or SceneEditor(self, self.workspace, self.presenter)
+        self._scenes.open_styled(self.workspace.theme, 1120, 660, once=False)
         return self._scenes
 
     def show_help(self) -> None:
@@ -284,6 +306,7 @@ class Window(QMainWindow):
             dialog.reject()
         if self._revision:
             self._revision.shut()
+        self.presenter.shut()
         self.workspace.shut()
         self.documents.recovery.release()
         self.preferences.set(

@@ -144,8 +144,7 @@ class DocumentManager(QObject):
             is_set_aside = is_unsaved or lecture.current in own  # the first scene takes its tab
             earlier = " Your earlier work is under File ▸ Earlier work." if is_set_aside else ""
             self._workspace.page.announce(
-                f"{len(lecture.scenes)} scenes are ready. F5 presents, and Page Down goes on."
-                f"{earlier}"
+                f"{len(lecture.scenes)} scenes are ready. F5 presents, and Space goes on.{earlier}"
             )
 
     def new(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.output.session import Scene, Snapshot
+from mlchalk.engine.output.session import Snapshot
 from mlchalk.engine.output.typeset import lesson_inputs
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.session.worker import Worker
@@ -32,7 +32,6 @@ from mlchalk.gui.widgets.numbers import NumbersPanel
 
 from .activity import Activity
 from .plot_area import PlotArea
-from .presenter_bar import PresenterBar
 from .working import WorkingPanel
 
 if TYPE_CHECKING:
@@ -99,13 +98,10 @@ class Page(QSplitter):
         self._resume.clicked.connect(solver.solve)
         self._resume.hide()
         self.foot = widget_of(row((self.point, 1), self.activity, self._resume))
-        self.presenter_bar = PresenterBar(self.plot_area)
         middle = self._middle = column(
             self.heading,
-            self.presenter_bar.heading,
             (self.plot_area, 1),
             (self.code, 1),
-            self.presenter_bar,
             self.foot,
         )
         middle.setContentsMargins(14, 10, 12, 4)
@@ -267,13 +263,12 @@ class Page(QSplitter):
         self.close_code()
         next(iter(self.plot_area.view.shown_plots().values()), self).setFocus()
 
-    def present(self, scene: Scene | None, place: str = "") -> None:
-        """Put the panels away and show a scene's words and controls, or with none, go back."""
-        if scene:
-            self.focus_picture()
-        for part in (self.heading, self.foot, self.side):
-            part.setVisible(scene is None)
-        self.presenter_bar.show_scene(scene, place, self.theme)
+    def take_back_plot_area(self) -> None:
+        """Put the plot area back in its place, after a slide has shown it."""
+        self.plot_area.put_on_slide(None)
+        self._middle.insertWidget(self._middle.indexOf(self.code), self.plot_area, 1)
+        restyle_children(self.plot_area, self.theme)
+        self.plot_area.setVisible(self._cover is None)
 
     def set_style(self, style: Style) -> None:
         self.theme = style

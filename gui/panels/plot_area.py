@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
@@ -17,8 +17,8 @@ from mlchalk.gui.tabs import make_view
 from mlchalk.gui.tabs.view import Selection
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import column, widget_of
-from mlchalk.gui.widgets.form import Form
 from mlchalk.gui.widgets.player import Player
+from mlchalk.gui.widgets.slider import Slider
 
 # A new state waits this long for its result, so that most events cost one repaint and not two.
 _WAIT_MS = 40
@@ -27,6 +27,7 @@ HIDDEN = "The result is hidden. What do you expect?"
 
 class PlotArea(QWidget):
     drawn = Signal()
+    gesture = Signal(bool)
     said = Signal()  # the sentence has been set
 
     def __init__(self, store: Store, *, for_export: bool = False) -> None:
@@ -51,9 +52,6 @@ class PlotArea(QWidget):
         self.player.hide()
         for plot in self.view.plots.values():
             plot.is_exporting = for_export
-        if for_export:
-            for control in self.view.findChildren(Form) + self.view.findChildren(QPushButton):
-                control.setFixedSize(0, 0)
         self.view.show_state(store.state)
         store.changed.connect(self._state_changed)
         self.solver.updated.connect(self.draw)
@@ -161,6 +159,7 @@ class PlotArea(QWidget):
     def set_gesture(self, active: bool) -> None:
         self.store.set_gesture(active)
         self.view.set_steady(active)
+        self.gesture.emit(active)
 
     def go_to_step(self, step: int | None) -> None:
         self._view_state = replace(self._view_state, step=step)
@@ -224,10 +223,18 @@ class PlotArea(QWidget):
             self.player.setVisible(has_player)
             if result.timeline:
                 self.player.show_step(result.timeline, focus.step)
+        if self._for_export:
+            self._fold_controls()
         if self._plays_when_solved:
             self.play()
         self.said.emit()
         self.drawn.emit()
+
+    def _fold_controls(self) -> None:
+        """Take the room from sliders and buttons, but not from what shows a value or a choice."""
+        buttons = (b for b in self.view.findChildren(QAbstractButton) if not b.isCheckable())
+        for control in (*self.view.findChildren(Slider), *buttons):
+            control.setFixedSize(0, 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.solver.solve()

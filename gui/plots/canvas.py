@@ -287,13 +287,18 @@ class Canvas(Plot):
         hold = super().handle_at(pixel)
         return hold[1] if hold and hold[0] is self._handles else None
 
+    @property
+    def _tool(self) -> str:
+        """A brush that was left in hand does not follow the lecturer into a presentation."""
+        return "edit" if self.theme.strong else self.tool
+
     def handle_at(self, pixel: Array) -> HeldHandle | None:
-        return super().handle_at(pixel) if self.tool == "edit" else None
+        return super().handle_at(pixel) if self._tool == "edit" else None
 
     def _apply_brush(self, pixel: Array) -> None:
         """Erase the points near a pixel or spray new ones there, depending on the tool."""
         radius = self.theme.px(_BRUSH_RADIUS)
-        if self.tool == "erase":
+        if self._tool == "erase":
             near = np.flatnonzero(np.hypot(*(self.pixels(*self.xy.T) - pixel).T) <= radius)
             if len(near):
                 self.delete(near)
@@ -307,25 +312,27 @@ class Canvas(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         self._last_brush_pixel = None
-        if self.tool != "edit" and self.held and event.button() == Qt.MouseButton.LeftButton:
+        if self._tool != "edit" and self.held and event.button() == Qt.MouseButton.LeftButton:
             self._apply_brush(pixel_of(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self._point_at(pixel_of(event))
         is_new = time.monotonic() - self._last_add_time < QApplication.doubleClickInterval() / 1000
-        if self.tool == "edit" and index is not None and not is_new:
+        if self._tool == "edit" and index is not None and not (is_new or self.theme.strong):
             self.flip(index)
         else:
             self.mousePressEvent(event)
 
     def drag_background(self, start: Array, end: Array) -> None:
-        if self.tool == "edit" or not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+        if self._tool == "edit" or not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
             super().drag_background(start, end)
         elif self.area.contains(*end):
             self._apply_brush(end)
 
     def click_background(self, pixel: Array, event: QMouseEvent) -> None:
-        if self.tool == "edit" and event.button() == Qt.MouseButton.LeftButton:
+        """Add a point. While presenting, a plain click only points, and adding needs Ctrl."""
+        is_meant = not self.theme.strong or event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_meant and self._tool == "edit" and event.button() == Qt.MouseButton.LeftButton:
             self._last_add_time = time.monotonic()
             self.add(pixel[None], self._class_to_add(event))
 

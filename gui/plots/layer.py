@@ -104,13 +104,16 @@ class Layer:
         self.plot.request_redraw()
 
     @property
-    def visible(self) -> bool:
-        """Whether the layer has something to draw and is not concealed."""
-        if self.data is None or not (self.given or self.plot.revealed):
-            return False
-        if not self.plot.hidden_layers.isdisjoint((self.key, self.name)):
+    def has_data(self) -> bool:
+        if self.data is None:
             return False
         return not (isinstance(self.data[0], np.ndarray) and self.data[0].size == 0)
+
+    @property
+    def visible(self) -> bool:
+        """Whether the layer has something to draw, and is neither concealed nor left out."""
+        is_chosen = self.plot.hidden_layers.isdisjoint((self.key, self.name))
+        return self.has_data and is_chosen and (self.given or self.plot.revealed)
 
     def refresh(self) -> None:
         """Bring the graphics item up to date. The plot calls this from `flush`."""

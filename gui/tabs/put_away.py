@@ -23,7 +23,7 @@ class PutAway:
             owner = empty.parent()
             for outer in layouts:
                 index = outer.indexOf(owner) if isinstance(owner, QWidget) else outer.indexOf(empty)
-                if index >= 0:
+                if index >= 0 and outer.stretch(index):
                     self._stretches.append((outer, index, outer.stretch(index)))
                     outer.setStretch(index, 0)
 

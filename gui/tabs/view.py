@@ -3,6 +3,7 @@
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from mlchalk.engine.core.arrays import Array
@@ -195,8 +196,7 @@ class View(QWidget, Generic[S, R]):
             scored = result if revealed and isinstance(result, Supervised) else None
             self.validation.show_result(state, scored)
         self._show_tools()
-        if self._put_away.plots or self._selection.plots is not None:
-            self._put_away.close_gaps(self)
+        self._close_gaps()
         for plot in self.plots.values():
             if is_new_picture:
                 plot.reset_view()
@@ -214,6 +214,14 @@ class View(QWidget, Generic[S, R]):
             canvas.mark_wrong(_misclassified(result))
             if has_turned:
                 canvas.reset_view()
+
+    def _close_gaps(self) -> None:
+        if self._put_away.plots or self._selection.plots is not None:
+            self._put_away.close_gaps(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A tab may have shared its room out afresh."""
+        self._close_gaps()
 
     def select_parts(self, selection: Selection) -> None:
         """Show only what a scene chooses, from the next `present` on."""
@@ -252,9 +260,14 @@ class View(QWidget, Generic[S, R]):
             self._bar.show_points()
             self._show_chooser(self._bar.canvas.plane, self._bar.isVisibleTo(self))
         if self.validation:
-            is_wanted = self.validation.has_news or not self.theme.strong
-            is_wanted = is_wanted and not self._selection.leaves_out(ERROR_LINE)
-            self.validation.setVisible(is_wanted and self.has_errors(self.state))
+            is_chosen = not self._selection.leaves_out(ERROR_LINE)
+            self.validation.setVisible(is_chosen and self.has_error_line)
+
+    @property
+    def has_error_line(self) -> bool:
+        """Whether the line of errors is on show, unless a scene leaves it out."""
+        bar = self.validation
+        return bool(bar and (bar.has_news or not self.theme.strong) and self.has_errors(self.state))
 
     def _show_chooser(self, plane: Plane, has_tools: bool) -> None:
         if plane.is_slice and self._chooser is None:
@@ -275,6 +288,15 @@ class View(QWidget, Generic[S, R]):
         self.theme = style
         restyle_children(self, style)
         self._show_tools()
+
+    def wanted_plots(self) -> dict[str, Plot]:
+        """The plots that the tab would show, if no scene left any out."""
+        holders = {name: plot.parentWidget() for name, plot in self.plots.items() if plot.is_wanted}
+        return {
+            name: self.plots[name]
+            for name, holder in holders.items()
+            if holder is self or (holder and holder.isVisibleTo(self))
+        }
 
     def shown_plots(self) -> dict[str, Plot]:
         return {name: plot for name, plot in self.plots.items() if plot.isVisibleTo(self)}

@@ -23,12 +23,6 @@ from .typeset_text import TypesetText
 _WRAPPED = int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap)
 
 
-def differing(first: Settings, second: Settings) -> list[str]:
-    """The names of the settings in which two states of one topic differ."""
-    pairs = ((name, getattr(first, name), getattr(second, name)) for name in first.declared())
-    return [name for name, one, other in pairs if one is not other and one != other]
-
-
 def settings_text(state: Settings, names: list[str]) -> str:
     """Such as "C: 10;  Kernel: linear", for those of the settings that apply."""
     described, declared = state.described(), state.declared()
@@ -123,6 +117,7 @@ class Side(QWidget):
     """A plot area under its caption, with its sentence and the controls that are its alone."""
 
     drawn = Signal()
+    gesture = Signal(bool)
     state_changed = Signal(bool)  # whether it is a new picture
 
     def __init__(self, for_export: bool) -> None:
@@ -147,12 +142,14 @@ class Side(QWidget):
 
         With no snapshot, the lent area keeps what it shows.
         """
+        self.set_differences("", [], [])
         area = lent or self._own_area(snapshot)
         if area is not self.area:
             self.release()
             self.area = area
             self._column.insertWidget(1, area, 1)
             area.drawn.connect(self._show_result)
+            area.gesture.connect(self.gesture)
             area.said.connect(self._show_sentence)
             area.store.changed.connect(self._show_state)
         if area.view.theme != self._style:
@@ -227,6 +224,7 @@ class Side(QWidget):
         area, self.area = self.area, None
         if area:
             area.drawn.disconnect(self._show_result)
+            area.gesture.disconnect(self.gesture)
             area.said.disconnect(self._show_sentence)
             area.store.changed.disconnect(self._show_state)
             self.controls.fill(None, [], self._style, 1)

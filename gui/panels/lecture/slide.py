@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QSizePolicy, QWidget
 
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.output.reveals import Reveal, reveals
-from mlchalk.engine.output.session import Scene
+from mlchalk.engine.output.session import Scene, differing
 from mlchalk.engine.output.slide_text import block_inputs, line_inputs, own_line, spoken
 from mlchalk.gui.panels.plot_area import PlotArea
 from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style, presenting_scale
 from mlchalk.gui.widgets.buttons import column, label, restyle_children, row, widget_of
 
-from .sides import Controls, Side, differing
+from .sides import Controls, Side
 from .typeset_text import TypesetText
 
 Size = tuple[int, int]
@@ -44,7 +44,6 @@ class Slide(QWidget):
         self.scene, self.reveal = Scene(None, ""), Reveal(True, 0)
         self.heading = TypesetText("heading", 20, follows=False)
         self.lines, self.answer = TypesetText("lines", _TYPE_SIZE), TypesetText("answer", 20)
-        self.lines.is_centred = True
         self.place, self.controls = label(role="muted"), Controls(for_export)
         self.sides = Side(for_export), Side(for_export)
         self._pinned: list[str] = []  # the settings in which the two sides differ
@@ -66,12 +65,17 @@ class Slide(QWidget):
                 text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for index, side in enumerate(self.sides):
             side.drawn.connect(self._show_result)
+            side.gesture.connect(self._link_gesture)
             side.state_changed.connect(partial(self._link, index))
         self.set_style(style)
 
     @property
     def areas(self) -> list[PlotArea]:
         return [side.area for side in self.sides if side.area]
+
+    @property
+    def topic_name(self) -> str | None:
+        return self.scene.snapshot.topic if self.scene.snapshot else None
 
     @property
     def is_drawn(self) -> bool:
@@ -129,7 +133,7 @@ class Slide(QWidget):
         self.scene, self._states = scene, []
         self.place.setText(place)
         snapshots = scene.snapshots
-        self._pinned = differing(*(each.state for each in snapshots)) if scene.beside else []
+        self._pinned = scene.differences
         own = [name for name in scene.controls if name in self._pinned]
         for index, side in enumerate(self.sides):
             side.setVisible(index < len(snapshots))
@@ -179,8 +183,11 @@ class Slide(QWidget):
         self.lines.setVisible(bool(scene.lines) or not has_plots)
         self.answer.setVisible(bool(scene.answer))
         self.lines.type_size = _TYPE_SIZE if has_plots else _TYPE_SIZE_ALONE
+        self.lines.drop = 0.4 if has_plots or self._is_title_page else 0.2
         under = _Direction.TopToBottom if has_plots else _Direction.BottomToTop
         self._body.setDirection(_Direction.LeftToRight if is_beside else under)
+        indent = px(0 if has_plots else 36)
+        self._body.setContentsMargins(indent, 0, indent, 0)
         self._body.setSpacing(px(18 if is_beside else 4))
         if layout := self._picture.layout():
             layout.setSpacing(px(18))
@@ -204,8 +211,7 @@ class Slide(QWidget):
 
     def _inputs(self, lines: list[dict[str, Any]], **more: object) -> dict[str, Any]:
         # Typst drops its cache when the lesson changes, so every part of a slide names the same.
-        topic = self.scene.snapshot.topic if self.scene.snapshot else None
-        return {"lines": lines, "lesson": topic, **more}
+        return {"lines": lines, "lesson": self.topic_name, **more}
 
     @property
     def _is_title_page(self) -> bool:
@@ -278,6 +284,11 @@ class Slide(QWidget):
                 other.edit({name: getattr(area.store.state, name) for name in names})
         finally:
             self._is_linking = False
+
+    def _link_gesture(self, active: bool) -> None:
+        for area in self.areas:
+            if area.store.in_gesture != active:
+                area.set_gesture(active)
 
     def _refuse(self, message: str) -> None:
         if self.areas:

@@ -34,7 +34,7 @@ class TypesetText(QWidget):
         self.setObjectName(name)
         self.type_size, self._follows = size, follows
         self.ratio = 0.0  # image pixels to one of the widget's, or 0 for the screen's own
-        self.is_centred = False  # from top to bottom, if there is room to spare
+        self.drop = 0.0  # the share of any spare height that goes above the text
         self._worker, self._style = Worker(self), Style()
         self._inputs: Inputs | None = None
         self._page = _Page(None, QImage(), 0)
@@ -142,10 +142,10 @@ class TypesetText(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         height = self.image.deviceIndependentSize().height()
-        spare = max(0, self.height() - max(height, self._tallest)) if self.is_centred else 0
+        spare = max(0, self.height() - max(height, self._tallest))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(QPointF(0, round(0.4 * spare) - self._scrolled), self.image)
+            painter.drawImage(QPointF(0, round(self.drop * spare) - self._scrolled), self.image)
             if self.overflow > 1:
                 share, thickness = self.height() / height, self._style.px(2)
                 bar = QRectF(0, self._scrolled * share, thickness, self.height() * share)

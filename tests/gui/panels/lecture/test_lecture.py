@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.output import lectures
+from mlchalk.engine.output.reveals import reveals
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.table import TableView
 
@@ -24,7 +25,7 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
     zoom = tab.view.plots["plane"].camera
     tab.command("capture")
     tab.type("scene-title", "<b>Conics</b>")
-    tab.type("scene-question", "Which shape?")
+    tab.find(QPlainTextEdit, "scene-question").setPlainText("Which shape?")
     tab.press("hold-back")
     tab.window.workspace.open_tab("newton")
     tab.press("capture")
@@ -41,7 +42,9 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
     assert hall.window.isFullScreen() and not hall.page.side.isVisible()
     assert hall.page.topic.name == "newton" and hall.view.theme.scale >= 1.2
     hall.command("forward")
-    assert hall.page.presenter_bar.title.text() == "<b>Conics</b>"
+    assert (
+        hall.window.presenter.stage.slide.heading.accessibleName() == "<b>Conics</b>\nWhich shape?"
+    )
     assert hall.page.plot_area.concealed and not hall.view.boundary.visible
     hall.command("forward")
     assert hall.view.boundary.visible and hall.view.plots["plane"].camera == zoom
@@ -49,6 +52,8 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
     assert hall.find(QLineEdit, "probe").text() != "1, 1"
     hall.command("reset")
     assert hall.state.probe == (1, 1)
+    hall.command("back")
+    assert hall.page.plot_area.concealed
     hall.command("back")
     assert hall.page.topic.name == "newton"
     hall.command("stop-presenting")
@@ -59,22 +64,21 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
 @pytest.mark.parametrize("name", lectures.TITLES)
 def test_a_ready_lecture_plays_to_its_end(open_tab, name):
     tab = open_tab("gda")
-    tab.press(f"paper-{name}")
-    tab.press("lecture")
+    tab.command(name)
     tab.command("present")
-    for index, scene in enumerate(tab.window.workspace.scenes):
-        assert (tab.window.presenter.index, tab.page.plot_area.concealed) == (
-            index,
-            scene.hold_back,
-        )
-        assert all(
-            tab.page.presenter_bar.form.controls[control].isVisible() for control in scene.controls
-        ), scene.title
-        if scene.hold_back:
+    presenter = tab.window.presenter
+    slide = presenter.stage.slide
+    for index, scene in enumerate(presenter.scenes):
+        for reveal in reveals(scene):
+            assert (presenter.index, slide.reveal) == (index, reveal)
+            for area, snapshot in zip(slide.areas, scene.snapshots, strict=True):
+                assert area.result.state == snapshot.state and area.concealed != reveal.result
+            for control in scene.controls:
+                assert tab.find(QWidget, control), scene.title
+            if slide.playing:
+                presenter.forward()
             tab.command("forward")
-        assert tab.result is not None and tab.state == scene.snapshot.state
-        tab.command("forward")
-    assert index >= 10
+    assert index >= 5
 
 
 def test_every_tab_can_be_worked_by_keyboard_alone(open_tab, qapp):
@@ -176,16 +180,17 @@ def test_at_each_scale_factor_the_working_is_sharp_and_clicks_land(ratio, tmp_pa
     environment = os.environ | {"QT_SCALE_FACTOR": ratio}
     command = [sys.executable, "-c", SCALED, tmp_path, ratio]
     run = subprocess.run(
-        command, cwd=Path(__file__).parents[3], env=environment, capture_output=True, text=True
+        command, cwd=Path(__file__).parents[4], env=environment, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
 
 
 def test_the_scene_list_follows_the_clicker_and_undo_reveals_nothing(open_tab):
     tab = open_tab("gda")
-    tab.press("paper-midterm")
-    tab.press("lecture")
-    tab.command("scenes")
+    for _ in range(2):
+        tab.command("capture")
+    tab.press("hold-back")
+    tab.click_row("scenes", 0)
     tab.press("close")
     for name in ("present", "forward", "undo", "redo"):
         tab.command(name)
