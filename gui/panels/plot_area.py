@@ -33,7 +33,7 @@ class PlotArea(QWidget):
     def __init__(self, store: Store, *, for_export: bool = False) -> None:
         super().__init__()
         self._for_export = for_export
-        self.is_animated = True  # False on a slide that does not play
+        self.is_animated = True  # False on a slide that has no use for the player
         self._plays_when_solved = False
         self.store, self.topic = store, store.topic
         self.solver = Solver(store, self)
@@ -219,8 +219,9 @@ class PlotArea(QWidget):
             plot.setAccessibleDescription(f"{plot.description()} {self.banner.text}")
         self.player.setEnabled(result is not None)
         if result is not None:
-            has_player = result.timeline is not None and not (self.concealed or self._for_export)
-            self.player.setVisible(has_player)
+            has_player = result.timeline is not None and self.is_animated and not self._for_export
+            self._keep_room_for_player(has_player and self.banner.isHidden())
+            self.player.setVisible(has_player and not self.concealed)
             if result.timeline:
                 self.player.show_step(result.timeline, focus.step)
         if self._for_export:
@@ -229,6 +230,13 @@ class PlotArea(QWidget):
             self.play()
         self.said.emit()
         self.drawn.emit()
+
+    def _keep_room_for_player(self, keeps: bool) -> None:
+        """On a slide, so that the plots do not move when a held result is shown."""
+        policy = self.player.sizePolicy()
+        if policy.retainSizeWhenHidden() != keeps:
+            policy.setRetainSizeWhenHidden(keeps)
+            self.player.setSizePolicy(policy)
 
     def _fold_controls(self) -> None:
         """Take the room from sliders and buttons, but not from what shows a value or a choice."""

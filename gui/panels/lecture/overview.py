@@ -19,7 +19,7 @@ Key = Qt.Key
 _CHOOSING = (Key.Key_Return, Key.Key_Enter, Key.Key_Space)
 _MOVING = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)
 _PAGING = {Key.Key_PageUp: -1, Key.Key_PageDown: 1}
-_WIDTH = 190
+_WIDTH = 240
 
 
 class Overview(QListWidget):
@@ -63,14 +63,14 @@ class Overview(QListWidget):
     def _fill(self, scenes: tuple[Scene, ...]) -> None:
         self._scenes, self._undrawn = scenes, set(range(len(scenes)))
         px = self._style.px
-        across = max(1, (self.width() - px(24)) // px(_WIDTH))
-        width = (self.width() - px(24)) // across - px(14)
+        across = max(1, (self.width() - px(28)) // px(_WIDTH))
+        width = (self.width() - px(28)) // across - px(14)
         size = QSize(width, width * self.height() // self.width())
         self.setIconSize(size)
         self.setGridSize(size + QSize(px(14), px(46)))
         self._previewer.set_look(self.size(), self._style.dark)
         empty = QPixmap(size)
-        empty.fill(self._style.colour("panel"))
+        empty.fill(self._style.colour("grid"))
         self.clear()
         for number, scene in enumerate(scenes, 1):
             item = QListWidgetItem(_icon(empty), f"{number}. {spoken(scene.title)}", self)

@@ -112,7 +112,7 @@ class PresenterView(QWidget):
         self.setLayout(
             column(
                 row(self.place, (self.status, 1), self._time, self.clock, restart, gap=16),
-                (row((self.mirror, 3), (right, 2), gap=16), 1),
+                (row((self.mirror, 9), (right, 5), gap=16), 1),
                 row(*self._buttons.values(), None),
                 gap=12,
                 margin=16,

@@ -137,7 +137,7 @@ class Side(QWidget):
     def restyle(self, style: Style) -> None:
         self._style = style
 
-    def take(self, scene: Scene, snapshot: Snapshot | None, lent: PlotArea | None) -> PlotArea:
+    def take(self, scene: Scene, snapshot: Snapshot | None, lent: PlotArea | None) -> None:
         """Show `snapshot` in the plot area that is `lent`, or else in one of this side's own.
 
         With no snapshot, the lent area keeps what it shows.
@@ -157,6 +157,8 @@ class Side(QWidget):
             area.view.set_style(self._style)
         self._has_sentence = scene.sentence
         area.put_on_slide(Selection(scene.plots, scene.hidden_layers, scene.hidden_legend))
+        # A scene that leaves plots out may have left out the one that moves.
+        area.is_animated = scene.play or (scene.plots is None and not self._for_export)
         if snapshot:
             if scene.play and snapshot.view_state.step is None:
                 snapshot = replace(snapshot, view_state=replace(snapshot.view_state, step=0))
@@ -164,7 +166,6 @@ class Side(QWidget):
         area.show()
         self._show_sentence()
         self.sentence.shrink()
-        return area
 
     def _own_area(self, snapshot: Snapshot | None) -> PlotArea:
         assert snapshot is not None

@@ -140,8 +140,7 @@ class Slide(QWidget):
             if index >= len(snapshots):
                 side.release()
                 continue
-            area = side.take(scene, None if as_it_is else snapshots[index], None if index else lent)
-            area.is_animated = scene.play
+            side.take(scene, None if as_it_is else snapshots[index], None if index else lent)
             caption = scene.captions[index] if scene.beside and scene.captions[index:] else ""
             side.set_differences(caption, self._pinned, own)
         self._states = [area.store.state for area in self.areas]

@@ -139,29 +139,32 @@ def test_a_rehearsal_shows_notes_the_next_scene_and_a_clock(present, scene):
 TWO_SCREENS = """
 import sys
 from pathlib import Path
+from PySide6.QtWidgets import QApplication
 from mlchalk.engine.output.session import Scene
 from scripts.driver import Driver
 tab = Driver.open("gda", home=Path(sys.argv[1]))
 window, presenter = tab.window, tab.window.presenter
 window.workspace.set_scenes((Scene(None, "Title"),))
-for command, screens in (("present", "hall laptop"), ("swap-screens", "laptop hall")):
+laptop, hall = QApplication.screens()
+window.move(laptop.geometry().topLeft())
+tab.wait_until_idle()
+for command, screens in (("present", (hall, laptop)), ("swap-screens", (laptop, hall))):
     window.commands[command].trigger()
     tab.wait_until_idle()
-    found = f"{window.screen().name()} {presenter.view.screen().name()}"
-    assert found == screens, (command, found, window.geometry())
-    assert presenter.stage.size() == window.screen().size(), (presenter.stage.size(), command)
+    assert (window.screen(), presenter.view.screen()) == screens, command
+    assert presenter.stage.size() == window.screen().size(), command
 presenter.swap_screens()
 presenter.stop()
 tab.wait_until_idle()
-assert (window.screen().name(), window.width()) == ("laptop", 1280)
+assert (window.screen(), window.width()) == (laptop, 1280)
 window.close()
 """
 
 
 def test_with_two_screens_the_slides_take_the_second(tmp_path):
-    screens = [  # Qt makes the last one the primary screen
-        {"name": "hall", "x": 1440, "y": 0, "width": 1024, "height": 768},
-        {"name": "laptop", "x": 0, "y": 0, "width": 1440, "height": 900},
+    screens = [
+        {"name": "right", "x": 1440, "y": 0, "width": 1920, "height": 1080},
+        {"name": "left", "x": 0, "y": 0, "width": 1440, "height": 900},
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
     platform = {"QT_QPA_PLATFORM": f"offscreen:configfile={tmp_path / 'screens.json'}"}
