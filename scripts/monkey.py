@@ -2,7 +2,8 @@
 
 Actions do not wait for each other, so they race with the workers. After each round the picture
 must equal a fresh compute of the state, and undoing everything must return to the round's start.
-Some rounds are spent mostly in the course's questions, where what was typed must be kept.
+Some rounds are spent mostly in the course's questions, where what was typed must be kept,
+and some in practice, where no answer may show early.
 """
 
 import os
@@ -41,6 +42,8 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.course import attempts, questions
 from mlchalk.engine.grading.slips import differ
 from mlchalk.gui.files import file_dialogs
+from mlchalk.gui.panels.practice.answer_sheet import AnswerSheet
+from mlchalk.gui.panels.practice.exam_window import ExamWindow
 from mlchalk.gui.plots.coordinates import Drawable
 from mlchalk.gui.plots.plot import Plot
 from mlchalk.gui.session.answer_book import AnswerBook
@@ -84,6 +87,7 @@ _COMMANDS = "undo undo redo " * 6 + (
     "reset play step step-back working numbers check practice as-text picture capture forward back "
     "save open new copy-python open-data open-data"
 )
+_PRACTICE = "practice " * 6 + "mock-exam mock-exam record practise-missed own-questions"
 _DRESS = "light dark larger smaller usual-size usual-size present stop-presenting stop-presenting"
 
 
@@ -206,6 +210,43 @@ class Monkey:
         self.recent.append(f"  {name}")
         self.driver.window.open_question(name)
 
+    def practise(self) -> None:
+        """Set a problem, or open the mock exam, the record or the own questions."""
+        self._trigger(self.rng.choice(_PRACTICE.split()))
+        for name in ("new-problem", "start-exam"):
+            found = self.driver.window.findChildren(QAbstractButton, name)
+            for button in (each for each in found if each.isVisible()):
+                QTest.mouseClick(button, LEFT)
+
+    def _sheet(self) -> AnswerSheet | None:
+        sheets = self.driver.window.findChildren(AnswerSheet)
+        return next((sheet for sheet in reversed(sheets) if sheet.isVisible()), None)
+
+    def answer_part(self) -> None:
+        """Give a part of a problem its right answer, a slip's, or any other."""
+        if (sheet := self._sheet()) is None:
+            return
+        box = self.rng.choice(sheet.boxes)
+        values = [box.blank.right, *(mistake.value for mistake in box.blank.wrong[:1])]
+        text = self.rng.choice([*map(box.blank.typed, values), self.rng.choice(_TYPED)])
+        self.recent.append(f"  typed {text}")
+        if not box.field.isReadOnly():
+            box.field.setFocus()
+            box.field.setPlainText(text)
+        QTest.keyClick(box.field, Qt.Key.Key_Return)
+
+    def _check_secrets(self) -> None:
+        """An unfinished problem keeps its tab concealed, and an exam shows no verdict early."""
+        revision = self.driver.window.revision
+        for page, panel in revision.panels.items():
+            if panel.problem and not panel.problem.is_finished:
+                assert page.plot_area.concealed, "a problem's tab was revealed"
+                assert not panel.problem.sheet.view.isHidden(), "a problem's text is gone"
+        if isinstance(exam := revision.dialog, ExamWindow) and exam.sheet and not exam.verdicts:
+            assert all(
+                box.verdict.isHidden() and box.solution.isHidden() for box in exam.sheet.boxes
+            )
+
     def _trigger(self, name: str) -> None:
         self.recent.append(f"  {name}")
         self.driver.window.commands[name].trigger()
@@ -225,7 +266,7 @@ class Monkey:
         for dialog in self.driver.window.findChildren(QDialog):
             dialog.reject()
 
-    def act(self, *, studies: bool) -> None:
+    def act(self, *, studies: bool, practises: bool = False) -> None:
         weights = {
             self.use_plot: 36,
             self.slide: 14,
@@ -239,16 +280,20 @@ class Monkey:
             self.use_list: 30 if studies else 1,
             self.use_tab_bar: 8 if studies else 1,
             self.answer: 25 if studies else 2,
-            self.open_question: 6 if studies else 0,
+            self.open_question: 6 if studies and not practises else 0,
+            self.practise: 10 if practises else 0,
+            self.answer_part: 30 if practises else 0,
         }
         (action,) = self.rng.choices(list(weights), list(weights.values()))
         if QApplication.activeModalWidget():
-            action = self.rng.choice([self.choose, self.press, self.close_boxes])
+            in_exam = [self.answer_part, self.use_plot, self.use_list] * 2 if practises else []
+            action = self.rng.choice([self.choose, self.press, self.close_boxes, *in_exam])
         self.recent.append(f"{self.driver.page.topic.name}: {action.__name__}")
         action()
         if panel := self.driver.window.course.panel:
             self._answers[panel.part.name] = panel.editor.text()
         QApplication.processEvents()
+        self._check_secrets()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def round(self, actions: int) -> None:
@@ -265,8 +310,9 @@ class Monkey:
             file_dialogs, existing_file=existing, new_file=lambda *_: self.session
         ):
             studies = self.rng.random() < 0.4
+            practises = studies and self.rng.random() < 0.5
             for _ in range(actions):
-                self.act(studies=studies)
+                self.act(studies=studies, practises=practises)
         self._check_picture()
         self.driver.window.presenter.stop()
         self.driver.window.close_course()
@@ -286,6 +332,9 @@ class Monkey:
         wait_until(lambda: not driver.window.course.busy)
         if driver.window.course.trial:  # the tab under it is not kept up to date
             QTest.mouseClick(driver.find(QAbstractButton, "back-to-picture"), LEFT)
+        wait_until(lambda: not driver.window.revision.busy)
+        if driver.page.plot_area.isHidden():  # a problem covers it
+            driver.page.store.give_back()
         plot_area = driver.page.plot_area
         plot_area.player.pause()
         if plot_area.solver.stopped:

@@ -102,6 +102,7 @@ def _add_worksheet(parser: argparse.ArgumentParser, verb: str) -> None:
     add = parser.add_argument
     add("topics", nargs="+", metavar="TOPIC[:KIND]", help="either can be 'all'")
     add("--seed", required=True, help="the same seed gives the same problems, so keep it secret")
+    add("--questions", type=Path, metavar="FILE.chalk", help="has the questions that 'own' names")
     if verb == "mark":
         add("--answers", required=True, type=Path, help="the key grid's columns, and 'student'")
         add("--out", required=True, type=Path, metavar="MARKS.csv")

@@ -18,7 +18,7 @@ from mlchalk.engine.data.dataset import Dataset
 
 from .math_text import escaped
 from .private_store import PrivateStore
-from .session import Line, Scene, Session, Snapshot, ViewState
+from .session import Line, OwnQuestion, QuestionText, Scene, Session, Snapshot, ViewState
 
 VERSION = 2
 MAX_BYTES = 2**30
@@ -50,6 +50,8 @@ def dumps(
         "tabs": [writer.snapshot(snapshot) for snapshot in session.tabs.values()],
         "scenes": [writer.scene(scene) for scene in session.scenes],
     }
+    if session.questions:
+        saved["questions"] = [writer.question(question) for question in session.questions]
     entries = [part for entry in writer.data for part in (b",", entry)]
     data = b"".join([_encoded(saved)[:-1], b',"data":[', *entries[1:], b"]}"])
     if len(data) > MAX_BYTES:
@@ -77,6 +79,14 @@ class _Writer:
             "snapshot": scene.snapshot and self.snapshot(scene.snapshot),
             "beside": scene.beside and self.snapshot(scene.beside),
             "lines": [asdict(line) for line in scene.lines],
+        }
+
+    def question(self, question: OwnQuestion) -> dict[str, Any]:
+        snapshot = Snapshot(question.snapshot.topic, question.snapshot.state)
+        return {
+            "snapshot": self.snapshot(snapshot),
+            "output": question.output,
+            "text": self.settings(question.text),
         }
 
     def snapshot(self, snapshot: Snapshot) -> dict[str, Any]:
@@ -164,7 +174,8 @@ def loads(data: bytes, store: PrivateStore | None = None) -> Session:
     tabs = [reader.snapshot(tab) for tab in _entry(saved, "tabs", list)]
     scenes = tuple(reader.scene(scene) for scene in _entry(saved, "scenes", list))
     current = topics.load(_entry(saved, "current", str)).name
-    return Session(current, {tab.topic: tab for tab in tabs}, scenes)
+    questions = map(reader.question, _entry({"questions": []} | saved, "questions", list))
+    return Session(current, {tab.topic: tab for tab in tabs}, scenes, tuple(questions))
 
 
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
@@ -233,6 +244,13 @@ class _Reader:
         if any(name not in declared for name in scene.controls):
             raise InputError("it is damaged: a scene shows a control that its topic does not have.")
         return scene
+
+    def question(self, saved: Any) -> OwnQuestion:
+        snapshot = self.snapshot(_entry(saved, "snapshot", dict))
+        output = _entry(saved, "output", str)
+        if output not in topics.load(snapshot.topic).result.outputs():
+            raise InputError(f"a question asks for {quoted(output)}, which its topic lacks.")
+        return OwnQuestion(snapshot, output, QuestionText().changed(_entry(saved, "text", dict)))
 
     def snapshot(self, saved: Any) -> Snapshot:
         topic = topics.load(_entry(saved, "topic", str))

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.course.attempts import formula_lines
 from mlchalk.engine.grading.formula_blank import FormulaBlank
-from mlchalk.engine.grading.practice import PracticeProblem, letter
+from mlchalk.engine.grading.practice import PracticeProblem
 
 from . import math_text
+from .table_formats import shown_rows
 from .typeset import typeset_source
+from .worksheets import content
 
 
 @dataclass(frozen=True)
@@ -23,41 +24,32 @@ class Passage:
     note: str = ""  # in grey, at the end of the last paragraph
     table: Table | None = None
     symbols: Mapping[str, str] = field(default_factory=dict)  # each one's meaning, as it is typed
-    formula: FormulaBlank | None = None  # whose right answer ends the last paragraph
 
 
 def asks(drawn: PracticeProblem, index: int) -> Passage:
     part, blank = drawn.problem.parts[index], drawn.blanks[index]
     marks = counted(part.marks, "mark").replace(" ", "\N{NO-BREAK SPACE}")
-    lead = f"({letter(index)})" if drawn.blanks[1:] else ""
+    lead = content.label(drawn, index)
     symbols = blank.formula.symbols.meanings if isinstance(blank, FormulaBlank) else {}
     return Passage(lead, (part.asks,), f"{blank.instruction} [{marks}]".strip(), symbols=symbols)
 
 
 def solution(drawn: PracticeProblem, index: int) -> Passage:
     steps, blank = drawn.problem.parts[index].solution, drawn.blanks[index]
+    answer = content.answer(blank)
     if isinstance(blank, FormulaBlank):
-        return Passage("Solution.", (*steps, "Answer:"), formula=blank)
-    answer = math_text.escaped(blank.typed(blank.right)).replace("-", "−")
-    is_example = blank.form == "picture" and answer.count("(") == 2
-    return Passage(
-        "Solution.", (*steps, f"Answer: {'the line through ' if is_example else ''}{answer}")
-    )
+        answer = f"${answer}$"  # on a line of its own, where its fractions are large
+    return Passage("Solution.", (*steps, f"Answer: {answer}"))
 
 
 def _cells(table: Table | None) -> list[list[str]]:
-    rows = (table.header, *table.rows) if table else ()
-    digits = table.digits if table else 0
-    return [[cell if isinstance(cell, str) else show(cell, digits) for cell in row] for row in rows]
+    return shown_rows(table) if table else []
 
 
 def _inputs(passage: Passage) -> dict[str, Any]:
-    paragraphs = [math_text.for_typst(text) for text in passage.texts]
-    if blank := passage.formula:
-        paragraphs[-1].append(["display", formula_lines(blank.formula, blank.right)[0]])
     return {
         "lead": passage.lead,
-        "paragraphs": paragraphs,
+        "paragraphs": list(map(math_text.for_typst, passage.texts)),
         "note": passage.note,
         "rows": [list(map(math_text.for_typst, row)) for row in _cells(passage.table)],
         "symbols": list(passage.symbols.items()),
@@ -66,7 +58,6 @@ def _inputs(passage: Passage) -> dict[str, Any]:
 
 def as_text(passage: Passage) -> str:
     words = [passage.lead, *map(math_text.plain, passage.texts), passage.note]
-    words.append(passage.formula.right if passage.formula else "")
     words += [", ".join(map(math_text.plain, row)) + "." for row in _cells(passage.table)]
     words += [f"{typed} is {meaning}." for typed, meaning in passage.symbols.items()]
     return " ".join(filter(None, words))

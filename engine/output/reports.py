@@ -104,7 +104,7 @@ def report(
                 "settings": [(name, _shortened(text)) for name, text in settings],
                 "figures": [list(figure) for figure in figures[index]],
                 "answers": _answers(topic, example.name, result) if index else [],
-                "tables": list(filter(_is_short, tables[bool(index) :])),
+                "tables": [table for table in tables[bool(index) :] if _is_short(table)],
             }
         )
     values = topic.working(results[0], focus_of(snapshots[0], results[0]))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from mlchalk.engine.core.data_kind import Private
-from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.core.kinds import Integer, Switch, Text
+from mlchalk.engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)
@@ -94,20 +95,45 @@ class Scene:
 
 
 @dataclass(frozen=True)
+class QuestionText(Settings):
+    """What a teacher writes and chooses for a question of their own."""
+
+    words: str = setting("", Text(5000), "Question", "your own words, with LaTeX as $x^2$")
+    hint: str = setting("", Text(5000), "Hints", "if any, one on each line")
+    solution: str = setting("", Text(5000), "Solution", "if any, with a step on each line")
+    decimals: int = setting(3, Integer(0, 8), "Decimals", "How many the answer is asked to")
+    marks: int = setting(1, Integer(1, 100), "Marks", "What it is worth")
+    gives_settings: bool = setting(True, Switch(), "List the settings", "After your words")
+    gives_data: bool = setting(True, Switch(), "List the data", "If it has up to 30 examples")
+
+
+@dataclass(frozen=True)
+class OwnQuestion:
+    """A teacher's question, whose answer is one result of a tab."""
+
+    snapshot: Snapshot
+    output: str
+    text: QuestionText = field(default_factory=QuestionText)
+
+
+@dataclass(frozen=True)
 class Session:
     """All that a `.chalk` file holds."""
 
     current: str  # the topic of the open tab
     tabs: Mapping[str, Snapshot] = field(default_factory=dict)
     scenes: tuple[Scene, ...] = ()
+    questions: tuple[OwnQuestion, ...] = ()
 
     def with_found(self, found: Private) -> Self:
         tabs = {name: tab.with_found(found) for name, tab in self.tabs.items()}
         scenes = (scene.with_found(found) for scene in self.scenes)
-        return replace(self, tabs=tabs, scenes=tuple(scenes))
+        questions = (replace(q, snapshot=q.snapshot.with_found(found)) for q in self.questions)
+        return replace(self, tabs=tabs, scenes=tuple(scenes), questions=tuple(questions))
 
     @property
     def has_private_data(self) -> bool:
         snapshots = (*self.tabs.values(), *(s for scene in self.scenes for s in scene.snapshots))
+        snapshots += tuple(question.snapshot for question in self.questions)
         values = (value for snapshot in snapshots for value in vars(snapshot.state).values())
         return any(isinstance(value, Private) and value.is_private for value in values)

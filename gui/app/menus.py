@@ -123,8 +123,12 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             ),
             Action("export-lecture", "&Lecture…", lambda: w.exports().lecture(w.workspace.scenes)),
             None,
-            Action("worksheet", "&Worksheet and key…", lambda: w.exports().worksheet()),
-            Action("mark-class", "&Mark a class…", lambda: w.exports().mark()),
+            Action(
+                "worksheet",
+                "&Worksheet and key…",
+                lambda: w.exports().worksheet(w.workspace.questions),
+            ),
+            Action("mark-class", "&Mark a class…", lambda: w.exports().mark(w.workspace.questions)),
         ],
         "&Course": [
             *(
@@ -138,6 +142,8 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 "practise-missed", "&Practise what I missed", lambda: w.revision.practise_missed()
             ),
             Action("record", "My &record…", lambda: w.revision.show_record()),
+            None,
+            Action("own-questions", "&Own questions…", w.show_own_questions),
         ],
         "&Lecture": [
             Action("present", "&Present", presenter.start, ("F5",)),

@@ -70,6 +70,7 @@ class Window(QMainWindow):
         self.workspace.page_shown.connect(lambda page: self.topic_list.mark(page.topic.name))
         self.appearance.changed.connect(self._restyle)
         self.documents.lecture_opened.connect(lambda: self.presenter.go_to(0))
+        self.documents.questions_opened.connect(lambda: self.revision.answer_own(0))
         self.presenter.toggled.connect(self._present)
         self.presenter.screens_changed.connect(self._fill_screen)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
@@ -236,6 +237,16 @@ class Window(QMainWindow):
         self._scenes = self._scenes or SceneEditor(self, self.workspace, self.presenter)
         self._scenes.open_styled(self.workspace.theme, 1120, 660, once=False)
         return self._scenes
+
+    def show_own_questions(self) -> None:
+        from mlchalk.gui.files.own_questions_dialog import OwnQuestionsDialog
+
+        worksheet = self.commands["worksheet"].trigger
+        dialog = OwnQuestionsDialog(
+            self, self.workspace, self.documents, self.preferences, worksheet
+        )
+        dialog.answer_wanted.connect(self.revision.answer_own)
+        self.revision.open_dialog(dialog, 860, 620)
 
     def show_help(self) -> None:
         from .help import show_keys

@@ -39,11 +39,13 @@ def same_work(first: Session, second: Session) -> bool:
         for name in {*first.tabs, *second.tabs}
         if first.tabs.get(name) is not second.tabs.get(name)
     )
-    return first.scenes == second.scenes and all(a == b for a, b in states)
+    is_same_text = (first.scenes, first.questions) == (second.scenes, second.questions)
+    return is_same_text and all(a == b for a, b in states)
 
 
 class DocumentManager(QObject):
     lecture_opened = Signal()
+    questions_opened = Signal()  # a document that has nothing but questions to answer
 
     def __init__(
         self,
@@ -106,6 +108,8 @@ class DocumentManager(QObject):
             self._workspace.page.announce(
                 "Unsaved changes to this file are under File ▸ Earlier work."
             )
+        if on_disk and on_disk.questions and not (on_disk.tabs or on_disk.scenes):
+            self.questions_opened.emit()
         return True
 
     def restore(self, recovery: RecoveryFile, current: str | None = None) -> None:

@@ -13,7 +13,7 @@ from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.python_script import python_script
-from mlchalk.engine.output.session import Scene, Session
+from mlchalk.engine.output.session import OwnQuestion, Scene, Session
 from mlchalk.engine.output.table_formats import table_file
 from mlchalk.engine.output.writing import refuse_to_overwrite, write_file
 from mlchalk.gui.panels.page import EXPORTING, Page
@@ -155,8 +155,8 @@ class ExportCommands:
 
         self._run(task(), "The Python is on the clipboard.")
 
-    def worksheet(self) -> None:
-        WorksheetDialog(self._page, self._preferences, self._ask_path)
+    def worksheet(self, own: Sequence[OwnQuestion]) -> None:
+        WorksheetDialog(self._page, self._preferences, self._ask_path, own)
 
-    def mark(self) -> None:
-        MarkDialog(self._page, self._preferences, self._ask_path)
+    def mark(self, own: Sequence[OwnQuestion]) -> None:
+        MarkDialog(self._page, self._preferences, self._ask_path, own)

@@ -1,7 +1,7 @@
 """The dialogs that make a worksheet, and mark a class's answers to one."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -16,6 +16,8 @@ from mlchalk.engine.core.kinds import Integer, Switch, Text
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.settings import Settings, setting
 from mlchalk.engine.grading.practice import MAX_SEED, WorksheetOptions, unguessable_seed
+from mlchalk.engine.output.own_questions import OWN
+from mlchalk.engine.output.session import OwnQuestion
 from mlchalk.engine.output.worksheets import files, marking
 from mlchalk.engine.output.worksheets.variants import ALL, Worksheet
 from mlchalk.gui.panels.page import EXPORTING, Page
@@ -51,7 +53,9 @@ def _titles(formats: dict[str, files.Format]) -> dict[str, str]:
 
 
 class WorksheetDialog(FormDialog[_SheetOptions]):
-    def __init__(self, page: Page, preferences: Preferences, ask_path: AskPath) -> None:
+    def __init__(
+        self, page: Page, preferences: Preferences, ask_path: AskPath, own: Sequence[OwnQuestion]
+    ) -> None:
         kept = {name: preferences.get(f"worksheet-{name}") for name in ("title", "paper")}
         options = _SheetOptions(seed=unguessable_seed())
         super().__init__(
@@ -71,10 +75,15 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
             kinds.addItem("Any kind", name)
             kinds.setEnabled(False)
             box.toggled.connect(partial(self._show_kinds, name))
-            box.setChecked(name == page.topic.name)
+            box.setChecked(name == page.topic.name and not own)
             grid.addWidget(box, index % _ROWS, 2 * (index // _ROWS))
             grid.addWidget(kinds, index % _ROWS, 2 * (index // _ROWS) + 1)
             grid.setColumnStretch(2 * (index // _ROWS) + 1, 1)
+        self._own, self._own_box = own, QCheckBox(f"Own questions ({len(own)})")
+        set_names(self._own_box, "own", "Own questions", "Add this document's own questions")
+        self._own_box.setChecked(bool(own))
+        if own:
+            grid.addWidget(self._own_box, len(self._boxes) % _ROWS, 2 * (len(self._boxes) // _ROWS))
         everything = button("all-topics", "Tick all", "Tick every topic, or none", self._tick_all)
         self.set_form_content(
             row(label("Topics, and their kinds of problem", "heading"), None, everything),
@@ -101,6 +110,8 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
 
     def _save(self) -> None:
         words = [self._kinds[n].currentData() for n, box in self._boxes.items() if box.isChecked()]
+        if self._own_box.isChecked():
+            words.append(OWN)
         if not words:
             raise InputError("Tick at least one topic.")
         options, page = self.values, self._page
@@ -121,7 +132,7 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
 
         def task() -> Task[None]:
             yield lambda: files.write_worksheet(
-                Worksheet(words, options.seed), options, sheet, keys
+                Worksheet(words, options.seed, self._own), options, sheet, keys
             )
             page.announce(f"Saved {sheet.name} and {' and '.join(key.name for key in keys)}.")
 
@@ -152,9 +163,11 @@ class WorksheetDialog(FormDialog[_SheetOptions]):
 
 
 class MarkDialog(FormDialog[_MarkOptions]):
-    def __init__(self, page: Page, preferences: Preferences, ask_path: AskPath) -> None:
+    def __init__(
+        self, page: Page, preferences: Preferences, ask_path: AskPath, own: Sequence[OwnQuestion]
+    ) -> None:
         super().__init__(page, "Mark a class", _MarkOptions())
-        self._page, self._ask_path = page, ask_path
+        self._page, self._ask_path, self._own = page, ask_path, own
         self._earlier = combo_box()
         set_names(self._earlier, "worksheet", "Worksheet", "A worksheet that was made here")
         for line in preferences.get("worksheets").splitlines():
@@ -177,7 +190,9 @@ class MarkDialog(FormDialog[_MarkOptions]):
         self.edit(self._earlier.currentData() or {})
 
     def _mark(self) -> None:
-        worksheet = Worksheet(self.values.problems.replace(",", " ").split(), self.values.seed)
+        worksheet = Worksheet(
+            self.values.problems.replace(",", " ").split(), self.values.seed, self._own
+        )
         kinds = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods)"
         answers = file_dialogs.existing_file(self, "Open the class's answers", kinds)
         out = answers and self._ask_path(

@@ -9,7 +9,7 @@ from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.numerics.validation import Classifier
-from mlchalk.engine.output.session import Scene, Session, Snapshot
+from mlchalk.engine.output.session import OwnQuestion, Scene, Session, Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.theme.style import Style
 
@@ -35,6 +35,7 @@ class Workspace(QStackedWidget):
         self.theme = style
         self.pages: dict[str, Page] = {}
         self.scenes: tuple[Scene, ...] = ()
+        self.questions: tuple[OwnQuestion, ...] = ()
         self._unopened: dict[str, Snapshot] = {}
 
     @property
@@ -101,9 +102,14 @@ class Workspace(QStackedWidget):
         self.scenes_changed.emit()
         self.changed.emit()
 
+    def set_questions(self, questions: tuple[OwnQuestion, ...]) -> None:
+        self.questions = questions
+        self.changed.emit()
+
     def supply(self, found: Private) -> None:
-        """Give a corpus that has been found again to every scene that uses it."""
-        self.scenes = Session("", scenes=self.scenes).with_found(found).scenes
+        """Give a corpus that has been found again to every scene and question that uses it."""
+        supplied = Session("", {}, self.scenes, self.questions).with_found(found)
+        self.scenes, self.questions = supplied.scenes, supplied.questions
 
     def snapshot(self, name: str) -> Snapshot:
         """The user's own work on a tab, and not an exercise or scene that has borrowed it."""
@@ -113,7 +119,7 @@ class Workspace(QStackedWidget):
 
     def session(self) -> Session:
         opened = {name: self.snapshot(name) for name in self.pages}
-        return Session(self.page.topic.name, self._unopened | opened, self.scenes)
+        return Session(self.page.topic.name, self._unopened | opened, self.scenes, self.questions)
 
     def load(self, session: Session) -> None:
         """On each open tab this is one step to undo."""
@@ -121,6 +127,7 @@ class Workspace(QStackedWidget):
         self._unopened = {name: tab for name, tab in session.tabs.items() if name not in self.pages}
         for name, page in self.pages.items():
             page.store.load(session.tabs.get(name) or first_view(name))
+        self.questions = session.questions
         self.open_tab(session.current)
         self.set_scenes(session.scenes)
 

@@ -7,6 +7,7 @@ from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.grading.practice import PracticeProblem, WorksheetOptions
 from mlchalk.engine.output.math_text import for_typst
+from mlchalk.engine.output.own_questions import OWN
 from mlchalk.engine.output.typeset import typeset, typeset_source
 
 from . import content
@@ -57,7 +58,10 @@ def key(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
 
 def words(variant: Variant) -> str:
     """What to give `mlchalk mark` for these problems."""
-    return " ".join(f"{drawn.topic}:{drawn.kind}" for drawn in variant.problems)
+    return " ".join(
+        drawn.kind if drawn.kind.startswith(f"{OWN}:") else f"{drawn.topic}:{drawn.kind}"
+        for drawn in variant.problems
+    )
 
 
 def pictures(drawings: Sequence[Drawing]) -> list[bytes]:

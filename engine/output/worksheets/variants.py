@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 
 from mlchalk.engine import topics
-from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.errors import InputError, quoted
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.grading.practice import (
     MAX_VARIANTS,
@@ -23,7 +23,9 @@ from mlchalk.engine.grading.practice import (
     drawn_kind,
     letter,
 )
+from mlchalk.engine.output.own_questions import OWN, as_problems
 from mlchalk.engine.output.private_store import app_folder, write_private
+from mlchalk.engine.output.session import OwnQuestion
 
 from .content import given_rows
 
@@ -76,12 +78,14 @@ class _Drawn:
 class Worksheet:
     """The problems that a seed gives for some words, each TOPIC, TOPIC:KIND or TOPIC:all.
 
+    The word `own` is all of the `own` questions, and `own:2` is the second. They never vary.
+
     Most of a draw's time goes on rejecting unfair ones. So this computer can remember how many
     were rejected, and marking then skips to the problems that give the sheet's check code.
     """
 
-    def __init__(self, words: Sequence[str], seed: int) -> None:
-        self.seed, self.sources = seed, list(_sources(words, seed))
+    def __init__(self, words: Sequence[str], seed: int, own: Sequence[OwnQuestion] = ()) -> None:
+        self.seed, self.sources = seed, list(_sources(words, seed, own))
         self._made: dict[int, Variant] = {}
         if not self.sources:
             raise InputError("Choose at least one topic.")
@@ -145,11 +149,14 @@ class Worksheet:
         )
 
 
-def _sources(words: Sequence[str], seed: int) -> Iterator[Source]:
+def _sources(words: Sequence[str], seed: int, own: Sequence[OwnQuestion]) -> Iterator[Source]:
     """Kinds depend on the seed alone. A topic that is named again takes its next kind."""
     used: Counter[tuple[str, str]] = Counter()
     for word in words:
         name, _, wanted = word.strip().lower().partition(":")
+        if name == OWN:
+            yield from _own_sources(wanted, own)
+            continue
         for topic in map(topics.load, topics.CATALOGUE if name == ALL else [name]):
             kinds = [kind.name for kind in topic.problems]
             if not wanted:
@@ -161,6 +168,21 @@ def _sources(words: Sequence[str], seed: int) -> Iterator[Source]:
             for kind in kinds:
                 yield _Drawn(topic.name, kind, seed, used[topic.name, kind])
                 used[topic.name, kind] += 1
+
+
+def _own_sources(wanted: str, own: Sequence[OwnQuestion]) -> Iterator[Source]:
+    def pick(index: int, variant: int) -> PracticeProblem:
+        return problems()[index]
+
+    if not own:
+        raise InputError(
+            "Own questions need the .chalk file that has them: open it, or give it as --questions."
+        )
+    problems = cache(partial(as_problems, own, on_paper=True))
+    indices = [i for i in range(len(own)) if wanted in ("", ALL, str(i + 1))]
+    if not indices:
+        raise InputError(f"There is no own question {quoted(wanted)}: the last is {len(own)}.")
+    return (partial(pick, index) for index in indices)
 
 
 def _printed(drawn: PracticeProblem) -> list[object]:

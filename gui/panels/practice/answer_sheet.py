@@ -83,20 +83,32 @@ class PartBox(QWidget):
 
 
 class AnswerSheet(QWidget):
-    """The column of parts. `view` shows what the problem gives, and the caller places it."""
+    """The column of parts. `view` shows what the problem gives, and the caller places it.
+
+    With `holds_view` it stands above the parts instead, which leaves the tab's picture in sight.
+    """
 
     edited = Signal(int)
     submitted = Signal(int)
     moved = Signal()  # to another part
 
-    def __init__(self, drawn: PracticeProblem, title: str, answers: list[str] | None = None):
+    def __init__(
+        self,
+        drawn: PracticeProblem,
+        title: str,
+        answers: list[str] | None = None,
+        *,
+        holds_view: bool = False,
+    ) -> None:
         super().__init__()
         self.drawn, self.current = drawn, 0
         self._typesetter = Typesetter(self)
-        self.view = ProblemView(drawn, title, self._typesetter)
+        self.view = ProblemView(drawn, title, self._typesetter, is_narrow=holds_view)
         texts = answers or [""] * len(drawn.blanks)
         self.boxes = [PartBox(drawn, i, text, self._typesetter) for i, text in enumerate(texts)]
-        self._scroll = scrolling(*self.boxes, margin=12, gap=14)
+        self._scroll = scrolling(
+            *([self.view] if holds_view else []), *self.boxes, margin=12, gap=14
+        )
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setLayout(column(self._scroll))
         self._in_sight: QWidget | None = None

@@ -50,6 +50,10 @@ class ExamSetup(FormDialog[ExamOptions]):
             action=("start-exam", "Start", "Set a new exam, and start the clock", self._start),
         )
 
+    @property
+    def busy(self) -> bool:
+        return bool(self.worker.running)
+
     def _offer(self, last: Sitting) -> list[Item]:
         left = counted(math.ceil(last.seconds_left / 60), "minute")
         words, title = (

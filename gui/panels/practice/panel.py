@@ -29,13 +29,12 @@ from .problem_view import title_of
 _WELCOME = (
     "Problems here are small enough to work by hand. The tab hides its answers until you are done."
 )
-_MISSED = "*missed"  # in the list of kinds, where no kind has such a name
-_TRIES_FOR_ANOTHER_KIND = 6
+_MISSED, _OWN = "*practise-missed", "*next-own"  # commands in the list of kinds
 
 
 class PracticePanel(QWidget):
     tried = Signal(object, str, int, object)  # a problem, its seed, a part, and its verdict or None
-    wanted = Signal(str)  # the name of a command in the Course menu
+    wanted = Signal(str)  # the name of a command that crosses topics
 
     def __init__(self, page: Page) -> None:
         super().__init__()
@@ -92,8 +91,8 @@ class PracticePanel(QWidget):
     def _start(self, after: str | None = None) -> None:
         """In a mix, the seed moves on until the kind is not the one that came `after`."""
         page, choice = self._page, self._kind.currentData()
-        if choice == _MISSED:
-            self.wanted.emit("practise-missed")
+        if choice in (_MISSED, _OWN):
+            self.wanted.emit(choice[1:])
         elif isinstance(choice, int):
             prediction = page.topic.predictions[choice]
             own = (page.store.set_aside or page.store.now).state
@@ -108,11 +107,11 @@ class PracticePanel(QWidget):
             )
 
     def _setting(self, kind: str | None, after: str | None) -> Task[None]:
-        first = practice.WorksheetOptions().changed({"seed": self._seed.text()}).seed
-        for seed in range(first, first + _TRIES_FOR_ANOTHER_KIND):
-            drawn = yield partial(practice.draw, self._page.topic, seed, kind=kind)
-            if kind or drawn.kind != after:
-                break
+        seed = practice.WorksheetOptions().changed({"seed": self._seed.text()}).seed
+        topic = self._page.topic
+        while not kind and topic.problems[1:] and practice.drawn_kind(topic, seed).name == after:
+            seed += 1
+        drawn = yield partial(practice.draw, topic, seed, kind=kind)
         self.show_drawn(drawn, seed)
 
     def show_drawn(self, drawn: PracticeProblem, seed: int, *, was_missed: bool = False) -> None:
@@ -124,15 +123,25 @@ class PracticePanel(QWidget):
         if was_missed:
             self._kind.setCurrentIndex(self._kind.findData(_MISSED))
 
-    def show_problem(self, drawn: PracticeProblem, title: str) -> ProblemPanel:
+    def show_own(self, drawn: PracticeProblem, title: str) -> None:
+        """Set a teacher's question, with the concealed tab as its picture."""
+        self.show_problem(drawn, title, covers_tab=False)
+        if self._kind.findData(_OWN) < 0:
+            self._kind.addItem("This document's questions", _OWN)
+        self._kind.setCurrentIndex(self._kind.findData(_OWN))
+
+    def show_problem(
+        self, drawn: PracticeProblem, title: str, *, covers_tab: bool = True
+    ) -> ProblemPanel:
         page = self._page
         self._borrow(Snapshot(drawn.topic, drawn.state))
-        panel = self.exercise = ProblemPanel(drawn, title, page)
+        panel = self.exercise = ProblemPanel(drawn, title, page, covers_tab=covers_tab)
         panel.header.addWidget(self._chooser)
         for each in (panel, panel.sheet.view):
             restyle_children(each, page.theme)
         page.set_question(panel)
-        page.cover_picture(panel.sheet.view)
+        if covers_tab:
+            page.cover_picture(panel.sheet.view)
         panel.sheet.focus_part(0)
         return panel
 

@@ -16,14 +16,14 @@ _COVERED = "Work this on paper. The tab's picture comes back when every part is 
 
 
 class ProblemPanel(QWidget):
-    """It stands beside a borrowed and concealed tab, whose picture the problem's view covers."""
+    """It stands beside a borrowed and concealed tab, whose picture its view may cover."""
 
     tried = Signal(int, object)  # a part's index, and its verdict or None for giving up
 
-    def __init__(self, drawn: PracticeProblem, title: str, page: Page) -> None:
+    def __init__(self, drawn: PracticeProblem, title: str, page: Page, *, covers_tab: bool) -> None:
         super().__init__()
-        self.drawn, self._page = drawn, page
-        self.sheet = AnswerSheet(drawn, title)
+        self.drawn, self._page, self._covers_tab = drawn, page, covers_tab
+        self.sheet = AnswerSheet(drawn, title, holds_view=not covers_tab)
         self.sheet.view.note.setText(_COVERED)
         self._done: set[int] = set()  # the parts that are right, or whose solution is shown
         self.sheet.edited.connect(self._edited)
@@ -53,6 +53,7 @@ class ProblemPanel(QWidget):
         self.header = column(margin=8)
         footer = row(*buttons, None, end, gap=4, margin=8)
         self.setLayout(column(self.header, (self.sheet, 1), footer, gap=0))
+        self.picture.setVisible(covers_tab)
         self._update_buttons()
 
     @property
@@ -129,7 +130,7 @@ class ProblemPanel(QWidget):
             self.sheet.view.note.clear()
             self._page.store.reset()
             self._page.plot_area.conceal(False)
-            if self.sheet.view.plot is None:
+            if self._covers_tab and self.sheet.view.plot is None:
                 self.picture.setChecked(True)
                 self._show_picture()
         self._update_buttons()
@@ -143,7 +144,7 @@ class ProblemPanel(QWidget):
         boxes, current = self.sheet.boxes, self.sheet.current
         is_open = not boxes[current].field.isReadOnly()
         self._enable(self._check_button, is_open)
-        self._enable(self._hint, is_open and boxes[current].hints[-1].isHidden())
+        self._enable(self._hint, is_open and any(h.isHidden() for h in boxes[current].hints))
         self._enable(self._solve, boxes[self._to_solve].solution.isHidden())
         self._enable(self.picture, self.is_finished)
         if boxes[1:]:

@@ -27,14 +27,18 @@ def scrolling(*items: QWidget, margin: int = 0, gap: int = 6) -> QScrollArea:
 
 
 class ProblemView(QWidget):
-    def __init__(self, drawn: PracticeProblem, title: str, typesetter: Typesetter) -> None:
+    def __init__(
+        self, drawn: PracticeProblem, title: str, typesetter: Typesetter, *, is_narrow: bool = False
+    ) -> None:
+        """A view that `is_narrow` stands above the parts, and scrolls with them."""
         super().__init__()
         problem, table = drawn.problem, drawn.problem.given
         self.plot = FigurePlot(drawn) if problem.figure else None
         # A tall and narrow table stands beside the figure, where it takes none of its height.
         is_beside = bool(self.plot and table and len(table.rows) > 2 and len(table.header) < 5)
         passage = Passage(texts=tuple(problem.text.split("\n")), table=None if is_beside else table)
-        self.statement = PassageLabel("statement", passage, typesetter, 17 if self.plot else 19)
+        self._is_narrow, size = is_narrow, 15 if is_narrow else 17 if self.plot else 19
+        self.statement = PassageLabel("statement", passage, typesetter, size)
         self.statement.typeset.connect(self._share_height)
         self._text = scrolling(self.statement)
         self._title = label(title)
@@ -50,19 +54,21 @@ class ProblemView(QWidget):
         self.setLayout(column(self._title, self._text, (self._below, 1)))
         if self.plot:
             self.setFocusProxy(self.plot)
+        self.make_room(is_narrow)
 
     def make_room(self, is_wanted: bool) -> None:
         """Keep only the text, so that the tab's picture fits under it; or take the room back."""
-        self._below.setVisible(not is_wanted)
+        self._below.setHidden(is_wanted)
         policy = QSizePolicy.Policy.Fixed if is_wanted else QSizePolicy.Policy.Preferred
         self.setSizePolicy(QSizePolicy.Policy.Preferred, policy)
         self._share_height()
 
     def _share_height(self) -> None:
         whole = self.parentWidget() or self
-        share = 0.24 if self._below.isHidden() else 0.42 if self.plot else 0.8
+        share = 0.25 if self._below.isHidden() else 0.42 if self.plot else 0.8
         wanted = self.statement.sizeHint().height() + 8
-        self._text.setFixedHeight(min(wanted, round(share * whole.height())))
+        most = wanted if self._is_narrow else round(share * whole.height())
+        self._text.setFixedHeight(min(wanted, most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_height()

@@ -1,4 +1,4 @@
-"""The window's commands for revision across topics: the mock exam, and the student's record."""
+"""The window's commands that cross topics: the mock exam, the record and own questions."""
 
 import random
 from collections.abc import Callable
@@ -11,11 +11,13 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.grading.practice import PracticeProblem
 from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.engine.output.exam_file import ExamFile, Sitting
+from mlchalk.engine.output.own_questions import as_problem
 from mlchalk.engine.output.practice_record import Record, outcome
 from mlchalk.gui.panels.page import Page
 from mlchalk.gui.panels.workspace import Workspace
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.widgets.dialog import Dialog
 
 from .exam_setup import ExamSetup
@@ -38,22 +40,21 @@ class Revision(QObject):
         self._window, self._workspace, self._clear_tabs = window, workspace, clear_tabs
         self.record, self._exam_file = Record(preferences.folder), ExamFile(preferences.folder)
         self.panels: dict[Page, PracticePanel] = {}
+        self._worker, self._own_index = Worker(self), 0
         self.dialog: Dialog | None = None  # only one is open at a time
 
     @property
     def busy(self) -> bool:
-        if isinstance(self.dialog, ExamSetup):
-            return bool(self.dialog.worker.running)
-        if isinstance(self.dialog, ExamWindow):
-            return self.dialog.busy
-        return any(panel.busy for panel in self.panels.values())
+        parts = (self.dialog, *self.panels.values())
+        return bool(self._worker.running) or any(getattr(part, "busy", False) for part in parts)
 
     def build_panel(self, page: Page) -> PracticePanel:
         panel = self.panels[page] = PracticePanel(page)
-        commands = {
+        commands: dict[str, Callable[[], None]] = {
             "mock-exam": self.set_exam,
             "record": self.show_record,
             "practise-missed": self.practise_missed,
+            "next-own": lambda: self.answer_own(self._own_index + 1),
         }
         panel.wanted.connect(lambda name: commands[name]())
         panel.tried.connect(self._add_to_record)
@@ -81,7 +82,7 @@ class Revision(QObject):
         if self.dialog:
             self.dialog.reject()
 
-    def _open(self, dialog: Dialog, width: int, height: int = 0) -> None:
+    def open_dialog(self, dialog: Dialog, width: int, height: int = 0) -> None:
         def forget() -> None:
             if self.dialog is dialog:
                 self.dialog = None
@@ -95,19 +96,19 @@ class Revision(QObject):
         self._close_dialog()
         setup = ExamSetup(self._window, self._exam_file.read(), self._workspace.page.topic.name)
         setup.ready.connect(self._sit)
-        self._open(setup, 560)
+        self.open_dialog(setup, 560)
 
     def _sit(self, sitting: Sitting, problems: list[PracticeProblem]) -> None:
         theme = self._workspace.theme
         window = ExamWindow(self._window, sitting, problems, self._exam_file, self.record, theme)
         window.practice_wanted.connect(self.practise_missed)
-        self._open(window, 1280, 720)
+        self.open_dialog(window, 1280, 720)
         window.setGeometry(self._window.geometry())
 
     def show_record(self) -> None:
         dialog = RecordDialog(self._window, self.record, self._exam_file, self._workspace.theme)
         dialog.practice_wanted.connect(self.practise_missed)
-        self._open(dialog, 640, 480)
+        self.open_dialog(dialog, 640, 480)
 
     def practise_missed(self) -> None:
         def task() -> Task[None]:
@@ -119,6 +120,31 @@ class Revision(QObject):
         page = self._workspace.page
         run_task(page.tasks, task(), page.plot_area.refuse, "Setting a problem")
 
+    def answer_own(self, index: int) -> None:
+        """Open one of the document's own questions. After the last comes the first."""
+        questions, plot_area = self._workspace.questions, self._workspace.page.plot_area
+        if not questions:
+            plot_area.refuse("This document has no own questions.")
+            return
+        index %= len(questions)
+
+        def show(drawn: PracticeProblem) -> None:
+            if not plot_area.store.set_aside:
+                plot_area.conceal(False)
+            self._own_index = index
+            title = f"Question {index + 1} of {len(questions)}"
+            self._open_panel(drawn.topic).show_own(drawn, title)
+
+        def refuse(why: str) -> None:
+            if not plot_area.store.set_aside:
+                plot_area.conceal(False)
+            plot_area.refuse(f"Question {index + 1} cannot be set. {why}")
+
+        if not plot_area.store.set_aside:
+            plot_area.conceal(True)  # the tab may be showing this very answer
+        self._worker.submit(partial(as_problem, questions[index], index + 1), show, refuse)
+
     def shut(self) -> None:
+        self._worker.close()
         for panel in self.panels.values():
             panel.shut()
