@@ -30,9 +30,9 @@ from .state import State
 
 _BOOSTING = (
     r"The examples have one feature $x$ and a label $y$ of $\pm 1$. A stump $h$ predicts one label "
-    r"for $x \le t$ and the other for $x > t$, where $t$ lies between two examples. AdaBoost "
-    "starts from equal weights that add up to 1. Each round takes the stump with the least "
-    r"weighted error $\varepsilon$, and gives it the vote "
+    r"for $x \le t$ and the other for $x > t$, where $t$ is midway between two neighbours. "
+    "AdaBoost starts from equal weights that add up to 1. Each round takes the stump with the "
+    r"least weighted error $\varepsilon$, and gives it the vote "
     r"$\alpha = \frac{1}{2} \ln((1 - \varepsilon)/\varepsilon)$. It then multiplies each weight by "
     r"$\exp(-\alpha y h(x))$, and scales the weights to add up to 1."
 )
@@ -41,11 +41,11 @@ _FEWEST = "With equal weights, the best stump is the one with the fewest mistake
 
 
 class _Line:
-    """Points on a line, and where each of their stumps is wrong."""
+    """Examples at even x, so that the thresholds are whole, and where each stump is wrong."""
 
     def __init__(self, rng: np.random.Generator) -> None:
         self.n = n = int(rng.integers(7, 10))
-        self.x, self.y = np.sort(rng.permutation(12)[:n] + 1), rng.choice([-1, 1], n)
+        self.x, self.y = 2 * np.sort(rng.permutation(12)[:n] + 1), rng.choice([-1, 1], n)
         is_wrong = (self.x > self.x[:-1, None]) != (self.y > 0)
         self.mistakes = np.vstack([is_wrong, ~is_wrong])  # (stumps, n)
         self.equal = np.full(n, 1 / n)
@@ -61,10 +61,14 @@ class _Line:
         """The mistakes (n,) of the stump with the least weighted error."""
         return np.asarray(self.mistakes[np.argmin(self.mistakes @ weights)])
 
+    def threshold(self, is_wrong: Array) -> float:
+        """That of the stump with these mistakes (n,), midway between two examples."""
+        is_positive = is_wrong != (self.y > 0)
+        return float(self.x[np.diff(is_positive).argmax() :][:2].mean())
+
     def described(self, is_wrong: Array) -> str:
-        h = np.where(is_wrong, -self.y, self.y)
-        t = self.x[(h == h[0]).sum() - 1 :][:2].mean()
-        return rf"predicts ${h[0]:+}$ for $x \le {tex(t)}$"
+        label = -self.y[0] if is_wrong[0] else self.y[0]
+        return rf"predicts ${label:+}$ for $x \le {tex(self.threshold(is_wrong))}$"
 
     def settings(self, rounds: int) -> dict[str, Any]:
         points = replace(Dataset.of(self.x[:, None], self.y), feature_names=("x",))
@@ -131,7 +135,7 @@ def _new_weights(rng: np.random.Generator) -> Problem | None:
         line.settings(1),
         _BOOSTING,
         (picked, vote, weights),
-        figure=Figure("x", "label y", (0, 13), (-2, 2), marks, is_numbered=True, is_square=False),
+        figure=Figure("x", "label y", (0, 26), (-2, 2), marks, is_numbered=True, is_square=False),
         ruled_out=_RULED_OUT,
     )
 
@@ -140,51 +144,62 @@ def _two_rounds(rng: np.random.Generator) -> Problem | None:
     if not (line := _Line(rng)).is_plain():
         return None
 
-    def second_error(alpha: float) -> float:
-        weights = algorithm.reweigh(line.equal, line.first, alpha)
-        return float(weights @ line.best(weights))
+    weights = algorithm.reweigh(line.equal, line.first, line.alpha)
+    second, (epsilon, next_best) = line.best(weights), np.sort(line.mistakes @ weights)[:2]
+    if next_best < epsilon + 0.01:
+        return None
 
-    second = line.best(algorithm.reweigh(line.equal, line.first, line.alpha))
-    epsilon = second_error(line.alpha)
-    unchanged = Mistake(
-        "weights-not-updated",
-        "That is the least error under equal weights. Update the weights first.",
-        2 / line.n,
-    )
-    error = Part(
-        r"Find the second stump's weighted error $\varepsilon$.",
+    def own_error(alpha: float, t: float) -> float:
+        error = algorithm.reweigh(line.equal, line.first, alpha) @ ((line.x > t) != (line.y > 0))
+        return float(min(error, 1 - error))
+
+    stale = "weights-not-updated", "You kept the equal weights. Update them before round 2."
+    threshold = Part(
+        "Find the second stump's threshold $t$.",
         Numbers(
-            lambda result: result.epsilons[1],
-            traps=("weights-not-normalised",),
-            mistakes=(unchanged,),
-            follows=second_error,
+            lambda _: line.threshold(second),
+            decimals=None,
+            mistakes=(Mistake(*stale, line.threshold(line.first)),),
+            follows=lambda alpha: line.threshold(
+                line.best(algorithm.reweigh(line.equal, line.first, alpha))
+            ),
         ),
         (
             "Update the weights before you choose the second stump.",
             "For each stump, add the new weights of its mistakes. Take the least sum.",
         ),
-        (
-            line.reweighing(),
-            f"Now a best stump {line.described(second)}. It is wrong at $x = "
-            rf"{', '.join(map(str, line.x[second]))}$, so $\varepsilon = {tex(epsilon)}$.",
-        ),
+        (line.reweighing(), f"Now the best stump {line.described(second)}."),
         marks=2,
     )
+    error = Part(
+        r"Find its weighted error $\varepsilon$.",
+        Numbers(
+            lambda result: result.epsilons[1],
+            traps=("weights-not-normalised",),
+            mistakes=(Mistake(*stale, second.mean()),),
+            follows=own_error,
+        ),
+        ("The examples no longer count equally.", "Add the new weights of its mistakes."),
+        (
+            f"It is wrong at $x = {', '.join(map(str, line.x[second]))}$, and these weigh "
+            rf"$\varepsilon = {tex(epsilon)}$ together.",
+        ),
+    )
     vote = Part(
-        r"Find the second stump's vote $\alpha$.",
+        r"Find its vote $\alpha$.",
         Numbers(
             lambda result: result.alpha(epsilon, 2),
             traps=("half-left-out", "log-base-ten"),
-            follows=lambda _, epsilon: algorithm.alpha(epsilon),
+            follows=lambda *earlier: algorithm.alpha(earlier[-1]),
         ),
-        ("A vote depends only on the stump's weighted error.", "Use your answer to part (b)."),
+        ("A vote depends only on the stump's weighted error.", "Use your answer to part (c)."),
         (rf"With $\varepsilon = {tex(epsilon)}$, $\alpha = {tex(algorithm.alpha(epsilon))}$.",),
     )
     first = f"The best first stump {line.described(line.first)}, and makes two mistakes."
     return Problem(
         line.settings(2),
         _BOOSTING,
-        (line.first_vote(first), error, vote),
+        (line.first_vote(first), threshold, error, vote),
         given=Table.of_columns("The examples", {"$x$": line.x.tolist(), "$y$": line.y.tolist()}),
         ruled_out=_RULED_OUT,
     )

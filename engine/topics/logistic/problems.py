@@ -41,7 +41,7 @@ _MODEL = (
 _POSSIBLE = (  # the slips that a page leaves room for
     *("mean-gradient", "half-penalty", "penalty-without-step", "penalty-sign", "bias-penalised"),
     *("bias-after-weights", "bias-never-updated", "gradient-never-reset", "penalty-not-squared"),
-    *("norm-for-weights", "presence-features", "squared-norm", "bias-in-norm", "signed-labels"),
+    *("norm-for-weights", "presence-features", "squared-norm", "signed-labels"),
     "classes-swapped",
 )
 _RULED_OUT = other_slips(SLIPS, *_POSSIBLE)

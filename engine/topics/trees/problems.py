@@ -104,8 +104,8 @@ def _gini_gain(is_left: Array, y: Array) -> float | None:
 
 
 def _best_threshold(rng: np.random.Generator) -> Problem | None:
-    """Seven points on a line, whose labels change three times."""
-    x, changes = np.sort(rng.permutation(15)[:7] + 1), np.sort(rng.permutation(6)[:3])
+    """Seven even x, so that the thresholds are whole, with labels that change three times."""
+    x, changes = 2 * np.sort(rng.permutation(12)[:7] + 1), np.sort(rng.permutation(6)[:3])
     y = (changes.searchsorted(np.arange(7)) + rng.integers(2)) % 2
     thresholds, tables = (each[changes] for each in candidates(x, y, 2))
     if (best := _best(gain(tables, gini))) is None:

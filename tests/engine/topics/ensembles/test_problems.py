@@ -34,7 +34,10 @@ def test_two_rounds():
     for problem, right, _ in draws("two-rounds"):
         x, y = columns(problem)
         *_, first, weights = one_round(x, y, np.ones(len(x)) / len(x))
-        assert right == approx([first, *one_round(x, y, weights)[1:3]])
+        is_wrong, error, second, _ = one_round(x, y, weights)
+        h = np.where(is_wrong, -y, y)
+        threshold = (x[h == h[0]].max() + x[h != h[0]].min()) / 2
+        assert right == approx([first, threshold, error, second])
 
 
 def test_out_of_bag():
