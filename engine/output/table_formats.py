@@ -77,7 +77,7 @@ _SYMBOLS = (
     "εvarepsilon ℓell ∞infty ×times ·cdot ≤le ≥ge ≠ne ≈approx ±pm →to ←gets ⇒Rightarrow √surd "
     "∇nabla ∂partial ∈in ∉notin ⊕oplus ∧wedge ∨vee ¬neg ∑sum ∏prod ✓surd ✗times ∅emptyset ∝propto "
     "∪cup ∩cap ⊂subset ⊆subseteq ⟨langle ⟩rangle ⌈lceil ⌉rceil ⌊lfloor ⌋rfloor ⊤top ∘circ ≡equiv "
-    "●bullet ○circ ▲triangle ΣSigma ΠPi ΨPsi"
+    "●bullet ○circ ▲triangle ΣSigma ΠPi ΨPsi ⋅cdot ⊙odot ϵepsilon ϕphi ιiota υupsilon ΞXi"
 )
 _LATEX = {
     **{letter: f"$\\{name}$" for letter, name in GREEK.items()},
