@@ -75,12 +75,17 @@ def _symbol(centre: Array, look: int | None) -> Path:
     return _path(_polygon(centre, *_SHAPES[look % len(_SHAPES)]), _COLOURS[look % len(_COLOURS)], 0)
 
 
-def _ticks(low: float, high: float, length: float) -> Iterator[tuple[float, str]]:
-    """Where the grid's lines go, each with its label or none. Whole steps are preferred."""
-    span = high - low
+def grid_step(span: float, length: float) -> float:
+    """The gap between a grid's lines, on an axis `length` points long. A whole one is preferred."""
     steps = [m * 10.0 ** (int(np.log10(span)) + p) for p in range(-3, 2) for m in (1, 2, 5)]
     step = next(s for s in steps if s / span * length >= 6 and span / s <= (25 if s == 1 else 14))
-    step = max(step, 1) if span >= 5 else step
+    return max(step, 1) if span >= 5 else step
+
+
+def _ticks(low: float, high: float, length: float) -> Iterator[tuple[float, str]]:
+    """Where the grid's lines go, each with its label or none."""
+    span = high - low
+    step = grid_step(span, length)
     counts = range(int(np.ceil(low / step - 1e-9)), int(np.floor(high / step + 1e-9)) + 1)
     texts = {count: show(round(count * step, 12) + 0.0, 6) for count in counts}
     needed = _LETTER_WIDTH * max(map(len, texts.values())) + 4

@@ -176,6 +176,7 @@ class AnswerSheet(QWidget):
     def close_part(self, index: int) -> None:
         """Keep its answer as it is."""
         self.boxes[index].field.setReadOnly(True)
+        self.boxes[index].field.setPlaceholderText("")
         self._choose_tool()
 
     def show_solution(self, index: int) -> None:

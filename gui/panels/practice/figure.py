@@ -14,18 +14,22 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.problems import Figure
 from mlchalk.engine.grading.picture_blanks import LineBlank, PickBlank, PictureBlank, PlaceBlank
 from mlchalk.engine.grading.practice import PracticeProblem, letter
+from mlchalk.engine.output.worksheets.drawing import grid_step
 from mlchalk.gui.plots.layer import Layer
 from mlchalk.gui.plots.layer_style import class_style
 from mlchalk.gui.plots.lines import Curve, Line
 from mlchalk.gui.plots.numbering import Numbering
-from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.plot import DragHandles, Plot, pixel_of
 from mlchalk.gui.plots.shapes import Dots
 
 Key = Qt.Key
+_GRID_LENGTH = 400  # about how long an axis is on the screen, in pixels
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 _START_KEYS = (*_ENTER, Key.Key_Space, Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down)
+_ANSWER_ROLES = (("probe", "good"), ("model", "gold"))  # for one part, and for another of its sort
 _TRACE_ROLES = ("ink", "model", "gold", "positive", "negative", "muted")
 
 
@@ -35,9 +39,17 @@ class _Tool:
     how = ""  # to use it, for the caption
     yours: Layer
 
-    def __init__(self, plot: Plot, blank: Any, suffix: str, write: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        plot: Plot,
+        blank: Any,
+        suffix: str,
+        roles: tuple[str, str],
+        write: Callable[[str], object],
+    ) -> None:
         self.plot, self.blank, self.write = plot, blank, write
         self.names = f"your answer{suffix}", f"right answer{suffix}"
+        self.roles = roles  # the colours of the two
         self.handles = DragHandles(plot)
         self.places: Array = np.empty((0, 2))  # of the handles, while this tool is in use
         self.build()
@@ -74,7 +86,9 @@ class _Pick(_Tool):
     yours: Dots
 
     def build(self) -> None:
-        self.yours = Dots(self.plot, self.names[0], role="probe", size=19, hollow=True, width=2.4)
+        self.yours = Dots(
+            self.plot, self.names[0], role=self.roles[0], size=19, hollow=True, width=2.4
+        )
         self.places, self.handles.pick = self.blank.figure.points, self._toggle
         self._picked: frozenset[int] = frozenset()
 
@@ -92,7 +106,7 @@ class _Pick(_Tool):
         self.yours.at(self._at(self._picked))
 
     def show_right(self) -> None:
-        right = Dots(self.plot, self.names[1], role="good", size=29, symbol="s", hollow=True)
+        right = Dots(self.plot, self.names[1], role=self.roles[1], size=29, symbol="s", hollow=True)
         right.at(self._at(self.blank.right))
 
 
@@ -102,7 +116,7 @@ class _Place(_Tool):
     yours: Dots
 
     def build(self) -> None:
-        self.yours = Dots(self.plot, self.names[0], role="probe", size=16, symbol="x")
+        self.yours = Dots(self.plot, self.names[0], role=self.roles[0], size=16, symbol="x")
         self.handles.move = lambda _, to: self.click(to)
 
     def click(self, at: Pair) -> None:
@@ -118,7 +132,7 @@ class _Place(_Tool):
         self.yours.at(self.places)
 
     def show_right(self) -> None:
-        right = Dots(self.plot, self.names[1], role="good", size=26, hollow=True, width=2.4)
+        right = Dots(self.plot, self.names[1], role=self.roles[1], size=26, hollow=True, width=2.4)
         right.at(self.blank.right)
 
 
@@ -130,8 +144,8 @@ class _Draw(_Tool):
     yours: Line
 
     def build(self) -> None:
-        self.yours = Line(self.plot, self.names[0], role="probe", width=2.4)
-        self._dots = Dots(self.plot, role="probe", size=13, hollow=True, width=2.2)
+        self.yours = Line(self.plot, self.names[0], role=self.roles[0], width=2.4)
+        self._dots = Dots(self.plot, role=self.roles[0], size=13, hollow=True, width=2.2)
         self.handles.move = self._move
         self._first: Pair | None = None  # of two clicks
 
@@ -175,7 +189,9 @@ class _Draw(_Tool):
         self._dots.at(self.places, [13, 13, 8][: len(self.places)])
 
     def show_right(self) -> None:
-        Line(self.plot, self.names[1], role="good", width=2.4, dash="dash").set(*self.blank.right)
+        Line(self.plot, self.names[1], role=self.roles[1], width=2.4, dash="dash").set(
+            *self.blank.right
+        )
 
 
 _TOOLS: dict[type, type[_Tool]] = {PickBlank: _Pick, PlaceBlank: _Place, LineBlank: _Draw}
@@ -195,6 +211,7 @@ class FigurePlot(Plot):
         self.setObjectName("figure")
         self.reveal(True)
         self.fit(figure.x_range, figure.y_range, 0.02)
+        self._add_grid(figure)
         for index, (name, xy, is_dashed) in enumerate(figure.traces):
             names = list(dict.fromkeys(trace.name for trace in figure.traces))
             is_first = name not in [trace.name for trace in figure.traces[:index]]
@@ -216,12 +233,24 @@ class FigurePlot(Plot):
                 self,
                 blank,
                 f" to ({letter(index)})" if drawn.blanks[1:] else "",
+                _ANSWER_ROLES[sum(type(b) is type(blank) for b in drawn.blanks[:index]) % 2],
                 partial(self.written.emit, index),
             )
             for index, blank in on_figure
         }
         self.part: int | None = None  # the one that the mouse and the keys answer
+        self._pressed_at: Pair = (0, 0)
         self._solved: set[int] = set()
+
+    def _add_grid(self, figure: Figure) -> None:
+        """The grid of the printed figure, which is fine enough to read coordinates from."""
+        for axis, (low, high) in enumerate((figure.x_range, figure.y_range)):
+            step = grid_step(high - low, _GRID_LENGTH)
+            places = step * np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1)
+            ends = (places[:, None], np.array((figure.y_range, figure.x_range)[axis]))
+            lines = Curve(self, role="line", width=1)
+            lines.set(*(ends[::-1] if axis else ends))
+            lines.set_depth(1)
 
     @property
     def _tool(self) -> _Tool | None:
@@ -251,13 +280,18 @@ class FigurePlot(Plot):
         area = self.area
         return self.values_at(pixel.clip((area.left(), area.top()), (area.right(), area.bottom())))
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The place is kept, and not its pixel: a first answer can add a row to the legend."""
+        self._pressed_at = self._inside(pixel_of(event))
+        super().mousePressEvent(event)
+
     def click_background(self, pixel: Array, event: QMouseEvent) -> None:
         if self._tool:
             self._tool.click(self._inside(pixel))
 
     def drag_background(self, start: Array, end: Array) -> None:
         if self._tool and self._press_pixel is not None:
-            self._tool.drag(self._inside(self._press_pixel), self._inside(end))
+            self._tool.drag(self._pressed_at, self._inside(end))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         tool, key = self._tool, event.key()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.grading.practice import PracticeProblem
+from mlchalk.engine.output.math_text import plain
 from mlchalk.engine.output.problem_text import Passage
 from mlchalk.gui.widgets.buttons import column, label, row, widget_of
 
@@ -47,9 +48,9 @@ class ProblemView(QWidget):
         self.note = label(role="muted", wrap=True)  # in the place of a figure
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         below = row((self.plot or self.note, 5))
-        if is_beside:
+        if table and is_beside:
             given = PassageLabel("given", Passage(table=table), typesetter, 16)
-            below.addWidget(scrolling(given), 2)
+            below.addWidget(scrolling(given), 2 if len(plain("".join(table.header))) < 20 else 4)
         self._below = widget_of(below)
         self.setLayout(column(self._title, self._text, (self._below, 1)))
         if self.plot:
