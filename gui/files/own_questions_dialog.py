@@ -200,7 +200,7 @@ class OwnQuestionsDialog(Dialog):
         def work() -> Passage:
             drawn = own_questions.as_problem(question, number)
             asks = f"{drawn.problem.parts[0].asks} {drawn.blanks[0].instruction}"
-            return Passage(texts=(*drawn.problem.text.split("\n"), asks), table=drawn.problem.given)
+            return Passage(texts=(drawn.problem.text, asks), table=drawn.problem.given)
 
         def show(passage: Passage) -> None:
             self.preview.set_passage(passage)

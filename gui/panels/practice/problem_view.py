@@ -37,7 +37,7 @@ class ProblemView(QWidget):
         self.plot = FigurePlot(drawn) if problem.figure else None
         # A tall and narrow table stands beside the figure, where it takes none of its height.
         is_beside = bool(self.plot and table and len(table.rows) > 2 and len(table.header) < 5)
-        passage = Passage(texts=tuple(problem.text.split("\n")), table=None if is_beside else table)
+        passage = Passage(texts=(problem.text,), table=None if is_beside else table)
         self._is_narrow, size = is_narrow, 15 if is_narrow else 17 if self.plot else 19
         self.statement = PassageLabel("statement", passage, typesetter, size)
         self.statement.typeset.connect(self._share_height)

@@ -20,7 +20,7 @@ def test_a_question_goes_to_a_student_who_answers_it_concealed(start, picks, tmp
     right, count = teacher.result.inertia, len(teacher.state.points)
     assert "Find" in write(teacher).preview.accessibleName()
     assert teacher.window.documents.is_modified
-    write(teacher, "And again.")
+    write(teacher, "And again: $$a\n+ b$$")
     picks.append(path)
     teacher.press("save-questions")
     assert not chalk_file.read(path).tabs
@@ -34,7 +34,7 @@ def test_a_question_goes_to_a_student_who_answers_it_concealed(start, picks, tmp
     student.answer("answer-a", f"{right:.3f}")
     assert not student.page.plot_area.concealed
     student.press("new-problem")
-    assert "And again" in panel.problem.sheet.view.statement.accessibleName()
+    assert "And again: a + b" in panel.problem.sheet.view.statement.accessibleName()
     assert student.page.plot_area.concealed
 
 
