@@ -13,14 +13,22 @@ from mlchalk.engine.data.dataset_kind import MAX_POINTS
 CRITERIA = Choice({"entropy": "Entropy", "gini": "Gini impurity"})
 _COUNTS = np.arange(MAX_POINTS + 1)
 _N_LOG_N = _COUNTS * np.log2(np.maximum(_COUNTS, 1))
+_UNITS = 2**43  # in 1 bit
+# What a class of each size adds to its branch's sum. They are whole numbers, so they add exactly.
+TERMS = {"entropy": np.rint(_N_LOG_N * _UNITS).astype(np.int64), "gini": _COUNTS**2}
 
 
 def branch_costs(criterion: str, counts: Array) -> Array:
     """Size × impurity (m,) for each column of the class counts (k, m)."""
-    sizes = counts.sum(axis=0)
+    terms = TERMS[criterion][counts] if criterion == "entropy" else counts * counts
+    return costs_from_terms(criterion, counts.sum(axis=0), terms.sum(axis=0))
+
+
+def costs_from_terms(criterion: str, sizes: Array, sums: Array) -> Array:
+    """Size × impurity (m,) for branches with these sizes (m,) and sums (m,) of `TERMS`."""
     if criterion == "entropy":
-        return np.asarray(_N_LOG_N[sizes] - _N_LOG_N[counts].sum(axis=0))
-    return np.asarray(sizes - (counts * counts).sum(axis=0) / np.maximum(sizes, 1))
+        return np.asarray((TERMS[criterion][sizes] - sums) / _UNITS)
+    return np.asarray(sizes - sums / np.maximum(sizes, 1))
 
 
 def is_cheaper(criterion: str, first: Array, second: Array) -> bool:

@@ -15,11 +15,12 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 
-from .criteria import branch_costs, is_cheaper
+from .criteria import TERMS, branch_costs, costs_from_terms, is_cheaper
 from .features import Features, branches, class_table
 
 _ROW, _CLASS, _RANK, _SEGMENT = 8, 23, 28, 43  # the lowest bit of each field
 _BLOCK = 400_000  # examples × features × classes, scored at once
+_FEW_CLASSES = 5
 _ROUNDING = 1e-12  # more than the rounding error in a cost, for each example in its node
 # Up to this size, two Gini costs that differ at all differ by far more than rounding error.
 _SMALL_NODE = 200
@@ -80,7 +81,8 @@ def best_splits(
     counts: (nodes, k), with at least two classes in each node.
     tried: (nodes, m), the features to try in each node, in rising order.
     """
-    width, sizes = max(1, _BLOCK // (features.k * len(members.node))), counts.sum(axis=1)
+    entries = len(members.node) * (features.k if _tabulates(features) else 2 * _FEW_CLASSES)
+    width, sizes = max(1, _BLOCK // entries), counts.sum(axis=1)
     least, found = np.full(len(counts), np.inf), []
     for start in range(0, tried.shape[1], width):
         checkpoint()
@@ -116,19 +118,22 @@ def _near_best(
     ends = np.tile(np.bincount(members.node), m).cumsum()
     starts = _run_starts(values, classes, ends, is_category)
 
-    runs = len(starts) - 1
-    cells = classes * runs + np.arange(runs).repeat(starts[1:] - starts[:-1])
-    table = np.bincount(cells, keys & 255, k * runs).astype(int).reshape(k, runs)
     segment, totals = keys[starts[:-1]] >> _SEGMENT, np.tile(counts.T, m)
-    right = totals.cumsum(axis=1).take(segment, axis=1) - table.cumsum(axis=1)
-    left = totals.take(segment, axis=1) - right
-    cost = branch_costs(criterion, left) + branch_costs(criterion, right)
     after = starts.searchsorted(ends)  # the run that follows each segment
     first = np.concatenate([[0], after[:-1]])
-    if is_category.any():
-        cost[is_category[segment]] = np.inf
-        whole = np.add.reduceat(branch_costs(criterion, table), first)
-        cost[first[is_category]] = whole[is_category]
+    if _tabulates(features):
+        runs = len(starts) - 1
+        cells = classes * runs + np.arange(runs).repeat(starts[1:] - starts[:-1])
+        table = np.bincount(cells, keys & 255, k * runs).astype(int).reshape(k, runs)
+        right = totals.cumsum(axis=1).take(segment, axis=1) - table.cumsum(axis=1)
+        left = totals.take(segment, axis=1) - right
+        cost = branch_costs(criterion, left) + branch_costs(criterion, right)
+        if is_category.any():
+            cost[is_category[segment]] = np.inf
+            whole = np.add.reduceat(branch_costs(criterion, table), first)
+            cost[first[is_category]] = whole[is_category]
+    else:
+        cost = _running_costs(criterion, keys, totals, starts[1:] - 1)
     cost[after - 1] = np.inf  # nothing would go to the right
 
     np.minimum(least, np.minimum.reduceat(cost, first).reshape(m, nodes).min(axis=0), out=least)
@@ -140,6 +145,35 @@ def _near_best(
     sides[:, is_category[segment]] = np.nan
     low, high = sides
     return Splits(segment % nodes, feature, cost[near], low, high, np.zeros(len(near), bool))
+
+
+def _tabulates(features: Features) -> bool:
+    """Whether splits are scored from a table of counts, whose size grows with the classes."""
+    return features.k <= _FEW_CLASSES or bool(features.is_category.any())
+
+
+def _running_costs(criterion: str, keys: Array, totals: Array, cuts: Array) -> Array:
+    """The cost (c,) of cutting after each of the sorted keys at `cuts` (c,), for any k alike.
+
+    An example that moves to the left changes only its own class's term on each side.
+    totals: (k, segments), the size of each class in each segment.
+    """
+    classes, segments, draws = keys >> _CLASS & 31, keys >> _SEGMENT, keys & 255
+    by_class, cells = classes.astype(np.uint8).argsort(kind="stable"), classes * totals.shape[1]
+    cells += segments
+    passed = np.empty_like(draws)
+    passed[by_class] = draws[by_class].cumsum()
+    right = totals.cumsum().take(cells) - passed  # of the example's class, once it has moved
+    left = totals.take(cells) - right
+    terms, segment, sizes = TERMS[criterion], segments[cuts], totals.sum(axis=0)
+    whole = terms[totals].sum(axis=0)
+    # The sums over earlier segments are taken off exactly, even if they have wrapped around.
+    earlier = (whole.cumsum() - whole)[segment]
+    left_sums = (terms[left] - terms[left - draws]).cumsum()[cuts] - earlier
+    lost = (terms[right + draws] - terms[right]).cumsum()[cuts] - earlier
+    right_sizes = sizes.cumsum()[segment] - draws.cumsum()[cuts]
+    left_costs = costs_from_terms(criterion, sizes[segment] - right_sizes, left_sums)
+    return np.asarray(left_costs + costs_from_terms(criterion, right_sizes, whole[segment] - lost))
 
 
 def _run_starts(values: Array, classes: Array, ends: Array, is_category: Array) -> Array:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import moons
 from mlchalk.engine.numerics.trees import search
 from mlchalk.engine.numerics.trees.criteria import is_cheaper
-from mlchalk.engine.numerics.trees.features import coded, midpoints
+from mlchalk.engine.numerics.trees.features import Features, coded, midpoints
+from mlchalk.engine.numerics.trees.growth import Rules, grow
 from mlchalk.engine.numerics.trees.rectangles import leaf_rectangles
 from mlchalk.engine.topics.trees import TOPIC, algorithm
 
@@ -27,7 +29,9 @@ def solve(points, **settings):
 
 def labelled(X, y, k=3, categories=()):
     data = Dataset.of(X)
-    return replace(data, target=np.array(y), classes=tuple("abcde"[:k]), categories=categories)
+    return replace(
+        data, target=np.array(y), classes=tuple(ascii_lowercase[:k]), categories=categories
+    )
 
 
 def nested(tree, node=0):
@@ -51,9 +55,10 @@ def test_the_tree_is_scikit_learns(criterion):
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
-@pytest.mark.parametrize("block", [10, 400_000])
-def test_the_tab_grows_the_algorithms_tree_through_every_tie(criterion, block, monkeypatch):
+@pytest.mark.parametrize(("block", "few"), [(10, 5), (400_000, 5), (400_000, 1)])
+def test_the_tab_grows_the_algorithms_tree_through_every_tie(criterion, block, few, monkeypatch):
     monkeypatch.setattr(search, "_BLOCK", block)
+    monkeypatch.setattr(search, "_FEW_CLASSES", few)
     rng = np.random.default_rng(1)
     for _ in range(25):
         n, k = rng.integers(2, 60), rng.integers(2, 5)
@@ -64,6 +69,20 @@ def test_the_tab_grows_the_algorithms_tree_through_every_tie(criterion, block, m
         assert result.predict(result.state.points).tolist() == [
             algorithm.predict(wanted, x) for x in X
         ]
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_running_costs_grow_the_same_bagged_trees_as_tables_of_counts(criterion, monkeypatch):
+    rng = np.random.default_rng(2)
+    data = labelled(rng.normal(size=(1500, 30)).round(1), rng.integers(20, size=1500), 20)
+    features = Features.of(data)
+    draws, rules = rng.poisson(2, (2, 1500)), Rules(criterion, 5)
+    running = grow(features, rules, draws)
+    monkeypatch.setattr(search, "_FEW_CLASSES", 20)
+    tabled = grow(features, rules, draws)
+    assert len(tabled.feature) > 30
+    np.testing.assert_array_equal(running.feature, tabled.feature)
+    np.testing.assert_array_equal(running.threshold, tabled.threshold)
 
 
 def test_costs_are_compared_exactly():
