@@ -72,11 +72,17 @@ def _why_singular(result: Result) -> str:
     fault = "a feature is a linear function of the others"
     if (constant := np.flatnonzero(result.constant_features)).size:
         fault = f"{points.feature_names[constant[0]]} is constant"
+        if constant.size > 1:
+            fault += f", like {counted(constant.size - 1, 'other feature')}"
+    them = "those features" if constant.size > 1 else "that feature"
     if shared:
-        return f"Σ is singular, so there is no density: within each class, {fault}. Leave it out."
+        cause = f"Σ is singular, so there is no density: within each class, {fault}."
+        return f"{cause} Leave {them if constant.size > 1 else 'it'} out."
+    # A feature that is constant within every class is just as singular in a shared Σ.
+    is_hopeless = any(all(np.ptp(X[:, j]) == 0 for X in result.classes) for j in constant)
     return (
         f"In class {points.classes[y]}, {fault}, so its covariance is singular. "
-        "Leave that feature out, or share Σ."
+        f"Leave {them} out{'' if is_hopeless else ', or share Σ'}."
     )
 
 

@@ -149,6 +149,8 @@ def test_the_picture_is_a_slice_of_the_whole_model(d, shown):
         (lambda X: X * (np.arange(70) != 2), True, "within each class, f2 is constant"),
         (lambda X: X - X.mean(axis=1, keepdims=True), False, "linear function of the others"),
         (lambda X: X - X.mean(axis=1, keepdims=True), True, "linear function of the others"),
+        (lambda X: X * (np.arange(70) != 2), False, "singular. Leave that feature out."),
+        (lambda X: X * (np.arange(70) > 2), False, "f0 is constant, like 2 other features"),
         (lambda X: X[::3], False, "needs 71"),
         (lambda X: X[::6], True, "needs 73 points"),
     ],
