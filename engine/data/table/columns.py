@@ -17,6 +17,7 @@ from .sheet import Sheet
 
 FEW = 20  # a column with more values than this is not taken to hold classes
 MAX_VALUES = 50  # of a column of words that is made into features
+LABEL_NAMES = {"class", "label", "target", "species", "outcome", "survived", "diagnosis"}
 
 
 class Needs(NamedTuple):
@@ -103,13 +104,18 @@ def choose(sheet: Sheet, columns: Columns, needs: Needs) -> Chosen:
         notes.append(f"{quoted(sheet.header[free.pop(0)])} taken as an index")
     if needs_label and free:
         place = _label_place(sheet, free, columns.positive) if needs.label_kind == "classes" else -1
-        if place >= 0 or (len(free) > usual + 1 and not features):
-            notes.append(f"the label is {quoted(sheet.header[free[place]])}")
+        note = f"the label is {quoted(sheet.header[free[place]])}"
+        if needs.label_kind == "classes" and (rival := likelier_label(sheet, free[place], free)):
+            notes.append(f"{note}, not {quoted(rival)}")
+        elif place >= 0 or len(free) > (1 if features else usual + 1):
+            notes.append(note)
         if place >= 0:
             notes += [f"{quoted(sheet.header[j])} taken as an index" for j in free[:place]]
         label, free = free[place], free[place + 1 :] if place >= 0 else free[:-1]
     if not features:
         features = _usable(sheet, free, needs, notes) if len(free) > fewest else free
+        if needs.label_kind is None and (rival := likelier_label(sheet, None, features)):
+            notes.append(f"{quoted(rival)} is used as a feature")
         if ignored := [sheet.header[j] for j in sorted(sheet.ignored) if j != label]:
             notes.append(f"the file marks {listed(ignored, 4)} as not for learning from")
     if len(features) not in needs.feature_counts or (needs.label_kind and label is None):
@@ -128,6 +134,13 @@ def choose(sheet: Sheet, columns: Columns, needs: Needs) -> Chosen:
     if len({*features, label}) <= len(features):
         raise InputError("A column is chosen twice: the features and the label must all differ.")
     return Chosen(features, label if needs.label_kind else None, notes)
+
+
+def likelier_label(sheet: Sheet, label: int | None, among: Iterable[int]) -> str | None:
+    """The name of a column that is called “class” or the like, if the `label` itself is not."""
+    if label is not None and sheet.header[label].casefold() in {*LABEL_NAMES, "y"}:
+        return None
+    return next((sheet.header[j] for j in among if sheet.header[j].casefold() in LABEL_NAMES), None)
 
 
 def _found_columns(sheet: Sheet, wanted: Sequence[str]) -> list[int]:

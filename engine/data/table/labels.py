@@ -13,7 +13,7 @@ from mlchalk.engine.core.errors import ChoiceError, InputError, listed, quoted
 from mlchalk.engine.data.dataset import SIGNS
 
 from . import cells
-from .columns import FEW, has_fractions
+from .columns import FEW, distinct_values, has_fractions, likelier_label
 from .sheet import Sheet
 
 HEADING_WITH_POSITIVE = re.compile(r"(.*) \(positive: (.+)\)", re.DOTALL)
@@ -150,10 +150,14 @@ def _too_many_classes(
     keys = [cells.category(text) for text in sheet.column(column)]
     rarest = min(found, key=Counter(keys).__getitem__)
     allowed = "two" if max_classes == 2 else f"at most {max_classes}"
+    rival = likelier_label(sheet, column, range(len(sheet.header)))
+    if not rival and 2 <= len(distinct_values(sheet, 0)) <= max_classes:
+        rival = sheet.header[0]
+    other = f"choose {quoted(rival)} as the label, " if rival else ""
     fault = sheet.fault(
         keys.index(rarest),
         column,
         f"is one of {len(found)} values in a column that should have {allowed}: "
-        f"{listed([*found.values()])}. Mend it, or pick a positive class",
+        f"{listed([*found.values()])}. Mend it, {other}or pick a positive class",
     )
     return ChoiceError(str(fault), "--positive")

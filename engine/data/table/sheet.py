@@ -227,6 +227,8 @@ def _header(
     filled = Counter(map(_filled, sample)).most_common(1)[0][0]
     header: list[str] = []
     start = 0
+    if len(numeric) == width and _gives_size(lines[0][1], width):
+        return header, 1
     for index, (_, cells) in enumerate(lines[:_TOP]):
         is_full = _filled(cells) >= max(filled - 1, min(2, filled))
         if _is_heading(cells, numeric, sample, is_first=not header) and is_full:
@@ -243,6 +245,13 @@ def _header(
         ):
             return header, start if header else index
     return header, start
+
+
+def _gives_size(cells: list[str], width: int) -> bool:
+    """scikit-learn's own files start with the numbers of rows and features, then the classes."""
+    names = cells[2 : used_width(cells)]
+    are_names = len(names) > 1 and not any(is_number(name) or is_missing(name) for name in names)
+    return are_names and cells[0].isdigit() and cells[1] == str(width - 1)
 
 
 def _is_heading(

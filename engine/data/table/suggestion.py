@@ -9,10 +9,9 @@ from mlchalk.engine.core.errors import InputError
 
 from .by_column import ByColumn
 from .cells import is_missing, is_number, plain_numbers
-from .columns import FEW, Chosen, Needs, choose, distinct_values, holds_numbers
+from .columns import FEW, LABEL_NAMES, Chosen, Needs, choose, distinct_values, holds_numbers
 from .sheet import Sheet
 
-_LABEL_NAMES = {"class", "label", "target", "y", "species", "outcome", "survived", "diagnosis"}
 _SAMPLE = 500
 
 
@@ -62,7 +61,7 @@ def _label(sheet: Sheet, needs: Needs) -> int | None:
     free = [j for j in everything[sheet.has_index :] if j not in sheet.ignored] or [0]
     step = 1 + len(sheet.rows) // _SAMPLE
     sample = replace(sheet, rows=ByColumn([sheet.held(j)[::step] for j in everything]))
-    named = [j for j in free if sheet.header[j].casefold() in _LABEL_NAMES]
+    named = [j for j in free if sheet.header[j].casefold() in {*LABEL_NAMES, "y"}]
     values = {j: distinct_values(sample, j) for j in free}
     if needs.label_kind == "number":
         suited = [j for j in free if holds_numbers(sample, j) or len(values[j]) == 2]

@@ -140,3 +140,26 @@ def test_a_common_word_among_a_few_numbers_makes_them_categories(load):
     assert load(f"doors,y\n{rows}", WORDS).categories == (("2", "3", "4", "5more"),)
     with pytest.raises(InputError, match="“5more” is not a number"):
         load(f"doors,y\n{rows}".replace("5more", "4", 5), WORDS)
+
+
+BIRDS = "Species,bill,year\nwren,0.5,2007\ntit,1.5,2008\nwren,2.5,2009\n"
+
+
+def test_a_likelier_label_that_is_passed_over_is_named(load):
+    assert "the label is “year”, not “Species”" in load(BIRDS).origin
+    assert "the label is “year”, not “Species”" in load(BIRDS, features=("bill",)).origin
+    assert "not “" not in load(BIRDS, label="Species").origin
+    assert "“target” is used as a feature" in load("a,b,target\n5,2,0\n3,4,1\n", PLAIN).origin
+    with pytest.raises(InputError, match="choose “Species” as the label"):
+        load(BIRDS, DatasetKind("classes", any_features=True))
+    with pytest.raises(InputError, match="choose “ill” as the label"):
+        load("ill,rating\n0,1\n1,4\n1,5\n", DatasetKind("classes", any_features=True))
+
+
+def test_scikit_learns_line_of_sizes_and_class_names_is_not_a_row(load):
+    rows = "5.5,2,7,0\n3.5,4,1,1\n4.5,4,2,2\n"
+    data = load(f"3,3,rose,iris,tulip\n{rows}")
+    assert (data.X[:, 0].tolist(), data.k) == ([5.5, 3.5, 4.5], 3)
+    assert "1 title or comment line skipped" in data.origin
+    with pytest.raises(InputError, match="“rose” is not a number"):
+        load(f"3,8,rose,iris\n{rows}")
