@@ -2,7 +2,8 @@
 
 Neighbours then break the KKT conditions together, and are corrected together. So each round takes
 the free points, and the worst of the others from each small cell of space. Early rounds improve
-their β roughly, by SMO, and later ones solve for them exactly.
+their β roughly, by SMO, and later ones solve for them exactly. With thousands of free points
+the rounds are larger, and hold K as a band.
 """
 
 import numpy as np
@@ -11,6 +12,7 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.numerics.point_sets import equal_rows
 
 from .active_set import TOLERANCE, Iterate, active_set
+from .banded import BandedSpace, band_width, positions
 from .interior_point import interior_point
 from .pairs import smo
 from .problem import DualProblem
@@ -19,6 +21,8 @@ from .spaces import KernelSpace
 _ROUGH_ROUNDS, _MAX_ROUNDS = 40, 300
 _ROUGH_ENTERING, _ENTERING = 700, 250  # points in each round, besides the free ones
 _MAX_FREE = 1500
+_MAX_BAND_ENTRIES = 12_000_000
+_MAX_BAND_WORK = 1.5e11  # points × width², summed over the rounds
 
 
 def cell_numbers(space: KernelSpace) -> Array:
@@ -42,7 +46,7 @@ def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
             break
         is_rough &= worst > 0.2 and count < _ROUGH_ROUNDS and is_free.sum() < _MAX_FREE / 2
         near = np.flatnonzero(~is_free & (violations > (0 if is_rough else -worst)))
-        entering = _in_turns(near, 2 * cells + (beta < problem.high), violations)
+        entering = _in_turns(near, cells, beta < problem.high, violations)
         entering = entering[: _ROUGH_ENTERING if is_rough else _ENTERING]
         chosen = np.union1d(entering, np.flatnonzero(is_free))
         part, solved = problem.part(chosen, beta, residual), beta[chosen]
@@ -55,8 +59,44 @@ def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
     return Iterate(beta, beta, target - residual)
 
 
-def _in_turns(indices: Array, groups: Array, violations: Array) -> Array:
-    """Order `indices`: the worst of each group first, then the second worst of each, and so on."""
+def solve_by_bands(
+    problem: DualProblem, cells: Array, start: Iterate, max_gap: float
+) -> Iterate | None:
+    """Go on from `start` to a relative duality gap of `max_gap`. It is None if that is too slow."""
+    space, target, low, high, _ = problem
+    assert isinstance(space, KernelSpace)
+    beta, residual = start.beta.copy(), target - start.scores
+    places, work = positions(space.X), 0.0
+    for _ in range(_ROUGH_ROUNDS):
+        gradient, is_free = residual - problem.bias(beta, residual), problem.free(beta)
+        if problem.gap(beta, gradient) <= max_gap * (beta @ (target + residual) / 2):
+            return Iterate(beta, beta, target - residual)
+        violations = np.where(beta < high, gradient, -gradient)
+        near = np.flatnonzero(~is_free & (violations > -np.abs(violations.max())))
+        entering = _in_turns(near, cells, beta < high, violations)
+        chosen = np.union1d(entering[: _ENTERING + is_free.sum() // 2], np.flatnonzero(is_free))
+        chosen = chosen[np.argsort(places[chosen])]
+        width = band_width(places[chosen], space.kernel.sigma)
+        work += len(chosen) * width**2
+        if work > _MAX_BAND_WORK or len(chosen) * width > _MAX_BAND_ENTRIES:
+            break
+        band, old = BandedSpace(space.kernel, space.X[chosen], width), beta[chosen]
+        part_target = residual[chosen] + band.scores(old)
+        part = DualProblem(band, part_target, low[chosen], high[chosen], old.sum())
+        beta[chosen] = part.made_feasible(interior_point(part))
+        residual -= space.scores(np.bincount(chosen, beta[chosen] - old, len(beta)))
+    return None
+
+
+def _in_turns(indices: Array, cells: Array, can_rise: Array, violations: Array) -> Array:
+    """Order `indices`: the worst of each cell first, then the second worst of each, and so on.
+
+    Those whose β can rise alternate with the others, since Σβ is fixed.
+    """
+    groups = 2 * cells + can_rise
     indices = indices[np.lexsort((-violations[indices], groups[indices]))]
     turns = np.arange(len(indices)) - np.searchsorted(groups[indices], groups[indices])
-    return np.asarray(indices[np.lexsort((-violations[indices], turns))])
+    indices = indices[np.lexsort((-violations[indices], turns))]
+    rises = can_rise[indices]
+    places = np.where(rises, rises.cumsum(), (~rises).cumsum())
+    return np.asarray(indices[places.argsort(kind="stable")])

@@ -26,10 +26,11 @@ from mlchalk.engine.numerics.point_sets import equal_rows
 
 from .active_set import TOLERANCE, Iterate, active_set
 from .decomposition import solve_by_decomposition
-from .exchange import cell_numbers, solve_by_exchange
+from .exchange import cell_numbers, solve_by_bands, solve_by_exchange
 from .interior_point import interior_point
 from .pairs import solve_by_working_sets, solve_dense
 from .problem import DualProblem
+from .rounded_hinge import solve_by_rounded_hinge
 from .spaces import (
     EPSILON,
     MAX_DENSE,
@@ -46,6 +47,8 @@ _MAX_FULL_GRAM_POINTS = 300  # up to here, the whole Gram matrix is the quickest
 _MAX_STEPS = 600
 _MAX_SMOOTH_FEATURES = 3  # up to here, a Gaussian's Gram matrix is usually close to a low rank
 _MAX_LOW_RANK_WORK = 2e9  # points × cells², as the rank is about the number of `cell_numbers`
+_ROUNDED_FEATURES = range(16, 201)  # with no bias, `rounded_hinge` is tried first for these
+_MAX_CELLS_A_POINT = 0.5
 _MAX_RETRIED_RANK = 400  # a fit through K that is not exact is tried again through φ, up to here
 
 
@@ -114,8 +117,22 @@ def solve_without_bias(X: Array, y: Array, C: float) -> Solution:
     A point at the origin is added, with the label 0 and a β that never meets a bound. It takes up
     the constraint Σβ = 0, and as it is free, its score b is 0. It is left out of the result.
     """
+    if X.shape[1] in _ROUNDED_FEATURES and len(X) > 4 * X.shape[1]:
+        with np.errstate(all="ignore"):
+            if (quick := _fit_by_rounded_hinge(X, y, C)) and quick.gap <= MAX_GAP / 1000:
+                return quick
     fit = _solve(Kernel(), np.vstack([X, np.zeros(X.shape[1])]), np.append(y, 0), C, None)
     return replace(fit, X=X, y=y, alpha=fit.alpha[:-1], scores=fit.scores[:-1] - fit.b, b=0.0)
+
+
+def _fit_by_rounded_hinge(X: Array, y: Array, C: float) -> Solution | None:
+    if (alpha := solve_by_rounded_hinge(X * y[:, None], C)) is None:
+        return None
+    w = (alpha * y) @ X
+    scores, norm2 = X @ w, float(w @ w)
+    primal = _primal_objective(norm2, y * scores, np.full(len(y), C), alpha == C)
+    dual = float(alpha.sum()) - norm2 / 2
+    return Solution(Kernel(), X, y, C, alpha, 0.0, w, scores, norm2, primal, dual)
 
 
 def _solve(kernel: Kernel, X: Array, y: Array, C: float, warm: Solution | None) -> Solution:
@@ -228,12 +245,14 @@ def _solve_cold(problem: DualProblem) -> Iterate:
         found = _solve_part(problem, np.zeros(size))
     elif _is_smooth(space):
         cells = cell_numbers(space)
-        if size * (cells.max() + 1) ** 2 <= _MAX_LOW_RANK_WORK:
+        count = cells.max() + 1
+        # Where most points have a cell of their own, they hardly interact: decomposition is quick.
+        if size * count**2 <= _MAX_LOW_RANK_WORK or count > _MAX_CELLS_A_POINT * size:
             found = _solve_surely(problem)
         elif (found := solve_by_exchange(problem, cells)).is_optimal:
             return _snapped_to_bounds(problem, found)
         else:
-            found = _solve_surely(problem, found.beta)
+            found = solve_by_bands(problem, cells, found, MAX_GAP / 2) or _solve_surely(problem)
     else:
         found = solve_by_working_sets(problem, _solve_part, MAX_GAP / 10)
         gradient = problem.target - found.scores

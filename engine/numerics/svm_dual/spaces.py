@@ -18,6 +18,7 @@ from mlchalk.engine.numerics.kernels import Kernel, blocks
 
 EPSILON = float(np.finfo(float).eps)
 MAX_ENTRIES = 8_000_000  # in any one matrix: 64 MB
+JITTERS = (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0)  # shares by which to enlarge a diagonal, in turn
 MAX_DENSE = math.isqrt(MAX_ENTRIES)  # points whose whole Gram matrix may be held
 
 # Takes the right-hand side h (n,), the error in the weights and the error in Σβ. Gives the
@@ -187,16 +188,7 @@ class KernelSpace:
     def newton_solver(self, D: Array) -> NewtonSolver:
         """Factorise (K + diag(D))Δβ + Δb = h, for D (n,), with the whole of K."""
         K = self.full_gram
-        solve = cholesky_solver(K.copy(), D)
-        ones_solution = solve(np.ones(len(D)))
-
-        def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
-            change = solve(h - K @ weight_error)
-            db = float((change.sum() + sum_error) / ones_solution.sum())
-            change -= db * ones_solution
-            return change, change + weight_error, db
-
-        return step
+        return dual_newton_solver(cholesky_solver(K.copy(), D), K.dot, len(D))
 
     def direction(self, free: Array, residual: Array, tolerance: float) -> Direction:
         K = self.block(free, free)
@@ -215,6 +207,21 @@ class KernelSpace:
 Space = FeatureSpace | KernelSpace
 
 
+def dual_newton_solver(
+    solve: Callable[[Array], Array], times_K: Callable[[Array], Array], size: int
+) -> NewtonSolver:
+    """The Newton step for weights that are like β, given a function that solves K + diag(D)."""
+    ones_solution = solve(np.ones(size))
+
+    def step(h: Array, weight_error: Array, sum_error: float) -> tuple[Array, Array, float]:
+        change = solve(h - times_K(weight_error))
+        db = float((change.sum() + sum_error) / ones_solution.sum())
+        change -= db * ones_solution
+        return change, change + weight_error, db
+
+    return step
+
+
 def cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Array]:
     """Factorise M + diag(`diagonal`), overwriting M (m, m), and return a function that solves it.
 
@@ -224,7 +231,7 @@ def cholesky_solver(M: Array, diagonal: Array | float) -> Callable[[Array], Arra
     from scipy.linalg.lapack import dpotrf, dpotrs
 
     entries = M.diagonal() + diagonal
-    for jitter in (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0):
+    for jitter in JITTERS:
         M.flat[:: len(M) + 1] = entries * (1 + jitter)
         factor, failed = dpotrf(M.T, lower=1, clean=0)
         if not failed:

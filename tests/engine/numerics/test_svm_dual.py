@@ -8,8 +8,9 @@ from sklearn.svm import SVC
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import Cancelled, Monitor
 from mlchalk.engine.data import generators
+from mlchalk.engine.data.wide_blobs import wide_blobs
 from mlchalk.engine.numerics.kernels import Kernel
-from mlchalk.engine.numerics.svm_dual import decomposition
+from mlchalk.engine.numerics.svm_dual import decomposition, exchange, solver
 from mlchalk.engine.numerics.svm_dual.solver import solve
 
 KERNELS = [Kernel(), Kernel("quadratic"), Kernel("polynomial"), Kernel("gaussian", sigma=0.7)]
@@ -128,6 +129,34 @@ def test_a_warm_start_gives_the_same_digits(count):
         warm, cold = solve(kernel, *problem, warm=warm), solve(kernel, *problem)
         assert np.array_equal(warm.alpha, cold.alpha)
         assert warm.b == cold.b
+
+
+@pytest.mark.parametrize("entering", [20, 250])  # the first 20 cells hold only one class
+def test_a_narrow_gaussian_with_many_free_points_is_finished_by_bands(entering, monkeypatch):
+    for name in ("_ROUGH_ENTERING", "_ENTERING"):
+        monkeypatch.setattr(exchange, name, entering)
+    for name in ("MAX_DENSE", "_MAX_LOW_RANK_WORK"):
+        monkeypatch.setattr(solver, name, 0)
+    monkeypatch.setattr(solver, "_MAX_CELLS_A_POINT", 1)
+    monkeypatch.setattr(exchange, "_MAX_FREE", 50)
+    monkeypatch.delattr(solver, "_solve_surely")
+    fit = solve(Kernel("gaussian", sigma=0.08), *moons(900), 5)
+    assert fit.free.sum() > 300
+    assert_optimal(fit, tolerance=1e-4)
+
+
+@pytest.mark.parametrize("C", [1e-6, 0.01, 1])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_the_rounded_hinge_finds_the_same_w_as_the_dual(C, copies, monkeypatch):
+    points = wide_blobs(200, 20, 0, distance=2)
+    X, y = points.X.repeat(copies, axis=0), points.y.repeat(copies)
+    with monkeypatch.context() as patch:
+        if copies == 1:  # equal free points are left to the dual
+            patch.delattr(solver, "_solve")
+        fit = solver.solve_without_bias(X, y, C)
+    monkeypatch.setattr(solver, "_ROUNDED_FEATURES", ())
+    assert fit.exact
+    assert fit.w == pytest.approx(solver.solve_without_bias(X, y, C).w, rel=1e-7)
 
 
 def test_a_narrow_gaussian_is_solved_by_decomposition():
