@@ -93,7 +93,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
                 Action(text.lower(), text, partial(w.show_panel, i), (f"Ctrl+{i + 1}",))
                 for i, text in enumerate(panels)
             ),
-            Action("code", "&Code", lambda: w.page.code_button.click(), ("Ctrl+U",)),
+            Action("code", "&Code", w.toggle_code, ("Ctrl+U",)),
             Action(
                 "evaluate", "ROC cur&ve of this classifier", w.workspace.evaluate, ("Ctrl+Shift+R",)
             ),
@@ -215,8 +215,13 @@ def install(window: Window) -> None:
     def enable_presenting_keys() -> None:
         for action in presenting:
             action.setEnabled(window.presenter.active)
+        # Behind a scene of text alone is a tab with the user's own work.
+        scene = window.presenter.scene if window.presenter.active else None
+        for name in ("undo", "redo", "reset", "paste"):
+            made[name].setEnabled(scene is None or scene.snapshot is not None)
 
     window.presenter.toggled.connect(enable_presenting_keys)
+    window.presenter.moved.connect(enable_presenting_keys)
     enable_presenting_keys()
 
 

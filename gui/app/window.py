@@ -226,6 +226,12 @@ class Window(QMainWindow):
             self.setGeometry(place)
         self.setWindowState(state)
 
+    def toggle_code(self) -> None:
+        if self.presenter.active:
+            self.presenter.toggle_code()
+        else:
+            self.page.code_button.click()
+
     def show_panel(self, index: int) -> None:
         page = self.page
         if page.show_panel((page.working, page.numbers, page.check, page.practice)[index]):

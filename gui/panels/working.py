@@ -12,6 +12,7 @@ from mlchalk.engine.output.typeset import typeset
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, set_names
+from mlchalk.gui.widgets.typeset_label import image_of
 
 _PAUSE_MS = 120  # between two typesettings, which leaves the cores to a drag
 
@@ -110,10 +111,7 @@ class WorkingPanel(QWidget):
                 return key, None
             if as_text:
                 return key, lesson_text(given)
-            image = QImage.fromData(typeset("panel", given, "png", 72 * ratio))
-            image.convertTo(QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(ratio)
-            return key, image
+            return key, image_of(typeset("panel", given, "png", 72 * ratio), ratio)
 
         self.worker.submit(work, self._show, self.failed.emit)
 

@@ -1,6 +1,7 @@
 """A label that shows a picture of typeset text, and reads as that text to a screen reader."""
 
-from PySide6.QtGui import QPixmap
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageReader, QPixmap
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 
@@ -9,6 +10,16 @@ def pixmap_of(png: bytes, ratio: float) -> QPixmap:
     pixmap.loadFromData(png)
     pixmap.setDevicePixelRatio(ratio)
     return pixmap
+
+
+def image_of(png: bytes, ratio: float) -> QImage:
+    """An opaque image, for a worker. `QImage.fromData` would hold up the UI thread meanwhile."""
+    source = QBuffer()
+    source.setData(png)
+    image = QImageReader(source).read()
+    image.convertTo(QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    return image
 
 
 class TypesetLabel(QLabel):

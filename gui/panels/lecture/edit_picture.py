@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import (
     QHeaderView,
     QListWidget,
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlchalk.engine.output.session import Scene
-from mlchalk.gui.plots.coordinates import ALL, NOTE
+from mlchalk.gui.plots.coordinates import ALL, NOTE, Drawable
 from mlchalk.gui.tabs.view import ERROR_LINE, TABLES
 from mlchalk.gui.widgets.buttons import label, set_names
 
@@ -29,6 +30,16 @@ class _Part(NamedTuple):
     names: tuple[str, ...]  # all that a scene may call it; the first is what is saved
     text: str
     has_legend: bool
+
+
+def _sample(layer: Drawable) -> QPixmap:
+    """The layer as a legend would show it, which tells apart those that have no name."""
+    picture = QPixmap(20, 20)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        layer.draw_legend_sample(painter, QRectF(1, 4, 18, 12))
+    return picture
 
 
 class PicturePage(EditPage):
@@ -50,7 +61,8 @@ class PicturePage(EditPage):
         )
         self.controls = QListWidget()
         set_names(self.controls, "scene-controls", "Controls", "The settings to change live")
-        self.controls.itemChanged.connect(self._controls_ticked)
+        # Queued, since a change may rebuild the list under the item that is signalling.
+        self.controls.itemChanged.connect(self._controls_ticked, Qt.ConnectionType.QueuedConnection)
         heading = label(f"Controls, up to {MAX_CONTROLS}")
         self.fill((self.parts, 2), self._sentence, heading, (self.controls, 1))
 
@@ -61,9 +73,15 @@ class PicturePage(EditPage):
         self._sentence.setChecked(scene.sentence)
         self._tick_parts()
         settings = scene.snapshot.state.declared() if scene.snapshot else {}
-        offered = {n: s for n, s in settings.items() if s.place != "view" or n in scene.controls}
+        offered = {
+            name: setting
+            for name, setting in settings.items()
+            if name in scene.controls
+            or (setting.place != "view" and any(setting.when(s.state) for s in scene.snapshots))
+        }
         with QSignalBlocker(self.controls):
-            if list(offered) != [item.data(NAME) for item in self._control_items()]:
+            listed = [(item.data(NAME), item.text()) for item in self._control_items()]
+            if listed != [(name, setting.label) for name, setting in offered.items()]:
                 self.controls.clear()
                 for name, setting in offered.items():
                     QListWidgetItem(setting.label, self.controls).setData(NAME, name)
@@ -72,6 +90,7 @@ class PicturePage(EditPage):
 
     def show_slide(self, slide: Slide) -> None:
         found: dict[str, dict[str, _Part]] = {}  # by plot, and then by name
+        layers: dict[str, Drawable] = {}
         for view in (area.view for area in slide.areas):
             for name, plot in view.wanted_plots().items():
                 parts = [_Part((name,), plot.title or name, True)]
@@ -80,6 +99,7 @@ class PicturePage(EditPage):
                     parts.append(_Part((f"{name}/{NOTE}",), f"after the title: {words}", False))
                 for layer in (layer for layer in plot.layers if layer.has_data):
                     names = tuple(f"{name}/{each}" for each in (layer.key, layer.name) if each)
+                    layers[names[0]] = layer
                     parts.append(_Part(names, layer.name or layer.key, bool(layer.name)))
                 found.setdefault(name, {}).update({part.names[0]: part for part in parts})
             if any(table.isVisibleTo(view) for table in view.tables()):
@@ -87,6 +107,10 @@ class PicturePage(EditPage):
             if view.has_error_line:
                 found[ERROR_LINE] = {ERROR_LINE: _Part((ERROR_LINE,), "The line of errors", False)}
         self._list_parts([part for parts in found.values() for part in parts.values()])
+        with QSignalBlocker(self.parts):
+            for item, part in self._rows:
+                if part.names[0] in layers:
+                    item.setIcon(_SHOWN, _sample(layers[part.names[0]]))
         self._tick_parts()
 
     def _list_parts(self, parts: list[_Part]) -> None:
@@ -102,7 +126,6 @@ class PicturePage(EditPage):
             else:
                 self.parts.addTopLevelItem(item)
             self._rows.append((item, part))
-        self.parts.expandAll()
 
     def _switch(self, part: _Part, column: int) -> tuple[str, tuple[str, ...]]:
         """The field of the scene that a tick box changes, and the names that it stands for."""
@@ -122,6 +145,7 @@ class PicturePage(EditPage):
                     chosen = getattr(self.scene, field)
                     is_named = chosen is None or not set(names).isdisjoint(chosen)
                     item.setCheckState(column, TICKED[is_named == (field == "plots")])
+                item.setExpanded(item.checkState(_SHOWN) == TICKED[True])
         self.parts.viewport().update()
 
     def _part_ticked(self, item: QTreeWidgetItem, column: int) -> None:

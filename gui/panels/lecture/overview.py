@@ -29,7 +29,7 @@ class Overview(QListWidget):
 
     def __init__(self, parent: QWidget, *, shows_answers: bool) -> None:
         super().__init__(parent)
-        set_names(self, "overview", "Overview of the scenes", "")
+        set_names(self, "scene-overview", "Overview of the scenes", "")
         self._reveal = -1 if shows_answers else 0
         self._scenes: tuple[Scene, ...] = ()
         self._undrawn: set[int] = set()

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from mlchalk.engine import topics
 from mlchalk.engine.output.reveals import Reveal, reveals
 from mlchalk.engine.output.session import Scene
 from mlchalk.gui.panels.page import Page
@@ -39,6 +40,7 @@ class Presenter(QObject):
         self._lenders: set[Page] = set()  # whose plot areas are on the slide
         self._borrowed: set[Page] = set()  # whose own work is set aside
         self._is_moving = self._has_wandered = False
+        self._elapsed = QElapsedTimer()
         self._typed = ""  # the digits of a scene's number
         self.moved.connect(self._update_view)
         workspace.page_shown.connect(self._follow_tab)
@@ -82,6 +84,7 @@ class Presenter(QObject):
         if self.active:
             return
         self.active, self.screen = True, self._window.screen()
+        self._elapsed.start()
         others = self._other_screens()
         has_two = bool(others and self.scenes and not rehearse)
         if has_two and self.screen is QGuiApplication.primaryScreen():
@@ -225,12 +228,17 @@ class Presenter(QObject):
             self.stop()
 
     def _close_overlays(self) -> bool:
-        """Close the overview, a typed number and the blank screen. Say whether any was open."""
+        """Close all that is over the slide or is half typed, and say whether there was any."""
         overviews = [host.overview for host in (self.stage, self.view) if host]
-        was_open = self.stage.is_blank or bool(self._typed) or any(o.isVisible() for o in overviews)
+        was_open = (
+            self.stage.is_blank
+            or bool(self._typed or self.stage.code)
+            or any(o.isVisible() for o in overviews)
+        )
         self._typed = ""
         self._tell("")
         self.set_blank(False)
+        self.stage.show_code("")
         for overview in overviews:
             overview.hide()
         return was_open
@@ -253,6 +261,12 @@ class Presenter(QObject):
                 self.set_blank(False)
             overview.open(self.scenes, self.index or 0)
 
+    def toggle_code(self) -> None:
+        """Cover the slide with its topic's algorithm, unless that would give a result away."""
+        areas = self.stage.slide.areas
+        if not self._close_overlays() and areas and not areas[0].concealed:
+            self.stage.show_code(topics.algorithm_source(areas[0].topic.name))
+
     def _tell(self, text: str, *, stays: bool = False) -> None:
         if self.view:
             self.view.tell(text)
@@ -271,7 +285,7 @@ class Presenter(QObject):
             self._window.activateWindow()
             return
         self._close_overlays()
-        self.view = PresenterView(self.stage, self._window.actions())
+        self.view = PresenterView(self.stage, self._window.actions(), self._elapsed)
         self.view.overview.chosen.connect(self.go_to)
         self.view.closed.connect(self.toggle_view)
         others = self._other_screens() if is_beside else []

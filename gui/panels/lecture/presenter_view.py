@@ -80,7 +80,7 @@ class Mirror(Picture):
 class PresenterView(QWidget):
     closed = Signal()
 
-    def __init__(self, stage: Stage, actions: Sequence[QAction]) -> None:
+    def __init__(self, stage: Stage, actions: Sequence[QAction], elapsed: QElapsedTimer) -> None:
         """actions: the window's commands, whose keys must work here too."""
         super().__init__()
         self.setWindowTitle("Presenter's view")
@@ -100,9 +100,10 @@ class PresenterView(QWidget):
             large.setObjectName("title")
         for line in (self.status, self._next_title):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._elapsed, self._ticker = QElapsedTimer(), QTimer(self, interval=250)
+        self._elapsed, self._ticker = elapsed, QTimer(self, interval=250)
         self._ticker.timeout.connect(self._show_time)
-        self._restart_clock()
+        self._ticker.start()
+        self._show_time()
         commands = {action.objectName(): action for action in actions}
         self._buttons = {name: _button_for(commands[name], text) for name, text in _BUTTONS.items()}
         restart = button("restart-clock", "Restart", "Set the clock to 0:00", self._restart_clock)
@@ -192,7 +193,6 @@ class PresenterView(QWidget):
 
     def _restart_clock(self) -> None:
         self._elapsed.start()
-        self._ticker.start()
         self._show_time()
 
     def _show_time(self) -> None:

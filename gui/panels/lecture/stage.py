@@ -1,11 +1,12 @@
 """All that the audience sees: the slide, and over it the ink, the overview and the blank screen."""
 
-from PySide6.QtCore import QElapsedTimer, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import label
+from mlchalk.gui.widgets.code_view import CodeView
 
 from .ink import Ink
 from .overview import Overview
@@ -24,6 +25,7 @@ class Stage(QWidget):
         self.ink, self.overview = Ink(self), Overview(self, shows_answers=False)
         self._blank = QWidget(self, styleSheet="background: black", visible=False)
         self._blank.setCursor(Qt.CursorShape.BlankCursor)
+        self.code: CodeView | None = None
         self.notice = label()
         self.notice.setParent(self)
         self.notice.setStyleSheet("color: white; background: #353e4c; border-radius: 6px")
@@ -49,10 +51,26 @@ class Stage(QWidget):
         self.slide.set_style(style)
         self.ink.restyle(style)
         self.overview.restyle(style)
+        if self.code:
+            self.code.restyle(style)
         self.notice.setMargin(style.px(8))
 
     def set_blank(self, is_blank: bool) -> None:
         self._blank.setVisible(is_blank)
+        self.changed.emit()
+
+    def show_code(self, source: str) -> None:
+        """Cover the slide with Python, or with "" take it away."""
+        if self.code:
+            self.code.hide()
+            self.code.deleteLater()
+        self.code = CodeView(source) if source else None
+        if self.code:
+            self.code.setParent(self)
+            self.code.restyle(self.slide.theme)
+            self.code.setGeometry(self.rect())
+            self.code.stackUnder(self.ink)
+            self.code.show()
         self.changed.emit()
 
     def tell(self, text: str, *, stays: bool = False) -> None:
@@ -88,7 +106,7 @@ class Stage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for sheet in (self.slide, self.ink, self.overview, self._blank):
-            sheet.setGeometry(QRect(0, 0, self.width(), self.height()))
+            sheet.setGeometry(self.rect())
         self._place_notice()
 
     def clear(self) -> None:
@@ -97,6 +115,7 @@ class Stage(QWidget):
         self.ink.erase(everywhere=True)
         self.overview.hide()
         self.set_blank(False)
+        self.show_code("")
         self.tell("")
 
     def shut(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mlchalk.engine.output.typeset import typeset
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
+from mlchalk.gui.widgets.typeset_label import image_of
 
 Inputs = Callable[[], dict[str, Any]]
 _PAUSE_MS = 100  # between two typesettings during a drag, which leaves the cores to it
@@ -108,9 +109,7 @@ class TypesetText(QWidget):
             given = look | inputs()
             if (given, ratio) == shown.made_from:
                 return shown
-            image = QImage.fromData(typeset("slide", given, "png", 72 * ratio))
-            image.convertTo(QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(ratio)
+            image = image_of(typeset("slide", given, "png", 72 * ratio), ratio)
             return _Page((given, ratio), image, _ink_bottom(image) / ratio)
 
         self._worker.submit(work, self._show, self.failed.emit)

@@ -66,6 +66,9 @@ def test_plots_layers_and_legend_entries_are_ticked_off_and_on(open_tab):
     for start, column in boxes:
         click_item(tab, editor.picture.parts, start, column)
     assert tab.window.workspace.scenes == (before,)
+    editor.picture.controls.setCurrentRow(0)
+    tab.key(editor.picture.controls, Qt.Key.Key_Space)
+    assert tab.window.workspace.scenes[0].controls == before.controls[1:]
 
 
 def test_a_second_side_keeps_its_setting_through_a_recapture(open_tab):

@@ -77,7 +77,7 @@ def test_blank_and_jumps(present, scene):
     press(tab, Key.Key_Return)
     assert presenter.index == 2 and not stage.overview.isVisible()
     press(tab, Key.Key_O)
-    tab.click_row("overview", 4)
+    tab.click_row("scene-overview", 4)
     assert presenter.index == 4
     press(tab, Key.Key_O, Key.Key_Escape)
     assert presenter.active and not stage.overview.isVisible()
@@ -134,6 +134,21 @@ def test_a_rehearsal_shows_notes_the_next_scene_and_a_clock(present, scene):
     assert view.place.text() == "Scene 2 of 2" and view.next_scene.image.isNull()
     view.close()
     assert presenter.view is None and presenter.active
+
+
+def test_code_covers_the_slide_and_a_text_scene_guards_the_tab_behind_it(open_tab, scene):
+    tab = open_tab("gda")
+    tab.type("probe", "2, 2")
+    tab.window.workspace.set_scenes((scene(), scene("svm", hold_back=True)))
+    for name in ("present", "reset", "undo", "forward", "code"):
+        tab.command(name)
+    stage = tab.window.presenter.stage
+    assert stage.code is None and tab.window.workspace.snapshot("gda").state.probe == (2, 2)
+    for name in ("forward", "code"):
+        tab.command(name)
+    assert "def " in stage.code.toPlainText()
+    tab.command("forward")
+    assert stage.code is None and tab.view.isVisible()
 
 
 TWO_SCREENS = """
