@@ -29,7 +29,13 @@
 #let statement(problem) = {
   // A matrix in the text makes its line taller, and does not run into the next.
   show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
-  block(math-text(problem.text))
+  show math.mat: math.display
+  // The space after a displayed formula would indent the next line.
+  let pieces = problem.text.enumerate().map(((index, (kind, body))) => {
+    let follows = index > 0 and problem.text.at(index - 1).first() == "display"
+    (kind, if follows and kind == "text" { body.trim(at: start) } else { body })
+  })
+  block(math-text(pieces))
   if problem.given != () { given-table(problem.given) }
 }
 

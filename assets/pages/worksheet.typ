@@ -5,12 +5,12 @@
 
 #let blank(width) = box(width: width, stroke: (bottom: 0.5pt), outset: (bottom: 2pt))
 
-#let asked(part) = block(breakable: false, above: 1em, {
+#let asked(part) = block(breakable: false, above: 1.3em, {
   grid(
     columns: (if part.label == "" { 0em } else { 1.7em }, 1fr, 2em),
     part.label, math-text(part.asks), align(right, tinted("muted", part.marks)),
   )
-  block(height: 1.35cm, width: 100%, above: 0em, align(bottom + right)[Answer: #blank(if part.is_long { 9cm } else { 4.5cm })])
+  block(height: 1.25cm, width: 100%, above: 0em, align(bottom + right)[Answer: #blank(if part.is_long { 9cm } else { 4.5cm })])
 })
 
 #for (index, variant) in given.variants.enumerate() {

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import show
-from mlchalk.engine.core.problems import Figure
+from mlchalk.engine.core.problems import Figure, Trace
 from mlchalk.engine.grading.blanks import Blank
 from mlchalk.engine.grading.picture_blanks import LineBlank, PickBlank, PlaceBlank
 
@@ -162,9 +162,17 @@ class _Drawer:
                 self.paths.append(_symbol(np.array([x + 12, y]), marks[name].look))
             else:
                 colour, trace = self._trace_colour(traces[name]), self.figure.traces[traces[name]]
-                self.paths.append(_path([(x + 2, y), (x + 17, y)], colour, 1, trace.is_dashed))
+                sample = np.add(self._sample(trace), (x + 10, y))
+                self.paths.append(_path(sample, colour, 1, trace.is_dashed))
             self.labels.append(Label(round(x + 20, 2), y, name, "left"))
         return _LEGEND_ROW * (row + 1) if places else 0
+
+    def _sample(self, trace: Trace) -> Array:
+        """For the legend: a short line, or the trace itself if it is only a small sign."""
+        points = np.asarray(trace.xy, float) / self.span * self.size
+        if np.ptp(points, axis=0).max() > _LEGEND_ROW:
+            return np.array([(-8, 0), (7, 0)])
+        return np.asarray(points - (points.min(axis=0) + points.max(axis=0)) / 2)
 
     def _draw_axes(self) -> None:
         (left, bottom), (right, top) = self.corner.tolist(), (self.corner + self.size).tolist()

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -244,8 +243,8 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
     may_follow = isinstance(answer, Numbers) and answer.follows
     if may_follow and any(each.verdict == "unreadable" for each in earlier):
         return Mark("undecided", remark="It may follow from an earlier answer that is unreadable.")
-    expected = (each.name for each in blank.wrong if (each.name,) in found.candidates)
-    return Mark(found.verdict, tuple(found.causes or islice(expected, 1)))
+    expected = [each.name for each in blank.wrong if (each.name,) in found.candidates]
+    return Mark(found.verdict, tuple(expected[:1] or found.causes))
 
 
 def _is_the_key(text: str, key: str) -> bool:
