@@ -15,14 +15,13 @@
   block(width: 100%)[*To mark:* #h(0.3em) #command.split().map(word => box(raw(word))).join(raw(" "))]
 })
 
-#let large(answer) = {
-  show math.frac: math.display
-  math-text(answer)
+#let large(answer) = for (kind, body) in answer {
+  if kind == "text" { body } else { $display(#formula(body))$ }
 }
 
 #for variant in given.variants {
   let made = grid(
-    columns: (3em, 1fr), inset: (x: 0.3em, y: 0.28em),
+    columns: (3.4em, 1fr), inset: (x: 0.3em, y: 0.28em),
     grid.header(grid.cell(colspan: 2, fill: colour("tint"))[*Variant #variant.name*]),
     ..variant.answers.map(((name, answer)) => (tinted("muted", name), large(answer))).flatten(),
   )
@@ -38,10 +37,16 @@
 #for variant in given.variants {
   for (number, problem) in variant.problems.enumerate(start: 1) {
     std.v(1.6em, weak: true)
-    together({
+    together(problem, {
       problem-title([#variant.name, #number], problem)
       statement(problem)
-      if problem.figure != none { align(center, drawn(problem.figure)) }
+      let shown = (given-table(problem.given), drawn(problem.figure)).filter(each => each != none)
+      align(center, if shown.len() < 2 { shown.join() } else {
+        layout(room => {
+          let fits = measure(shown.first()).width + problem.figure.first() * 1pt < room.width - 0.4em.to-absolute()
+          stack(dir: if fits { ltr } else { ttb }, spacing: 0.4em, ..shown)
+        })
+      })
       problem.parts.map(solved).join()
     })
   }

@@ -1,9 +1,9 @@
 // What a problem sheet and its key share: a problem's statement, and its figure.
 #import "/lessons/lib.typ": *
-#import "/lessons/formula.typ": math-text
+#import "/lessons/formula.typ": formula, math-text
 
 // A `Drawing` of engine/output/worksheets/drawing.py, whose y points up.
-#let drawn((width, height, paths, labels)) = block(width: width * 1pt, height: height * 1pt, {
+#let _drawn((width, height, paths, labels)) = block(width: width * 1pt, height: height * 1pt, {
   for (points, paint, thickness, is-dashed) in paths {
     let (first, ..others) = points.map(((x, y)) => (x * 1pt, (height - y) * 1pt))
     let pen = (paint: rgb(paint), thickness: thickness * 1pt, join: "round", dash: if is-dashed { (4pt, 2.5pt) })
@@ -20,11 +20,13 @@
   }
 })
 
-#let given-table(rows) = align(center, table(
+#let drawn(figure) = if figure != none { _drawn(figure) }
+
+#let given-table(rows) = if rows != () { table(
   columns: rows.first().len(), stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.35em),
   ..rows.first().map(math-text), table.hline(stroke: 0.5pt + colour("muted")),
   ..rows.slice(1).map(row => row.map(math-text)).join(default: ()),
-))
+) }
 
 #let statement(problem) = {
   // A matrix in the text makes its line taller, and does not run into the next.
@@ -36,7 +38,6 @@
     (kind, if follows and kind == "text" { body.trim(at: start) } else { body })
   })
   block(math-text(pieces))
-  if problem.given != () { given-table(problem.given) }
 }
 
 #let problem-title(name, problem) = block(sticky: true, below: 0.7em, {
@@ -45,7 +46,7 @@
   tinted("muted", problem.marks)
 })
 
-// On one page or in one column, unless it is taller than that.
-#let together(body, ..options) = layout(room => block(
-  width: 100%, breakable: measure(width: room.width, body).height > 0.95 * room.height, ..options, body,
-))
+// On one page or in one column, unless it is taller than that. Measuring is slow, so only a long one is.
+#let together(problem, body) = if not problem.is_long { block(width: 100%, breakable: false, body) } else {
+  layout(room => block(width: 100%, breakable: measure(width: room.width, body).height > 0.95 * room.height, body))
+}

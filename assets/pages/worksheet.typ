@@ -27,10 +27,11 @@
   block(above: 2em)[Name: #blank(8.5cm) #h(1fr) ID: #blank(5cm)]
   for (number, problem) in variant.problems.enumerate(start: 1) {
     std.v(2em, weak: true)
-    together({
+    together(problem, {
       problem-title(number, problem)
-      if problem.figure == none { statement(problem) } else {
-        grid(columns: (1fr, auto), column-gutter: 1em, statement(problem), drawn(problem.figure))
+      let words = statement(problem) + align(center, given-table(problem.given))
+      if problem.figure == none { words } else {
+        grid(columns: (1fr, auto), column-gutter: 1em, words, drawn(problem.figure))
       }
       problem.parts.map(asked).join()
     })

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.comparison import Comparison
+from mlchalk.engine.core.comparison import Comparison, UpToShift
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.core.numerals import counted, show
@@ -99,6 +99,13 @@ class NumberBlank(Blank):
     @cached_property
     def right(self) -> Any:
         return getattr(self._topic.result(self._state), self._name)
+
+    @property
+    def is_unique(self) -> bool:
+        """Whether only one list of values, in one order, is right."""
+        if isinstance(self.compare, UpToShift):
+            return not len(self.compare.directions(self._topic.result(self._state)))
+        return type(self.compare) is Comparison
 
     def _instruction(self) -> str:
         values, decimals = flatten(self.right), self.answer.decimals

@@ -94,7 +94,7 @@ def written(blank: Blank, value: Any) -> str:
 
 def answer(blank: Blank) -> str:
     """The right answer, and which others are as good."""
-    match blank.compare if isinstance(blank, NumberBlank) else blank:
+    match blank.compare if isinstance(blank, NumberBlank) and not blank.is_unique else blank:
         case AnyOrder():
             others = ", in any order"
         case UpToSign():

@@ -13,6 +13,8 @@ from .moodle import moodle_xml
 from .qti import qti_package
 from .variants import Variant, Worksheet
 
+MAX_IN_PDF = 1500  # problems: Typst holds about 2 MB for each
+
 
 class Format(NamedTuple):
     title: str
@@ -50,6 +52,9 @@ def write_worksheet(
 ) -> None:
     """Write all the files, or none."""
     formats = formats_of(sheet, keys)
+    count = options.variants * len(worksheet.sources)
+    if count > MAX_IN_PDF and any(path.suffix.lower() == ".pdf" for path in formats):
+        raise InputError(f"That is {count:,} problems: the limit for a PDF is {MAX_IN_PDF:,}.")
     variants = worksheet.variants(range(1, options.variants + 1))
     write_files({path: each.write(variants, options) for path, each in formats.items()})
     worksheet.remember()

@@ -15,6 +15,7 @@ from .drawing import PALETTE, Drawing, drawing
 from .variants import Variant
 
 KEY_FIGURE = 125  # its height, in points
+_SURELY_FITS = 30  # lines, in a column that has a figure too
 _PICTURES = """#import "/pages/problem.typ": *
 #set page(width: auto, height: auto, margin: 4pt)
 #styled(given.figures.map(drawn).join(pagebreak()))"""
@@ -77,11 +78,18 @@ def _heading(options: WorksheetOptions) -> dict[str, Any]:
 
 def _statement(drawn: PracticeProblem) -> dict[str, Any]:
     checkpoint()
+    problem, rows = drawn.problem, content.given_rows(drawn.problem)
+    texts = [
+        problem.text,
+        *(text for part in problem.parts for text in (part.asks, *part.solution)),
+    ]
+    lines = sum(len(text) / 60 + text.count("\n") + text.count(r"\\") for text in texts)
     return {
+        "is_long": lines + len(rows) + 4 * len(problem.parts) > _SURELY_FITS,
         "title": content.title(drawn),
         "marks": content.marks(drawn),
-        "text": for_typst(drawn.problem.text),
-        "given": [list(map(for_typst, row)) for row in content.given_rows(drawn.problem)],
+        "text": for_typst(problem.text),
+        "given": [list(map(for_typst, row)) for row in rows],
     }
 
 

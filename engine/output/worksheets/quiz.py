@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.comparison import Comparison
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.progress import checkpoint
@@ -116,7 +115,7 @@ def boxes(blank: Blank) -> Boxes | None:
         entries = [_box(blank, i, blank.answer.within * spans[i], 6) for i in (0, 1)]
         return Boxes("Give its two coordinates.", entries)
     values = flatten(blank.right)
-    if not isinstance(blank, NumberBlank) or type(blank.compare) is not Comparison:
+    if not isinstance(blank, NumberBlank) or not blank.is_unique:
         return None
     if not values or not all(map(is_finite, values)):
         return None
@@ -196,7 +195,9 @@ def _changed(blank: Blank, value: Any, rng: np.random.Generator) -> Any:
         moves = spans * rng.choice([-0.2, -0.1, 0.1, 0.2], (2, 2))
         if isinstance(blank, PlaceBlank):
             return value + moves[0]
-        (x1, y1), (x2, y2) = blank.ends(value) + moves
+        ends = blank.ends(value)  # they slide along the edges, and stay as round as they were
+        is_at_side = np.isclose(ends[:, :1], blank.figure.x_range).any(axis=1)
+        (x1, y1), (x2, y2) = ends + moves * np.column_stack([~is_at_side, is_at_side])
         return np.array([y1 - y2, x2 - x1, x1 * y2 - x2 * y1])
     if isinstance(value, np.ndarray | np.generic):
         return _changed(blank, value.tolist(), rng)

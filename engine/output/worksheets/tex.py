@@ -114,7 +114,7 @@ def _problem(
 
 def _blanks(drawn: PracticeProblem) -> Iterator[str]:
     for part in content.parts(drawn):
-        yield rf"\par {part.label} {_text(part.asks)}\hspace*{{\fill}}\mbox{{{part.marks}}}"
+        yield rf"\par {part.label} {_text(part.asks)}\hspace*{{\fill}}\mbox{{~{part.marks}}}"
         yield rf"\answer{{1.2cm}}{{{9 if part.is_long else 4.5}cm}}"
 
 

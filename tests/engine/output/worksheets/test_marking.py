@@ -73,7 +73,7 @@ def test_the_commands_write_a_grid_and_mark_it(rows, capsys):
 
 def test_a_later_part_earns_its_mark_from_the_students_own_error(rows):
     points = SHEET.variant(1).problems[0].problem.figure.points
-    rows[0] |= {"Q1a": "1 2", "Q1b": str(np.mean(points[:2], axis=0))}
+    rows[0] |= {"Q1a": "1 and 2", "Q1b": str(np.mean(points[:2], axis=0))}
     rows[1] |= {"Q1a": "one and", "Q1b": "(77, 78)"}
     first, second, _ = marked(as_text(rows))
     assert (first["Q1b"], first["total"]) == ("carried", "7")

@@ -133,3 +133,6 @@ def test_every_kind_has_one_right_answer_in_each_field():
         for _, kind, answers in fields:
             shares = [share for share, *_ in answers]
             assert 100 in shares and (kind == "SHORTANSWER" or shares.count(100) == 1)
+    for item in items(variants)[1].findall(".//{*}item"):
+        assert len(item.findall(".//{*}setvar")) == 1, item.get("title")
+        assert len(item.findall(".//{*}response_label")) > 1 or item.findall(".//{*}varlte")

@@ -120,6 +120,15 @@ def test_two_sided_variants_start_on_odd_pages_and_a_key_can_be_answers_alone():
     assert short[1].name in key and "squared" not in key
 
 
+@needs_poppler
+def test_a_problem_that_is_taller_than_a_page_runs_on():
+    given = Table("", ["row"], [[f"r{number}"] for number in range(90)])
+    variants = [Variant(1, "A2B3", [own(Numbers(lambda _: 1.5), given=given)])]
+    for write in (pdf.sheet, pdf.key):
+        text = " ".join(pages_of(write(variants, OPTIONS)))
+        assert "r89" in text and "Answer" in text
+
+
 @pytest.mark.parametrize(
     ("value", "decimals", "printed"),
     [
@@ -178,5 +187,8 @@ def test_words_stay_words_in_latex(variants, tmp_path):
 def test_too_many_problems_and_unknown_formats_are_refused_at_once(tmp_path):
     with pytest.raises(InputError, match="limit is 3,000"):
         Worksheet(["k-means"] * 11, 1).variants(range(1, 301))
+    many = OPTIONS.changed({"variants": 300})
+    with pytest.raises(InputError, match="for a PDF is 1,500"):
+        files.write_worksheet(Worksheet(["k-means"] * 6, 1), many, tmp_path / "a.pdf", [])
     with pytest.raises(InputError, match=r"a key is saved as \.pdf, \.csv"):
         files.formats_of(tmp_path / "a.pdf", [tmp_path / "a.xml"])
