@@ -73,7 +73,7 @@ def key(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
                 name = f"{variant.name}, {number}"
                 yield from _problem(name, drawn, _solutions(drawn), is_solved=True)
 
-    return _document(options, "10pt,twocolumn", body())
+    return _document(options, "10pt", body())
 
 
 def _document(options: WorksheetOptions, layout: str, body: Iterable[str]) -> bytes:
