@@ -225,6 +225,8 @@ class Window(QMainWindow):
             self.setScreen(screen)
             self.setGeometry(place)
         self.setWindowState(state)
+        if state == Qt.WindowState.WindowNoState:  # a change of screen loses the size it had
+            self.setGeometry(place)
 
     def toggle_code(self) -> None:
         if self.presenter.active:

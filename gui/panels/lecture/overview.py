@@ -49,6 +49,7 @@ class Overview(QListWidget):
 
     def restyle(self, style: Style) -> None:
         if style != self._style:
+            self.hide()  # it is filled afresh when it is next opened
             self._style, self._scenes = style, ()
 
     def open(self, scenes: tuple[Scene, ...], current: int) -> None:

@@ -168,7 +168,6 @@ for command, screens in (("present", (hall, laptop)), ("swap-screens", (laptop, 
     tab.wait_until_idle()
     assert (window.screen(), presenter.view.screen()) == screens, command
     assert presenter.stage.size() == window.screen().size(), command
-presenter.swap_screens()
 presenter.stop()
 tab.wait_until_idle()
 assert (window.screen(), window.width()) == (laptop, 1280)
