@@ -27,6 +27,7 @@ from .verdict import Diagnosis
 
 # Answers closer than this share could be confused when they are given to three digits.
 _APART = 0.02
+_FROM_ODD_ANSWERS = (ArithmeticError, ValueError, TypeError, IndexError)
 _ASKED = "asked"  # the name of the output that a function of the result is given
 
 
@@ -39,7 +40,11 @@ class Blank(ABC):
     @property
     @abstractmethod
     def right(self) -> Any:
-        """The right answer's value, as `read` would give it."""
+        """The right answer's value."""
+
+    def right_as_read(self) -> Any:
+        """The right answer in the form that `read` gives."""
+        return self.right
 
     @property
     @abstractmethod
@@ -137,7 +142,13 @@ class NumberBlank(Blank):
         return ", ".join(map(entry, flatten(value)))
 
     def read(self, text: str) -> Any:
-        values = [entry.plain for entry in read_answer(text, self.right)]
+        return self._shaped([entry.plain for entry in read_answer(text, self.right)])
+
+    def right_as_read(self) -> Any:
+        values = flatten(self.right)
+        return self._shaped([float(each) if is_finite(each) else each for each in values])
+
+    def _shaped(self, values: list[Any]) -> Any:
         if self.compare.has_free_length:
             return np.array(values)
         if len(values) != len(flatten(self.right)):
@@ -158,12 +169,7 @@ class NumberBlank(Blank):
         try:
             with np.errstate(all="ignore"):
                 value = self.answer.follows(*earlier)
-        except (
-            ArithmeticError,
-            ValueError,
-            TypeError,
-            IndexError,
-        ):  # their answers can be anything
+        except _FROM_ODD_ANSWERS:
             return None
         if value is None or any(each != each for each in flatten(value)):
             return None

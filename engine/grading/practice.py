@@ -82,7 +82,7 @@ class PracticeProblem:
         found = blank.judge(text)
         if found.verdict == "correct" or not any(each.strip() for each in answers[:index]):
             return found
-        earlier = [each.right for each in self.blanks[:index]]
+        earlier = [each.right_as_read() for each in self.blanks[:index]]
         for before, each in enumerate(self.blanks[:index]):
             with suppress(InputError):  # one that is blank or unreadable is taken as right
                 earlier[before] = each.read(answers[before])

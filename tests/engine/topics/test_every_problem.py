@@ -74,7 +74,7 @@ def test_a_later_part_follows_from_the_right_earlier_answers(problems):
     for drawn in (each for draws in problems for each in draws):
         for index, (part, blank) in enumerate(zip(drawn.problem.parts, drawn.blanks, strict=True)):
             if isinstance(part.answer, Numbers) and part.answer.follows:
-                earlier = [each.right for each in drawn.blanks[:index]]
+                earlier = [each.right_as_read() for each in drawn.blanks[:index]]
                 found = blank.judge_following(blank.typed(blank.right), earlier)
                 assert found and found.verdict == "correct", (drawn.kind, index)
                 followed += 1
