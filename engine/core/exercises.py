@@ -1,15 +1,13 @@
-"""What a topic declares so that answers can be checked and problems set."""
+"""What a topic declares so that wrong answers can be traced, and predictions asked for."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .arrays import Array
 from .problems import Mistake
-from .problems import ProblemKind as ProblemKind
 from .results import Results
 from .settings import Settings
-from .tables import Table
 
 
 @dataclass(frozen=True)
@@ -54,20 +52,6 @@ class Leads(NamedTuple):
 
 # From the right result, an output's name, the typed numbers and the places of their last digits.
 Search = Callable[[Any, str, Array, Array], Iterator[Leads] | None]
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A practice problem, small enough to work by hand. Its answer is `output` at `settings`."""
-
-    settings: Mapping[str, Any]
-    output: str
-    text: str  # complete without the picture, and says how many digits to give
-    hint: str
-    solution: tuple[str, ...]  # the worked steps
-    traps: tuple[str, ...]  # the slips it exposes: a draw on which one goes unseen is rejected
-    given: Table | None = None
-    ruled_out: tuple[str, ...] = ()  # slips that its text makes impossible, so never blamed
 
 
 @dataclass(frozen=True)

@@ -185,4 +185,4 @@ class ProblemKind:
 
     name: str
     title: str  # for the Practice panel's list, up to about 28 characters
-    generate: Callable[[np.random.Generator], Any]
+    generate: Callable[[np.random.Generator], Problem | None]

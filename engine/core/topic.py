@@ -9,7 +9,8 @@ import numpy as np
 
 from .data_kind import DataKind, Private
 from .errors import InputError, quoted
-from .exercises import Prediction, ProblemKind, Search, Slip
+from .exercises import Prediction, Search, Slip
+from .problems import ProblemKind
 from .results import Results
 from .settings import Settings
 from .tables import Table

@@ -9,14 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from mlchalk.engine.core import exercises
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.kinds import Choice, Integer, Switch, Text
 from mlchalk.engine.core.problems import (
     Answer,
     Expression,
     Numbers,
-    Part,
     Picked,
     Placed,
     Problem,
@@ -66,11 +64,6 @@ class PracticeProblem:
     state: Settings
     blanks: tuple[Blank, ...]  # one for each part
     rejected: int = 0  # how many draws were thrown out before it
-
-    @property
-    def answer(self) -> Any:
-        """The right answer to the last part."""
-        return self.blanks[-1].right
 
     def judge(self, index: int, answers: Sequence[str]) -> Diagnosis:
         """Judge the answer to one part, given the typed answers to that part and those before it.
@@ -132,18 +125,10 @@ def draw(
         if (problem := chosen.generate(rng)) is None or count < (rejected or 0):
             continue
         with suppress(InputError):
-            drawn = set_problem(topic, chosen.name, _in_parts(problem))
+            drawn = set_problem(topic, chosen.name, problem)
             if count == rejected or all(blank.is_fair() for blank in drawn.blanks):
                 return replace(drawn, rejected=count)
     raise InputError(f"Seed {seed} gave no fair problem for {topic.name}: try another.")
-
-
-def _in_parts(problem: Any) -> Problem:
-    if not isinstance(problem, exercises.Problem):
-        return problem  # type: ignore[no-any-return]
-    answer = Numbers(problem.output, 6, problem.traps)
-    part = Part("", answer, (problem.hint, problem.hint), problem.solution)
-    return Problem(problem.settings, problem.text, (part,), problem.given, None, problem.ruled_out)
 
 
 def set_problem(topic: Topic[Any, Any], kind: str, problem: Problem) -> PracticeProblem:

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from mlchalk.engine import topics
-from mlchalk.engine.core import exercises
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.problems import Numbers
 from mlchalk.engine.core.topic import Focus
@@ -23,9 +22,6 @@ SOURCE = """#import "/lessons/formula.typ": math-text
 def problems(request):
     """For each kind of a topic's problems, a few draws."""
     topic = topics.load(request.param)
-    rng = np.random.default_rng(0)
-    if any(isinstance(topic.problems[0].generate(rng), exercises.Problem) for _ in range(300)):
-        pytest.skip("its problems have no parts yet")
     return [[practice.draw(topic, s, kind=kind.name) for s in SEEDS] for kind in topic.problems]
 
 
