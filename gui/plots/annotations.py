@@ -11,8 +11,11 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPolygonF
 from .layer import Layer
 from .layer_style import LayerStyle
 
-Side = Literal["centre", "above", "below", "left", "right"]
+Corner = Literal["above left", "above right", "below left", "below right"]
+Side = Literal["centre", "above", "below", "left", "right"] | Corner
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SIDES |= {"above left": (-1, -1), "above right": (1, -1)}
+_SIDES |= {"below left": (-1, 1), "below right": (1, 1)}
 
 
 class Labels(Layer):
@@ -26,9 +29,13 @@ class Labels(Layer):
     default_style = LayerStyle(role="ink", size=12)
 
     def set(
-        self, x: ArrayLike, y: ArrayLike, texts: str | Sequence[str], side: Side = "above"
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        texts: str | Sequence[str],
+        side: Side | tuple[Side, ...] = "above",
     ) -> None:
-        """Put each text on the given `side` of its point (x, y)."""
+        """Put each text on a `side` of its point (x, y): the same for all, or one for each."""
         all_texts = (texts,) if isinstance(texts, str) else tuple(texts)
         self.store(np.atleast_1d(x), np.atleast_1d(y), all_texts, side, False)
 
@@ -45,18 +52,20 @@ class Labels(Layer):
             )
         else:
             places = self.plot.pixels(x, y)
-        font, (dx, dy) = theme.font(self.style.size), _SIDES[side]
+        font = theme.font(self.style.size)
+        sides = [side] * len(texts) if isinstance(side, str) else side
         metrics, bounds = QFontMetricsF(font), area.adjusted(2, 2, -2, -2)
         occupied: list[QRectF] = []
         painter.setFont(font)
         painter.setPen(self.colour)
-        for (across, up), text in zip(places.tolist(), texts, strict=True):
+        for (across, up), text, each in zip(places.tolist(), texts, sides, strict=True):
             if (
                 not text
                 or not area.adjusted(-1, -1, 1, 1).contains(across, up)
                 or np.isnan(across + up)
             ):
                 continue
+            dx, dy = _SIDES[each]
             box = QRectF(QPointF(), metrics.size(0, text)).adjusted(-2, 0, 2, 0)
             across += dx * (box.width() / 2 + theme.px(8)) - box.width() / 2
             up += dy * (box.height() / 2 + theme.px(6)) - box.height() / 2

@@ -111,8 +111,9 @@ class CoefficientPath(Plot):
         # A label that would overlap is left out, so the largest coefficients go first.
         order = np.argsort(-np.abs(heights[0]))
         starts = np.full(len(order), path.ratios[0])
-        self.names.set(starts, heights[0, order], [_name(k) for k in order], "centre")
-        self.fit(path.ratios, np.append(heights, 0), padding=(0.04, 0.08))
+        self.names.set(starts, heights[0, order], [_name(k) for k in order], "left")
+        room = path.ratios[0] * (path.ratios[0] / path.ratios[-1]) ** 0.08  # for the names
+        self.fit(np.append(path.ratios, room), np.append(heights, 0), padding=(0.04, 0.08))
 
 
 def _coefficient_scale(thetas: Array) -> tuple[Axis, Callable[[Array], Array]]:

@@ -17,6 +17,7 @@ from mlchalk.gui.theme.style import SERIES
 from mlchalk.gui.widgets.buttons import column, row
 
 _COMPARED = {0: SERIES[3], 3: SERIES[1], 7: SERIES[0]}  # by index into SIZES
+_SPREAD = 1.17  # how far a draw is drawn from its m, as a factor
 
 
 class GrowthPlots(QWidget):
@@ -47,7 +48,8 @@ class GrowthPlots(QWidget):
         self.sample.fit(*result.first_draw.xy.T)
         growth = result.experiment.so_far
         # Room for the usual choices from the start, so that the axes seldom move as draws come in.
-        self.trend.fit(SIZES, [0.03, 1, *(np.concatenate(growth.chosen) if growth else ())], 0.07)
+        taus = [0.03, 1, *(np.concatenate(growth.chosen) if growth else ())]
+        self.trend.fit(SIZES, taus, (0.17, 0.07))
         if not growth:
             for layer in (*self.trend.layers, *self.errors.layers):
                 layer.hide()
@@ -58,15 +60,16 @@ class GrowthPlots(QWidget):
     def _draw_trend(self, growth: Growth, *, is_curved: bool) -> None:
         # Draws sit side by side about their m, since many choose the very same τ.
         across = [
-            m * 1.17 ** (2 * ((0.5 + 0.618 * np.arange(len(taus))) % 1) - 1)
+            m * _SPREAD ** (2 * ((0.5 + 0.618 * np.arange(len(taus))) % 1) - 1)
             for m, taus in zip(growth.sizes, growth.chosen, strict=True)
         ]
         self.draws.set(np.concatenate(across), np.concatenate(growth.chosen))
         self.median.set(growth.sizes, growth.medians)
         self.spread.set(growth.sizes, growth.quartiles[:, 0], growth.quartiles[:, 2])
         ends = [0, -1]
-        texts = [f"τ = {show(tau, 3)}" for tau in growth.medians[ends]]
-        self.ends.set(growth.sizes[ends], growth.medians[ends], texts)
+        texts = [show(tau, 3) for tau in growth.medians[ends]]
+        outside = growth.sizes[ends] * [1 / _SPREAD, _SPREAD]  # clear of the draws
+        self.ends.set(outside, growth.medians[ends], texts, ("left", "right"))
         if is_curved:
             self.theory.set(growth.sizes, growth.theory)
         else:

@@ -18,6 +18,17 @@ from mlchalk.gui.widgets.buttons import column, row
 from .picture import STEPS, LogisticView, Picture, formatted, source_note
 
 
+def _clear_sides(values: ArrayLike, below: bool) -> tuple[Side, ...]:
+    """Where each label is clear of a curve: where that is steep, the label leans away from it."""
+    heights = np.asarray(values, dtype=float)
+    with np.errstate(invalid="ignore", over="ignore"):  # a run may have diverged
+        slopes, steep = np.gradient(heights), 0.06 * np.ptp(heights)
+    flat: Side = "below" if below else "above"
+    falling: Side = "below left" if below else "above right"
+    rising: Side = "below right" if below else "above left"
+    return tuple(falling if s < -steep else rising if s > steep else flat for s in slopes)
+
+
 class _ValuesByLambda:
     """A curve through a quantity at the six λ, with each value written beside it."""
 
@@ -26,16 +37,14 @@ class _ValuesByLambda:
         self.dots = Dots(plot, role=role, symbol="o" if dash == "solid" else "s", size=8)
         self.labels = Labels(plot, role=role)
 
-    def set(self, values: ArrayLike, side: Side = "above", digits: int = 5) -> None:
+    def set(self, values: ArrayLike, digits: int = 5, *, below: bool = False) -> None:
         self.line.set(COURSE_LAMS, values)
         self.dots.set(COURSE_LAMS, values)
-        self.labels.set(COURSE_LAMS, values, formatted(values, digits), side)
+        self.labels.set(COURSE_LAMS, values, formatted(values, digits), _clear_sides(values, below))
 
 
 class _LambdaPicture(Picture):
     """A picture whose main plot has λ on the x axis, where it can be dragged."""
-
-    reach = COURSE_LAMS[-1]
 
     def add_main(self, name: str, y: str) -> Plot:
         self.main = self.view.add(name, Plot(" ", "penalty λ", y))
@@ -53,13 +62,11 @@ class _LambdaPicture(Picture):
 
     def mark(self, result: Result, value: float, others: ArrayLike) -> None:
         self.here.set(result.state.lam, value)
-        self.main.fit([0, self.reach, result.state.lam], np.append(others, value), (0.08, 0.14))
+        self.main.fit([*COURSE_LAMS, result.state.lam], np.append(others, value), (0.14, 0.14))
         self.main.set_note(source_note(result))
 
 
 class Shrinkage(_LambdaPicture):
-    reach = 0.58  # with room for the last label
-
     def __init__(self, view: LogisticView) -> None:
         super().__init__(view)
         self.norms = _ValuesByLambda(self.add_main("norm-by-lam", "‖w‖"))
@@ -78,7 +85,7 @@ class Shrinkage(_LambdaPicture):
     def draw(self, result: Result, step: int) -> None:
         norms = np.sqrt([run.norm2 for run in result.runs_by_lam])
         own, steps = np.sqrt(result.run.norm2), np.arange(step + 1)
-        self.norms.set(norms[:, step], "right")
+        self.norms.set(norms[:, step])
         self.mark(result, own[step], norms[:, [step, -1]])
         for lam, curve, norm in zip(COURSE_LAMS, self.curves, norms, strict=True):
             if lam == result.state.lam:
@@ -118,7 +125,7 @@ class TestLoss(_LambdaPicture):
             )
         )
         has_test = result.test_cross_entropy is not None
-        self.plain.set(plain, "below")
+        self.plain.set(plain, below=True)
         self.penalised.set(penalised)
         self.absent.pin(0.5, 0.5, "" if has_test else "These emails have no test set.")
         self.mark(result, np.array(result.test_cross_entropy, float).item(), [plain, penalised])

@@ -10,7 +10,7 @@ from mlchalk.engine.topics.svm.error_sweep import ErrorCurves
 from mlchalk.engine.topics.svm.result import Result
 from mlchalk.engine.topics.svm.smo import Trace
 from mlchalk.engine.topics.svm.state import State
-from mlchalk.gui.plots.annotations import Labels
+from mlchalk.gui.plots.annotations import Labels, Side
 from mlchalk.gui.plots.axis import Axis
 from mlchalk.gui.plots.handles import Handle
 from mlchalk.gui.plots.lines import Curve, Line
@@ -128,7 +128,11 @@ class CostChart:
         p = result.state.dimensions
         counts = [float(n) for n in (result.phi_operations, result.kernel_operations) if n]
         self.now.set([p] * len(counts), counts)
-        self.counts.set([p] * len(counts), counts, [show(n) for n in counts], "left")
+        # Both curves rise, so these corners are clear of them.
+        sides: tuple[Side, ...] = tuple(
+            "above left" if n == max(counts) else "below right" for n in counts
+        )
+        self.counts.set([p] * len(counts), counts, [show(n) for n in counts], sides)
         self.plot.fit([*costs.p, p], [1, *costs.phi, *costs.kernel, *counts], padding=0.04)
 
 
