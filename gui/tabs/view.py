@@ -183,10 +183,12 @@ class View(QWidget, Generic[S, R]):
             form.show_marks(result.marks if result and not concealed else {})
         self._put_away.restore()
         self.show_state(state)
+        # A scene that chooses none of those plots keeps its own, so that its slide is not blank.
+        kept = [name for name in self.plots_while_concealed if not self.leaves_out(name)]
         self._put_away.hide(
             plot
             for name, plot in self.shown_plots().items()
-            if concealed and self.plots_while_concealed and name not in self.plots_while_concealed
+            if concealed and kept and name not in kept
         )
         if result is not None and not trails:
             self.draw(result, focus)
@@ -240,6 +242,10 @@ class View(QWidget, Generic[S, R]):
         self._folded = {each: (each.minimumSize(), each.maximumSize()) for each in tables}
         for widget in tables:
             widget.setFixedSize(0, 0)
+
+    def leaves_out(self, part: str) -> bool:
+        """Whether the scene on show does without this plot, or without `TABLES`."""
+        return self._selection.leaves_out(part)
 
     def tables(self, within: QWidget | None = None) -> list[QWidget]:
         """The tab's own widgets that hold no plot, such as tables and forms."""

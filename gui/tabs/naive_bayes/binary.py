@@ -9,7 +9,7 @@ from mlchalk.engine.topics.naive_bayes.binary.prediction_table import prediction
 from mlchalk.engine.topics.naive_bayes.inputs.distribution import MAX_COPIES
 from mlchalk.engine.topics.naive_bayes.result import Result
 from mlchalk.engine.topics.naive_bayes.state import State
-from mlchalk.gui.tabs.view import View
+from mlchalk.gui.tabs.view import TABLES, View
 from mlchalk.gui.widgets.buttons import column, row, widget_of
 
 from .editor import Editor
@@ -47,8 +47,13 @@ class BinaryPicture(Picture):
     def show_state(self, state: State) -> None:
         self.editor.show_state(state, 4 if state.show == "both" else 2)
         self.error.show_state(state)
-        self.predictions.setVisible(state.show != "plots")
-        self.printed.setVisible(state.show != "plots" and self.printed.is_exporting)
+        is_printed = not self.printed.is_left_out and (
+            self.printed.is_exporting or self.view.leaves_out(TABLES)
+        )
+        self.predictions.setVisible(state.show != "plots" and not is_printed)
+        self.printed.setVisible(state.show != "plots" and is_printed)
+        plots = self.evidence, self.weights, self.error
+        self._plots.setVisible(not all(plot.is_left_out for plot in plots))
         self.evidence.setVisible(state.show != "predictions")
         self.weights.setVisible(state.show == "plots")
 
@@ -71,8 +76,8 @@ class BinaryPicture(Picture):
         table = prediction_table(drawn[0]) if drawn else blank_table(len(self.view.state.copies))
         room = 14 if self.view.state.show == "predictions" else 6  # in lines
         self.predictions.show_rows(table, room // lines, lines)
-        if self.printed.is_exporting:
-            self.printed.show_rows(table, drawn[1] if drawn else 0)
+        if self.printed.isVisibleTo(self):
+            self.printed.show_rows(table, drawn[1] if drawn else 0, fills=self._plots.isHidden())
         # The tables' heights decide the plots', which must be known before they are drawn.
         for widget in (self.editor, self.view, self, self._plots):
             if layout := widget.layout():

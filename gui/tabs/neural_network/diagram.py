@@ -60,6 +60,7 @@ class Diagram(Plot):
         self.input_handles = DragHandles(self, pick=self._switch_input, reach=20)
         self.button_handles = DragHandles(self, pick=self._press_button, reach=10)
         self.field = WeightField(self)
+        self.has_buttons = True  # for the layers, the units and the inputs that are off
         self.keys: list[Key] = []  # of the weight handles
         self.pointed_unit: tuple[int, int] | None = None  # its layer and row
         self._pointed_weight: Key | None = None
@@ -80,7 +81,7 @@ class Diagram(Plot):
         """Everything is placed in pixels, so it is set once the plot's area is known."""
         if not self.isVisible():
             return
-        network = Network.of(self._state, has_buttons=not self.is_exporting)
+        network = Network.of(self._state, has_buttons=self.has_buttons and not self.is_exporting)
         for _ in range(3):  # the legend's height depends on the layers, and the area on that
             layout = Layout(network, self.area, self.theme.scale)
             self.set_caption(_caption(self._state, layout))

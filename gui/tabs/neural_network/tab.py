@@ -63,6 +63,7 @@ class Tab(View[State, Result]):
         self._halves.setStretch(0, 4 if state.show == "example" else 3)
         if self.plane.caption:  # the usual one is too long for this small plane
             self.plane.set_caption("Points: projected. Model: sliced at the mean.")
+        self.diagram.has_buttons = not self.leaves_out("plane")
         self.diagram.show_state(state)
         rows = slice(state.followed - 1, state.followed if state.show == "example" else 0)
         self.followed.at(self.plane.xy[rows])

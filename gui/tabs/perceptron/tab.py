@@ -57,7 +57,8 @@ class Tab(View[State, Result]):
         """In a wide area, such as on a projector, all three plots stand in one row."""
         is_wide, directions = self.width() > 2 * self.height(), QBoxLayout.Direction
         self._halves.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
-        self._halves.setStretch(0, 13 if is_wide else 10)
+        if self._halves.stretch(0):  # it is 0 while a scene leaves those plots out
+            self._halves.setStretch(0, 13 if is_wide else 10)
         super().resizeEvent(event)
 
     def _build_order(self) -> Plot:
