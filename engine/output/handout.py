@@ -7,10 +7,12 @@ import base64
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from mlchalk.engine.core.paths import ASSETS
 
+from .reveals import reveals
 from .session import Line, Scene
 from .slide_text import block_inputs, line_inputs
 from .typeset import typeset
@@ -61,13 +63,18 @@ def _section(number: int, scene: Scene, drawn: Drawn) -> str:
         result = f"<div>{switch}{result}{_image(drawn.moving, 'The animation', 'moving')}</div>"
     if drawn.sentence:
         result += f'<p class="sentence">{escape(drawn.sentence)}</p>'
-    if scene.lines:
-        lesson = block_inputs(scene.snapshot.topic, drawn.values) if scene.snapshot else {}
-        result += _typeset(scene.lines, **lesson)[0]
+    lesson = block_inputs(scene.snapshot.topic, drawn.values) if scene.snapshot else {}
+    is_held = scene.hold_back and scene.snapshot is not None
+    # The lines that a held scene opens with set its question, unless they hold live numbers.
+    opening = scene.lines[: reveals(scene)[0].lines] if is_held else ()
+    given = tuple(takewhile(lambda line: "/numbers-" not in line.block, opening))
+    if later := scene.lines[len(given) :]:
+        result += _typeset(later, **lesson)[0]
     answer = f'<div class="answer">{_words(scene.answer)}</div>' if scene.answer else ""
-    if scene.hold_back and scene.snapshot:
-        given = _image(drawn.concealed, "The picture, with its result hidden")
-        result = given + _folded("Show the result", result + answer)
+    if is_held:
+        setting = _typeset(given, **lesson)[0] if given else ""
+        picture = _image(drawn.concealed, "The picture, with its result hidden", "concealed")
+        result = setting + picture + _folded("Show the result", result + answer)
     elif answer:
         result += _folded("Show the answer", answer)
     return (

@@ -72,8 +72,6 @@ def _slides(scenes: Sequence[Scene], size: Size, title: str) -> Task[bytes]:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for index, scene in enumerate(scenes):
             slide.show_scene(scene, place=f"{index + 1} / {len(scenes)}")
-            for plot in (plot for area in slide.areas for plot in area.view.plots.values()):
-                plot.is_exporting = True
             for reveal in reveals(scene):
                 slide.show_reveal(reveal)
                 yield from _completed(slide, index, index / len(scenes))

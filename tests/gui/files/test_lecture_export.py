@@ -24,7 +24,11 @@ ENTRIES = [
         "hold_back": True,
         "step": 0,
         "controls": ["k"],
-        "lines": [{"block": "two-steps-in-turn/formula-1"}, "My own line"],
+        "lines": [
+            {"text": "The setting", "waits": False},
+            {"block": "two-steps-in-turn/formula-1"},
+            "My own line",
+        ],
         "answer": "It settles.",
     },
 ]
@@ -56,6 +60,7 @@ def test_the_web_page_stands_alone_and_a_lecturers_words_stay_text(lecture, tmp_
     links = [value for _, each in tags for name, value in each.items() if name in ("src", "href")]
     assert all(link.startswith(("data:", "#")) for link in links)
     assert "My own line" in page and "It settles." in page and "private words" not in page
+    assert page.index("The setting") < page.index("Show the result") < page.index("My own line")
     files = (base64.b64decode(link.partition(",")[2]) for link in links if link[0] != "#")
     assert [Image.open(io.BytesIO(file)).n_frames > 5 for file in files] == [False, False, True]
 
