@@ -9,7 +9,12 @@ from mlchalk.engine.core.paths import ASSETS
 
 from .session import Line, Scene, Session, Snapshot, ViewState
 
-TITLES = {"homework": "Homework", "midterm": "Midterm"}
+TITLES = {
+    "homework": "Homework",
+    "midterm": "Midterm",
+    "networks": "Networks",
+    "clustering": "Clustering",
+}
 
 
 def build(name: str, current: Session) -> Session:

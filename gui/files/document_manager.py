@@ -145,8 +145,7 @@ class DocumentManager(QObject):
         kept = replace(lecture, tabs={**old.tabs, **lecture.tabs, **own})
         if self.start(kept, on_disk=kept):
             self.lecture_opened.emit()
-            is_set_aside = is_unsaved or lecture.current in own  # the first scene takes its tab
-            earlier = " Your earlier work is under File ▸ Earlier work." if is_set_aside else ""
+            earlier = " Your earlier work is under File ▸ Earlier work." if is_unsaved else ""
             self._workspace.page.announce(
                 f"{len(lecture.scenes)} scenes are ready. F5 presents, and Space goes on.{earlier}"
             )

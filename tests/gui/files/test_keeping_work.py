@@ -277,12 +277,15 @@ def test_a_corpus_is_said_to_be_set_aside_only_when_it_leaves_the_tab(start, mes
     assert tab.state.corpus.name != "sms.csv" and "Earlier work" in tab.page.point.text
 
 
-def test_a_lecture_says_so_when_its_first_scene_takes_a_tab_with_saved_data(start, picks, tmp_path):
+def test_a_lecture_says_so_when_a_scene_takes_a_tab_with_saved_data(start, picks, tmp_path):
     (tmp_path / "line.csv").write_text("x,y\n1,2\n2,3\n3,1\n")
     tab = start("--topic", "glm", "--data", str(tmp_path / "line.csv"))
     picks.append(tmp_path / "w.chalk")
     tab.command("save")
     tab.command("midterm")
+    assert "Earlier work" not in tab.page.point.text  # its title page takes no tab
+    tab.window.presenter.go_to(1)
+    tab.wait_until_idle()
     assert "Earlier work" in tab.page.point.text
     assert any("line.csv" in text for text in earlier_work(tab))
 
