@@ -17,16 +17,23 @@ from mlchalk.gui.widgets.buttons import column, row
 
 from .picture import STEPS, LogisticView, Picture, formatted, source_note
 
+_STEEP = 0.06  # a rise from one λ to the next, as a share of the range
+
 
 def _clear_sides(values: ArrayLike, below: bool) -> tuple[Side, ...]:
     """Where each label is clear of a curve: where that is steep, the label leans away from it."""
     heights = np.asarray(values, dtype=float)
     with np.errstate(invalid="ignore", over="ignore"):  # a run may have diverged
-        slopes, steep = np.gradient(heights), 0.06 * np.ptp(heights)
-    flat: Side = "below" if below else "above"
-    falling: Side = "below left" if below else "above right"
-    rising: Side = "below right" if below else "above left"
-    return tuple(falling if s < -steep else rising if s > steep else flat for s in slopes)
+        rises = np.diff(heights) / (np.ptp(heights) or 1)
+    sides: list[Side] = []
+    for before, after in zip([rises[0], *rises], [*rises, rises[-1]], strict=True):
+        if max(before, after) < 0 and min(before, after) < -_STEEP:
+            sides.append("below left" if below else "above right")
+        elif min(before, after) > 0 and max(before, after) > _STEEP:
+            sides.append("below right" if below or before < _STEEP else "above left")
+        else:
+            sides.append("below" if below else "above")
+    return tuple(sides)
 
 
 class _ValuesByLambda:
@@ -37,10 +44,13 @@ class _ValuesByLambda:
         self.dots = Dots(plot, role=role, symbol="o" if dash == "solid" else "s", size=8)
         self.labels = Labels(plot, role=role)
 
-    def set(self, values: ArrayLike, digits: int = 5, *, below: bool = False) -> None:
+    def set(
+        self, values: ArrayLike, digits: int = 5, *, below: bool = False, leans: bool = True
+    ) -> None:
         self.line.set(COURSE_LAMS, values)
         self.dots.set(COURSE_LAMS, values)
-        self.labels.set(COURSE_LAMS, values, formatted(values, digits), _clear_sides(values, below))
+        sides: Side | tuple[Side, ...] = _clear_sides(values, below) if leans else "above"
+        self.labels.set(COURSE_LAMS, values, formatted(values, digits), sides)
 
 
 class _LambdaPicture(Picture):
@@ -131,7 +141,9 @@ class TestLoss(_LambdaPicture):
         self.mark(result, np.array(result.test_cross_entropy, float).item(), [plain, penalised])
         training = [run.cross_entropy[-1] for run in result.runs_by_lam]
         self.training.set(training, digits=3)
-        self.mistakes.set(errors)
+        unsettled = [show(run.lam) for run in result.runs_by_lam if run.is_unsettled(step)]
+        self.fit.set_caption(f"Not yet settled at λ = {', '.join(unsettled)}" if unsettled else "")
+        self.mistakes.set(errors, leans=False)
         for plot, values in ((self.fit, training), (self.errors, errors)):
-            plot.fit(COURSE_LAMS, np.append(1.2 * np.asarray(values), 0), (0.1, 0.02))
+            plot.fit(COURSE_LAMS, np.append(1.2 * np.asarray(values), 0), (0.2, 0.02))
         self.fit.set_note(f"after {counted(step, 'update')}")

@@ -168,3 +168,11 @@ def test_the_penalty_can_be_dragged_along_the_test_curve(open_tab):
     tab.drag("optimum-by-lam", (0.001, 0.5), (0.3, 0.5))
     assert tab.state.lam == pytest.approx(0.3, rel=0.1)
     assert tab.result.losses_at_optimum[1] < before / 2
+
+
+def test_runs_that_still_oscillate_are_named_over_their_losses(open_tab):
+    tab = open_tab("logistic", "best-penalty")
+    plot = tab.page.plot_area.view.plots["train-by-lam"]
+    assert plot.caption == "Not yet settled at λ = 0.4, 0.5"
+    tab.type("eta", "0.01")
+    assert plot.caption == ""
