@@ -54,7 +54,7 @@ def test_the_homeworks_claims_on_the_svm_and_naive_bayes(saying):
     table = saying("is 0.8 in class 1, and 0.3 in class 0")
     assert list(table.predictions) == [0, 1, 1, 1]
     assert [*map(float, table.state.given_one + table.state.given_zero)] == [0.8, 0.5, 0.3, 0.1]
-    assert float(saying("In 23.5% of cases").error_rate) == 0.235
+    assert float(saying("0.235 is the least possible").error_rate) == 0.235
     copied = saying("rises from 0.235 to 0.3")
     assert list(copied.predictions) == [0, 1, 0, 1] and float(copied.error_rate) == 0.3
     assert float(saying("stays at 0.235").logistic_error_rate) == 0.235
@@ -113,9 +113,16 @@ def test_the_claims_on_networks(saying):
     assert saying("16 hidden activations").state.sizes == (64, 16, 10)
 
 
+def inertia_with(state, k, seed):
+    return topics.load("k-means").result(state.changed({"k": k, "seed": seed})).inertia
+
+
 def test_the_claims_on_clustering(saying):
     assert saying("Yes, after four moves").moves == 4
     assert [round(side.inertia) for side in saying("$J = 72$ against 25")] == [72, 25]
+    elbow = saying("The elbow here is at $k = 5$")
+    least = [min(inertia_with(elbow.state, k, seed) for seed in range(8)) for k in (4, 5, 6)]
+    assert least[0] - least[1] > 10 * (least[1] - least[2])
     stripes = saying("cutting across the stripes gives a lower $J$")
     halves = np.split(stripes.state.points.X, 2)
     assert halves[0][:, 1].mean() - halves[1][:, 1].mean() > 1
