@@ -32,6 +32,8 @@
   // A matrix in the text makes its line taller, and does not run into the next.
   show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
   show math.mat: math.display
+  // A formula that fits beside a figure stays on one line.
+  show math.equation.where(block: false): it => context if measure(it).width < 5cm { box(it) } else { it }
   // The space after a displayed formula would indent the next line.
   let pieces = problem.text.enumerate().map(((index, (kind, body))) => {
     let follows = index > 0 and problem.text.at(index - 1).first() == "display"
