@@ -133,7 +133,7 @@ def _draw_line(rng: np.random.Generator) -> Problem | None:
     )
     worst = 1 + int(np.abs(residuals).argmax())
     pick = Part(
-        "Which point adds most to the sum of squares?",
+        "Which point or points add the most to the sum of squares?",
         Picked((worst,)),
         ("Compare how far the points are from the line.", "Measure each distance vertically."),
         (f"The residuals are ${tex(residuals)}$, so it is point {worst}.",),
@@ -206,6 +206,9 @@ def _penalised(rng: np.random.Generator) -> Problem | None:
     Sxx, Sxy, working = _sums(x, y)
     if abs(Sxy) <= lam:
         return None
+    shrunk = abs(Sxy) / (Sxx + lam), (abs(Sxy) - lam / 2) / Sxx
+    if np.isclose(*shrunk, rtol=0.02):
+        return None  # ridge's answer would earn the lasso's marks
 
     def by_lasso(Sxx: float, Sxy: float, lam: float) -> Array:
         return _through_means(x, y, algorithm.soft_threshold(Sxy, lam / 2) / Sxx)

@@ -52,3 +52,9 @@ def test_normal_equations():
         factors = tuple(numbers(drawn, r"# \|X w - y\|^2 + #"))
         best = minimize(J, w, factors, method="Nelder-Mead", tol=1e-9).x
         assert_answers(drawn, approx_fprime(w, J, 1e-8, *factors), best, X=X, y=y, w=w)
+
+
+def test_the_ridge_answer_earns_no_marks_for_the_lasso():
+    for drawn in draws(NAME, "penalised", 100):
+        _, ridge, lasso = drawn.blanks
+        assert abs(ridge.right[1] / lasso.right[1] - 1) > 0.015
