@@ -153,8 +153,8 @@ def _mistake_bound(rng: np.random.Generator) -> Problem | None:
         ),
     )
     bound = Part(
-        "What bound does the perceptron convergence theorem put on the number of mistakes? Do not "
-        "round it to a whole number.",
+        "What bound does the perceptron convergence theorem put on the number of mistakes, before "
+        "it is rounded to a whole number?",
         Numbers(
             "bound",
             decimals=2,
@@ -192,7 +192,8 @@ def _prove_a_bound(rng: np.random.Generator) -> Problem:
     no_rate = f"You added y·x at each update. Here an update adds {rate} times that."
     no_cross = f"You dropped the term in y·wᵀx. At an update, y·wᵀx can be as large as {m}."
     below = Part(
-        r"What lower bound on $u^T w$ holds after $M$ updates? Use $M$ and $\gamma$.",
+        r"What lower bound on $u^T w$ holds after $M$ updates? Write the bound alone, in "
+        r"terms of $M$ and $\gamma$.",
         Expression(f"{rate} M gamma", symbols, (Mistake("rate-left-out", no_rate, "M gamma"),)),
         ("How much does one update add, at the least?", f"It adds ${rate} y_i u^T x_i$."),
         (
@@ -203,7 +204,7 @@ def _prove_a_bound(rng: np.random.Generator) -> Problem:
     growth = f"{rate**2} D^2 + {2 * rate * m}"
     above = Part(
         r"Bound what one update adds to $\|w\|^2$. What upper bound on $\|w\|^2$ does that give "
-        "after $M$ updates? Use $M$ and $D$.",
+        "after $M$ updates? Write the bound alone, in terms of $M$ and $D$.",
         Expression(
             f"M ({growth})",
             symbols,
@@ -223,17 +224,17 @@ def _prove_a_bound(rng: np.random.Generator) -> Problem:
     )
     usual = "That is the usual bound, for updates only when y·wᵀx ≤ 0. This rule makes more."
     bound = Part(
-        r"Combine the two into an upper bound on $M$, in terms of $D$ and $\gamma$.",
+        r"Combine the two to get $M \le B$. Write the bound $B$ alone, in terms of $D$ and "
+        r"$\gamma$.",
         Expression(
             f"({rate} D^2 + {2 * m}) / ({rate} gamma^2)",
-            symbols,
+            {name: symbols[name] for name in ("D", "gamma")},
             (Mistake("cross-term-dropped", usual, "D^2 / gamma^2"),),
-            subjects=("M",),
         ),
         ("How large can $u^T w$ be, for a unit vector $u$?", r"Square $u^T w \le \|w\|$."),
         (
             rf"Since $u^T w \le \|w\|$, we have ${rate**2} M^2 \gamma^2 \le M ({growth})$.",
-            rf"So $M \le \frac{{{rate} D^2 + {2 * m}}}{{{rate} \gamma^2}}$.",
+            rf"So $M \le B = \frac{{{rate} D^2 + {2 * m}}}{{{rate} \gamma^2}}$.",
         ),
     )
     return Problem(

@@ -1,8 +1,12 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from pytest import approx
 from sklearn.linear_model import Perceptron
 
+from mlchalk.engine.core.errors import InputError
+from tests.engine.topics.shown import draws
 from tests.problem_pages import Page
 
 pytestmark = pytest.mark.parametrize("seed", range(2))
@@ -34,3 +38,11 @@ def test_the_bounds_are_met_by_the_worst_update(seed):
         rise = np.sum((w + rate * x) ** 2) - w @ w
         assert above == approx(v["M"] * rise) and below == approx(v["M"] * rate * v["gamma"])
         assert (below / v["M"] * most) ** 2 == approx(rise * most)
+
+
+def test_a_bound_written_as_an_inequality_is_never_called_wrong(seed):
+    blanks = draws("perceptron", "proof")[seed].blanks
+    for blank, left in zip(blanks, ("u^T w >=", "||w||^2 <=", "M <="), strict=True):
+        with suppress(InputError):  # which leaves it to a person
+            assert blank.judge(f"{left} {blank.right}").verdict == "correct"
+    assert blanks[2].judge(f"B = {blanks[2].right}").verdict == "correct"
