@@ -253,7 +253,7 @@ def _log_odds(rng: np.random.Generator) -> Problem:
     no_root = "You used the ratio of the variances. A density has 1/σ in front, not 1/σ²."
     odds = Part(
         r"Write the log-odds $\ln (P(y = +1 \mid x) / P(y = -1 \mid x))$, in terms of $x$ and "
-        r"$\phi$.",
+        r"$\varphi$.",
         Expression(
             right,
             symbols,
@@ -271,7 +271,7 @@ def _log_odds(rng: np.random.Generator) -> Problem:
         ),
         (
             "It is the log of the priors' ratio, plus the difference of the two log-densities.",
-            rf"That is $\ln \frac{{\phi}}{{1 - \phi}} + \ln \frac{{{s0}}}{{{s1}}} + "
+            rf"That is $\ln \frac{{\varphi}}{{1 - \varphi}} + \ln \frac{{{s0}}}{{{s1}}} + "
             rf"\frac{{(x - {m0})^2}}{{{2 * s0**2}}} - \frac{{(x - {m1})^2}}{{{2 * s1**2}}}$.",
         ),
         marks=3,
@@ -281,7 +281,7 @@ def _log_odds(rng: np.random.Generator) -> Problem:
         {"points": Dataset.of(X, [-1, -1, 1, 1])},
         f"One feature $x$ is Gaussian in each class. For $y = -1$ it has mean {m0} and variance "
         f"{s0**2}, and for $y = +1$ it has mean {m1} and variance {s1**2}. The prior is "
-        r"$P(y = +1) = \phi$.",
+        r"$P(y = +1) = \varphi$.",
         (odds,),
     )
 

@@ -85,18 +85,18 @@ def _factors(rng: np.random.Generator) -> Problem | None:
     cross = Part(
         r"Write $g(x, z)$ for any $x$ and $z$, with the value of $\sigma$ put in.",
         Expression(
-            f"exp(2 dot(x, z) / {width})",
+            f"exp(2 x^T z / {width})",
             {"x": ("vector", "one point, a column"), "z": ("vector", "the other, a column")},
             (
                 Mistake(
                     "half-cross-term",
                     "Multiplying out ‖x − z‖² gives −2xᵀz: keep the 2.",
-                    f"exp(dot(x, z) / {width})",
+                    f"exp(x^T z / {width})",
                 ),
                 Mistake(
                     "cross-term-sign",
                     "The minus in the exponent and the minus in −2xᵀz make a plus.",
-                    f"exp(-2 dot(x, z) / {width})",
+                    f"exp(-2 x^T z / {width})",
                 ),
             ),
         ),
@@ -157,7 +157,7 @@ def _eigenvalue(rng: np.random.Generator) -> Problem | None:
     smallest = Part(
         "Show that $K$ is not a kernel: give the smallest eigenvalue of $G$.",
         Numbers(
-            "smallest_eigenvalue",
+            lambda result: result.smallest_eigenvalue,
             traps=("largest-eigenvalue",),
             follows=lambda G: np.linalg.eigvalsh(G)[0] if G[0, 1] == G[1, 0] else None,
         ),

@@ -165,14 +165,14 @@ def _through_origin(rng: np.random.Generator) -> Problem:
     unweighted = Mistake(
         "weights-left-out",
         "You left out the weights. Each term of both sums keeps its wᵢ.",
-        f"{q} sum_i (x_i y_i) / (sum_i (x_i^2) + {lam})",
+        f"{q} (sum_i x_i y_i) / (sum_i (x_i^2) + {lam})",
     )
     slope = Mistake(
-        "slope-for-prediction", "That is θ. The prediction is θq.", f"sum_i (w_i x_i y_i) / {below}"
+        "slope-for-prediction", "That is θ. The prediction is θq.", f"(sum_i w_i x_i y_i) / {below}"
     )
     prediction = Part(
         "Write the prediction, in terms of the $w_i$, $x_i$ and $y_i$.",
-        Expression(f"{q} sum_i (w_i x_i y_i) / {below}", symbols, (unweighted, slope)),
+        Expression(f"{q} (sum_i w_i x_i y_i) / {below}", symbols, (unweighted, slope)),
         (
             "The weights are constants here. At the minimum, the derivative is zero.",
             rf"$J'(\theta) = -2 \sum_i w_i x_i (y_i - \theta x_i) + {2 * lam} \theta$.",
@@ -187,12 +187,12 @@ def _through_origin(rng: np.random.Generator) -> Problem:
     unsquared = Mistake(
         "weights-not-squared",
         "A factor on yᵢ is squared in the variance, and wᵢ is part of that factor.",
-        f"{scale} sum_i (w_i x_i^2) / {below}^2",
+        f"{scale} (sum_i w_i x_i^2) / {below}^2",
     )
     variance = Part(
         f"The $x_i$ are fixed, and the $y_i$ are independent, each with variance {noise}. Write "
         "the variance of the prediction.",
-        Expression(f"{scale} sum_i (w_i^2 x_i^2) / {below}^2", symbols, (unsquared,)),
+        Expression(f"{scale} (sum_i w_i^2 x_i^2) / {below}^2", symbols, (unsquared,)),
         (
             "The prediction is a sum of the responses, each times a fixed factor.",
             r"For independent $y_i$, $\Var(\sum_i s_i y_i) = \sum_i s_i^2 \Var(y_i)$.",

@@ -46,3 +46,8 @@ def test_the_score_is_zero_along_the_boundary():
         for x in blank.ends(blank.right):
             ratio = gaussian(x, a, 2) / gaussian(x, b, 2)
             assert math.isclose(ratio, np.exp(numbers(drawn, "e^#")))
+
+
+def test_the_key_allows_only_one_smallest_eigenvalue():
+    for drawn in draws(NAME, "negative-eigenvalue"):
+        assert drawn.blanks[1].is_unique
