@@ -86,7 +86,8 @@ def _map_estimate(rng: np.random.Generator) -> Problem | None:
     if _two_slips_come_close(settings, "theta_map"):
         return None
     penalty = Part(
-        r"The MAP estimate minimises $\sum_i (y_i - \theta_0 - \theta_1 x_i)^2 + "
+        "The MAP (maximum a posteriori) estimate minimises "
+        r"$\sum_i (y_i - \theta_0 - \theta_1 x_i)^2 + "
         r"\lambda (\theta_0^2 + \theta_1^2)$. What is $\lambda$?",
         Numbers("lam", None, ("ratio-upside-down", "variances-squared")),
         (
@@ -199,7 +200,8 @@ def _map_line(rng: np.random.Generator) -> Problem | None:
         (w, -1, y.mean()),
     )
     line = Part(
-        r"Where is the line $y = \theta_0 + \theta_1 x$ of the MAP estimate?",
+        r"Where is the line $y = \theta_0 + \theta_1 x$ of the MAP (maximum a posteriori) "
+        "estimate?",
         Boundary((w, -1, b), mistakes=(plain, free)),
         (
             "The inputs add up to zero, so each coefficient can be found on its own.",
@@ -244,7 +246,8 @@ def _constant(rng: np.random.Generator) -> Problem:
     symbols: dict[str, tuple[Shape, str]] = {"y": ("each number", "the response of example i")}
     upside_down = "You used τ²/σ². A wider prior must pull less, so the ratio is σ²/τ²."
     estimate = Part(
-        r"Write the MAP estimate of $\theta$, in terms of the $y_i$ and $n$.",
+        r"Write the MAP (maximum a posteriori) estimate of $\theta$, in terms of the $y_i$ "
+        "and $n$.",
         Expression(
             f"(sum_i y_i) / (n + {lam})",
             symbols,

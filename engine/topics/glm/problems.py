@@ -41,9 +41,9 @@ _NAMED = {slip.name: slip for slip in SLIPS}
 
 def _model(family: str, theta: Array) -> str:
     return (
-        rf"A generalised linear model has {_FORM}, with $\eta = \theta_0 + \theta_1 x$. For the "
-        rf"{FAMILIES[family].title} distribution, {_PARTITIONS[family]}. Take "
-        rf"$(\theta_0, \theta_1) = {tex(theta)}$."
+        rf"A generalised linear model has {_FORM}, where $b$ does not depend on $\eta$, and "
+        rf"$\eta = \theta_0 + \theta_1 x$. For the {FAMILIES[family].title} distribution, "
+        rf"{_PARTITIONS[family]}. Take $(\theta_0, \theta_1) = {tex(theta)}$."
     )
 
 
@@ -175,7 +175,7 @@ def _log_likelihood(rng: np.random.Generator) -> Problem:
         r"Find $\ell(\theta)$.",
         Numbers("start_log_likelihood", decimals=2, traps=("mean-for-sum",), follows=np.sum),
         ("The examples' probabilities multiply.", "So their logarithms add."),
-        (f"The three terms add up to ${tex(log_p.sum())}$.",),
+        (f"The three terms add up to ${log_p.sum():.2f}$.",),
     )
     return _on_a_table("poisson", x, y, theta, terms, total)
 

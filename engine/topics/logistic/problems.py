@@ -53,11 +53,13 @@ def _points(X: Array, y: Array) -> Dataset:
 
 
 def _descent(eta: float, lam: float) -> str:
-    penalty = rf" + {tex(lam)} \, \|w\|^2" if lam else ""
+    factor = "" if lam == 1 else tex(lam)
+    penalty = rf" + {factor} \|w\|^2" if lam else ""
     return (
-        rf"{_MODEL} The loss is $$-\sum_i [y_i \ln p_i + (1 - y_i) \ln(1 - p_i)]{penalty}.$$ Batch "
+        f"{_MODEL} Example $i$ has the label $y_i$ and the probability $p_i$. The loss is "
+        rf"$$-\sum_i [y_i \ln p_i + (1 - y_i) \ln(1 - p_i)]{penalty}.$$ Batch "
         f"gradient descent starts from $w = (0, 0)$ and $b = {INITIAL_BIAS}$. Each update moves "
-        rf"them together, with the step size $\eta = {tex(eta)}$."
+        rf"$w$ and $b$ together, with the step size $\eta = {tex(eta)}$."
     )
 
 

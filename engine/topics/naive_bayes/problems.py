@@ -185,8 +185,9 @@ def _many_values(rng: np.random.Generator) -> Problem | None:
     asks = f"Find P(yes | {sky}, {air})."
     return Problem(
         {"data": data, "query": (sky, air)},
-        "The sky is sun, cloud or rain, and the air is cold, mild or warm. The class is whether to "
-        f"walk. Train Naive Bayes on these days, {_LAPLACE}.",
+        "The feature “sky” has the values sun, cloud and rain. The feature “air” has the values "
+        "cold, mild and warm. The class is “walk”, which is yes or no. "
+        f"Train Naive Bayes on these days, {_LAPLACE}.",
         (
             estimate,
             _posterior(

@@ -166,7 +166,7 @@ def _leave_one_out(rng: np.random.Generator, k: int) -> Problem | None:
         marks=3,
     )
     count = Part(
-        "What is the leave-one-out error rate, as a share of 1?",
+        "What is the leave-one-out error rate, as a number from 0 to 1?",
         Numbers(
             lambda result: result.leave_one_out_errors / 7,
             traps=("counted-right",),
@@ -199,7 +199,7 @@ def _curse(rng: np.random.Generator) -> Problem:
     on_a_line = "That holds for one feature. A cube's volume is its side to the power d."
     unit = f"You took the large cube's side as 1. It is {width}."
     side = Part(
-        f"For which side does the small cube hold {k} points on average? Use $N$ and $d$.",
+        f"How long is the side of a small cube that holds {k} points on average? Use $N$ and $d$.",
         Expression(
             f"{width} ({k} / N)^(1 / d)",
             symbols,

@@ -79,7 +79,7 @@ def _score_from_alpha(rng: np.random.Generator) -> Problem | None:
         return None
     traps = ("labels-left-out", "kernel-not-squared", "bias-from-bound-vectors", "bias-sign")
     bias = Part(
-        "Find $b$, from the first point that determines it.",
+        "Find $b$. If several points determine it, use the first of them.",
         Numbers(lambda result: result.b, traps=traps),
         (
             "Which points are certain to lie exactly on their margin?",

@@ -28,7 +28,8 @@ def loss(theta, X, y, lam, cost=1):
 def descent(text, X, y):
     """(w₁, w₂, b) after each of two updates."""
     path = [np.append(after("$w =", text), after("$b =", text))]
-    objective = partial(loss, X=X, y=y, lam=after("] +", text).sum())
+    penalty = re.search(r"\] \+ ([\d.]*)", text)
+    objective = partial(loss, X=X, y=y, lam=float(penalty[1] or 1) if penalty else 0)
     for _ in range(2):
         path.append(path[-1] - after(r"\eta =", text) * slopes(objective, path[-1]))
     return np.array(path[1:])
