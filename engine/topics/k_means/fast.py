@@ -40,7 +40,8 @@ class Points:
         self._squares = np.einsum("ij,ij->i", self._centred, self._centred)
 
     def _blocks(self, rows: Array | None, k: int) -> list[Array | slice]:
-        size, count = max(500, _BLOCK_ENTRIES // k), len(self.X if rows is None else rows)
+        size = max(500, 2 * _BLOCK_ENTRIES // (k + self.X.shape[1]))
+        count = len(self.X if rows is None else rows)
         pieces = [slice(first, first + size) for first in range(0, count, size)]
         return [piece if rows is None else rows[piece] for piece in pieces]
 
@@ -57,9 +58,9 @@ class Points:
         table = -2 * mu @ points.T  # (k, m): the squared distances, less each point's ‖x‖²
         table += lengths[:, None]
         first = table.min(axis=0)
-        is_first = table == first
-        clusters = (np.arange(len(mu), dtype=np.uint8) @ is_first.view(np.uint8)).astype(np.intp)
-        clusters %= len(mu)  # it is a sum of several indices only in a tie, which is settled below
+        indices = np.arange(len(mu), dtype=np.uint8)[:, None]
+        # This is argmin, but several times quicker. Ties are settled below.
+        clusters = ((table == first).view(np.uint8) * indices).max(axis=0).astype(np.intp)
         table.ravel()[clusters * len(first) + np.arange(len(first))] = np.inf
         second, doubt = table.min(axis=0), 1e-11 * (squares + lengths.max())
         leads = np.sqrt(np.maximum(second + squares - doubt, 0)) - np.sqrt(first + squares + doubt)
@@ -68,15 +69,19 @@ class Points:
                 clusters[piece] = algorithm.assign(self.X[rows][piece], centres)
         return clusters, leads
 
-    def _totals(self, rows: Array | None, clusters: Array, k: int) -> Array:
-        """Each cluster's sum (k, d) of these centred rows, with its count as a last column."""
-        totals, done = np.zeros((k, self.X.shape[1] + 1)), 0
+    def _totals(self, rows: Array | None, k: int, new: Array, old: Array | None = None) -> Array:
+        """What these rows add to each cluster by going from the clusters `old` (n,) to `new`.
+
+        That is their centred sum (k, d), with their count as a last column.
+        """
+        totals, each = np.zeros((k, self.X.shape[1] + 1)), np.arange(k)[:, None]
         for block in self._blocks(rows, k):
-            weights = self.weights[block]
-            members = (clusters[done : done + len(weights)] == np.arange(k)[:, None]) * weights
-            totals[:, :-1] += members @ self._centred[block]
-            totals[:, -1] += members.sum(axis=1)
-            done += len(weights)
+            members = (new[block] == each).view(np.int8)
+            if old is not None:
+                members -= old[block] == each
+            weights = members * self.weights[block]
+            totals[:, :-1] += weights @ self._centred[block]
+            totals[:, -1] += weights.sum(axis=1)
         return totals
 
     def inertia(self, clusters: Array, centres: Array) -> float:
@@ -85,7 +90,7 @@ class Points:
     def run(self, start: Array) -> Run:
         k, spread = len(start), self.weights @ self._squares
         clusters, leads = self.assign(start)
-        totals = self._totals(None, clusters, k)
+        totals = self._totals(None, k, clusters)
         path, every_total, changes = [start], [totals], [self.weights.sum()]
         while changes[-1]:
             if len(path) > MAX_MOVES:
@@ -94,18 +99,19 @@ class Points:
             means = self.origin + totals[:, :-1] / np.maximum(counts, 1)
             path.append(np.where(counts > 0, means, path[-1]))
             moves = np.sqrt(np.square(path[-1] - path[-2]).sum(axis=1))
-            leads -= (moves + moves.max()).take(clusters)
+            largest_other_move = np.where(np.eye(k, dtype=bool), 0, moves).max(axis=1)
+            leads -= (moves + largest_other_move).take(clusters)
             rows = np.flatnonzero(leads <= 0)
-            if len(rows):
-                nearest, leads[rows] = self.assign(
-                    path[-1], rows if len(rows) < len(leads) else None
-                )
-                has_changed = nearest != clusters[rows]
-                rows, nearest = rows[has_changed], nearest[has_changed]
-                totals = (
-                    totals + self._totals(rows, nearest, k) - self._totals(rows, clusters[rows], k)
-                )
-                clusters[rows] = nearest
+            if len(rows) > 0.6 * len(leads):  # picking them out would cost more than it saves
+                nearest, leads = self.assign(path[-1])
+            elif len(rows):
+                nearest = clusters.copy()
+                nearest[rows], leads[rows] = self.assign(path[-1], rows)
+            else:
+                nearest = clusters
+            if len(rows := np.flatnonzero(nearest != clusters)):
+                totals = totals + self._totals(rows, k, nearest, clusters)
+            clusters = nearest
             every_total.append(totals)
             changes.append(self.weights[rows].sum())
         centres = np.array(path)
