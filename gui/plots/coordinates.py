@@ -87,20 +87,23 @@ class CoordinateView(GraphicsView):
         named = (layer for layer in self.layers if layer.name and layer.visible)
         return [layer for layer in named if hidden.isdisjoint((layer.key, layer.name, ALL))]
 
-    def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        """Convert values to pixels, as x and y arrays, clipped to what Qt is able to paint."""
-        fractions = []
-        for axis, values, (low, high) in zip(self.axes, (x, y), self.extent, strict=True):
-            span = high - low
-            clipped = np.atleast_1d(axis.scaled(values)).clip(low - 1e4 * span, high + 1e4 * span)
-            fractions.append((clipped - low) / span)
-        across, up = np.broadcast_arrays(*fractions)
-        area = self.area
-        return area.left() + across * area.width(), area.bottom() - up * area.height()
-
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """Convert values to pixels, as one array whose last axis holds x and y."""
-        return np.stack(self.scaled(x, y), axis=-1)
+        """Convert values to pixels (..., 2), clipped to what Qt is able to paint."""
+        across, up = self.axes[0].scaled(x), self.axes[1].scaled(y)
+        found = np.empty((*(np.broadcast(across, up).shape or (1,)), 2))
+        area, ((left, right), (bottom, top)) = self.area, self.extent
+        with np.errstate(over="ignore"):
+            found[..., 0] = (across - left) / (right - left)
+            found[..., 1] = (up - bottom) / (top - bottom)
+        np.minimum(np.maximum(found, -1e4, out=found), 1e4, out=found)
+        found[..., 0] = area.left() + found[..., 0] * area.width()
+        found[..., 1] = area.bottom() - found[..., 1] * area.height()
+        return found
+
+    def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        """Convert values to pixels, as an x and a y array."""
+        found = self.pixels(x, y)
+        return found[..., 0], found[..., 1]
 
     def position(self, pixel: Any) -> Pair:
         """Convert a pixel to its position on each axis."""

@@ -48,12 +48,16 @@ class Stroke(Layer):
         if is_thick and len(pixels) > 60:
             pixels = _simplified(pixels)
         # Qt draws separate segments five times faster than one path, but restarts any dashes.
-        width, height = self.plot.area.width(), self.plot.area.height()
-        length = np.nansum(np.minimum(np.abs(np.diff(pixels, axis=0)), (width, height)))
-        is_long = len(pixels) > _MAX_PATH_VERTICES or length > 8 * (width + height)
-        as_segments = is_thick and is_long and self.style.dash == "solid"
+        as_segments = is_thick and self.style.dash == "solid" and self._is_long(pixels)
         self.item.set_line(pixels, pen, as_segments=as_segments)
-        self.item.setVisible(bool(np.isfinite(pixels).all(axis=1).any()))
+        self.item.setVisible(bool(np.isfinite(pixels[:, 0] + pixels[:, 1]).any()))
+
+    def _is_long(self, pixels: Array) -> bool:
+        if len(pixels) > _MAX_PATH_VERTICES:
+            return True
+        width, height = self.plot.area.width(), self.plot.area.height()
+        steps = np.minimum(np.abs(pixels[1:] - pixels[:-1]), (width, height))
+        return bool(steps.sum(where=steps > 0) > 8 * (width + height))
 
 
 class Curve(Stroke):
