@@ -22,7 +22,7 @@ def _save(image: QImage, name: str) -> None:
 
 
 def _every_tab(driver: Driver) -> None:
-    sheet = QImage(3 * 520, 5 * 470, QImage.Format.Format_RGB32)
+    sheet = QImage(5 * 400, 5 * 362, QImage.Format.Format_RGB32)
     sheet.fill(Qt.GlobalColor.white)
     with QPainter(sheet) as painter:
         for index, name in enumerate(topics.CATALOGUE):
@@ -30,9 +30,9 @@ def _every_tab(driver: Driver) -> None:
             driver.wait_until_idle()
             picture = page.plot_area.parentWidget()
             assert picture is not None
-            row, column = divmod(index, 3)
+            row, column = divmod(index, 5)
             painter.drawImage(
-                520 * column, 470 * row, picture.grab().toImage().scaledToWidth(510, _SMOOTH)
+                400 * column, 362 * row, picture.grab().toImage().scaledToWidth(392, _SMOOTH)
             )
     _save(sheet, "tabs")
 
