@@ -24,16 +24,14 @@ from mlchalk.engine.core.tables import Table
 
 from . import algorithm
 from .entropy import posteriors
-from .result import Result
+from .slips import SLIPS
 from .state import State
 
-_INFORMATION = (
-    "The mutual information is $I(S; y) = H(y) - H(y | S)$, where $H$ is entropy in bits."
-)
 _ENTROPY = (
     r"A bit that is 1 with probability $p$ has the entropy $-p \log_2 p - (1 - p) \log_2 (1 - p)$."
 )
 _IN_INFORMATION = ("nats-for-bits", "base-ten", "entropy-for-information")
+_NAMED = {slip.name: slip for slip in SLIPS}
 
 
 def _listed(features: Array) -> str:
@@ -45,49 +43,72 @@ def _entropy(chance: float) -> float:
 
 
 def _information(rng: np.random.Generator) -> Problem:
-    """With an even number of votes, y is not a fair bit. The subset has one irrelevant feature."""
-    k, seen = int(rng.choice([4, 6, 8])), int(rng.integers(2, 4))
+    """A vote that can tie, recorded with errors. Of the subset's three features, two vote."""
+    k, (missed, added) = int(rng.choice([4, 6])), rng.integers(1, 11, 2) / 50
     n = k + int(rng.integers(2, 5))
     order = 1 + rng.permutation(n)
-    relevant, subset = order[:k], order[k - seen : k + 1]
+    relevant, subset = order[:k], order[k - 2 : k + 1]
     settings = {"target": "majority", "features": n, "relevant": relevant, "subset": subset}
-    result = Result(State().changed(settings))
-    (chance,) = posteriors(result.distribution, algorithm.Features())
-    cases = "; ".join(
-        f"${tex(Fraction(p))}$ with probability ${tex(Fraction(weight))}$"
-        for p, weight in posteriors(result.distribution, result.subset).items()
-    )
-    fair = Mistake(
-        "label-taken-as-fair", "You took y for a fair bit. A tied vote gives y = 0.", 1.0
+    truth = State().changed(settings).distribution
+    (vote,) = posteriors(truth, algorithm.Features())
+    cases = posteriors(truth, algorithm.Features(subset - 1))
+
+    def recorded(p: float) -> float:
+        return float((1 - missed) * p + added * (1 - p))
+
+    chances = [recorded(p) for p in cases]
+    overall = _entropy(recorded(vote))
+    given = float(np.dot([*cases.values()], [*map(_entropy, chances)]))
+    bits = overall - given
+    unrecorded = "That is for y. Allow for the errors in recording it, to get z."
+    mistakes = (
+        Mistake("label-taken-as-fair", "You took z for a fair bit. A tied vote gives y = 0.", 1.0),
+        Mistake("errors-left-out", unrecorded, _entropy(vote)),
     )
     label = Part(
-        "What is $H(y)$?",
-        Numbers("label_entropy", mistakes=(fair,)),
-        (f"Count the settings of the {k} relevant bits that make $y$ equal 1.", _ENTROPY),
-        (f"$P(y = 1) = {tex(Fraction(chance))}$, so $H(y) = {result.label_entropy:.3f}$.",),
-    )
-    information = Part(
-        rf"What is $I(S; y)$ for $S = \{{{_listed(subset)}\}}$?",
-        Numbers(
-            "subset_information",
-            traps=(*_IN_INFORMATION, "prior-on-top", "fair-label"),
-            follows=lambda entropy: entropy - result.subset_entropy,
+        "What is $H(z)$?",
+        Numbers(lambda _: overall, mistakes=mistakes),
+        (
+            f"Count the settings of the {k} relevant bits that make $y$ equal 1.",
+            f"There are two ways for $z$ to be 1. {_ENTROPY}",
         ),
         (
+            rf"$P(y = 1) = {tex(Fraction(vote))}$, so $P(z = 1) = {tex(1 - missed)} \times "
+            rf"{tex(Fraction(vote))} + {tex(added)} \times {tex(Fraction(1 - vote))} = "
+            f"{tex(recorded(vote))}$.",
+            f"So $H(z) = {overall:.4f}$.",
+        ),
+    )
+    conditional = "That is the conditional entropy H(z | S). Subtract it from H(z)."
+    slips = (
+        _NAMED["nats-for-bits"].giving(bits * math.log(2)),
+        _NAMED["base-ten"].giving(bits * math.log10(2)),
+        Mistake("entropy-for-information", conditional, given),
+        Mistake("fair-label", "You took H(z) to be 1 bit, but z is not a fair bit.", 1 - given),
+    )
+    information = Part(
+        rf"What is $I(S; z)$ for $S = \{{{_listed(subset)}\}}$?",
+        Numbers(lambda _: bits, mistakes=slips, follows=lambda entropy: entropy - given),
+        (
             "Only the relevant features in $S$ matter, and only how many of them are 1.",
-            "Find $P(y = 1)$ in each such case, "
+            "Find $P(z = 1)$ in each such case, "
             "and average the entropies with the cases' probabilities.",
         ),
         (
-            f"Only the {seen} relevant features in $S$ matter. $P(y = 1 | S)$ is {cases}.",
-            f"The entropies average to $H(y | S) = {result.subset_entropy:.4f}$.",
-            f"So $I(S; y) = {result.subset_information:.3f}$.",
+            "Only two features in $S$ are relevant. Zero, one or two of them are 1, with the "
+            f"probabilities ${tex(map(Fraction, cases.values()))}$.",
+            f"In those cases $P(y = 1)$ is ${tex(map(Fraction, cases))}$, and $P(z = 1)$ is "
+            f"${tex(chances)}$.",
+            f"The entropies average to $H(z | S) = {given:.4f}$, so $I(S; z) = {bits:.4f}$.",
         ),
         marks=3,
     )
     text = (
         rf"The features $x_1, \dots, x_{{{n}}}$ are independent fair bits. The label $y$ is 1 when "
-        f"more than half of ${_listed(relevant)}$ are 1, and is otherwise 0. {_INFORMATION}"
+        f"more than half of ${_listed(relevant)}$ are 1, and is otherwise 0. It is recorded as "
+        f"$z$, with errors that depend on $y$ alone: $P(z = 0 | y = 1) = {tex(missed)}$ and "
+        f"$P(z = 1 | y = 0) = {tex(added)}$. A set $S$ of features has the mutual information "
+        "$I(S; z) = H(z) - H(z | S)$, where $H$ is entropy in bits."
     )
     return Problem(settings, text, (label, information))
 

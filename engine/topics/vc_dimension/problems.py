@@ -1,11 +1,14 @@
 """Practice problems on counting labellings, and on the VC dimension."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.numerals import counted
 from mlchalk.engine.core.problems import (
     Expression,
     Figure,
@@ -136,8 +139,8 @@ def _labellings(hypotheses: str, rng: np.random.Generator) -> Problem | None:
         ("Try to leave out each of the other points in turn.", f"Look at {hull}."),
         (
             f"A hypothesis that holds both points holds all of {hull}. "
-            f"Any point outside it can be left out.",
-            f"So it must label these 1: {', '.join(map(str, forced))}.",
+            f"Any one point outside it can be left out.",
+            f"So the answer is {'points' if forced[1:] else 'point'} {', '.join(map(str, forced))}.",
         ),
     )
     realised = [as_text(labelling, m) for labelling in result.realised.tolist()]
@@ -149,7 +152,7 @@ def _labellings(hypotheses: str, rng: np.random.Generator) -> Problem | None:
         (
             "Write each labelling as the labels of the points, in order.",
             *(
-                f"With {k} labelled 1: {', '.join(found) or 'none'}."
+                f"With {counted(k, 'one')}: {', '.join(found) or 'none'}."
                 for k, found in enumerate(by_ones)
             ),
             f"That is {len(realised)} labellings.",
@@ -169,66 +172,98 @@ def _labellings(hypotheses: str, rng: np.random.Generator) -> Problem | None:
     )
 
 
-def _families(k: int) -> tuple[tuple[str, int, str, str], ...]:
-    """Classes with a size k. Each has its VC dimension, and why it is no less and no more."""
-    return (
-        (
-            f"the numbers in a union of at most {k} closed intervals",
-            2 * k,
-            f"Any labelling of {2 * k} numbers has at most {k} runs of 1s, "
-            f"and one interval covers each.",
-            f"On {2 * k + 1} numbers, the labels 1, 0, 1, …, 1 need {k + 1} intervals.",
-        ),
-        (
-            rf"the points of $\mathbb{{R}}^{k}$ in a closed box with sides parallel to the axes",
-            2 * k,
-            "Put a point at 1 and at −1 on each axis. "
-            "Each face of the box lets one in or keeps it out.",
-            f"Of {2 * k + 1} points, at most {2 * k} fix the smallest box around them all. Another "
-            "cannot be the only 0.",
-        ),
-        (
-            rf"the points $x$ of $\mathbb{{R}}^{k + 1}$ with $w^\top x + b > 0$, "
-            f"for some $w$ and $b$",
-            k + 2,
-            "Take the origin and the unit vectors. Then $b$ labels the origin, "
-            "and each weight one other.",
-            f"By Radon's theorem, any {k + 3} points split into two sets whose convex hulls meet.",
-        ),
-        (
-            rf"the points $x$ of $\mathbb{{R}}^{k + 2}$ with $w^\top x > 0$, for some $w$",
-            k + 2,
-            "Take the unit vectors. Each weight labels one of them.",
-            f"Any {k + 3} points are linearly dependent, and that rules out a labelling.",
-        ),
-        (
-            f"the numbers at which some polynomial of degree at most {k + 1} is positive",
-            k + 2,
-            f"Such a polynomial can take any values at {k + 2} different numbers.",
-            f"On {k + 3} numbers, labels that alternate would need too many changes of sign.",
-        ),
+class _Family(NamedTuple):
+    """A class: what it labels 1, its VC dimension, and why that is no less and no more."""
+
+    rule: str
+    dimension: int
+    at_least: str
+    at_most: str
+
+
+def _intervals(k: int) -> _Family:
+    return _Family(
+        f"the numbers in a union of at most {k} closed intervals",
+        2 * k,
+        f"Any labelling of {2 * k} numbers has at most {k} runs of 1s, "
+        "and one interval covers each.",
+        f"On {2 * k + 1} numbers, the labels 1, 0, 1, …, 1 need {k + 1} intervals.",
     )
 
 
-def _dimension(rng: np.random.Generator) -> Problem:
-    rule, d, at_least, at_most = _families(int(rng.integers(2, 4)))[rng.integers(5)]
-    m = d + int(rng.integers(3, 9))
-    terms = algorithm.sauer_terms(m, d)
+def _boxes(k: int) -> _Family:
+    return _Family(
+        rf"the points of $\mathbb{{R}}^{{{k}}}$ in a closed box with sides parallel to the axes",
+        2 * k,
+        "Put a point at 1 and at −1 on each axis. "
+        "Each face of the box lets one in or keeps it out.",
+        f"Of {2 * k + 1} points, at most {2 * k} fix the smallest box around them all. Another "
+        "cannot be the only 0.",
+    )
+
+
+def _polynomials(k: int) -> _Family:
+    return _Family(
+        f"the numbers at which a polynomial of degree at most {k} is positive",
+        k + 1,
+        f"Such a polynomial can take any values at {k + 1} different numbers.",
+        f"On {k + 2} numbers, labels that alternate would need too many changes of sign.",
+    )
+
+
+def _through_origin(k: int) -> _Family:
+    return _Family(
+        rf"the points $x$ of $\mathbb{{R}}^{{{k}}}$ with $w^\top x > 0$, for a vector $w$",
+        k,
+        "Take the unit vectors. Each weight labels one of them.",
+        f"Any {k + 1} points are linearly dependent, and that rules out a labelling.",
+    )
+
+
+def _half_spaces(k: int) -> _Family:
+    return _Family(
+        rf"the points $x$ of $\mathbb{{R}}^{{{k}}}$ with $w^\top x + b > 0$, for a vector $w$ and "
+        "a number $b$",
+        k + 1,
+        "Take the origin and the unit vectors. Then $b$ labels the origin, "
+        "and each weight one other.",
+        f"By Radon's theorem, any {k + 2} points split into two sets whose convex hulls meet.",
+    )
+
+
+def _dimension_part(name: str, family: _Family) -> Part:
     too_many = Mistake(
         "first-size-that-fails",
         "No set of that size is shattered. The VC dimension is the last size that can be.",
-        d + 1,
+        family.dimension + 1,
     )
-    dimension = Part(
-        "What is the VC dimension of $H$?",
-        Numbers(lambda _: d, None, mistakes=(too_many,)),
+    return Part(
+        f"A hypothesis in ${name}$ gives the label 1 to {family.rule}. What is the VC dimension "
+        f"of ${name}$?",
+        Numbers(lambda _: family.dimension, None, mistakes=(too_many,)),
         (
             "You may place the points as you like, but must then give every labelling.",
             "Count the numbers that you are free to choose, and try that many points.",
         ),
-        (at_least, at_most, f"So the VC dimension is {d}."),
-        marks=2,
+        (family.at_least, family.at_most, f"So the VC dimension is {family.dimension}."),
     )
+
+
+def _dimensions(
+    others: tuple[Callable[[int], _Family], ...],
+    last: Callable[[int], _Family],
+    last_sizes: tuple[int, ...],
+    rng: np.random.Generator,
+) -> Problem | None:
+    """Every draw asks about each family. The last is small, so that Sauer's sum is short."""
+    families = [
+        *(family(int(rng.integers(3, 13))) for family in others),
+        last(int(rng.choice(last_sizes))),
+    ]
+    if len({family.dimension for family in families}) < len(families):
+        return None
+    d, m = families[-1].dimension, int(rng.integers(9, 16))
+    terms = algorithm.sauer_terms(m, d)
     mistakes = (
         Mistake(
             "last-term-only", "That is the last term alone. Add those from i = 0 up.", terms[-1]
@@ -246,7 +281,7 @@ def _dimension(rng: np.random.Generator) -> Problem:
             lambda _: sum(terms),
             None,
             mistakes=mistakes,
-            follows=lambda d: sum(algorithm.sauer_terms(m, int(d))),
+            follows=lambda *earlier: sum(algorithm.sauer_terms(m, int(earlier[-1]))),
         ),
         (
             "The lemma counts the subsets of the points that are small enough to be shattered.",
@@ -259,8 +294,8 @@ def _dimension(rng: np.random.Generator) -> Problem:
     )
     return Problem(
         {"hypotheses": "threshold", "bits": d - 1, "show": "counts"},  # a class of that dimension
-        f"A hypothesis in $H$ gives the label 1 to {rule}, and 0 to all others. {_DIMENSION}",
-        (dimension, bound),
+        f"Each hypothesis below gives the label 1 to some inputs, and 0 to the rest. {_DIMENSION}",
+        (*map(_dimension_part, "FGH"[-len(families) :], families), bound),
     )
 
 
@@ -324,6 +359,15 @@ PROBLEMS = (
         ProblemKind(name, f"Labellings by {name}", partial(_labellings, name))
         for name in _PLANE_CLASSES
     ),
-    ProblemKind("dimension", "Find a VC dimension", _dimension),
+    ProblemKind(
+        "dimension",
+        "Find VC dimensions",
+        partial(_dimensions, (_polynomials, _through_origin), _half_spaces, (3, 4)),
+    ),
+    ProblemKind(
+        "box-dimension",
+        "VC dimensions of boxes",
+        partial(_dimensions, (_intervals,), _boxes, (2, 3)),
+    ),
     ProblemKind("finite-classes", "Formulas for finite classes", _finite_classes),
 )

@@ -24,6 +24,8 @@ def test_mutual_information():
         X = np.array(list(product((0, 1), repeat=last + 1)))
         y, joint = X[:, relevant].mean(axis=1) > 0.5, np.zeros((2 ** len(S), 2))
         np.add.at(joint, (X[:, S] @ 2 ** np.arange(len(S)), y.astype(int)), 1)
+        missed, added = numbers(drawn, "y = 1) = #$ and $P(z = 1 | y = 0) = #")
+        joint = joint @ [[1 - added, added], [missed, 1 - missed]]
         assert_answers(drawn, entropy(joint.sum(0), base=2), information(joint))
 
 

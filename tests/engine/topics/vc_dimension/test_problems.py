@@ -1,5 +1,4 @@
 import math
-import re
 from itertools import product
 
 import numpy as np
@@ -46,23 +45,21 @@ def test_boolean_functions():
         assert_answers(drawn, inputs, 2.0**inputs, 2 ** (inputs - numbers(drawn, "# different")))
 
 
+def sauer(drawn, d):
+    return sum(math.comb(int(numbers(drawn, "gives # points")), i) for i in range(int(d) + 1))
+
+
 def test_dimension():
-    known = {
-        "at most # closed intervals": lambda k: 2 * k,
-        "R}^#$ in a closed box": lambda k: 2 * k,
-        r"R}^#$ with $w^\top x + b": lambda k: k + 1,
-        r"R}^#$ with $w^\top x > 0": lambda k: k,
-        "degree at most #": lambda k: k + 1,
-    }
-    met = set()
-    for drawn in draws(NAME, "dimension", count=25):
-        (words,) = (
-            each for each in known if each in re.sub(r"\d(?=\$ | )", "#", drawn.problem.text)
-        )
-        d, m = int(known[words](numbers(drawn, words))), int(numbers(drawn, "gives # points"))
-        assert_answers(drawn, d, sum(math.comb(m, i) for i in range(d + 1)))
-        met.add(words)
-    assert met == set(known)
+    for drawn in draws(NAME, "dimension"):
+        degree = numbers(drawn, "degree at most #")
+        plain, biased = (numbers(drawn, rf"{{#}}$ with $w^\top x {sign}") for sign in ">+")
+        assert_answers(drawn, degree + 1, plain, biased + 1, sauer(drawn, biased + 1))
+
+
+def test_box_dimension():
+    for drawn in draws(NAME, "box-dimension"):
+        intervals, axes = numbers(drawn, "at most # closed"), numbers(drawn, "{#}$ in a closed box")
+        assert_answers(drawn, 2 * intervals, 2 * axes, sauer(drawn, 2 * axes))
 
 
 def test_finite_classes():
