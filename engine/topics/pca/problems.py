@@ -40,6 +40,17 @@ def _four_points(rng: np.random.Generator) -> tuple[Result, Array]:
     return Result(State().changed({"points": Dataset.of(X)})), long
 
 
+def _parallelogram(rng: np.random.Generator) -> Result:
+    """Four whole points whose covariance matrix is whole, with no 0 and no whole eigenvalue."""
+    while True:
+        half = rng.integers(-6, 7, (2, 2))
+        (a, b), (_, c) = S = half.T @ half / 2
+        is_whole = not (S % 1).any()
+        if is_whole and b and a * c - b * b > 8 and np.hypot(a - c, 2 * b) % 1 > 1e-9:
+            X = rng.permutation(np.vstack([half, -half])) + rng.choice([-3, -2, -1, 1, 2, 3], 2)
+            return Result(State().changed({"points": Dataset.of(X)}))
+
+
 def _listed(result: Result) -> str:
     return f"The examples are {', '.join(f'${tex(x)}$' for x in result.X)}."
 
@@ -56,7 +67,7 @@ def _eigenvector_step(result: Result, long: Array) -> str:
 
 
 def _variances(rng: np.random.Generator) -> Problem:
-    result, _ = _four_points(rng)
+    result = _parallelogram(rng)
     (a, b), (_, c) = result.S
     covariance = Part(
         "Find the covariance matrix.",
@@ -231,7 +242,7 @@ def _first_axis(rng: np.random.Generator) -> Problem | None:
 
 
 def _any_direction(rng: np.random.Generator) -> Problem:
-    result, _ = _four_points(rng)
+    result = _parallelogram(rng)
     (a, b), (_, c) = result.S.round().astype(int)
     symbols: dict[str, tuple[Shape, str]] = {"t": ("number", "the slope of the line")}
     along, across = f"{a} {term(2 * b)} t + {c} t^2", f"{c} {term(-2 * b)} t + {a} t^2"

@@ -152,24 +152,29 @@ def _best_threshold(rng: np.random.Generator) -> Problem | None:
 
 def _first_split(rng: np.random.Generator) -> Problem | None:
     """Nine points in four rows and four columns, so that there are six splits to try."""
-    X, y = 2 * rng.permutation(whole_points(1, 4))[:9] - 1, np.repeat([0, 1], (4, 5))
+    values = np.array([np.sort(2 * rng.permutation(6)[:4] + 1) for _ in range(2)])
+    X = values[(0, 1), rng.permutation(whole_points(0, 3))[:9].astype(int)]
+    y, thresholds = 1 * (np.arange(9) >= rng.integers(3, 7)), (values[:, 1:] + values[:, :-1]) // 2
     tables = np.vstack([candidates(x, y, 2)[1] for x in X.T])
     if len(tables) < 6:
         return None
-    gains, lines = gain(tables, gini), [(1 - j, j, -t) for j in (0, 1) for t in (2, 4, 6)]
+    gains, lines = gain(tables, gini), [(1 - j, j, -t) for j in (0, 1) for t in thresholds[j]]
     best, unweighted = _best(gains), _best(-gini(tables).mean(axis=1))
     if best is None or unweighted in (None, best) or gains[best] < 0.1:
         return None
     line = Part(
-        "Which split has the largest gain?",
+        "Which split has the largest gain? It is a line across the figure.",
         Boundary(
             lines[best],
             mistakes=(_NAMED["branches-unweighted"].giving(lines[unweighted or 0]),),
         ),
         ("There are three thresholds to try for each feature.", _GAIN_HINTS[1]),
         (
-            f"The thresholds 2, 4 and 6 have the gains ${tex(gains[:3], 3)}$ for $x_1$, and "
-            f"${tex(gains[3:], 3)}$ for $x_2$.",
+            *(
+                f"For $x_{j + 1}$, the thresholds ${tex(thresholds[j])}$ have the gains "
+                f"${tex(gains.reshape(2, 3)[j], 3)}$."
+                for j in (0, 1)
+            ),
             f"The best split is at $x_{1 + best // 3} = {-lines[best][2]}$.",
         ),
         marks=2,
@@ -189,9 +194,9 @@ def _first_split(rng: np.random.Generator) -> Problem | None:
         {"points": Dataset.of(X, 2 * y - 1), "criterion": "gini", "max_depth": 1},
         "The figure shows the examples in a node of a decision tree. Their coordinates are odd "
         "whole numbers. A split compares one feature with a threshold, which is midway between two "
-        f"of its neighbouring values. {_GINI} {_GAIN}",
+        f"neighbouring values of that feature. {_GINI} {_GAIN}",
         (line, total),
-        figure=Figure("x₁", "x₂", (0, 8), (0, 8), marks),
+        figure=Figure("x₁", "x₂", (0, 12), (0, 12), marks),
         ruled_out=("root-at-depth-one",),
     )
 
