@@ -146,8 +146,8 @@ def _two_rounds(rng: np.random.Generator) -> Problem | None:
 
     weights = algorithm.reweigh(line.equal, line.first, line.alpha)
     second, (epsilon, next_best) = line.best(weights), np.sort(line.mistakes @ weights)[:2]
-    if next_best < epsilon + 0.01:
-        return None
+    if next_best < epsilon + 0.01 or np.isclose(epsilon, line.first.mean()):
+        return None  # the second stump is unclear, or its vote repeats the first
 
     def own_error(alpha: float, t: float) -> float:
         error = algorithm.reweigh(line.equal, line.first, alpha) @ ((line.x > t) != (line.y > 0))

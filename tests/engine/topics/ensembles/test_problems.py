@@ -7,7 +7,7 @@ from pytest import approx
 from scipy.stats import binom
 
 from mlchalk.engine.data.problem_points import numbers_of
-from tests.problem_pages import after, columns, formula_at, two_draws
+from tests.problem_pages import Page, after, columns, formula_at, two_draws
 
 draws = partial(two_draws, "ensembles")
 
@@ -38,6 +38,12 @@ def test_two_rounds():
         h = np.where(is_wrong, -y, y)
         threshold = (x[h == h[0]].max() + x[h != h[0]].min()) / 2
         assert right == approx([first, threshold, error, second])
+
+
+def test_the_second_vote_is_never_a_copy_of_the_first():
+    for seed in range(10):
+        first, *_, second = Page("ensembles", "two-rounds", seed).right
+        assert second != approx(first)
 
 
 def test_out_of_bag():
