@@ -96,9 +96,9 @@ def _split(rng: np.random.Generator) -> Problem | None:
         ),
         (
             rf"The mean is $\sum_i s_i x_i^2 = {tex(weights @ x**2, 5)}$ and the truth is {z**2}, "
-            f"so the squared bias is ${bias2:.2f}$.",
-            rf"The variance is $\sigma^2 \sum_i s_i^2 = {variance:.2f}$.",
-            rf"Add both to the noise $\sigma^2 = {tex(sigma**2)}$, which gives ${error:.2f}$.",
+            f"so the squared bias is ${tex(bias2, 6)}$.",
+            rf"The variance is $\sigma^2 \sum_i s_i^2 = {tex(variance, 6)}$.",
+            rf"Add both to the noise $\sigma^2 = {tex(sigma**2)}$, which gives ${tex(error, 6)}$.",
         ),
         marks=3,
     )
@@ -317,7 +317,7 @@ def _shrunken_mean(rng: np.random.Generator) -> Problem:
     )
     text = (
         r"A response is a constant $\mu$ plus independent noise of mean 0 and standard deviation "
-        rf"$\sigma$. From {n} responses, "
+        rf"$\sigma$. From {n} responses $y_i$, "
         rf"a model predicts $h = \frac{{1}}{{{total}}} \sum_i y_i$. {_BIAS}"
     )
     return Problem({"truth": "line", "count": n, "degree": 0}, text, (bias_part, error))

@@ -121,7 +121,9 @@ def _one_step(rng: np.random.Generator) -> Problem | None:
         settings,
         rf"{_examples(X)} Start k-means with the centres $\mu_1 = x_1$ and $\mu_2 = x_2$. {_START}",
         (pick, move),
-        figure=Figure("x₁", "x₂", (0, 10), (0, 10), [Marks("examples", X)], is_numbered=True),
+        figure=Figure(
+            "feature 1", "feature 2", (0, 10), (0, 10), [Marks("examples", X)], is_numbered=True
+        ),
         ruled_out=("stopped-after-one-move",),
     )
 
@@ -137,7 +139,7 @@ def _to_the_end(rng: np.random.Generator) -> Problem | None:
     )
     squares = algorithm.squared_distances(X, result.centres).min(axis=1)
     centres = Part(
-        "Run it to the end. Where are the two centres?",
+        "Run it to the end. Where are the two centres? Write each as a row.",
         Numbers("centres", decimals=2, traps=("stopped-after-one-move", "divided-by-all")),
         (
             "The run has ended only when a round changes no example's cluster.",
@@ -222,7 +224,8 @@ def _one_more_point(rng: np.random.Generator) -> Problem:
         "norm(x - mu)^2",
     )
     rise = Part(
-        "By how much does the cluster's inertia rise, once its centre has moved?",
+        "Write how much the cluster's inertia has risen once its centre has moved, in terms of "
+        r"$x$ and the old centre $\mu$.",
         Expression(f"{size} norm(x - mu)^2 / {size + 1}", symbols, (unmoved,)),
         (
             "The old examples are now further from the centre too.",
@@ -236,8 +239,9 @@ def _one_more_point(rng: np.random.Generator) -> Problem:
         marks=2,
     )
     text = (
-        rf"A k-means cluster has {size} examples, and its centre $\mu$ is their mean. A new "
-        "example $x$ joins it. The inertia is the sum of the squared distances to the centre."
+        rf"A k-means cluster has {size} examples, which are vectors. Its centre $\mu$ is their "
+        "mean. A new example $x$ joins it. The inertia is the sum of the squared distances to the "
+        "centre."
     )
     return Problem({"points": Dataset.of(X), "start": [(0, 0)]}, text, (centre, rise))
 

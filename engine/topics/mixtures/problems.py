@@ -1,5 +1,6 @@
 """Practice problems on mixtures of two Gaussians."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +36,10 @@ _NAMED = {slip.name: slip for slip in SLIPS}
 def _shares(rng: np.random.Generator) -> Array:
     first = rng.choice([0.2, 0.25, 0.3, 0.7, 0.75, 0.8])
     return np.array([first, 1 - first]).round(2)
+
+
+def _listed(x: Array) -> str:
+    return ", ".join(f"$x_{i} = {tex(value)}$" for i, value in enumerate(x, 1))
 
 
 def _on_a_line(
@@ -125,7 +130,7 @@ def _one_iteration(rng: np.random.Generator) -> tuple[Problem, Array, Array] | N
         (*_worked_terms(result, x), f"Each first term over its sum gives $r = {tex(r)}$."),
         marks=2,
     )
-    text = f"{mixture} {_POSTERIOR} Run one iteration of EM on the examples ${tex(x)}$."
+    text = f"{mixture} {_POSTERIOR} Run one iteration of EM on the examples {_listed(x)}."
     return Problem(settings, text, (e_step,), ruled_out=("one-iteration-short",)), x, r
 
 
@@ -224,7 +229,7 @@ def _log_likelihood(rng: np.random.Generator) -> Problem:
         ("The examples' densities multiply.", "So their logarithms add."),
         (f"The logarithms are ${tex(np.log(p))}$, and their sum is ${tex(np.log(p).sum())}$.",),
     )
-    text = f"{mixture} Two independent examples are ${tex(x)}$."
+    text = f"{mixture} Two independent examples are {_listed(x)}."
     return Problem(settings, text, (densities, total))
 
 
@@ -300,7 +305,7 @@ def _formulas(rng: np.random.Generator) -> Problem:
     first, second = rng.permutation([-2, -1, 1, 2, 3])[:2]
     settings, shares, variance, mixture = _round(rng, np.array([[first], [second]]))
 
-    def posterior(shares: Array, variance: int) -> str:
+    def posterior(shares: Iterable[Any], variance: int) -> str:
         own, other = (
             f"{share} exp(-(x {term(-mean)})^2 / {2 * variance})"
             for share, mean in zip(shares, (first, second), strict=True)
@@ -312,7 +317,7 @@ def _formulas(rng: np.random.Generator) -> Problem:
         for share, mean in zip(shares, (first, second), strict=True)
     )
     mistakes = (
-        _NAMED["shares-left-out"].giving(posterior(np.ones(2), variance)),
+        _NAMED["shares-left-out"].giving(posterior(("", ""), variance)),
         _NAMED["variance-for-deviation"].giving(posterior(shares, variance**2)),
     )
     e_step = Part(

@@ -73,7 +73,7 @@ def _forward_pass(rng: np.random.Generator) -> Problem | None:
         return -np.log(np.where(y, p, 1 - p))
 
     hidden = Part(
-        "Find $a_1$ and $a_2$ for the first example, and then for the second.",
+        "Find $(a_1, a_2)$ for each example. Each example is one row.",
         Numbers(
             lambda result: result.forward(weights, X)[1][1],
             decimals=None,
@@ -325,16 +325,17 @@ def _chain_rule(rng: np.random.Generator) -> Problem:
         "x": ("vector", "the example, a column"),
         "w": ("vector", "the hidden unit's weights, a column"),
     }
+    penalty = "w" if 2 * lam == 1 else f"{2 * lam} w"
     gradient = Part(
         rf"Write the gradient of $L + {lam} \|w\|^2$ with respect to $w$, in terms of $\delta$, "
         "$x$ and $w$.",
         Expression(
-            f"delta x + {2 * lam} w",
+            f"delta x + {penalty}",
             of_weights,
             (_NAMED["half-penalty"].giving(f"delta x + {lam} w"),),
         ),
         ("The weights reach the loss only through $z$.", "The gradient of $z$ is $x$."),
-        (rf"The gradient of $\|w\|^2$ is $2w$, so the sum is $\delta x + {2 * lam} w$.",),
+        (rf"The gradient of $\|w\|^2$ is $2w$, so the sum is $\delta x + {penalty}$.",),
     )
     return Problem(
         _settings(weights, X, np.ones(1), activation=activation, penalty="l2", lam=lam),

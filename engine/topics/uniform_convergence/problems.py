@@ -200,6 +200,7 @@ def _checks(rng: np.random.Generator) -> Problem | None:
             f"so the checks {show(failed)} fail.",
         ),
     )
+    bounds = ", ".join(f"2 e^{{{tex(power)}}}" for power in -2 * gamma**2 * n)
     bound = Part(
         "Use the union bound on the probability that a new run fails at least one of "
         "the four checks.",
@@ -213,7 +214,7 @@ def _checks(rng: np.random.Generator) -> Problem | None:
             r"Add $2 e^{-2 \gamma^2 n}$ over the four values of $n$.",
         ),
         (
-            rf"The four bounds $2 e^{{-2 \gamma^2 n}}$ are ${tex(terms)}$, "
+            rf"The four bounds $2 e^{{-2 \gamma^2 n}}$ are ${bounds}$, "
             f"and their sum is ${terms.sum():.4f}$.",
         ),
         marks=2,

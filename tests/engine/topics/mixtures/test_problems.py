@@ -18,8 +18,12 @@ def terms(text, x):
     return shares * norm.pdf(x[:, None], means, np.sqrt(variances))
 
 
+def examples(text):
+    return np.concatenate([after(f"$x_{i} =", text) for i in (1, 2, 3)])
+
+
 def e_step(text):
-    (x,) = after("examples", text)
+    x = examples(text)
     return x, (terms(text, x) / terms(text, x).sum(axis=1, keepdims=True)).T
 
 
@@ -50,7 +54,7 @@ def test_variances():
 
 def test_log_likelihood():
     for problem, (densities, total), _ in draws("log-likelihood"):
-        wanted = terms(problem.text, after("examples are", problem.text)[0]).sum(axis=1)
+        wanted = terms(problem.text, examples(problem.text)).sum(axis=1)
         assert densities == approx(wanted) and total == approx(np.log(wanted.prod()))
 
 
