@@ -140,7 +140,7 @@ def _labellings(hypotheses: str, rng: np.random.Generator) -> Problem | None:
         (
             f"A hypothesis that holds both points holds all of {hull}. "
             f"Any one point outside it can be left out.",
-            f"So the answer is {'points' if forced[1:] else 'point'} {', '.join(map(str, forced))}.",
+            f"So the answer is {', '.join(map(str, forced))}.",
         ),
     )
     realised = [as_text(labelling, m) for labelling in result.realised.tolist()]
