@@ -14,6 +14,7 @@ from mlchalk.engine.numerics.sigmoid import sigmoid
 
 from .blanks import Blank
 from .formulas import judge_formula
+from .instances import WIDE_COUNT
 from .symbols import Draw, Formula, FormulaSlip, Symbols
 from .verdict import Diagnosis
 
@@ -23,20 +24,46 @@ def _covariance(draw: Draw) -> Any:
     return root @ root.T + np.eye(draw.d)
 
 
+def _level(draw: Draw, *shape: int) -> Any:
+    """Values from −1 to 1. A single one has a band of its own in each wide instance."""
+    share = draw.rng.random(shape) if shape else (draw.wide - draw.rng.random()) / WIDE_COUNT
+    return 2 * np.asarray(share)[()] - 1
+
+
+def _number(draw: Draw, *shape: int) -> Any:
+    if draw.wide:
+        return (level := _level(draw, *shape)) * (1 + 6 * np.abs(level))
+    return draw.real(*shape)[()]
+
+
+def _positive(draw: Draw, *shape: int) -> Any:
+    return 30 ** _level(draw, *shape) if draw.wide else draw.positive(*shape)[()]
+
+
+def _probability(draw: Draw, *shape: int) -> Any:
+    return 1 / (1 + (_positive(draw, *shape) if draw.wide else _positive(draw, *shape) ** 2))
+
+
+def _count(draw: Draw) -> Any:
+    if draw.wide:
+        return np.round(21 + 19 * _level(draw))
+    return np.float64(draw.rng.integers(2, 5 if draw.small else 12))
+
+
 _VALUES: dict[Shape, Callable[[Draw], Any]] = {
-    "number": lambda draw: draw.real()[()],
-    "positive": lambda draw: draw.positive()[()],
-    "probability": lambda draw: 1 / (1 + draw.positive()[()] ** 2),
-    "count": lambda draw: np.float64(draw.rng.integers(2, 5 if draw.small else 12)),
-    "vector": lambda draw: draw.real(draw.d),
+    "number": _number,
+    "positive": _positive,
+    "probability": _probability,
+    "count": _count,
+    "vector": lambda draw: _number(draw, draw.d),
     "unit vector": lambda draw: (v := draw.real(draw.d)) / np.linalg.norm(v),
-    "rows": lambda draw: draw.real(draw.n, draw.d),
+    "rows": lambda draw: _number(draw, draw.n, draw.d),
     "square": lambda draw: draw.real(draw.d, draw.d),
     "covariance": _covariance,
-    "each number": lambda draw: draw.real(draw.n),
-    "each positive": lambda draw: draw.positive(draw.n),
-    "each probability": lambda draw: 1 / (1 + draw.positive(draw.n) ** 2),
-    "each vector": lambda draw: draw.real(draw.n, draw.d),
+    "each number": lambda draw: _number(draw, draw.n),
+    "each positive": lambda draw: _positive(draw, draw.n),
+    "each probability": lambda draw: _probability(draw, draw.n),
+    "each vector": lambda draw: _number(draw, draw.n, draw.d),
     "each sign": lambda draw: draw.labels(),
     "each bit": lambda draw: draw.labels(0),
 }
@@ -49,7 +76,11 @@ class _Drawer:
     shapes: tuple[tuple[str, Shape], ...]
 
     def __call__(self, draw: Draw) -> tuple[Instance, Mapping[str, object]]:
-        values = {name: _VALUES[shape](draw) for name, shape in self.shapes}
+        values = {}
+        for place, (name, shape) in enumerate(self.shapes):
+            bands = 1 + np.random.default_rng(place).permutation(WIDE_COUNT)  # in its own order
+            own = draw._replace(wide=int(bands[draw.wide - 1])) if draw.wide else draw
+            values[name] = _VALUES[shape](own)
         quoted = {LETTERS.get(name, name): value for name, value in values.items()}
         listed = frozenset(name for name, shape in self.shapes if shape.startswith("each"))
         names = ("sigmoid",) if "sigma" in values else ("sigmoid", "sigma")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -87,7 +88,8 @@ class _Judge:
         self.formula, self.lines = formula, lines
         self.right = expression(formula.symbols, normalise(formula.right))
         self.instances = instances(formula.symbols)
-        self.wanted = [self.right.at(instance) for instance in self.instances]
+        # Most wrong formulas fail on the first instance, so the others are evaluated on demand.
+        self.wanted = cache(lambda index: self.right.at(self.instances[index]))
         readings: list[Reading] = [lambda instance: instance, *formula.symbols.readings]
         scores, refusal = [], None
         for reading in readings:
@@ -107,7 +109,7 @@ class _Judge:
         """How many lines are right from the start, and how many have shapes that fit."""
         values = [self.attempt(line, reading(self.instances[0])) for line in self.lines]
         fitting = sum(
-            not isinstance(value, ShapeError) and np.shape(value) == np.shape(self.wanted[0])
+            not isinstance(value, ShapeError) and np.shape(value) == np.shape(self.wanted(0))
             for value in values
         )
         count = 0
@@ -123,10 +125,18 @@ class _Judge:
         except ShapeError as error:
             return error
 
-    def agrees(self, line: FormulaLine | Expression, reading: Reading, wanted: list[Value]) -> bool:
-        for instance, value in zip(self.instances, wanted, strict=True):
-            found = self.attempt(line, reading(instance))
-            if isinstance(found, ShapeError) or not same(found, value):
+    def agrees(
+        self,
+        line: FormulaLine | Expression,
+        reading: Reading,
+        wanted: Callable[[int], Value | ShapeError],
+    ) -> bool:
+        """Whether the line has the `wanted` value on each instance, which is given by its index."""
+        for index, instance in enumerate(self.instances):
+            found, value = self.attempt(line, reading(instance)), wanted(index)
+            if isinstance(found, ShapeError) or isinstance(value, ShapeError):
+                return False
+            if not same(found, value):
                 return False
         return True
 
@@ -149,7 +159,7 @@ class _Judge:
 
     def counterexample(self, line: FormulaLine, yours: str, index: int) -> str:
         """The shapes that do not fit, or else the smallest instance on which the values differ."""
-        first, wanted = self.instances[0], self.wanted[0]
+        first, wanted = self.instances[0], self.wanted(0)
         found, sizes = (
             self.attempt(line, self.reading(first)),
             f"With {SIZES[0][0]} examples of {SIZES[0][1]} features",
@@ -187,9 +197,7 @@ class _Judge:
         return "Its shapes do not fit for some numbers of examples and features."
 
     def matching_slips(self, line: FormulaLine) -> tuple[FormulaSlip, ...]:
-        values = [self.attempt(line, self.reading(instance)) for instance in self.instances]
-        if any(isinstance(value, ShapeError) for value in values):
-            return ()
+        values = cache(lambda index: self.attempt(line, self.reading(self.instances[index])))
         for slips, text in slipped_formulas(self.formula):
             if self.agrees(
                 expression(self.formula.symbols, normalise(text)), lambda given: given, values

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from mlchalk.engine.formula.tree import Node
 from .symbols import Draw, Symbols
 
 SIZES = ((3, 2), (3, 4), (4, 2), (4, 3)) * 2  # (n, d), never equal, for the verdict
+WIDE_COUNT = 16  # after one ordinary instance of each size
 _SMALL_SIZES = ((1, 1), (2, 1), (1, 2), (2, 2), (3, 2))  # for a counterexample
 _TOLERANCE = 1e-8
 Case = tuple[Instance, Mapping[str, object]]  # with the values to quote
@@ -33,8 +35,10 @@ class Expression(NamedTuple):
 @cache
 def cases(draw: Callable[[Draw], Case], small: bool) -> list[Case]:
     rng = np.random.default_rng(7)
-    sizes = [size for size in _SMALL_SIZES for _ in range(4)] if small else SIZES
-    return [draw(Draw(rng, n, d, small)) for n, d in sizes]
+    if small:
+        return [draw(Draw(rng, n, d, small)) for n, d in _SMALL_SIZES for _ in range(4)]
+    wide = [*[0] * len(SIZES), *range(1, WIDE_COUNT + 1)]
+    return [draw(Draw(rng, n, d, wide=k)) for k, (n, d) in zip(wide, cycle(SIZES))]
 
 
 def instances(symbols: Symbols) -> list[Instance]:

@@ -16,17 +16,19 @@ class Draw(NamedTuple):
     """A source of random values for one instance, with n examples of d features.
 
     A `small` instance has small whole numbers, so that a student can check it by hand.
+    A `wide` one has symbols of unlike sizes, to reach both sides of any max or absolute value.
     """
 
     rng: np.random.Generator
     n: int
     d: int
     small: bool = False
+    wide: int = 0  # its number among the wide ones, from 1
 
     def real(self, *shape: int) -> Array:
         if self.small:
             return np.asarray(self.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], shape))
-        return self.rng.normal(0, 0.9, shape)
+        return self.rng.normal(0, self.rng.choice([0.3, 0.9, 2]) if self.wide else 0.9, shape)
 
     def positive(self, *shape: int) -> Array:
         if self.small:
