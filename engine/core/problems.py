@@ -89,6 +89,8 @@ class Picked:
 
     points: tuple[int, ...]
     mistakes: tuple[Mistake, ...] = ()
+    follows: Callable[..., Any] | None = None  # as for `Numbers`; it gives the points' numbers
+    is_single: bool = False  # whether the question says that there is just one
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class Placed:
     at: Pair
     within: float = 0.03
     mistakes: tuple[Mistake, ...] = ()
+    follows: Callable[..., Any] | None = None  # as for `Numbers`; it gives a place
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,7 @@ class Boundary:
     line: tuple[float, float, float]
     within: float = 0.03
     mistakes: tuple[Mistake, ...] = ()
+    follows: Callable[..., Any] | None = None  # as for `Numbers`; it gives a line's (a, b, c)
 
 
 Answer = Numbers | Expression | Picked | Placed | Boundary

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -70,6 +70,13 @@ class Entry:
         if 1e-9 < self.unit < 1 and self.exact is not None and abs(self.exact) < 1e9:
             return f"{self.plain:.{round(-math.log10(self.unit))}f}".replace("-", "−")
         return show(self.plain, min(17, max(self.digits, 8)))
+
+    def padded(self, unit: Fraction) -> "Entry":
+        """With zeros added as far as the place `unit`. With a unit of 0 it is exact."""
+        if self.quantity is None or self.unit <= unit:
+            return self
+        zeros = round(math.log10(self.unit / unit)) if unit and self.exact else 0
+        return replace(self, quantity=replace(self.quantity, unit=unit, digits=self.digits + zeros))
 
     def equals(self, true: Any) -> bool:
         """Whether it is `true` itself, and not a rounding of it."""

@@ -1,7 +1,7 @@
 """The blanks of a practice problem: each one's right answer, and how a typed answer is judged."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
@@ -20,7 +20,7 @@ from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Topic
 
 from .answers import is_finite
-from .checking import check
+from .checking import Precision, check
 from .reading import read_answer
 from .slips import Trials, differ
 from .verdict import Diagnosis
@@ -75,6 +75,23 @@ class Blank(ABC):
         )
 
 
+def followed(follows: Callable[..., Any] | None, earlier: Sequence[Any]) -> Any:
+    """What follows from a student's earlier answers, or None if they lead nowhere."""
+    if follows is None:
+        return None
+    try:
+        with np.errstate(all="ignore"):
+            value = follows(*earlier)
+    except _FROM_ODD_ANSWERS:
+        return None
+    return None if any(each != each for each in flatten(value)) else value
+
+
+def _is_tie(value: Any, decimals: int) -> bool:
+    """Whether it lies halfway between two roundings, so that either could be printed."""
+    return is_finite(value) and abs(float(value) * 10**decimals % 1 - 0.5) < 1e-6
+
+
 def _with_output(topic: Topic[Any, Any], compute: Any, compare: Comparison) -> Topic[Any, Any]:
     """The topic with one more output, on which all its slips can be tried."""
     asked = output("this answer", compare=compare)(lambda result: compute(result))
@@ -99,6 +116,7 @@ class NumberBlank(Blank):
             for name, advice, value in answer.mistakes
         )
         self._topic = replace(topic, slips=(*topic.slips, *own))
+        self._precision = None if self.compare.has_free_length else Precision(answer.decimals)
         self.instruction = self._instruction()
 
     @cached_property
@@ -113,11 +131,10 @@ class NumberBlank(Blank):
         return type(self.compare) is Comparison
 
     def _instruction(self) -> str:
-        values, decimals = flatten(self.right), self.answer.decimals
+        values, precision = flatten(self.right), self._precision
         if self.right is None or not all(map(is_finite, values)):
             return "Answer yes or no." if isinstance(self.right, bool | np.bool_) else ""
-        precision = "exactly" if decimals is None else f"to {counted(decimals, 'decimal')}"
-        if self.compare.has_free_length:
+        if precision is None:
             return "List them, separated by commas."
         if len(values) == 1:
             return f"Give it {precision}."
@@ -161,23 +178,22 @@ class NumberBlank(Blank):
             return np.array(values)
 
     def judge(self, text: str) -> Diagnosis:
-        return check(self._topic, self._state, self._name, text, self._ruled_out)
+        return check(self._topic, self._state, self._name, text, self._ruled_out, self._precision)
 
     def judge_following(self, text: str, earlier: Sequence[Any]) -> Diagnosis | None:
-        if self.answer.follows is None:
+        if (value := followed(self.answer.follows, earlier)) is None:
             return None
-        try:
-            with np.errstate(all="ignore"):
-                value = self.answer.follows(*earlier)
-        except _FROM_ODD_ANSWERS:
-            return None
-        if value is None or any(each != each for each in flatten(value)):
-            return None
-        bare = replace(self._topic, slips=())
-        return check(_with_output(bare, lambda _: value, self.compare), self._state, _ASKED, text)
+        topic = _with_output(replace(self._topic, slips=()), lambda _: value, self.compare)
+        return check(topic, self._state, _ASKED, text, precision=self._precision)
 
     def is_fair(self) -> bool:
-        """No slip may move the answer only slightly, or a rounded answer would be undecided."""
+        """No slip may move the answer only slightly, or a rounded answer would be undecided.
+
+        Nor may the answer lie on a rounding tie, where the key and the solution could differ.
+        """
+        decimals = self.answer.decimals
+        if decimals is not None and any(_is_tie(each, decimals) for each in flatten(self.right)):
+            return False
         values = [self.right, *(mistake.value for mistake in self.wrong)]
         if any(value is None for value in values):
             return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -23,6 +24,22 @@ from .reading import read_answer
 from .slips import Trials, differ
 from .verdict import BRACKETS_WANTED, Diagnosis
 
+# A slip that moves no entry by this share is lost in four digits, so the data do not expose it.
+_EXPOSED = 2e-3
+
+
+class Precision(NamedTuple):
+    """How precise a question asks its answer to be: to so many decimals, or with None exact."""
+
+    decimals: int | None
+
+    @property
+    def unit(self) -> Fraction:
+        return Fraction(0) if self.decimals is None else Fraction(1, 10**self.decimals)
+
+    def __str__(self) -> str:
+        return "exactly" if self.decimals is None else f"to {counted(self.decimals, 'decimal')}"
+
 
 class _Search(NamedTuple):
     """The outcome of trying some sets of slips."""
@@ -42,10 +59,18 @@ def find_output(topic: Topic[Any, Any], name: str) -> Output[Any]:
 
 
 def check(
-    topic: Topic[Any, Any], state: Settings, output: str, text: str, ruled_out: Collection[str] = ()
+    topic: Topic[Any, Any],
+    state: Settings,
+    output: str,
+    text: str,
+    ruled_out: Collection[str] = (),
+    precision: Precision | None = None,
 ) -> Diagnosis:
-    """Judge `text` as the value of `output`. The slips that are `ruled_out` are never blamed."""
-    found = _Checker(topic, state, output, text, ruled_out).diagnose()
+    """Judge `text` as the value of `output`. The slips that are `ruled_out` are never blamed.
+
+    With a `precision`, an answer that is rounded more coarsely is not correct.
+    """
+    found = _Checker(topic, state, output, text, ruled_out).diagnose(precision)
     if found.verdict in ("unexplained", "close") and state.caveat():
         return replace(found, message=f"{found.message}\n{state.caveat()}")
     return found
@@ -91,12 +116,12 @@ class _Checker:
             return values
         return self.output.compare.nearest(result, value, [entry.plain for entry in entries])
 
-    def diagnose(self) -> Diagnosis:
+    def diagnose(self, precision: Precision | None) -> Diagnosis:
         entries, values = self.entries, self.values
         if self.output.compare.accepts(self.result, [entry.plain for entry in entries]):
             found = Diagnosis("correct", "Correct.")
         elif values is not None and all(map(Entry.agrees, entries, values)):
-            found = self.judge_agreeing(values)
+            found = self.judge_to(precision, values) if precision else self.judge_agreeing(values)
         else:
             found = self.judge_wrong()
         found = replace(
@@ -116,6 +141,18 @@ class _Checker:
         is_long = min(len(right), 2 * len(self.entries)) >= CURVE_LENGTH
         return is_long and all(isinstance(value, float) for value in right)
 
+    def judge_to(self, precision: Precision, values: Sequence[Any]) -> Diagnosis:
+        """The answer is right to the digits typed. Those that it lacks are taken as zeros."""
+        is_shortened = any(entry.unit > 1 for entry in self.entries)  # as a spreadsheet's 2E+01
+        self.entries = [entry.padded(precision.unit) for entry in self.entries]
+        if all(map(Entry.agrees, self.entries, values)):
+            return self.judge_agreeing(values)
+        request = f"The answer is asked for {precision}."
+        if is_shortened or all(map(Entry.is_close, self.entries, values)):
+            return Diagnosis("undecided", f"Too few digits to decide. {request}")
+        found = self.judge_wrong()
+        return replace(found, message=f"{found.message}\n{request}")
+
     def judge_agreeing(self, values: Sequence[Any]) -> Diagnosis:
         """The answer is right to the digits typed, but those may be too few to tell."""
         if all(map(Entry.equals, self.entries, values)):
@@ -125,10 +162,17 @@ class _Checker:
             guesses = self.guesses(fits := self.search([(slip,) for slip in self.slips]).fits)
             lines = [f"Too few digits to decide{where}. Give more.", *guesses]
             return Diagnosis("undecided", "\n".join(lines), _names(fits))
-        if self.search([(slip,) for slip in self.slips]).fits:
+        fits = self.search([(slip,) for slip in self.slips]).fits
+        if any(self.is_exposed(slips, values) for slips in fits):
             message = "Too few digits to decide: a known slip fits as well as the right answer."
             return Diagnosis("undecided", f"{message} Give more.")
-        return Diagnosis("correct", "Correct, to the digits you gave.")
+        faint = "\nA known slip changes only later digits here, so it is not ruled out."
+        return Diagnosis("correct", f"Correct, to the digits you gave.{faint if fits else ''}")
+
+    def is_exposed(self, slips: Slips, values: Sequence[Any]) -> bool:
+        """Whether these slips move some entry of the right `values` within its first digits."""
+        theirs = self.lined_up(*self.trials.attempt(slips), self.entries)
+        return differ(theirs, values, _EXPOSED)
 
     def search(self, sets: Sequence[Slips]) -> _Search:
         fits: list[Slips] = []

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.arrays import Array, flatten
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import counted, plain
 from mlchalk.engine.core.problems import Boundary, Figure, Mistake, Picked, Placed
 
-from .blanks import Blank
+from .answers import is_finite
+from .blanks import Blank, followed
 from .reading import read_answer
 from .verdict import Diagnosis
 
@@ -56,6 +57,12 @@ class PictureBlank(Blank):
         message = "\n".join(["Not right.", "This slip gives your answer:", fits[0].advice])
         return Diagnosis("explained", message, tuple((mistake.name,) for mistake in fits))
 
+    def judge_following(self, text: str, earlier: Sequence[Any]) -> Diagnosis | None:
+        wanted = followed(self.answer.follows, earlier)
+        if wanted is None or not all(is_finite(e) and abs(e) < 1e100 for e in flatten(wanted)):
+            return None
+        return Diagnosis("correct", "Correct.") if self.matches(self.read(text), wanted) else None
+
     def _written(self, xy: Array) -> str:
         """A place, to a thousandth of the figure."""
         places = np.ceil(2.5 - np.log10(self._size)).astype(int)
@@ -65,7 +72,11 @@ class PictureBlank(Blank):
 
 class PickBlank(PictureBlank):
     answer: Picked
-    instruction = "Give their numbers, or write none."
+
+    def __init__(self, figure: Figure, answer: Picked) -> None:
+        super().__init__(figure, answer)
+        several = "Give their numbers, or write none."
+        self.instruction = "Give its number." if answer.is_single else several
 
     @property
     def right(self) -> frozenset[int]:
@@ -88,6 +99,8 @@ class PickBlank(PictureBlank):
         return bool(value == set(wanted))
 
     def remark(self, value: frozenset[int]) -> str:
+        if self.answer.is_single:
+            return "" if len(value) == 1 else "Give exactly one point."
         extra, missing = len(value - self.right), len(self.right - value)
         remarks = [f"{counted(extra, 'point')} of yours should be left out."] if extra else []
         return " ".join(
@@ -167,6 +180,8 @@ class LineBlank(PictureBlank):
         return np.array([y1 - y2, x2 - x1, x1 * y2 - x2 * y1])
 
     def matches(self, value: Any, wanted: Any) -> bool:
+        if np.hypot(*wanted[:2]) < 1e-100:  # weights of zero give no line
+            return False
         normal, offset = self._scaled(value)
         return bool(
             np.abs(self._ends_in_square(wanted) @ normal + offset).max() <= self.answer.within

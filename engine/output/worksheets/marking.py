@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError, listed, quoted
 from mlchalk.engine.core.numerals import counted, show
-from mlchalk.engine.core.problems import Numbers
+from mlchalk.engine.core.problems import Expression
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.core.tables import Table
 from mlchalk.engine.grading.practice import PracticeProblem
@@ -240,7 +240,7 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
         return Mark("carried" if found.is_carried else "correct")
     if found.verdict in FOR_A_PERSON:
         return Mark(found.verdict, remark=" ".join(found.message.split()))
-    may_follow = isinstance(answer, Numbers) and answer.follows
+    may_follow = not isinstance(answer, Expression) and answer.follows
     if may_follow and any(each.verdict == "unreadable" for each in earlier):
         return Mark("undecided", remark="It may follow from an earlier answer that is unreadable.")
     expected = [each.name for each in blank.wrong if (each.name,) in found.candidates]

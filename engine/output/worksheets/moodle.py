@@ -68,7 +68,8 @@ def _fields(blank: Blank) -> tuple[str, list[str]]:
             for points, is_right, advice in sets
         }
         field = _field("SHORTANSWER", ((text, *rest) for text, rest in spellings.items()))
-        return "Give their numbers in rising order, with commas between, or write none.", [field]
+        several = "Give their numbers in rising order, with commas between, or write none."
+        return blank.instruction if blank.answer.is_single else several, [field]
     choices = ((_escaped(each.html), each.is_right, each.advice) for each in quiz.options(blank))
     return "", [_field("MULTICHOICE_VS", choices)]
 

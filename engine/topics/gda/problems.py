@@ -216,7 +216,9 @@ def _linear_boundary(rng: np.random.Generator) -> Problem | None:
     line = Part(
         "Where is the boundary, on which the two classes are equally probable?",
         Boundary(
-            (w[0], w[1], b), mistakes=(Mistake("covariance-ignored", ignored, bisector(*means)),)
+            (w[0], w[1], b),
+            mistakes=(Mistake("covariance-ignored", ignored, bisector(*means)),),
+            follows=tuple,
         ),
         (
             "Which place between the means suits both classes equally?",

@@ -131,10 +131,14 @@ def _draw_line(rng: np.random.Generator) -> Problem | None:
         ),
         marks=2,
     )
+
+    def furthest(drawn: Array) -> tuple[int]:
+        return (1 + int(np.abs(drawn[0] * x + drawn[1] * y + drawn[2]).argmax()),)
+
     worst = 1 + int(np.abs(residuals).argmax())
     pick = Part(
-        "Which point or points add the most to the sum of squares?",
-        Picked((worst,)),
+        "Which point adds most to the sum of squares?",
+        Picked((worst,), follows=furthest, is_single=True),
         ("Compare how far the points are from the line.", "Measure each distance vertically."),
         (f"The residuals are ${tex(residuals)}$, so it is point {worst}.",),
     )

@@ -215,6 +215,11 @@ def _boundary(rng: np.random.Generator) -> Problem | None:
             f"That line passes through ${tex((-b / w1, 0), 3)}$ and ${tex((0, -b / w2), 3)}$.",
         ),
     )
+
+    def misclassified(drawn: Array) -> tuple[int, ...]:
+        towards_one = drawn * np.sign(drawn[:2] @ theta[:2])  # two points give a line no side
+        return numbers_of((X @ towards_one[:2] + towards_one[2] > 0) != y)
+
     wrong = numbers_of(is_wrong)
     swapped = Mistake(
         "sides-swapped",
@@ -223,7 +228,7 @@ def _boundary(rng: np.random.Generator) -> Problem | None:
     )
     picked = Part(
         "Which points does it misclassify?",
-        Picked(wrong, (swapped,)),
+        Picked(wrong, (swapped,), follows=misclassified),
         ("Which side of the boundary is predicted as 1?", "Compare each score's sign with $y$."),
         (f"The scores are ${tex(scores)}$. The sign is wrong at the points {show(wrong)}.",),
     )

@@ -306,7 +306,9 @@ def _boundary(rng: np.random.Generator) -> Problem | None:
     start = np.array([0, -b / w[1]] if b > 0 else [-b / w[0], 0])
     line = Part(
         "Where is the boundary, on which spam and ham are equally probable?",
-        Boundary((w[0], w[1], b), mistakes=(_NAMED["prior-left-out"].giving((*w, 0)),)),
+        Boundary(
+            (w[0], w[1], b), mistakes=(_NAMED["prior-left-out"].giving((*w, 0)),), follows=tuple
+        ),
         (
             "What is the log-odds on the boundary?",
             "Choose two values of $x_1$, and solve $w_1 x_1 + w_2 x_2 + b = 0$ for $x_2$.",

@@ -224,11 +224,18 @@ def _first_axis(rng: np.random.Generator) -> Problem | None:
         "to the line.",
         mean + long * (X[0, 0] - mean[0]) / long[0],
     )
+
+    def projected(drawn: Array) -> Array:
+        normal = drawn[:2]
+        return np.asarray(X[0] - normal * (normal @ X[0] + drawn[2]) / (normal @ normal))
+
     rebuilt = result.row_rebuilt
     placed = Part(
         "Where is example 1 when it is rebuilt from the first principal component alone?",
         Placed(
-            tuple(rebuilt), mistakes=(vertical, _NAMED["mean-not-added"].giving(rebuilt - mean))
+            tuple(rebuilt),
+            mistakes=(vertical, _NAMED["mean-not-added"].giving(rebuilt - mean)),
+            follows=projected,
         ),
         ("The rebuilt example lies on that line.", "It is the line's nearest point to example 1."),
         (f"The perpendicular from ${tex(X[0])}$ meets the line at ${tex(rebuilt)}$.",),

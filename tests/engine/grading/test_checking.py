@@ -186,3 +186,21 @@ def test_a_property_may_be_answered_by_its_name(name, output, yes, no):
     holds = getattr(topic.result(topic.start()), output)
     verdicts = [checking.check(topic, topic.start(), output, text).verdict for text in (yes, no)]
     assert [verdict == "correct" for verdict in verdicts] == [holds, not holds]
+
+
+def test_a_slip_that_the_data_do_not_expose_does_not_hold_up_a_right_answer():
+    topic = topics.load("k-means")
+    inertia = topic.result(topic.start()).inertia
+    for decimals in (2, 4):
+        found = checking.check(topic, topic.start(), "inertia", f"{inertia:.{decimals}f}")
+        assert found.verdict == "correct" and "not ruled out" in found.message
+    found = checking.check(topic, topic.start(), "inertia", f"{inertia:.6f}")
+    assert found.verdict == "correct" and "slip" not in found.message
+
+
+def test_a_slip_that_one_more_digit_would_show_leaves_the_answer_undecided():
+    right = GDA.result(STATE).probe_probability
+    near = type("Near", (GDA.result,), {"probe_probability": round(right, 2)})
+    topic = replace(GDA, slips=(Slip("near", near, "You rounded on the way."),))
+    found = checking.check(topic, STATE, "probe_probability", f"{right:.2f}")
+    assert found.verdict == "undecided" and "known slip" in found.message

@@ -7,7 +7,7 @@ import pytest
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
-from mlchalk.engine.core.problems import Numbers
+from mlchalk.engine.core.problems import Expression
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.grading import practice
 from mlchalk.engine.output import math_text
@@ -69,7 +69,7 @@ def test_a_later_part_follows_from_the_right_earlier_answers(problems):
     followed = 0
     for drawn in (each for draws in problems for each in draws):
         for index, (part, blank) in enumerate(zip(drawn.problem.parts, drawn.blanks, strict=True)):
-            if isinstance(part.answer, Numbers) and part.answer.follows:
+            if not isinstance(part.answer, Expression) and part.answer.follows:
                 earlier = [each.right_as_read() for each in drawn.blanks[:index]]
                 found = blank.judge_following(blank.typed(blank.right), earlier)
                 assert found and found.verdict == "correct", (drawn.kind, index)
