@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mlchalk.engine.core.arrays import Array, Pair, frozen
 from mlchalk.engine.core.errors import InputError
-from mlchalk.engine.core.numerals import lowered
+from mlchalk.engine.core.numerals import counted, lowered
 
 from . import splits
 
@@ -281,6 +281,11 @@ class Dataset:
         rows = splits.held_out_rows(whole, share, seed)
         if not share:
             return whole
+        if 0 < len(whole) == len(rows):
+            raise InputError(
+                f"Holding out {100 * share:.3g}% of {counted(len(whole), 'example')} leaves none "
+                "to train on: hold out less, or add examples."
+            )
         test = whole.taken(rows) if len(rows) else None
         data = whole.training_on(np.delete(np.arange(len(whole)), rows), test)
         return replace(data, hold_out=HoldOut(share, seed, tuple(rows.tolist())))

@@ -230,7 +230,10 @@ def _generator_dialog(tools: PointTools) -> Dialog:
         chosen = dialog.values
         points = kind.shapes[chosen.shape](chosen.count, chosen.noise, chosen.seed)
         split = tools.canvas.points.hold_out
-        tools.replaced.emit(points.held_out(split.share, split.seed) if split else points)
+        try:
+            tools.replaced.emit(points.held_out(split.share, split.seed) if split else points)
+        except InputError as error:
+            tools.canvas.refused.emit(str(error))
 
     dialog = FormDialog(tools, "Generate points", GeneratorSettings())
     dialog.changed.connect(make)

@@ -75,3 +75,10 @@ def test_a_cancelled_fold_stops_at_once_and_is_done_again_later():
         experiment.advance()
     assert not finished and not experiment.done
     assert experiment.finish().total.errors == TOPIC.result(state).cv_errors
+
+
+def test_a_hold_out_that_takes_every_row_is_named_as_the_cause():
+    state = TOPIC.with_data(STATE, POINTS.taken(np.arange(4)))
+    assert len(state.changed({"hold_out": 0.8}).points) == 1
+    with pytest.raises(InputError, match="90% of 4 examples leaves none to train on"):
+        state.changed({"hold_out": 0.9})

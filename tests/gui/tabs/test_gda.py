@@ -49,3 +49,11 @@ def test_sharing_the_covariance_of_many_features_lowers_the_test_error(open_tab)
     tab.press("shared_covariance")
     assert f"Test: {tab.result.test_errors} of 40" in tab.view.validation.errors.text
     assert tab.result.test_errors < before
+
+
+def test_too_few_generated_points_for_the_hold_out_are_refused(open_tab):
+    tab = open_tab("gda")
+    tab.page.plot_area.edit({"hold_out": 0.9})
+    tab.press("generate")
+    tab.type("count", "4")
+    assert "leaves none to train on" in tab.sentence and len(tab.state.points)
