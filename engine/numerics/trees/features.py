@@ -10,6 +10,8 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.dataset import Dataset
 
+_SLACK = 1e-8  # of the distance from a threshold to the next training value
+
 
 def category_names(data: Dataset, feature: int) -> tuple[str, ...]:
     """A categorical feature's values, then "?" for a missing one. A number has none."""
@@ -62,6 +64,16 @@ def class_table(branch: Array, y: Array, k: int, weights: Array | None = None) -
     """The count, or the weight, of each class in each branch (branches, k)."""
     size = k * max(2, branch.max() + 1)
     return np.bincount(branch * k + y, weights, size).reshape(-1, k)
+
+
+def left_limits(low: Array, high: Array) -> Array:
+    """The largest value that goes left: the midpoint, and anything that only rounding puts above.
+
+    Standardised values are not short decimals, so a value that is halfway between two others on
+    paper can come out on either side of their computed midpoint.
+    """
+    middle = midpoints(low, high)
+    return np.asarray(middle + _SLACK * (high - middle))
 
 
 def midpoints(low: Array, high: Array) -> Array:

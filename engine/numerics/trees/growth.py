@@ -7,7 +7,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 
-from .features import Features, branches, midpoints
+from .features import Features, branches, left_limits, midpoints
 from .nodes import BRANCHES, Trees
 from .search import Members, Splits, best_splits
 
@@ -61,12 +61,13 @@ def grow(
         keys = keys[above] if seeds is None else _hashed(keys[above] + branch.astype(np.uint64))
     parent, branch, depths, counts = map(np.concatenate, zip(*levels, strict=True))
     feature, threshold = np.full(len(parent), -1), np.full(len(parent), np.nan)
-    is_tied = np.zeros(len(parent), bool)
+    left_limit, is_tied = threshold.copy(), np.zeros(len(parent), bool)
     if made:
         splits = Splits.joined(made)
         feature[splits.node], is_tied[splits.node] = splits.feature, splits.is_tied
         threshold[splits.node] = midpoints(splits.low, splits.high)
-    return Trees(count, parent, branch, depths, counts, feature, threshold, is_tied)
+        left_limit[splits.node] = left_limits(splits.low, splits.high)
+    return Trees(count, parent, branch, depths, counts, feature, threshold, left_limit, is_tied)
 
 
 def _hashed(keys: Array) -> Array:

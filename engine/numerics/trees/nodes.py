@@ -26,6 +26,7 @@ class Trees:
     counts: Array  # (nodes, k), the training examples of each class
     feature: Array  # −1 for a leaf
     threshold: Array  # NaN for a leaf, and for a split on a category
+    left_limit: Array  # the threshold, with room for the rounding of a value that is on it
     is_tied: Array  # whether another split of the node is as good
 
     def __len__(self) -> int:
@@ -99,7 +100,7 @@ class Trees:
         while len(kept := np.flatnonzero((feature := self.feature[nodes]) >= 0)):
             if len(kept) < len(nodes):
                 moving, nodes, feature = moving[kept], nodes[kept], feature[kept]
-            branch = branches(values[offsets[moving] + feature], self.threshold[nodes])
+            branch = branches(values[offsets[moving] + feature], self.left_limit[nodes])
             nodes = self.child(nodes, branch)
             if self._edges is not None:
                 moving, nodes = moving[nodes >= 0], nodes[nodes >= 0]

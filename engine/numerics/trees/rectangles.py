@@ -51,7 +51,8 @@ def node_rectangles(trees: Trees, plane: Plane) -> tuple[Array, Rectangles]:
         threshold, axis = trees.threshold[above], axis_of[feature]
         branch = np.arange(len(kept)) - (fan.cumsum() - fan).repeat(fan)
         if plane.is_slice:
-            branch = np.where(axis < 0, branches(anchor[feature], threshold), branch)
+            taken = branches(anchor[feature], trees.left_limit[above])
+            branch = np.where(axis < 0, taken, branch)
         cut = np.flatnonzero((axis >= 0) & ~np.isnan(threshold))
         edges[cut, 2 * axis[cut] + 1 - branch[cut]] = threshold[cut]
         if has_categories:

@@ -7,7 +7,13 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.trees.features import Features, branches, class_table, midpoints
+from mlchalk.engine.numerics.trees.features import (
+    Features,
+    branches,
+    class_table,
+    left_limits,
+    midpoints,
+)
 from mlchalk.engine.numerics.trees.nodes import Trees
 
 TIE = 1e-12  # two sums of weights that agree to this share of themselves are equal
@@ -146,5 +152,6 @@ def as_trees(stumps: Sequence[Stump], k: int) -> Trees:
         counts=np.eye(k, dtype=np.uint16)[np.concatenate([roots, *labels])],
         feature=padded(np.array(feature), -1),
         threshold=padded(midpoints(np.array(low), np.array(high)), np.nan),
+        left_limit=padded(left_limits(np.array(low), np.array(high)), np.nan),
         is_tied=padded(np.array(is_tied), False),
     )

@@ -9,6 +9,7 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 from sklearn.tree import DecisionTreeClassifier
 
+from mlchalk.engine import topics
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
@@ -113,6 +114,17 @@ def test_a_threshold_is_the_midpoint_on_paper():
     low = np.array([1.0, -1e-320, 5e11])
     high = np.nextafter(low, np.inf)
     assert ((low <= midpoints(low, high)) & (midpoints(low, high) < high)).all()
+
+
+@pytest.mark.parametrize("topic", ["trees", "ensembles"])
+@pytest.mark.parametrize("offset", [0, 2000])
+def test_a_standardised_point_on_a_midpoint_goes_left(topic, offset):
+    topic = topics.load(topic)
+    for tenths in range(1, 30):
+        x = offset + np.array([tenths, tenths + 2, 77, tenths + 1, tenths + 1.001]) / 10
+        test = labelled(x[3:, None], np.array([0, 1]), 2)
+        points = replace(labelled(x[:3, None], np.array([0, 1, 1]), 2), test=test).standardised()
+        assert topic.result(topic.state().changed({"points": points})).test_errors == 0
 
 
 def test_categories_split_into_all_their_values_and_a_missing_one():
