@@ -1,13 +1,16 @@
 """The stages of a student's program that evaluates a classifier from its scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.numerals import counted, show
-from mlchalk.engine.runs.findings import Finding, Picture, absent, right
+from mlchalk.engine.core.settings import Settings
+from mlchalk.engine.core.topic import Topic
+from mlchalk.engine.runs.findings import Finding, Picture, RunReport, absent, right
 from mlchalk.engine.runs.on_examples import DATA_ROLES, OnExamples
 from mlchalk.engine.runs.program import stage
 from mlchalk.engine.runs.run import Role
@@ -15,6 +18,7 @@ from mlchalk.engine.runs.stored import Stored
 from mlchalk.engine.runs.values import Outcome, combined, unless_caused
 
 from .result import Counts, Result
+from .state import State
 
 CONFUSION = Role("confusion", "the confusion matrix", "c|cm|conf(usion)?(mat(rix)?)?")
 CELLS = {
@@ -34,6 +38,7 @@ FPR = Role("fpr", "the ROC curve's x", "(roc)?(fprs?|falsepositiverates?)(list|v
 TPR = Role("tpr", "the ROC curve's y", "(roc)?(tprs?|truepositiverates?)(list|values)?|rocy")
 AUC = Role("auc", "the AUC", "(roc)?(auc|area)(roc|score)?|auroc")
 AP = Role("average_precision", "the average precision", "ap|(avg|average|mean)prec(ision)?(score)?")
+_ONCE = {"negative_copies": 1, "positive_copies": 1}
 
 
 class Stages(OnExamples[Result]):
@@ -44,6 +49,31 @@ class Stages(OnExamples[Result]):
     not_data = (*(role.usual_names for role in roles[2:]), "thr(esh(old)?)?s?|precisions|recalls")
     _curve: tuple[Array, Array] | None = None  # their ROC curve, from left to right
     _unusable = ""  # a stage whose values cannot be carried on
+
+    @classmethod
+    def judge(
+        cls,
+        topic: Topic[Any, Result],
+        state: Settings,
+        arrays: Sequence[Stored],
+        chosen: Mapping[str, str],
+    ) -> RunReport:
+        """The data lists each example once, so a program may be right to count it only once."""
+        assert isinstance(state, State)
+        report = super().judge(topic, state, arrays, chosen)
+        if not state.copying or report.verdict == "correct":
+            return report
+        plain = super().judge(topic, state.changed(_ONCE), arrays, chosen)
+        if _faults(plain) >= _faults(report):
+            return report
+        text = f"This is right if each example counts once, as the data lists it. {state.copying}"
+        stages = (
+            once._replace(finding=Finding("unsure", text, settings=_ONCE))
+            if once.finding.status == "right" != copied.finding.status
+            else once
+            for once, copied in zip(plain.stages, report.stages, strict=True)
+        )
+        return replace(plain, stages=tuple(stages))
 
     @property
     def _has_counts(self) -> bool:
@@ -227,6 +257,12 @@ class Stages(OnExamples[Result]):
         return Picture(
             "The ROC curve", "false positive rate", "true positive rate", ours, self._curve
         )
+
+
+def _faults(report: RunReport) -> int:
+    """A count of the stages that are not right, in which one with no known cause counts twice."""
+    findings = (each.finding for each in report.stages)
+    return sum(1 if f.cause else 2 for f in findings if f.status not in ("right", "absent"))
 
 
 def _are_vertices(x: Array, y: Array, across: Array, up: Array, room: float) -> Array:

@@ -64,6 +64,16 @@ class State(Settings):
         origin = self.points.origin
         return f"{origin[0].upper()}{origin[1:]}." if origin.startswith(_FROM_A_TAB) else ""
 
+    @property
+    def copying(self) -> str:
+        """Which examples count more than once, if any do."""
+        copies = {"negative": self.negative_copies, "positive": self.positive_copies}
+        counts = [f"each {name} {times:,} times" for name, times in copies.items() if times > 1]
+        return f"This tab counts {' and '.join(counts)}." if counts else ""
+
+    def caveat(self) -> str:
+        return self.copying and f"{self.copying} Its data lists each example once."
+
     def validated(self, changed: frozenset[str]) -> Self:
         if self.points.test is not None:
             raise InputError("Nothing is trained here: open the test scores as the data.")

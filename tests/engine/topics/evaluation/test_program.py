@@ -99,3 +99,27 @@ def test_two_decimal_places_are_right_only_if_they_round_the_right_value():
 def test_a_curve_of_the_predicted_classes_is_named():
     fpr, tpr, _ = metrics.roc_curve(Y, S >= 0.5)
     assert judged({"scores": S, "y": Y, "fpr": fpr, "tpr": tpr}).wrong_stages == ["curve"]
+
+
+def test_a_program_that_counts_each_row_once_is_told_that_the_tab_does_not():
+    state = TOPIC.start("imbalance")
+    y, scores = state.points.target, state.points.x
+
+    def run(weights):
+        predicted, weighted = scores >= state.threshold, {"sample_weight": weights}
+        return {
+            "scores": scores,
+            "y": y,
+            "cm": metrics.confusion_matrix(y, predicted, **weighted),
+            "precision": metrics.precision_score(y, predicted, **weighted),
+            "ap": metrics.average_precision_score(y, scores, **weighted),
+            "auc": metrics.roc_auc_score(y, scores, **weighted),
+        }
+
+    report = check_run(TOPIC, state, run(None))
+    assert (report.verdict, report.wrong_stages) == ("undecided", [])
+    assert "counts each negative 10 times" in report.stages[2].finding.text
+    assert check_run(TOPIC, state.changed(report.settings), run(None)).verdict == "correct"
+    assert check_run(TOPIC, state, run(10 - 9 * y)).verdict == "correct"
+    for weights in (None, 10 - 9 * y):
+        assert check_run(TOPIC, state, run(weights) | {"auc": 0.6123}).wrong_stages == ["auc"]
