@@ -10,6 +10,7 @@ from scipy.special import xlogy
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.runs.rounded_by_hand import as_rounded
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.stored import Stored
@@ -107,18 +108,36 @@ class Consistency(Recognition):
     def _iteration_in(self, result: Result) -> int | None:
         """The iteration of this run that their parameters equal, in any order."""
         assert self.mixture is not None
-        taken = filter(None, map(self.run.taken_for, (MIXING, MEANS, SPREADS)))
-        unit = 3 * max(as_rounded(each).unit for each in taken)
         mixtures = result.run.mixtures
         for iteration in reversed(range(1, len(mixtures))):
             apart = np.abs(self.mixture.means[:, None] - mixtures[iteration].means).sum(axis=2)
             order = linear_sum_assignment(np.nan_to_num(apart))[1]
-            if all(
-                theirs.shape == ours.shape
-                and np.allclose(theirs, ours[order], 0, unit + self.precision * np.abs(ours).max())
-                for theirs, ours in zip(self.mixture, mixtures[iteration], strict=True)
-            ):
+            if self._is_theirs(Mixture(*(each[order] for each in mixtures[iteration]))):
                 return iteration
+        return None
+
+    @cached_property
+    def _unit(self) -> float:
+        taken = filter(None, map(self.run.taken_for, (MIXING, MEANS, SPREADS)))
+        return 3 * max(as_rounded(each).unit for each in taken)
+
+    def _is_theirs(self, mixture: Mixture) -> bool:
+        """Whether their parameters are these, but for rounding."""
+        assert self.mixture is not None
+        return all(
+            theirs.shape == ours.shape
+            and np.allclose(theirs, ours, 0, self._unit + self.precision * np.abs(ours).max())
+            for theirs, ours in zip(self.mixture, mixture, strict=True)
+        )
+
+    @cached_property
+    def earlier(self) -> Mixture | None:
+        """Saved parameters from which one right iteration gives their last ones."""
+        result = self.theirs()
+        for before in self.earlier_mixtures():
+            checkpoint()
+            if self._is_theirs(result.m_step(self.e_step(result, before), before)):
+                return before
         return None
 
     @cached_property

@@ -1,6 +1,8 @@
 """Finding the responsibilities and the parameters of a mixture among a run's arrays."""
 
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -29,6 +31,7 @@ HEIGHT = Role(
     "the log-likelihood",
     "(lls?|logl|loglik(e(lihood)?)?s?|likelihoods?)(hist(ory)?|list|trace)?",
 )
+_MAX_EARLIER = 2  # arrays that are tried as the earlier value of each parameter
 
 
 class Recognition(OnPoints[Result]):
@@ -134,9 +137,12 @@ class Recognition(OnPoints[Result]):
         else:
             return None
         mixture = Mixture(mixing / mixing.sum(), self.found_means[1], spreads)
+        return mixture if self._has_density(mixture) else None
+
+    def _has_density(self, mixture: Mixture) -> bool:
         if not all(np.isfinite(each).all() for each in mixture) or mixture.mixing.min() <= 0:
-            return None
-        return None if singular_components(mixture, self.theirs().floors) else mixture
+            return False
+        return not singular_components(mixture, self.theirs().floors)
 
     @cached_property
     def mixture(self) -> Mixture | None:
@@ -144,6 +150,41 @@ class Recognition(OnPoints[Result]):
         if self.state.covariance == "fixed":
             return self._mixture_with(np.full((self.k, self.X.shape[1]), self.state.sigma**2))
         return self._mixture_with(self.found_spreads[1]) if self.found_spreads else None
+
+    def _others(self, role: Role, now: Array, read: Callable[[Array], Array | None]) -> list[Array]:
+        """The few arrays, or last entries of lists, that are nearest to `now` without being it."""
+        found: dict[bytes, Array] = {}
+        taken = self.run.taken_for(role)
+        for stored in self.run.arrays if taken else ():
+            if taken and stored.is_dense and taken.shape in (stored.shape, stored.shape[1:]):
+                entries = [stored.values] if stored.shape == taken.shape else stored.values[-2:]
+                for values in map(read, entries):
+                    if values is not None and values.shape == now.shape and (values != now).any():
+                        found[values.tobytes()] = values
+        nearest = sorted(found.values(), key=lambda values: np.abs(values - now).sum())
+        return [*nearest[:_MAX_EARLIER], now]
+
+    def earlier_mixtures(self) -> Iterator[Mixture]:
+        """What the run holds that could be their parameters before the last iteration."""
+        if self.mixture is None or self.found_means is None:
+            return
+        is_transposed = not np.array_equal(
+            self.found_means[0].values.ravel(), self.mixture.means.ravel()
+        )
+
+        def as_means(values: Array) -> Array:
+            return (values.T if is_transposed else values).reshape(self.k, -1)
+
+        def as_spreads(values: Array) -> Array | None:
+            return self._as_spreads(values**2 if self.are_deviations else values)
+
+        for parameters in product(
+            self._others(MIXING, self.mixture.mixing, np.asarray),
+            self._others(MEANS, self.mixture.means, as_means),
+            self._others(SPREADS, self.mixture.spreads, as_spreads),
+        ):
+            if self._has_density(mixture := Mixture(*parameters)):
+                yield mixture
 
     @staticmethod
     def e_step(result: Result, mixture: Mixture) -> Array:

@@ -2,7 +2,8 @@
 
 A run holds the last responsibilities and the last parameters. One of them was computed from the
 other, so either the E step or the M step can be judged exactly. The other step holds only as nearly
-as EM has converged, unless the run followed this tab's own.
+as EM has converged, and a small bug looks just the same. It is right only at an exact fixed point,
+or if the run followed this tab's own, or if it also holds the parameters of one iteration earlier.
 """
 
 from dataclasses import replace
@@ -16,6 +17,7 @@ from mlchalk.engine.runs import pictures
 from mlchalk.engine.runs.find_features import FEATURES
 from mlchalk.engine.runs.findings import Finding, Picture, absent, right
 from mlchalk.engine.runs.program import stage
+from mlchalk.engine.runs.rounded_by_hand import as_rounded
 from mlchalk.engine.runs.run import Role
 from mlchalk.engine.runs.values import difference, judge_values, unless_caused
 from mlchalk.engine.topics.mixtures.fast import Mixture
@@ -23,9 +25,17 @@ from mlchalk.engine.topics.mixtures.fast import Mixture
 from .consistency import Consistency
 from .recognition import HEIGHT, MEANS, MIXING, SPREADS, WEIGHTS
 
-# Gaps that count as converged: the first always, and the second if the likelihood has stopped too.
+# Gaps that stopping early often leaves: the first always, the second if the likelihood has stopped.
 _CONVERGED, _NEARLY_CONVERGED = 2e-3, 0.03
-_TO_SETTLE = "Run EM until it has converged, or from this tab's start, and the run will show which."
+_TO_SETTLE = (
+    "To show which, also save the parameters from before the last iteration, as pi_old, mu_old and "
+    "Sigma_old. Or run EM until nothing moves, or from this tab's start."
+)
+_ONLY_NEAR = Finding(
+    "unsure",
+    "They nearly follow from your other arrays. Stopping EM early leaves such a gap, and so does a "
+    f"small bug. {_TO_SETTLE}",
+)
 
 
 class Stages(Consistency):
@@ -34,7 +44,7 @@ class Stages(Consistency):
 
     def _judge(self, role: Role) -> Finding:
         found = self._compare(role)
-        if found.status != "right":
+        if found.status != "right" and found is not _ONLY_NEAR:
             self.fault = self.fault or role.label
         return found
 
@@ -53,25 +63,33 @@ class Stages(Consistency):
                 return right(f"They are right, given the fault in {followed.role.label}.")
             count = counted(followed.iteration, "iteration")
             return right(f"They are those of this tab's run, after {count}.")
+        if self._is_from_earlier(role):
+            return right("One right iteration from your earlier parameters gives them.")
         slips = {
             advice: check.gap(each) for advice, each in self.under_slips(check.compute).items()
         }
         nearest = min(slips, key=slips.__getitem__)
         if slips[nearest] <= max(self.precision, gap / 30):
             return Finding("wrong", text, nearest)
-        if gap <= _CONVERGED:
-            return right("They agree with your other arrays, as nearly as EM has converged.")
         if found := self._beyond_convergence(role, text):
             return found
-        if gap <= _NEARLY_CONVERGED and self.has_converged and slips[nearest] > 0.8 * gap:
-            return right("They agree with your other arrays, as nearly as EM has converged.")
+        if gap <= _CONVERGED or (gap <= _NEARLY_CONVERGED and self.has_converged):
+            return _ONLY_NEAR
         return Finding("unsure", f"{text} That is a fault, or EM has not converged. {_TO_SETTLE}")
+
+    def _is_from_earlier(self, role: Role) -> bool:
+        if self.earlier is None:
+            return False
+        R = self.e_step(self.theirs(), self.earlier)
+        after = self.theirs().m_step(R, self.earlier)
+        wanted = {WEIGHTS: R, MIXING: after.mixing, MEANS: after.means, SPREADS: after.spreads}
+        return self.checks[role].gap(wanted[role]) <= self.precision
 
     def _beyond_convergence(self, role: Role, text: str) -> Finding | None:
         """The finding on a difference that stopping early cannot account for."""
         fitted = [gap for other, gap in self.gaps.items() if other not in (role, WEIGHTS)]
         if role != WEIGHTS:
-            if fitted and self.gaps[role] > 100 * max(fitted):
+            if fitted and self.gaps[role] > max(_CONVERGED, 100 * max(fitted)):
                 return Finding("wrong", text, self._cause_in_m_step(role))
             return None
         # A right E step makes the bound touch the likelihood, and a right M step then raises it.
@@ -130,7 +148,13 @@ class Stages(Consistency):
             return found
         if MIXING not in self.checks:
             return absent("mixing shares that can be judged")
-        return self._judge(MIXING)
+        found = self._judge(MIXING)
+        if found.status == "right" and self.found_mixing:
+            stored, shares = self.found_mixing
+            if abs(shares.sum() - 1) > self.precision + self.k * as_rounded(stored).unit:
+                text = f"They sum to {show(shares.sum(), 6)}. That is a fault, or else rounding."
+                return Finding("unsure", f"{text} Save them with all their digits.")
+        return found
 
     @stage("Means")
     def means(self) -> Finding:
@@ -168,6 +192,10 @@ class Stages(Consistency):
         if followed := self.followed:
             heights = followed.result.run.log_likelihoods
             before["It is the value before the last M step."] = heights[followed.iteration - 1]
+        if self.earlier:
+            result = self.theirs()
+            height = result.total(result.log_joint(result.XT, self.earlier))
+            before["It is that of your earlier parameters."] = height
         is_settled = max(self.gaps.values(), default=1) <= _CONVERGED
         wanted, is_stopped = self.height(self.theirs()), self.has_converged and not self.fault
         found, value, _ = judge_values(
@@ -175,7 +203,7 @@ class Stages(Consistency):
             HEIGHT,
             wanted,
             lambda: self.under_slips(self.height),
-            share=1e-4 if is_settled else self.precision,
+            share=self.precision,
             also_right=before,
             among=self.numbers(HEIGHT),
         )
@@ -183,11 +211,11 @@ class Stages(Consistency):
             return self._judge_climb() or found
         if found.status != "wrong" or (found.cause and not (followed and followed.role)):
             return found
-        if is_stopped and not is_settled and 0 <= wanted - value <= 2e-3 * len(self.X):
-            return right("It is just under the final value, as one from before the last M step is.")
-        if is_settled or is_stopped or followed:
+        is_just_under = not followed and 0 <= wanted - value <= 2e-3 * len(self.X)
+        if (is_settled or is_stopped or followed) and not is_just_under:
             return unless_caused(found, self.fault)
-        return Finding("unsure", f"{found.text} It may be from before the last M step.")
+        text = f"{found.text} It may be from before the last M step. Save it after that step too."
+        return self._judge_climb() or Finding("unsure", text)
 
     def _judge_climb(self) -> Finding | None:
         """The first fall in their list of log-likelihoods."""

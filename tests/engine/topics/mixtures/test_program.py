@@ -9,19 +9,27 @@ from mlchalk.engine.topics.mixtures import TOPIC, algorithm
 STATE = TOPIC.start("steps")
 
 
-def program(bug="", iterations=60, shift=0.0):
+def program(bug="", iterations=60, shift=0.0, keeps=""):
     X, mus = STATE.points.X[::-1], np.array(STATE.start)[::-1] + shift
     phi, sigmas, lls = np.ones(3) / 3, [np.eye(2)] * 3, []
+    history = []
     for _ in range(iterations):
+        history.append((phi, mus, sigmas))
         w = np.array([multivariate_normal(m, s).pdf(X) for m, s in zip(mus, sigmas, strict=True)]).T
         w = w if bug == "no shares" else w * phi
         lls.append(np.log(w.sum(axis=1)).sum() / (len(X) if bug == "mean" else 1))
+        w = w**1.01 if bug == "sharpened" else w
         w = w / (w.sum(axis=0) if bug == "wrong axis" else w.sum(axis=1, keepdims=True))
         N = w.sum(axis=0)
         phi, mus = N / N.sum(), w.T @ X / N[:, None]
         divisor = N - 1 if bug == "unbiased" else N * (1.2 if bug == "shrunk" else 1)
         sigmas = [(w[:, j] * (X - mus[j]).T) @ (X - mus[j]) / divisor[j] for j in range(3)]
-    return {"X": X, "w": w, "phi": phi, "mus": mus, "sigmas": sigmas, "lls": lls}
+    kept = {
+        "": {},
+        "old": dict(zip(("pi_old", "mu_old", "Sigma_old"), history[-1], strict=True)),
+        "history": {"history": [*history, (phi, mus, sigmas)]},
+    }
+    return kept[keeps] | {"X": X, "w": w, "phi": phi, "mus": mus, "sigmas": sigmas, "lls": lls}
 
 
 def judged(run):
@@ -34,9 +42,9 @@ def test_a_right_program_is_right_if_it_converged_or_followed_the_tab():
     assert judged(program(iterations=4, shift=0.3)).verdict == "undecided"
 
 
-def test_scikit_learn_is_right():
+def test_scikit_learn_is_right_at_a_fixed_point():
     X = STATE.points.X
-    model = GaussianMixture(3, random_state=0, tol=1e-8).fit(X)
+    model = GaussianMixture(3, random_state=0, tol=1e-12).fit(X)
     run = {"X": X, "weights": model.weights_, "means": model.means_, "covs": model.covariances_}
     assert (
         judged(run).verdict == judged(run | {"resp": model.predict_proba(X)}).verdict == "correct"
@@ -64,11 +72,33 @@ def test_a_slip_is_found_before_convergence_from_the_start_of_the_tab():
     assert (report.wrong_stages, report.verdict) == (["responsibilities"], "explained")
 
 
-def test_scikit_learn_is_right_at_its_own_tolerance():
+def test_scikit_learn_is_undecided_at_its_own_tolerance():
     X = STATE.points.X
     model = GaussianMixture(3, random_state=0).fit(X)
     run = {"X": X, "weights": model.weights_, "means": model.means_, "covs": model.covariances_}
-    assert judged(run | {"resp": model.predict_proba(X)}).verdict == "correct"
+    report = judged(run | {"resp": model.predict_proba(X)})
+    assert report.verdict == "undecided"
+    assert any("mu_old" in each.finding.text for each in report.stages)
+
+
+@pytest.mark.parametrize("keeps", ["old", "history"])
+@pytest.mark.parametrize("iterations", [4, 15])
+def test_the_parameters_before_the_last_iteration_settle_a_right_run(keeps, iterations):
+    assert judged(program("", iterations, 0.3, keeps)).verdict == "correct"
+
+
+@pytest.mark.parametrize("keeps", ["", "old", "history"])
+def test_a_small_unknown_bug_is_never_right(keeps):
+    run = program("sharpened", shift=0.3, keeps=keeps)
+    del run["lls"]
+    assert judged(run).verdict == "undecided"
+    del run["w"]
+    assert judged(run).verdict != "correct"
+
+
+def test_shares_that_only_nearly_sum_to_one_are_not_right():
+    run = program()
+    assert judged(run | {"phi": 0.995 * run["phi"]}).verdict == "undecided"
 
 
 def test_standard_deviations_and_numbered_arrays_are_read():
