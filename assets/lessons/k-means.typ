@@ -5,7 +5,7 @@ _Clustering_ groups examples that have no labels. k-means keeps $k$ _centres_ $m
 gives each example $x_i$ a cluster $c_i$. It lowers the _inertia_
 $ J = sum_(i=1)^n norm(x_i - mu_(c_i))^2. $
 
-#now(() => if v.inertia == none [There are #v.n examples and #v.k centres. Step forward to assign them.] else [
+#now(() => if v.inertia == none [There are #v.n examples and #v.k centres. No example is assigned yet.] else [
   After step #v.step, $J = #num(v.inertia)$.
 ])
 

@@ -36,7 +36,7 @@ With entropy this is the _information gain_, which is the mutual information of 
   )
   #if s.more_branches > 0 [Branches that are not listed: #s.more_branches.]
   $ "gain" = #num(s.before) - #num(s.after) = #num(s.gain) $
-] else [Node #v.node is a leaf. Click a node that asks a question to see its gain.])
+] else [Node #v.node is a leaf. Only a node that asks a question has a gain.])
 
 A category gets one branch for each value. A number is split by $x_j <= t$. The gain changes only when
 $t$ passes an example, so it is enough to try the midpoints between neighbouring values. Each branch is

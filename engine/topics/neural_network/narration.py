@@ -98,7 +98,7 @@ def _step_sentence(result: Result, trace: Trace, step: int) -> str:
         label = state.points.cells(state.followed - 1)[-1]
         return (
             f"Example {state.followed:,} has the inputs {_listed(trace.x)} and the target y = "
-            f"{_listed(trace.y)}, for class {str(label)[:30]}. Step forward."
+            f"{_listed(trace.y)}, for class {str(label)[:30]}."
         )
     if step < depth:
         z, a = _listed(trace.z[step - 1]), _listed(trace.a[step - 1])

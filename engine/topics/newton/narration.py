@@ -56,7 +56,7 @@ def sentence(result: Result, focus: Focus) -> str:
         )
     opening = "" if _is_symmetric(result) else "The Hessian is (A + Aᵀ)/2. "
     if not moves:
-        return f"{opening}The start is the minimum {centre} already. Drag it away."
+        return f"{opening}The start is the minimum {centre} already, so no step is needed."
     return f"{opening}Newton lands on the minimum {centre} in one step. {_descent_sentence(result)}"
 
 
@@ -89,7 +89,7 @@ def _non_quadratic_sentence(result: Result, focus: Focus) -> str:
     after = f"after {counted(steps, 'step')}" if steps else "at the start"
     match result.newton.ending:
         case "stationary" if not steps:
-            return "The start is the minimum already. Drag it away."
+            return "The start is the minimum already, so no step is needed."
         case "stationary":
             last = " → ".join(show(error, 2) for error in errors[-4:])
             return (

@@ -80,9 +80,7 @@ def sentence(result: Result, focus: Focus) -> str:
         update = result.update(focus.step)
         if update:
             return _about_update(update, focus.step)
-        return (
-            "At the start every α is 0, so w = 0 and the dual is 0. Step forward to update one α."
-        )
+        return "At the start every α is 0, so w = 0 and the dual is 0. Each step updates one α."
     if not result.margin:
         return _about_failure(result)
     verdict = "≥ 1, so it is normal" if result.probe_label else "< 1, so it is anomalous"

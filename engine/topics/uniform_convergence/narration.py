@@ -108,7 +108,7 @@ def _growth(result: Result) -> str:
 def sentence(result: Result, focus: Focus) -> str:
     state = result.state
     if focus.step == 0:
-        return "Nothing has been tossed yet. Step forward, or press play."
+        return "Nothing has been tossed yet, so there is no estimate."
     if focus.step <= result.coins.tossed:
         is_part_way = focus.step < state.horizon
         if state.coins == 1 and (is_part_way or state.show == "terms"):

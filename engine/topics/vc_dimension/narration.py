@@ -81,7 +81,7 @@ def sentence(result: Result, focus: Focus) -> str:
     if state.on_cube:
         return _cube_sentence(result)
     if not m:
-        return "There are no points yet. Click in the plane to place up to ten."
+        return "There are no points yet. The plane takes up to ten."
     name = state.hypotheses.capitalize()
     if result.shattered:
         counts = (

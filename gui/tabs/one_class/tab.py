@@ -194,9 +194,7 @@ class Tab(View[State, Result]):
             for layer in (self.parabola, self.arrow, self.before, self.after):
                 layer.hide()
             is_stuck = not result.ascent.updates
-            self.message.pin(
-                0.6, 0.5, "Kᵢᵢ = 0: no peak" if is_stuck else "Step forward to see one."
-            )
+            self.message.pin(0.6, 0.5, "Kᵢᵢ = 0: no peak" if is_stuck else "No update yet")
             self.update_plot.set_axes("αᵢ")
             self.update_plot.set_note("")
             self.update_plot.fit([-0.2, 1], [0, 1])

@@ -75,6 +75,8 @@ class PointCanvas(Canvas):
         state, xy = result.state, result.state.points.xy
         hint = "only x₁ counts" if state.hypotheses == "intervals" else ""
         self.prompt = "" if hint or result.conflict else "double-click to flip a label"
+        if not len(xy):
+            self.prompt = "click to add a point"
         self.set_note("impossible" if result.conflict else hint)
         self.conflict_rings.at(xy[result.conflict])
         self.conflict.join(*_conflict_segments(result).transpose(1, 0, 2))
