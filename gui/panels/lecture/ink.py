@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.gui.theme.style import Style
@@ -31,7 +31,15 @@ class Ink(QWidget):
 
     @property
     def strokes(self) -> list[QPolygonF]:
+        """In shares of the sheet's width and height, so that they stretch with the slide."""
         return self._strokes[self._scene]
+
+    @property
+    def _to_pixels(self) -> QTransform:
+        return QTransform.fromScale(self.width(), self.height())
+
+    def _as_shares(self, pixel: QPointF) -> QPointF:
+        return QPointF(pixel.x() / self.width(), pixel.y() / self.height())
 
     def restyle(self, style: Style) -> None:
         self._style = style
@@ -72,7 +80,8 @@ class Ink(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.tool == "pen" and event.button() == Qt.MouseButton.LeftButton:
             self._is_drawing = True
-            self.strokes.append(QPolygonF([event.position(), event.position() + QPointF(0.1, 0)]))
+            dot = event.position(), event.position() + QPointF(0.1, 0)
+            self.strokes.append(QPolygonF([self._as_shares(end) for end in dot]))
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -80,8 +89,8 @@ class Ink(QWidget):
             before, self._spot = self._spot, event.position()
             self._update_around(before, self._spot)
         elif self._is_drawing:
-            before = self.strokes[-1].last()
-            self.strokes[-1].append(event.position())
+            before = self._to_pixels.map(self.strokes[-1].last())
+            self.strokes[-1].append(self._as_shares(event.position()))
             self._update_around(before, event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -99,7 +108,8 @@ class Ink(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen)
-            for stroke in self.strokes:
+            for shares in self.strokes:
+                stroke = self._to_pixels.map(shares)
                 if stroke.boundingRect().adjusted(-9, -9, 9, 9).intersects(event.rect()):
                     painter.drawPolyline(stroke)
             if self._spot is not None:

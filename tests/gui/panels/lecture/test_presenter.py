@@ -85,6 +85,22 @@ def test_blank_and_jumps(present, scene):
     assert presenter.index == 11 and not presenter.active
 
 
+def test_the_pens_marks_stretch_with_the_slide_even_while_another_is_shown(present, scene):
+    tab, presenter, _ = present(scene(title="One"), scene(title="Two"))
+    stage = presenter.stage
+    stage.resize(800, 600)
+    press(tab, Key.Key_P)
+    QTest.mousePress(stage.ink, LEFT, PLAIN, QPoint(200, 400))
+    QTest.mouseMove(stage.ink, QPoint(300, 400))
+    QTest.mouseRelease(stage.ink, LEFT, PLAIN, QPoint(300, 400))
+    press(tab, Key.Key_P, Key.Key_Right)
+    stage.resize(1200, 450)
+    press(tab, Key.Key_Left)
+    wait_until(lambda: not stage.busy, 5)
+    picture = stage.grab().toImage()
+    assert picture.pixelColor(440, 300) == QColor("#f0202a") != picture.pixelColor(250, 400)
+
+
 def test_pointing_and_drawing_never_change_the_points(present, scene):
     tab, presenter, _ = present(scene("gda"), scene(title="Next"))
     stage, before = presenter.stage, tab.state
