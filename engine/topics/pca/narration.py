@@ -104,15 +104,16 @@ def _special_case(result: Result) -> str:
 
 def tables(result: Result, focus: Focus) -> list[Table]:
     state, points = result.state, result.state.points
-    if state.show == "turn" and not state.show_best:
-        return []
     shares = result.variances / (result.total_variance or 1)
-    scree = {
+    scree: dict[str, Any] = {
         "Component": range(1, points.d + 1),
-        "Variance": result.variances,
+        "Eigenvalue": result.variances,
         "Share": shares,
-        "Share so far": shares.cumsum(),
+        "Cumulative share": shares.cumsum(),
     }
+    if points.d <= _MAX_TYPESET:
+        every = zero_roundoff(result.spectrum.directions, 1)
+        scree["Direction"] = [show(direction, 4) for direction in every]
     kept = result.directions[:_MAX_TABLE_COLUMNS]
     loadings = {"Feature": points.feature_names, "Mean": result.mean}
     loadings |= {f"u{lowered(j)}": u for j, u in enumerate(kept, 1)}

@@ -3,6 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from mlchalk.engine import InputError, solve
+from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.topic import Focus
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.grading.checking import check
@@ -85,3 +86,14 @@ def test_square_rows_are_taken_as_images():
     state = TOPIC.with_data(TOPIC.start(), Dataset.of(np.eye(5, 64)))
     assert (state.show, state.image_width) == ("rebuild", 8)
     assert TOPIC.with_data(state, Dataset.of(np.eye(4))).image_width == 0
+
+
+def test_the_first_view_has_a_table_of_the_components():
+    result = TOPIC.result(TOPIC.start())
+    table, model = TOPIC.tables(result, Focus.on(result))[0], PCA().fit(result.X)
+    assert list(table.header[1:]) == ["Eigenvalue", "Share", "Cumulative share", "Direction"]
+    _, eigenvalues, shares, cumulative, directions = zip(*table.rows, strict=True)
+    assert eigenvalues == pytest.approx(model.explained_variance_ * (1 - 1 / len(result.X)))
+    assert shares == pytest.approx(model.explained_variance_ratio_)
+    assert cumulative == pytest.approx((shares[0], 1))
+    assert list(directions) == [show(direction, 4) for direction in model.components_]
