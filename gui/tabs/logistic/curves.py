@@ -69,6 +69,7 @@ class _Confusion:
         called = Axis("called", ticks={0: "ham", 1: "spam"})
         truly = Axis("truly", ticks={1: "ham", 0: "spam"})
         self.plot = view.add("confusion", Plot("Test emails", called, truly, zoomable=False))
+        self.plot.repeats_table = True
         for role, across in (("good", [0, 1]), ("bad", [1, 0])):
             cells = Bars(self.plot, role=role, opacity=0.14, given=True)
             cells.set(across, [1.48, 0.48], [0.52, -0.48], 0.98)

@@ -1,6 +1,8 @@
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from mlchalk.engine.output import reports
+
 
 def test_a_plot_is_exported_on_white_from_the_dark_theme(open_tab, picks, tmp_path):
     tab = open_tab("gda", dark=True)
@@ -33,3 +35,16 @@ def test_tables_data_reports_and_worksheets_are_written(open_tab, picks, tmp_pat
     assert (tmp_path / "t.tex").read_text().startswith(r"\begin{tabular}")
     assert len((tmp_path / "d.csv").read_text("utf-8").splitlines()) == len(tab.state.points) + 1
     assert all((tmp_path / f"{name}.pdf").stat().st_size > 5000 for name in ("r", "sheet", "key"))
+
+
+def test_logistics_report_has_its_counts_once(open_tab, picks, tmp_path, monkeypatch):
+    made, report = [], reports.report
+    monkeypatch.setattr(reports, "report", lambda *given: made.append(report(*given)) or made[-1])
+    tab = open_tab("logistic")
+    assert {name for name, plot in tab.view.plots.items() if plot.isVisible()} >= {"confusion"}
+    shown = sum(plot.isVisible() for plot in tab.view.plots.values())
+    picks.append(tmp_path / "report.pdf")
+    tab.command("export-report")
+    first = made[0]["sections"][0]
+    assert len(first["figures"]) == shown - 1
+    assert sum("onfusion" in table["title"] for table in first["tables"]) == 1
