@@ -59,10 +59,13 @@ def key(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
 
 def words(variant: Variant) -> str:
     """What to give `mlchalk mark` for these problems."""
-    return " ".join(
+    names = [
         drawn.kind if drawn.kind.startswith(f"{OWN}:") else f"{drawn.topic}:{drawn.kind}"
         for drawn in variant.problems
-    )
+    ]
+    if any(name.startswith(f"{OWN}:") for name in names):
+        names.append("--questions FILE.chalk")
+    return " ".join(names)
 
 
 def pictures(drawings: Sequence[Drawing]) -> list[bytes]:

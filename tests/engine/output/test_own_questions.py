@@ -69,7 +69,7 @@ def test_a_file_keeps_it_and_refuses_a_result_that_its_topic_lacks():
 def test_on_a_worksheet_it_has_a_figure_and_slips_and_its_words_are_in_the_code():
     first = Worksheet(["own:2", "k-means:seeding"], 5, [own(), own(marks=3)]).variant(1)
     drawn = first.problems[0]
-    assert pdf.words(first) == "own:2 k-means:seeding" and first.marks == 5
+    assert pdf.words(first) == "own:2 k-means:seeding --questions FILE.chalk" and first.marks == 5
     assert len(drawn.problem.figure.points) == 4
     assert ("mean-for-sum", 6.5) in [(each.name, each.value) for each in drawn.blanks[0].wrong]
     codes = {Worksheet(["own"], 5, [own(words=w)]).variant(1).code for w in ("A.", "B.")}
