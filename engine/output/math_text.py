@@ -113,6 +113,8 @@ def _mathml(latex: str, kind: str) -> Element:
     except Exception as error:  # the library has a class for each fault, with no common base
         raise _unreadable(latex, "something in it is missing, or is in the wrong place") from error
     for each in list(element.iter()):
+        if each.tag in ("munder", "mover", "munderover") and not len(each):
+            raise _unreadable(latex, r"\limits goes between an operator and its scripts")
         if (scripts := _SCRIPT_COUNTS.get(each.tag)) and len(each) > scripts + 1:
             base = Element("mrow")  # a matrix and its brackets come as three children
             base.extend(each[:-scripts])

@@ -54,3 +54,10 @@ def test_a_formula_is_typeset_as_it_is_written(latex, read):
 def test_a_formula_that_cannot_be_typeset_is_refused_with_its_cause(latex, cause):
     with pytest.raises(InputError, match=cause):
         math_text.for_typst(f"${latex}$")
+
+
+@pytest.mark.parametrize("read", [math_text.plain, math_text.for_typst])
+def test_limits_in_the_wrong_place_is_refused(read):
+    assert read(r"$\sum\limits_{i=1}^n x_i + \max\limits_j y$")
+    with pytest.raises(InputError, match="limits goes between"):
+        read(r"$\|w\|^2 + C\limits \xi_i$")
