@@ -166,3 +166,8 @@ def test_another_seed_or_other_topics_are_refused(rows, capsys, words, seed):
     Path("a.csv").write_text(as_text(rows))
     assert main(["mark", *words, "--seed", seed, "--answers", "a.csv", "--out", "m.csv"]) == 2
     assert "does not match" in capsys.readouterr().err and not Path("m.csv").exists()
+
+
+def test_a_huge_number_does_not_stop_the_marking():
+    huge, right = own_marks((2.5, 4.0), 3, (1.0, 7.0), [f"({'9' * 400}, 7)", "(2.5, 4)"])
+    assert huge.verdict not in marking.EARNING and right.verdict == "correct"
