@@ -17,15 +17,22 @@ from mlchalk.engine.formula.layout import Layout, row
 from .lesson_text import element_text
 
 MAX_FORMULA_LENGTH, _MAX_DEPTH = 2000, 14
-_PIECE = re.compile(
-    r"\\\$|\$\$((?:\\.|[^\\$])+)\$\$|\$(?!\s)((?:\\.|[^\\$])+)(?<!\s)\$(?!\d)", re.S
-)
+_MATHS_IN_WORDS = r"\\text\{[^{}$\\]*(?:\$[^$]+\$[^{}$\\]*)+\}"  # as in \text{if $x > 0$}
+_FORMULA = rf"((?:{_MATHS_IN_WORDS}|\\.|[^\\$])+)"
+_PIECE = re.compile(rf"\\\$|\$\${_FORMULA}\$\$|\$(?!\s){_FORMULA}(?<!\s)\$(?!\d)", re.S)
 _SPELLINGS = {  # what the library does not know, in words that it does
     r"\\arg(?:\\,|\s)*\\?(min|max)(?![a-z])": r"\\operatorname{arg\1}",
     r"\\operatorname\*": r"\\operatorname",
+    r"\\operatorname\{arg\\,\s*(min|max)\}": r"\\operatorname{arg\1}",
+    r"(?<!\\)((?:\\\\)*)%": r"\1\\%",  # a percentage, which LaTeX would take for a comment
     r"\\(sign|sgn|tr|diag|arg|Var|Cov)(?![a-zA-Z])": r"\\operatorname{\1}",
     r"\\begin\{(?:aligned|align\*?|split)\}": r"\\begin{array}{rl}",
     r"\\end\{(?:aligned|align\*?|split)\}": r"\\end{array}",
+}
+_MISREAD = {  # what the library knows but gets wrong, in words that it gets right
+    r"\\[bB]igg?[lrm]?(?![a-zA-Z])\.?": " ",
+    r"\\mathrm\s*\{([a-zA-Z])\}": r"\\mathrm{{\1}}",
+    r"\\math(?:bbm?|ds)\s*\{1\}": "{𝟙}",
 }
 _ACCENTS = {
     "^": "\u0302",
@@ -50,14 +57,23 @@ def pieces(text: str) -> list[Piece]:
         found.append(Piece("text", text[end : match.start()]))
         display, inline = match.groups()
         found.append(
-            Piece("display", display)
+            Piece("display", _unnested(display))
             if display
-            else Piece("inline", inline)
+            else Piece("inline", _unnested(inline))
             if inline
             else Piece("text", "$")
         )
         end = match.end()
     return [piece for piece in (*found, Piece("text", text[end:])) if piece.source]
+
+
+def _unnested(latex: str) -> str:
+    r"""With `\text{if $x$ is}` written as `\text{if }x\text{ is}`."""
+
+    def split(match: re.Match[str]) -> str:
+        return re.sub(r"\$([^$]+)\$", r"}{\1}\\text{", match[0]).replace(r"\text{}", "")
+
+    return re.sub(_MATHS_IN_WORDS, split, latex)
 
 
 def escaped(text: str) -> str:
@@ -106,9 +122,12 @@ def _mathml(latex: str, kind: str) -> Element:
     bare = re.sub(r"\\.", "", latex)
     if bare.count("{") != bare.count("}"):
         raise _unreadable(latex, "its braces do not match")
+    source = respelt(latex)
+    for spelling, other in _MISREAD.items():
+        source = re.sub(spelling, other, source)
     try:
         element: Element = convert_to_element(
-            respelt(latex), display="block" if kind == "display" else "inline"
+            source, display="block" if kind == "display" else "inline"
         )
     except Exception as error:  # the library has a class for each fault, with no common base
         raise _unreadable(latex, "something in it is missing, or is in the wrong place") from error
@@ -120,6 +139,8 @@ def _mathml(latex: str, kind: str) -> Element:
             base.extend(each[:-scripts])
             each[:-scripts] = [base]
         each.text = html.unescape(each.text or "").replace("\xa0", " ")
+        if each.tag == "mtext":
+            each.text = re.sub(r"\\([%&#_$ ])", r"\1", each.text)
     return element
 
 
@@ -163,6 +184,8 @@ def _layout(element: Element, latex: str, depth: int) -> Layout:
             return ["scripts" if element.tag == "msubsup" else "limits", base, below, above]
         case (("mfrac" | "mroot" | "msub" | "msup" | "msubsup" | "mover" | "munder"), _):
             raise _unreadable(latex, "a fraction, root or script lacks a part")
+        case "menclose", _ if element.get("notation") != "box":
+            raise _unreadable(latex, "striking out is not supported")
         case "menclose", _:
             return ["boxed", row(*parts)]
         case "mphantom", _:

@@ -35,6 +35,10 @@ def test_text_inside_a_formula_and_an_escaped_dollar_stay_text():
         (r"\arg\min_w \sqrt{w}", "argmin_w√w"),
         (tex([[1, -2.5], [3e-7, 1e-15]]), "[1−2.5;3×10^(−7)0]"),
         (column([1, 2]), "[1;2]"),
+        ("5% + x", "5%+x"),
+        (r"\text{5\% of a\_b, 6%}", "5%ofa_b,6%"),
+        (r"\Big\|x\Big\| \bigl\{y\bigr\} \bigcup", "‖x‖{y}⋃"),
+        (r"1 \text{ if $x_{1} > 0$ or $y$}", "1ifx_1>0ory"),
     ],
 )
 def test_a_formula_is_typeset_as_it_is_written(latex, read):
@@ -42,10 +46,24 @@ def test_a_formula_is_typeset_as_it_is_written(latex, read):
 
 
 @pytest.mark.parametrize(
+    ("latex", "leaf"),
+    [
+        (r"\mathrm{d}", ["upright", ["name", "d"]]),
+        (r"\operatorname*{arg\,max}", ["word", "argmax"]),
+        (r"\mathbb{1}", ["digits", "𝟙"]),
+    ],
+)
+def test_a_symbol_keeps_its_typeface(latex, leaf):
+    assert math_text.for_typst(f"${latex}$") == [["inline", leaf]]
+
+
+@pytest.mark.parametrize(
     ("latex", "cause"),
     [
         (r"\foo x", r"\\foo is not a command"),
         (r"\frac{a", "braces"),
+        (r"5% \input{x}", r"\\input is not a command"),
+        (r"\cancel{x}", "striking out"),
         ("x^", "missing"),
         (r"\def\a{\a\a}\a", "not supported"),
         ("x^{" * 40 + "1" + "}" * 40, "too deeply"),
