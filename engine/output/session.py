@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.kinds import Integer, Switch, Text
 from mlchalk.engine.core.settings import Settings, setting
@@ -27,6 +28,13 @@ class Snapshot:
     example: str | None = None  # the one it started from, or None for the user's own data
     view_state: ViewState = field(default_factory=ViewState)
     as_loaded: Settings | None = field(default=None, compare=False)  # where Reset takes own data
+
+    @property
+    def lacks_data(self) -> bool:
+        """Whether the data in use is a corpus that has yet to be located."""
+        data = topics.load(self.topic).data_in_use(self.state)
+        value = data and getattr(self.state, data[0])
+        return isinstance(value, Private) and value.is_missing
 
     def with_found(self, found: Private) -> Self:
         """With `found` in place of any data that has its fingerprint."""

@@ -41,6 +41,8 @@ class Revision(QObject):
         self.record, self._exam_file = Record(preferences.folder), ExamFile(preferences.folder)
         self.panels: dict[Page, PracticePanel] = {}
         self._worker, self._own_index = Worker(self), 0
+        self._waiting: int | None = None  # the own question whose corpus is being asked for
+        workspace.replacing.connect(self._stop_waiting)
         self.dialog: Dialog | None = None  # only one is open at a time
 
     @property
@@ -127,6 +129,13 @@ class Revision(QObject):
             plot_area.refuse("This document has no own questions.")
             return
         index %= len(questions)
+        snapshot = questions[index].snapshot
+        self._stop_waiting()
+        if snapshot.lacks_data:  # its tab asks for the corpus, and `resume_own` then sets it
+            self._clear_tabs()
+            self._workspace.open_tab(snapshot.topic).store.replace_work(snapshot)
+            self._waiting = index
+            return
 
         def show(drawn: PracticeProblem) -> None:
             if not plot_area.store.set_aside:
@@ -143,6 +152,15 @@ class Revision(QObject):
         if not plot_area.store.set_aside:
             plot_area.conceal(True)  # the tab may be showing this very answer
         self._worker.submit(partial(as_problem, questions[index], index + 1), show, refuse)
+
+    def resume_own(self) -> None:
+        """Set the question that was waiting for a corpus, if that has now been found."""
+        for index, each in enumerate(self._workspace.questions):
+            if index == self._waiting and not each.snapshot.lacks_data:
+                self.answer_own(index)
+
+    def _stop_waiting(self) -> None:
+        self._waiting = None
 
     def shut(self) -> None:
         self._worker.close()

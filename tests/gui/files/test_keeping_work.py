@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QSysInfo
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.private_store import PrivateStore
@@ -167,6 +167,29 @@ def test_a_corpus_is_included_only_by_choice_and_is_asked_for_elsewhere(
     other.wait_until_idle()
     assert other.result.norm_w == tab.result.norm_w
     assert not other.window.workspace.scenes[0].snapshot.state.corpus.is_missing
+
+
+@pytest.mark.parametrize("topic", ["logistic", "naive-bayes"])
+def test_a_question_on_a_corpus_asks_for_it_and_is_then_set(
+    start, picks, messages, tmp_path, topic
+):
+    teacher, path = start("--topic", topic, "--data", str(messages)), tmp_path / "q.chalk"
+    teacher.command("own-questions")
+    teacher.press("add-question")
+    teacher.choose("asked-result", "training_errors")
+    teacher.find(QPlainTextEdit, "own-words").setPlainText("How many are wrong?")
+    picks.append(path)
+    teacher.press("save-questions")
+    assert "zebediah" not in path.read_text()
+    student = start(str(path), home=tmp_path / "another computer")
+    buttons = student.window.findChildren(QAbstractButton)
+    assert "sms.csv" in student.sentence
+    assert any(each.isVisible() and each.text() == "Locate…" for each in buttons)
+    student.window.imports.open(messages)
+    student.wait_until_idle()
+    assert student.page.plot_area.concealed
+    student.answer("answer-a", str(teacher.result.training_errors))
+    assert not student.page.plot_area.concealed
 
 
 def test_an_opened_message_that_was_edited_stays_private(start, picks, messages, tmp_path):
