@@ -223,6 +223,7 @@ def _show_marks(page: Page, marked: marking.MarkedClass, path: Path) -> None:
     }
     for title, table in tables.items():
         view = TableView(table.title, title, "Ctrl+C copies the selected rows")
+        view.has_prose = True
         view.set_table(table)
         tabs.addTab(view, title)
     dialog.fill(label(marked.summary(), wrap=True), tabs)

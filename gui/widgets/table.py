@@ -56,7 +56,8 @@ class _Model(QAbstractTableModel):
         return None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _LEFT if column == 0 and isinstance(self.row(0)[0], str) else _RIGHT
+        is_words = column == 0 or self.view.has_prose
+        return _LEFT if is_words and isinstance(self.row(0)[column], str) else _RIGHT
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -95,6 +96,7 @@ class TableView(QTableView):
         set_names(self, name, label, tip)
         self.editable, self.theme = editable, Style()
         self.tint: Callable[[int], str | None] = lambda row: None  # a colour role behind a row
+        self.has_prose = False  # whether all columns of text, and not only the first, start at left
         self._model = _Model(self)
         self._is_selecting_by_code = False
         self.setModel(self._model)

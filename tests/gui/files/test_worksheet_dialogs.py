@@ -1,5 +1,6 @@
 """Making a worksheet and marking a class, in the window."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
 from mlchalk.gui.widgets.table import TableView
@@ -10,6 +11,7 @@ def test_a_class_is_set_a_chosen_kind_and_marked(start, picks, tmp_path):
     tab.command("worksheet")
     kinds = tab.find(QComboBox, "k-means-kind")
     kinds.setCurrentIndex(kinds.findData("k-means:inertia"))
+    assert tab.find(QLineEdit, "title").font() == tab.find(QLineEdit, "date").font()
     tab.press("grid")
     picks.extend(tmp_path / name for name in ("quiz.xml", "key.pdf", "key.csv"))
     tab.press("save")
@@ -23,6 +25,9 @@ def test_a_class_is_set_a_chosen_kind_and_marked(start, picks, tmp_path):
     picks.extend([answers, tmp_path / "marks.csv"])
     tab.press("mark")
     assert [row[2] for row in tab.find(TableView, "marks").table.rows] == [3, 2]
+    model = tab.find(TableView, "marks").model()
+    reason = model.index(1, model.columnCount() - 1)
+    assert reason.data(Qt.ItemDataRole.TextAlignmentRole) & Qt.AlignmentFlag.AlignLeft
     assert "torn off" in (tmp_path / "marks.csv").read_text("utf-8-sig")
 
 
