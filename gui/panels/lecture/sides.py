@@ -30,6 +30,17 @@ def settings_text(state: Settings, names: list[str]) -> str:
     return ";  ".join(f"{each}: {described[each]}" for each in labels if each in described)
 
 
+def _difference_text(state: Settings, names: list[str]) -> str:
+    """A matrix, such as the starting centres that follow k, is named only if nothing else is."""
+    values = {name: getattr(state, name) for name in names}
+    short = [n for n, v in values.items() if not (isinstance(v, tuple) and _has_rows(v))]
+    return settings_text(state, short) or settings_text(state, names)
+
+
+def _has_rows(values: tuple[object, ...]) -> bool:
+    return any(isinstance(each, tuple) for each in values)
+
+
 class Sentence(QWidget):
     """The live sentence. It wraps, and only grows, so that the plots do not jump in a drag."""
 
@@ -187,7 +198,7 @@ class Side(QWidget):
     def _show_caption(self) -> None:
         if self.area is None or self.caption.isHidden():
             return
-        text = self._caption or settings_text(self.area.store.state, self._pinned)
+        text = self._caption or _difference_text(self.area.store.state, self._pinned)
         line: dict[str, Any] = own_line(text, weight="bold", colour="accent")
         if not self._caption:  # a setting's value may be a user's own words
             line["text"] = [["text", text]]

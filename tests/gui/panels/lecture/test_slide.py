@@ -105,6 +105,14 @@ def test_two_sides_share_all_but_the_settings_in_which_they_differ(present, scen
     assert [area.result.state for area in slide.areas] == [s.state for s in shown.snapshots]
 
 
+def test_captions_leave_out_the_centres_that_follow_from_k(slide, scene):
+    slide.show_scene(scene("k-means", beside={"k": 5}))
+    slide.wait()
+    assert "start" in slide.scene.differences
+    captions = [side.caption.accessibleName() for side in slide.sides]
+    assert captions == ["Clusters k: 3", "Clusters k: 5"]
+
+
 @pytest.mark.parametrize("topic", topics.CATALOGUE)
 def test_any_tab_fits_on_two_sides_and_an_export_asks_for_no_mouse(slide, scene, topic):
     slide.show_scene(scene(topic, beside={}))
