@@ -25,6 +25,15 @@ _PREAMBLE = r"""\usepackage[margin=2cm,top=2.4cm]{geometry}
 \setcounter{MaxMatrixCols}{40}
 \sloppy
 \raggedbottom
+% Stand-ins for commands that the window reads, and that need other packages.
+\providecommand{\mathbbm}{\mathbf}
+\providecommand{\mathds}{\mathbf}
+\providecommand{\mathscr}{\mathcal}
+\providecommand{\coloneqq}{\mathrel{:=}}
+\providecommand{\lt}{<}
+\providecommand{\gt}{>}
+\providecommand{\color}[1]{}
+\providecommand{\textcolor}[2]{#2}
 % A problem is kept on one page, unless it is taller than one.
 \newbox\problembox
 \newenvironment{problem}[2]

@@ -184,6 +184,16 @@ def test_words_stay_words_in_latex(variants, tmp_path):
         tex.sheet(sheet, OPTIONS.changed({"title": "学"}))
 
 
+@needs_latex
+def test_what_the_window_typesets_compiles_as_latex(tmp_path):
+    text = (
+        r"$\mathbbm{1} \mathds{1} \mathscr{L} \coloneqq a \lt b \gt \textcolor{red}{c} "
+        r"\color{red} 5% \text{ if $x > 0$}$"
+    )
+    sheet = [Variant(1, "A2B3", [own(Numbers(lambda _: 1.5), text)])]
+    assert compiled(tex.sheet(sheet, OPTIONS), tmp_path).startswith(b"%PDF")
+
+
 def test_too_many_problems_and_unknown_formats_are_refused_at_once(tmp_path):
     with pytest.raises(InputError, match="limit is 3,000"):
         Worksheet(["k-means"] * 11, 1).variants(range(1, 301))
