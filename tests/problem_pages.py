@@ -27,9 +27,13 @@ class Page:
         self.text = " ".join([self.problem.text, *(part.asks for part in self.problem.parts)])
 
     def read(self, pattern):
-        """The numbers that stand at each … of `pattern`, which is a piece of the text."""
-        found = re.search(re.escape(pattern).replace("…", "([^$]*?)"), self.text)
-        values = numbers(" ".join(found.groups()))
+        """The numbers that stand in a piece of the text: one at each #, and any at each …."""
+        one = r"((?:[-+] ?)?\d+(?:\.\d+)?)"
+        found = re.search(
+            re.escape(pattern).replace("…", "([^$]*?)").replace(r"\#", one), self.text
+        )
+        assert found, (pattern, self.text)
+        values = numbers(" ".join(found.groups()).replace("- ", "-"))
         return values[0] if len(values) == 1 else values
 
     def column(self, index):
@@ -49,10 +53,13 @@ class Page:
             yield instance.values, [np.squeeze(value) for value in values]
 
 
+def draws(topic, kind, count=2):
+    return [Page(topic, kind, seed) for seed in range(1, count + 1)]
+
+
 def two_draws(topic, kind):
     """For each draw: the problem, its blanks' right answers, and the blanks."""
-    for seed in (1, 2):
-        page = Page(topic, kind, seed)
+    for page in draws(topic, kind):
         yield page.problem, page.right, page.blanks
 
 
@@ -72,8 +79,24 @@ def formula_at(blank, **values):
     listed = [name for name, (shape, _) in blank.answer.symbols.items() if "each" in shape]
     n = len(values[listed[0]]) if listed else 0
     arrays = {name: np.asarray(value, dtype=float)[()] for name, value in values.items()}
-    instance = Instance(arrays, n=n, listed=frozenset(listed))
+    instance = Instance({"n": n} | arrays, n=n, listed=frozenset(listed))
     return np.squeeze(best_reading(blank.formula, blank.right)(instance))
+
+
+def assert_answers(page, *expected, **symbols):
+    """Each is numbers, a set of picked points, or two points on a line.
+
+    For a formula it is the value at `symbols`, which are given here as numbers.
+    """
+    for blank, right, value in zip(page.blanks, page.right, expected, strict=True):
+        if blank.form == "formula":
+            right = formula_at(blank, **{name: symbols[name] for name in blank.answer.symbols})
+        if isinstance(value, set):
+            assert right == value
+        elif blank.form == "picture" and np.ndim(value) == 2:
+            np.testing.assert_allclose(np.dot(value, right[:2]), -right[2], atol=1e-3)
+        else:
+            np.testing.assert_allclose(np.array(right, float).squeeze(), value, 1e-5, 1e-6)
 
 
 def slopes(function, at, step=1e-5):

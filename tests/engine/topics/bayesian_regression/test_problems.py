@@ -1,12 +1,12 @@
 import numpy as np
 
-from tests.engine.topics.shown import assert_answers, columns, draws, numbers
+from tests.problem_pages import assert_answers, columns, draws
 
 NAME = "bayesian-regression"
 
 
 def variances(drawn):
-    return numbers(drawn, "sigma^2 = #"), numbers(drawn, "tau^2 = #")
+    return drawn.read("sigma^2 = #"), drawn.read("tau^2 = #")
 
 
 def posterior(X, y, sigma2, tau2):
@@ -16,7 +16,7 @@ def posterior(X, y, sigma2, tau2):
 
 
 def line_posterior(drawn):
-    x, y = columns(drawn)
+    x, y = columns(drawn.problem)
     return posterior(np.vander(x, 2, increasing=True), y, *variances(drawn))
 
 
@@ -27,14 +27,14 @@ def test_map_estimate():
 
 def test_variance():
     for drawn in draws(NAME, "variance"):
-        Sigma, u = line_posterior(drawn)[1], np.array([1, numbers(drawn, "$x = #")])
+        Sigma, u = line_posterior(drawn)[1], np.array([1, drawn.read("$x = #")])
         assert_answers(drawn, Sigma, variances(drawn)[0] + u @ Sigma @ u)
 
 
 def test_map_line():
     for drawn in draws(NAME, "map-line"):
         b, w = line_posterior(drawn)[0]
-        assert_answers(drawn, [(0, b), (1, b + w)], b + w * numbers(drawn, "$x = #"))
+        assert_answers(drawn, [(0, b), (1, b + w)], b + w * drawn.read("$x = #"))
 
 
 def test_constant():

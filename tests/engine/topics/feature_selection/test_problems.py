@@ -4,7 +4,7 @@ from itertools import combinations, product
 import numpy as np
 from scipy.stats import entropy
 
-from tests.engine.topics.shown import assert_answers, draws, numbers
+from tests.problem_pages import assert_answers, draws
 
 NAME = "feature-selection"
 
@@ -24,7 +24,7 @@ def test_mutual_information():
         X = np.array(list(product((0, 1), repeat=last + 1)))
         y, joint = X[:, relevant].mean(axis=1) > 0.5, np.zeros((2 ** len(S), 2))
         np.add.at(joint, (X[:, S] @ 2 ** np.arange(len(S)), y.astype(int)), 1)
-        missed, added = numbers(drawn, "y = 1) = #$ and $P(z = 1 | y = 0) = #")
+        missed, added = drawn.read("y = 1) = #$ and $P(z = 1 | y = 0) = #")
         joint = joint @ [[1 - added, added], [missed, 1 - missed]]
         assert_answers(drawn, entropy(joint.sum(0), base=2), information(joint))
 
@@ -46,6 +46,6 @@ def test_filter():
 
 def test_cost():
     for drawn in draws(NAME, "cost"):
-        k, folds = int(numbers(drawn, "keeps #")), numbers(drawn, "#-fold")
+        k, folds = int(drawn.read("keeps #")), drawn.read("#-fold")
         forward, backward = sum(k + 7 - held for held in range(k)), sum(range(k + 7, k, -1))
         assert_answers(drawn, folds * forward, folds * backward, m=7)

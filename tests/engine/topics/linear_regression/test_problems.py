@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.optimize import approx_fprime, minimize
 
-from tests.engine.topics.shown import assert_answers, columns, draws, numbers
+from tests.problem_pages import assert_answers, columns, draws
 
 NAME = "linear-regression"
 
@@ -12,8 +12,8 @@ def squares(theta, x, y):
 
 def test_line():
     for drawn in draws(NAME, "line"):
-        theta = np.polyfit(*columns(drawn), 1)[::-1]
-        assert_answers(drawn, theta, squares(theta, *columns(drawn)) / 4)
+        theta = np.polyfit(*columns(drawn.problem), 1)[::-1]
+        assert_answers(drawn, theta, squares(theta, *columns(drawn.problem)) / 4)
 
 
 def test_draw_line():
@@ -25,21 +25,23 @@ def test_draw_line():
 
 def test_descent_step():
     for drawn in draws(NAME, "descent-step"):
-        start = numbers(drawn, "(b, w) = (#, #)")
-        gradient = approx_fprime(start, squares, 1e-8, *columns(drawn))
-        assert_answers(drawn, gradient, start - numbers(drawn, "eta = #") * gradient)
+        start = drawn.read("(b, w) = (#, #)")
+        gradient = approx_fprime(start, squares, 1e-8, *columns(drawn.problem))
+        assert_answers(drawn, gradient, start - drawn.read("eta = #") * gradient)
 
 
 def test_penalised():
     def minimum(drawn, power):
         def J(theta):
-            return squares(theta, *columns(drawn)) + lam * abs(theta[1]) ** power
+            return squares(theta, *columns(drawn.problem)) + lam * abs(theta[1]) ** power
 
-        lam = numbers(drawn, "lambda = #")
+        lam = drawn.read("lambda = #")
         return minimize(J, (1, 1), method="Nelder-Mead", tol=1e-9).x
 
     for drawn in draws(NAME, "penalised"):
-        assert_answers(drawn, 3 * np.cov(columns(drawn))[0], minimum(drawn, 2), minimum(drawn, 1))
+        assert_answers(
+            drawn, 3 * np.cov(columns(drawn.problem))[0], minimum(drawn, 2), minimum(drawn, 1)
+        )
 
 
 def test_normal_equations():
@@ -49,7 +51,7 @@ def test_normal_equations():
         return scale * np.sum((X @ w - y) ** 2) + lam * w @ w
 
     for drawn in draws(NAME, "normal-equations"):
-        factors = tuple(numbers(drawn, r"# \|X w - y\|^2 + #"))
+        factors = tuple(drawn.read(r"# \|X w - y\|^2 + #"))
         best = minimize(J, w, factors, method="Nelder-Mead", tol=1e-9).x
         assert_answers(drawn, approx_fprime(w, J, 1e-8, *factors), best, X=X, y=y, w=w)
 

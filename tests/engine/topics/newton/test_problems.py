@@ -1,14 +1,14 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from tests.engine.topics.shown import assert_answers, draws, numbers
+from tests.problem_pages import assert_answers, draws
 
 NAME = "newton"
 
 
 def quadratic(drawn):
-    A = numbers(drawn, r"# & # \\ # & #").reshape(2, 2)
-    b = numbers(drawn, r"b = \begin{bmatrix}# \\ #")
+    A = drawn.read(r"# & # \\ # & #").reshape(2, 2)
+    b = drawn.read(r"b = \begin{bmatrix}# \\ #")
     return lambda x: x @ A @ x / 2 + b @ x
 
 
@@ -26,7 +26,7 @@ def newton_step(f, x):
 
 def test_newton_step():
     for drawn in draws(NAME, "newton-step"):
-        f, start = quadratic(drawn), numbers(drawn, "x = (#, #)")
+        f, start = quadratic(drawn), drawn.read("x = (#, #)")
         assert_answers(drawn, gradient(f, start), newton_step(f, start))
 
 
@@ -40,18 +40,18 @@ def test_step_size():
 def test_both_steps():
     for drawn in draws(NAME, "both-steps"):
         squares = (3, 1) if "3 x_1^2" in drawn.problem.text else (1, 3)
-        b, (start,) = numbers(drawn, "# x_1 # x_2$"), drawn.problem.figure.points
+        b, (start,) = drawn.read("# x_1 # x_2$"), drawn.problem.figure.points
 
         def f(x, squares=squares, b=b):
             return x**2 @ squares + b @ x
 
         assert_answers(
-            drawn, start - numbers(drawn, "eta = #") * gradient(f, start), newton_step(f, start)
+            drawn, start - drawn.read("eta = #") * gradient(f, start), newton_step(f, start)
         )
 
 
 def test_update():
     for drawn in draws(NAME, "update"):
-        k, c = numbers(drawn, "e^{# x} - # x")
+        k, c = drawn.read("e^{# x} - # x")
         after = newton_step(lambda x, k=k, c=c: np.exp(k * x[0]) - c * x[0], np.array([0.7]))
         assert_answers(drawn, after[0], x=0.7)

@@ -6,8 +6,7 @@ from pytest import approx
 from sklearn.linear_model import Perceptron
 
 from mlchalk.engine.core.errors import InputError
-from tests.engine.topics.shown import draws
-from tests.problem_pages import Page
+from tests.problem_pages import Page, draws
 
 pytestmark = pytest.mark.parametrize("seed", range(2))
 

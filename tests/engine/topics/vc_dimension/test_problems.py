@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 from scipy.optimize import linprog
 
-from tests.engine.topics.shown import assert_answers, draws, numbers
+from tests.problem_pages import assert_answers, draws
 
 NAME = "vc-dimension"
 
@@ -25,7 +25,7 @@ def realised(rule, X):
 
 
 def assert_labellings(drawn, Y):
-    pair = numbers(drawn, "points # and #").astype(int)
+    pair = drawn.read("points # and #").astype(int)
     forced = 1 + np.flatnonzero(Y[Y[:, pair - 1].all(axis=1)].all(axis=0))
     assert_answers(drawn, set(forced) - set(pair), len(Y))
 
@@ -41,30 +41,28 @@ def test_labellings():
 
 def test_boolean_functions():
     for drawn in draws(NAME, "boolean-functions"):
-        inputs = len(list(product((0, 1), repeat=int(numbers(drawn, "from # bits")))))
-        assert_answers(drawn, inputs, 2.0**inputs, 2 ** (inputs - numbers(drawn, "# different")))
+        inputs = len(list(product((0, 1), repeat=int(drawn.read("from # bits")))))
+        assert_answers(drawn, inputs, 2.0**inputs, 2 ** (inputs - drawn.read("# different")))
 
 
 def sauer(drawn, d):
-    return sum(math.comb(int(numbers(drawn, "gives # points")), i) for i in range(int(d) + 1))
+    return sum(math.comb(int(drawn.read("gives # points")), i) for i in range(int(d) + 1))
 
 
 def test_dimension():
     for drawn in draws(NAME, "dimension"):
-        degree = numbers(drawn, "degree at most #")
-        plain, biased = (numbers(drawn, rf"{{#}}$ with $w^\top x {sign}") for sign in ">+")
+        degree = drawn.read("degree at most #")
+        plain, biased = (drawn.read(rf"{{#}}$ with $w^\top x {sign}") for sign in ">+")
         assert_answers(drawn, degree + 1, plain, biased + 1, sauer(drawn, biased + 1))
 
 
 def test_box_dimension():
     for drawn in draws(NAME, "box-dimension"):
-        intervals, axes = numbers(drawn, "at most # closed"), numbers(drawn, "{#}$ in a closed box")
+        intervals, axes = drawn.read("at most # closed"), drawn.read("{#}$ in a closed box")
         assert_answers(drawn, 2 * intervals, 2 * axes, sauer(drawn, 2 * axes))
 
 
 def test_finite_classes():
     for drawn in draws(NAME, "finite-classes"):
-        values = [2] * int(numbers(drawn, "has # features")) + [
-            int(numbers(drawn, "with # values"))
-        ] * 3
+        values = [2] * int(drawn.read("has # features")) + [int(drawn.read("with # values"))] * 3
         assert_answers(drawn, math.prod(values), np.log2(np.add(values, 1)).sum(), n=3)
