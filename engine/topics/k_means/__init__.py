@@ -2,7 +2,7 @@
 
 from mlchalk.engine.core.topic import Topic
 
-from . import exercises, narration
+from . import exercises, narration, problems
 from .examples import EXAMPLES
 from .result import Result
 from .slips import SLIPS
@@ -18,6 +18,6 @@ TOPIC = Topic(
     tables=narration.tables,
     working=narration.working,
     slips=SLIPS,
-    problems=exercises.PROBLEMS,
+    problems=problems.PROBLEMS,
     predictions=exercises.PREDICTIONS,
 )

@@ -102,8 +102,23 @@ def _special_case(result: Result) -> str:
     return f"{len(constant):,} features are constant, so they add nothing." if len(constant) else ""
 
 
+def _projections(result: Result) -> Table:
+    """Each point's squared length, split into what the user's direction keeps and leaves."""
+    centred = result.X - result.mean
+    scores = centred @ result.u
+    columns = {
+        "Point": range(1, len(scores) + 1),
+        "Score on u": scores,
+        "Squared score": scores**2,
+        "Squared error": np.square(centred - np.outer(scores, result.u)).sum(axis=1),
+    }
+    return Table.of_columns("Projections on your direction", columns)
+
+
 def tables(result: Result, focus: Focus) -> list[Table]:
     state, points = result.state, result.state.points
+    if state.show == "turn" and not state.show_best:
+        return [_projections(result)]
     shares = result.variances / (result.total_variance or 1)
     scree: dict[str, Any] = {
         "Component": range(1, points.d + 1),

@@ -88,8 +88,15 @@ def test_square_rows_are_taken_as_images():
     assert TOPIC.with_data(state, Dataset.of(np.eye(4))).image_width == 0
 
 
-def test_the_first_view_has_a_table_of_the_components():
+def test_the_first_view_tabulates_the_users_direction_and_keeps_the_best_hidden():
     result = TOPIC.result(TOPIC.start())
+    (table,) = TOPIC.tables(result, Focus.on(result))
+    kept, left = np.mean(table.rows, axis=0)[2:]
+    assert (kept, left) == pytest.approx((result.variance_kept, result.error_left))
+
+
+def test_the_best_direction_comes_with_a_table_of_the_components():
+    result = TOPIC.result(TOPIC.start().changed({"show_best": True}))
     table, model = TOPIC.tables(result, Focus.on(result))[0], PCA().fit(result.X)
     assert list(table.header[1:]) == ["Eigenvalue", "Share", "Cumulative share", "Direction"]
     _, eigenvalues, shares, cumulative, directions = zip(*table.rows, strict=True)
