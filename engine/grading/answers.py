@@ -75,7 +75,7 @@ class Entry:
         """With zeros added as far as the place `unit`. With a unit of 0 it is exact."""
         if self.quantity is None or self.unit <= unit:
             return self
-        zeros = round(math.log10(self.unit / unit)) if unit and self.exact else 0
+        zeros = round(math.log10(math.ceil(self.unit / unit))) if unit and self.exact else 0
         return replace(self, quantity=replace(self.quantity, unit=unit, digits=self.digits + zeros))
 
     def equals(self, true: Any) -> bool:

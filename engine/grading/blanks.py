@@ -1,5 +1,6 @@
 """The blanks of a practice problem: each one's right answer, and how a typed answer is judged."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -77,7 +78,7 @@ class Blank(ABC):
 
 def followed(follows: Callable[..., Any] | None, earlier: Sequence[Any]) -> Any:
     """What follows from a student's earlier answers, or None if they lead nowhere."""
-    if follows is None:
+    if follows is None or any(isinstance(e, float) and math.isinf(e) for e in flatten(earlier)):
         return None
     try:
         with np.errstate(all="ignore"):

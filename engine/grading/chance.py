@@ -5,7 +5,6 @@ explains a lot. An answer is called explained only if the chances of all the cau
 add up to at most `MAX_CHANCE`. `python -m benchmarks diagnoses` measures the rate that results.
 """
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -64,6 +63,6 @@ def _spacing_of_fractions(value: Fraction) -> Fraction:
 
 def _spacing_of_round_numbers(typed: Fraction, value: Fraction) -> Fraction:
     """For a value that is exactly a whole number or a half, 1 or ½, and otherwise 0."""
-    if not math.isclose(typed / value if value else 0, 1, rel_tol=1e-9):
+    if not value or abs(typed - value) > abs(value) / 10**9:
         return Fraction(0)
     return Fraction(1, typed.denominator) if typed.denominator <= 2 else Fraction(0)

@@ -1,6 +1,5 @@
 """Blanks that are answered on a problem's figure. Each answer can also be written as numbers."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +18,6 @@ from .verdict import Diagnosis
 
 
 def _numbers(text: str, count: int | None, wanted: str) -> Array:
-    text = re.sub(r",?\s+and\s+", ", ", text)
     values = [entry.plain for entry in read_answer(text, [0.5] * (count or 3))]
     is_usable = all(isinstance(value, float) and abs(value) < 1e12 for value in values)
     if not is_usable or len(values) != (count or len(values)):

@@ -64,6 +64,7 @@ def read_answer(text: str, like: Any, *, denominator_factors: int = 0) -> list[E
         return [Entry(_phrase(source.text))]
     if any(isinstance(value, str | bool | None) for value in wanted):
         return _words_and_numbers(source, wanted)
+    source = source.replaced(r",?\s+and\s+", ", ")
     if all(isinstance(value, Integral) and value in (0, 1) for value in wanted):
         truth = r"(?i)\b(true|false|yes|no)_?\b"
         source = source.replaced(truth, lambda match: str(int(TRUTH[match[1].lower()])))

@@ -26,7 +26,6 @@ from .session import OwnQuestion
 OWN = "own"  # what a worksheet calls them
 MAX_VALUES = 30  # in an answer
 MAX_ROWS, MAX_COLUMNS = 30, 12  # of data that is listed
-_MAX_DRAWN = 500  # points in a figure
 
 
 def as_problem(question: OwnQuestion, number: int, *, on_paper: bool = False) -> PracticeProblem:
@@ -50,11 +49,18 @@ def as_problem(question: OwnQuestion, number: int, *, on_paper: bool = False) ->
     answer = Numbers(question.output, None if is_exact else text.decimals)
     hints, steps = (tuple(filter(str.strip, e.splitlines())) for e in (text.hint, text.solution))
     data = topic.data_in_use(state) if text.gives_data else None
+    given = _given(topic, state) if text.gives_data else None
+    if on_paper and given and not _can_list(given):
+        raise InputError(
+            f"A sheet lists up to {MAX_ROWS} rows and {MAX_COLUMNS} columns of data, and this has "
+            f"{len(given.rows):,} and {len(given.header):,}. Use less data, or leave the data out "
+            "of the question and hand it out as a file."
+        )
     problem = Problem(
         {},
         "\n".join([text.words.strip(), *([_settings(state)] if text.gives_settings else [])]),
         (Part(f"{escaped(label)}.", answer, hints, steps, text.marks),),
-        _listed(_given(topic, state)) if text.gives_data else None,
+        _listed(given) if given and given.rows and _can_list(given) else None,
         _figure(getattr(state, data[0])) if data and on_paper else None,
     )
     blank = NumberBlank(topic, state, problem, answer)
@@ -101,10 +107,12 @@ def _given(topic: Topic[Any, Any], state: Settings) -> Table | None:
     return next((each for each in topic.tables(result, Focus.on(result)) if each.given), None)
 
 
-def _listed(table: Table | None) -> Table | None:
-    """The table, if it is small enough to list. A few examples are laid across the page."""
-    if table is None or not 0 < len(table.rows) <= MAX_ROWS or len(table.header) > MAX_COLUMNS:
-        return None
+def _can_list(table: Table) -> bool:
+    return len(table.rows) <= MAX_ROWS and len(table.header) <= MAX_COLUMNS
+
+
+def _listed(table: Table) -> Table:
+    """The table with its rows numbered. A few examples are laid across the page."""
     numbered = [("i", *table.header), *((i, *row) for i, row in enumerate(table.rows, 1))]
     cells = [tuple(escaped(show(cell, table.digits)) for cell in row) for row in numbered]
     if len(table.header) < len(table.rows) <= MAX_COLUMNS:
@@ -114,7 +122,7 @@ def _listed(table: Table | None) -> Table | None:
 
 def _figure(data: object) -> Figure | None:
     """The points, if they lie in a plane."""
-    if not isinstance(data, Dataset) or not 0 < len(data) <= _MAX_DRAWN or any(data.categories):
+    if not isinstance(data, Dataset) or not len(data) or any(data.categories):
         return None
     if data.d + data.has_response != 2:
         return None

@@ -236,8 +236,6 @@ def _judge(drawn: PracticeProblem, answers: list[str], earlier: list[Mark]) -> M
         found = drawn.judge(index, answers)
     except InputError as error:
         return Mark("unreadable", remark=str(error))
-    except OverflowError:
-        return Mark("unreadable", remark="It has a number that is too large to judge.")
     if found.verdict == "correct":
         return Mark("carried" if found.is_carried else "correct")
     if found.verdict in FOR_A_PERSON:

@@ -51,8 +51,8 @@ SLIPS = (
         "unbiased-covariance",
         _Unbiased,
         "You divided the sum of (x − μ)(x − μ)ᵀ by m − 1, as np.cov does (or, for a Σ shared by "
-        "k classes, by m − k). Maximum likelihood divides by the number of points, m: pass "
-        "bias=True.",
+        "k classes, by m − k). Maximum likelihood divides by the number of points, m. In np.cov, "
+        "that is bias=True.",
     ),
     Slip(
         "unweighted-pooling",

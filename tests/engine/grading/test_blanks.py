@@ -123,3 +123,13 @@ def test_one_point_is_asked_for_in_the_singular():
 
 def test_a_key_writes_an_inner_product_as_the_question_does():
     assert "x^T z" in draw("kernels", "gaussian-factors").blanks[0].right
+
+
+@pytest.mark.parametrize("text", ["9" * 400, "1e400"], ids=["digits", "exponent"])
+def test_a_number_too_large_for_a_float_is_judged(text):
+    assert number_blank(2.5, 3).judge(text).verdict == "unexplained"
+
+
+@pytest.mark.parametrize("text", ["2 and 17", "2, and 17"])
+def test_numbers_may_be_joined_by_and(text):
+    assert number_blank((2.0, 17.0), None).judge(text).verdict == "correct"

@@ -77,3 +77,11 @@ def test_on_a_worksheet_it_has_a_figure_and_slips_and_its_words_are_in_the_code(
     for words, questions in ((["own"], []), (["own:3"], [own()])):
         with pytest.raises(InputError, match=r"[Oo]wn question"):
             Worksheet(words, 5, questions)
+
+
+def test_a_sheet_refuses_data_that_is_too_long_to_list():
+    state = topics.load("k-means").start()
+    assert as_problem(own(state=state), 1).problem.given is None  # the tab shows it
+    with pytest.raises(InputError, match="lists up to 30 rows"):
+        as_problem(own(state=state), 1, on_paper=True)
+    assert as_problem(own(state=state, gives_data=False), 1, on_paper=True).problem.given is None

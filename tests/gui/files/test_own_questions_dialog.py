@@ -55,6 +55,7 @@ def test_a_bad_formula_is_named_and_a_removed_question_comes_back(open_tab, pick
 def test_a_question_goes_on_a_worksheet(open_tab, picks, tmp_path):
     tab = open_tab("k-means")
     write(tab)
+    tab.press("gives_data")  # it has too many points to list
     tab.press("questions-sheet")
     picks += [tmp_path / "sheet.tex", tmp_path / "key.csv"]
     tab.press("save")
