@@ -39,7 +39,9 @@ def main() -> None:
         "--all", action="store_true", help="for drags: a row for each, not each tab"
     )
     parser.add_argument("--seed", type=int, default=0, help="for the generated data")
+    parser.add_argument("--scale", default="1", help="the display scale: 2 is a dense screen")
     args = parser.parse_args()
+    os.environ["QT_SCALE_FACTOR"] = args.scale
     compile_sources()
     for name in args.sections or SECTIONS:
         print(f"\n## {name.capitalize()}\n")

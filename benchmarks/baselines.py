@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QGuiApplication
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
@@ -36,11 +37,11 @@ def clustered(n: int, d: int, k: int, seed: int) -> Dataset:
 
 
 def figure() -> tuple[Any, Any]:
-    """A matplotlib canvas and its axes, about as large as a tab's picture."""
+    """A matplotlib canvas and its axes, about as large as a tab's picture and as dense."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    drawn = Figure(figsize=(7.5, 5.2), dpi=100)
+    drawn = Figure(figsize=(7.5, 5.2), dpi=100 * QGuiApplication.primaryScreen().devicePixelRatio())
     return FigureCanvasAgg(drawn), drawn.add_subplot()
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -19,6 +19,7 @@ from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import LEFT, PLAIN, Driver, wait_until
 
 EVENTS = 40
+_REST_MS = 200  # longer than any of the window's own delays
 Row = tuple[object, ...]
 
 
@@ -56,6 +57,35 @@ def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[fl
     driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name)))
     times = time_drag(driver, slider, slider_path(slider))
     return float(np.median(times)), values[:-1:2]
+
+
+def nudge(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[float]]:
+    """The median time for an arrow key on a slider at rest, at places from end to end.
+
+    The values that the slider took are returned too.
+    """
+    driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
+    driver.wait_until_idle()
+    slider, solver = driver.find(Slider, name), driver.page.plot_area.solver
+    times, values = [], []
+    for share in np.linspace(0, 0.95, EVENTS // 2):
+        driver.slide(name, share)
+        rest(_REST_MS)
+        began = time.perf_counter()
+        QTest.keyPress(slider, Qt.Key.Key_Right)
+        wait_until(lambda: not solver.quick.running)
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - began))
+        QTest.keyRelease(slider, Qt.Key.Key_Right)
+        values.append(getattr(driver.state, name))
+    return float(np.median(times)), values
+
+
+def rest(milliseconds: int) -> None:
+    """Leave the window alone, as its event loop would."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
 
 def _loop(start: Array) -> list[QPoint]:

@@ -11,10 +11,10 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.baselines import BARE_WINDOW, median_ms
-from benchmarks.drags import Row
+from benchmarks.drags import Row, rest
 from mlchalk.engine import topics
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.data.generators import moons
@@ -160,9 +160,8 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         yield watched("Export the logistic report", window.exports().report)
     wait_until(lambda: not window.documents.busy)
     for milliseconds in (1000, 5000):  # the first wait lets the last job's tidying end
-        rest, began = QEventLoop(), time.process_time()
-        QTimer.singleShot(milliseconds, rest.quit)
-        rest.exec()
+        began = time.process_time()
+        rest(milliseconds)
     yield "CPU used in five idle seconds", 1000 * (time.process_time() - began), ""
     window.close()
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import baselines
-from benchmarks.drags import Row, slide
+from benchmarks.drags import Row, nudge, slide
 from benchmarks.fits import SIZES, contest, features
 from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import Array
@@ -23,14 +23,16 @@ from scripts.driver import Driver
 def rows(driver: Driver, args: Namespace) -> Iterator[Row]:
     logistic = topics.load("logistic")
     state = prepare(logistic, logistic.start(), args.emails)
-    ours, values = slide(driver, Snapshot("logistic", state), "lam")
     corpus = state.corpus
     X = np.zeros((corpus.train_count, len(corpus.words)))
     for index, row in enumerate(X):
         words, counts = corpus.bag(index)
         row[words] = counts
-    theirs = baselines.logistic_redraw(X, corpus.is_spam[: len(X)].astype(float), values)
-    yield f"Move λ on {corpus.name}, five curves", theirs, ours, theirs / ours
+    y = corpus.is_spam[: len(X)].astype(float)
+    for how, move in (("key", nudge), ("drag", slide)):
+        ours, values = move(driver, Snapshot("logistic", state), "lam")
+        theirs = baselines.logistic_redraw(X, y, values)
+        yield f"λ by {how} on {corpus.name}, five curves", theirs, ours, theirs / ours
     yield from fit_rows(args.seed)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks import baselines
 from benchmarks.contests.many_features import contest, tables
-from benchmarks.drags import Row, slide
+from benchmarks.drags import Row, nudge, slide
 from mlchalk.engine import topics
 from mlchalk.engine.data.generators import moons
 from mlchalk.engine.numerics.kernels import Kernel
@@ -20,9 +20,10 @@ def rows(driver: Driver, args: Namespace) -> Iterator[Row]:
     for count in (200, 2000):
         points = moons(count, 0.25, args.seed + count)
         state = svm.start("moons").changed({"points": points, "kernel": "gaussian", "sigma": 1})
-        ours, values = slide(driver, Snapshot("svm", state), "C")
-        theirs = baselines.svm_redraw(points, values)
-        yield f"SVM, Gaussian, move C, {count:,} moons", theirs, ours, theirs / ours
+        for how, move in (("key", nudge), ("drag", slide)):
+            ours, values = move(driver, Snapshot("svm", state), "C")
+            theirs = baselines.svm_redraw(points, values)
+            yield f"SVM, Gaussian, C by {how}, {count:,} moons", theirs, ours, theirs / ours
     for name in baselines.KERNELS:
         theirs, reached = baselines.libsvm(points, name, 1000)
         solve = partial(
