@@ -19,9 +19,9 @@ def launch(args: Namespace) -> int:
 def _window(args: Namespace) -> int:
     from mlchalk.gui.session.application import application
 
+    app = application()  # first, since it makes the other imports cheaper
     from .startup import open_window
 
-    app = application()
     window = open_window(args)
     gc.freeze()  # what was made at start-up lasts, and need never be searched for cycles
     code = app.exec()

@@ -11,6 +11,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.numerics.validation import Classifier
 from mlchalk.engine.output.session import OwnQuestion, Scene, Session, Snapshot
 from mlchalk.gui.session.tasks import Task, run_task
+from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 
 from .page import Page
@@ -60,6 +61,8 @@ class Workspace(QStackedWidget):
         page = self.page_for(name)
         if page.theme != self.theme:
             page.set_style(self.theme)
+        if page is not self.currentWidget():
+            stylesheet.forget_rules(self)
         self.setCurrentWidget(page)
         self.page_shown.emit(page)
         self.changed.emit()

@@ -39,6 +39,7 @@ class Surface(CoordinateView):
             self.scene().addItem(item)
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.setViewportUpdateMode(self.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph keeps a picture of the blank
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
         self.set_axes(x, y)

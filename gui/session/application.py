@@ -6,6 +6,8 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
+from . import memory
+
 
 def application(*, headless: bool = False) -> QApplication:
     existing = QApplication.instance()
@@ -17,6 +19,8 @@ def application(*, headless: bool = False) -> QApplication:
     # A worker in pure Python holds the interpreter this long before a repaint gets its turn.
     sys.setswitchinterval(2e-4)
     gc.disable()  # see `worker.collect_garbage`
+    memory.stop_reading_sources()
+    memory.share_one_heap()
     app = QApplication(["mlchalk"])
     app.setOrganizationName("MLChalk")
     app.setApplicationName("MLChalk")

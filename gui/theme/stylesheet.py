@@ -2,6 +2,7 @@
 
 import re
 from string import Template
+from typing import cast
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QWidget
@@ -26,6 +27,14 @@ def apply(window: QWidget, style: Style) -> None:
             palette.setColor(QPalette.ColorRole[name], style.colour(role))
     QApplication.setPalette(palette)
     window.setStyleSheet(sheet(style))
+
+
+def forget_rules(styled: QWidget) -> None:
+    """Free the rules that Qt has worked out for every widget, which take over 10 KiB for each.
+
+    No widget changes its look. Those that are in sight work theirs out again as they are painted.
+    """
+    styled.style().unpolish(cast(QApplication, QApplication.instance()))
 
 
 def sheet(style: Style) -> str:

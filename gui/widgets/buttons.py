@@ -1,6 +1,7 @@
 """Buttons, labels and layouts. A button always has a name, a tooltip and a themed icon."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -73,6 +74,7 @@ class ToolButton(QToolButton):
             self.setIconSize(QSize(style.px(16), style.px(16)))
 
 
+@lru_cache(maxsize=64)  # a picture keeps the buffers that painted it, and all tabs share these
 def _render_icon(picture: str, colour: str, size: int) -> QPixmap:
     path, width = _ICONS[picture], 2.6 if picture == "brush" else 1.6
     drawing = (
