@@ -1,17 +1,41 @@
-"""MLChalk's entry point: `python main.py` in a clone, and `mlchalk` once installed."""
+"""MLChalk's entry points: `python main.py` in a clone, and `mlchalk` once installed."""
 
+import errno
 import io
 import os
 import sys
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # The matrices are small, and BLAS threads would spin on the core that draws.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    """Run a command, or open the window, from a terminal."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _run(words, lambda message: print(f"mlchalk: {message}", file=sys.stderr))
+    finally:
+        _print("", end="")  # the text of --help may still be in the buffer
+
+
+def main_without_terminal(words: Sequence[str] | None = None) -> int:
+    """Start from an icon or a double-clicked file. What stops the start is shown in a box."""
+    from mlchalk.gui.app.start_failure import show_failure
+
+    if Path.cwd() == Path("/"):  # where Finder starts an app, and where nothing can be saved
+        os.chdir(Path.home())
+    try:
+        return _run(words, show_failure)
+    except Exception:
+        show_failure("MLChalk met a fault of its own.", traceback.format_exc())
+        return 1
+
+
+def _run(words: Sequence[str] | None, refuse: Callable[[str], object]) -> int:
+    # The matrices are small, and BLAS threads would spin on the core that draws.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from mlchalk.engine.cli import arguments
     from mlchalk.engine.core.errors import ChoiceError, InputError
@@ -21,28 +45,34 @@ def main(words: Sequence[str] | None = None) -> int:
         if args.verb == "topics":
             from mlchalk.engine.cli.topics import list_topics
 
-            print(list_topics(args), flush=True)
+            _print(list_topics(args))
             return 0
         if args.verb in ("questions", "solve", "check"):
             from mlchalk.engine.cli.commands import COMMANDS
 
-            print(COMMANDS[args.verb](args), flush=True)
+            _print(COMMANDS[args.verb](args))
             return 0
         if args.verb in ("worksheet", "mark"):
             from mlchalk.engine.cli import worksheets
 
-            print(worksheets.COMMANDS[args.verb](args), flush=True)
+            _print(worksheets.COMMANDS[args.verb](args))
             return 0
         from mlchalk.gui.app.launch import launch
 
         return launch(args)
     except InputError as error:
-        message = error.on_command_line if isinstance(error, ChoiceError) else error
-        print(f"mlchalk: {message}", file=sys.stderr)
+        refuse(error.on_command_line if isinstance(error, ChoiceError) else str(error))
         return 2
-    except BrokenPipeError:  # as when piped into `head`
+
+
+def _print(text: str, end: str = "\n") -> None:
+    """Print to a reader that may have stopped reading, as `head` does."""
+    try:
+        print(text, end=end, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
 
 
 if __name__ == "__main__":

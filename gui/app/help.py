@@ -14,6 +14,7 @@ from mlchalk.engine.topics import CATALOGUE
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import button, column, label, row
 from mlchalk.gui.widgets.dialog import Dialog
+from mlchalk.gui.widgets.keys import native, stand_in_for
 from mlchalk.gui.widgets.table import TableView
 
 _ON_PLOTS = (
@@ -23,7 +24,7 @@ _ON_PLOTS = (
     ("Pick it", "Enter, or click"),
     ("Zoom", "+ and −, or the wheel"),
     ("Fit the view", "0"),
-    ("Copy or export the plot", "Menu key, or right-click"),
+    ("Copy or export the plot", "M, or right-click"),
     ("On the point canvas: add a point", "A, or click"),
     ("Add a point of the other class", "Shift+A, or Shift+click"),
     ("Add a point while presenting", "Ctrl+click"),
@@ -46,14 +47,14 @@ _LIBRARIES = (
 
 
 def show_keys(parent: QWidget, style: Style, actions: Iterable[QAction]) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
-    rows = [
-        (a.text().replace("&", "").rstrip("…"), a.shortcut().toString(native))
-        for a in actions
-        if a.shortcuts()
-    ]
+    rows = [(purpose, native(keys)) for purpose, keys in _ON_PLOTS]
+    for action in (each for each in actions if each.shortcuts()):
+        first = action.shortcut().toString()
+        stand_in = stand_in_for(first)
+        keys = f"{first}, or {stand_in}" if QKeySequence(stand_in) in action.shortcuts() else first
+        rows.append((action.text().replace("&", "").rstrip("…"), native(keys)))
     view = TableView("keys", "Keys and mouse", "Every shortcut")
-    view.set_table(Table("Keys", ("To do this", "Use"), [*_ON_PLOTS, *rows]))
+    view.set_table(Table("Keys", ("To do this", "Use"), rows))
     dialog = Dialog(parent, "Keys and mouse")
     dialog.fill(view)
     dialog.open_styled(style, 480, 600)

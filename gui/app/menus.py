@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from mlchalk.engine.course import PAPERS
 from mlchalk.engine.output.lectures import TITLES
 from mlchalk.gui.widgets.controls import commit_typing
+from mlchalk.gui.widgets.keys import bindings
 
 from .window import Window
 
@@ -42,7 +43,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             Listing("Open &recent", documents.fill_recent),
             Listing("&Earlier work", documents.fill_earlier),
             Action("save", "&Save", documents.save, (Key.Save,)),
-            Action("save-as", "Save &as…", documents.save_as, (Key.SaveAs, "Ctrl+Shift+S")),
+            Action("save-as", "Save &as…", documents.save_as, ("Ctrl+Shift+S", Key.SaveAs)),
             Action(
                 "save-with-corpus", "Save a copy with the &corpus…", documents.save_copy_with_corpus
             ),
@@ -50,7 +51,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             Action("open-data", "Open &data…", lambda: w.imports.ask(), ("Ctrl+Shift+O",)),
             Action("open-test-file", "Open a &test file…", lambda: w.imports.ask_test()),
             None,
-            Action("quit", "&Quit", w.close, (Key.Quit, "Ctrl+Q")),
+            Action("quit", "&Quit", w.close, ("Ctrl+Q", Key.Quit)),
         ],
         "&Edit": [
             Action("undo", "&Undo", lambda: w.page.store.undo(), (Key.Undo,)),
@@ -70,7 +71,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
         ],
         "&View": [
             Action(
-                "next-tab", "&Next tab", partial(w.workspace.walk, 1), (Key.NextChild, "Ctrl+Tab")
+                "next-tab", "&Next tab", partial(w.workspace.walk, 1), ("Ctrl+Tab", Key.NextChild)
             ),
             Action(
                 "previous-tab",
@@ -162,7 +163,7 @@ def table(w: Window) -> dict[str, list[Action | Listing | None]]:
             ),
         ],
         "&Help": [
-            Action("keys", "&Keys and mouse", w.show_help, (Key.HelpContents, "F1")),
+            Action("keys", "&Keys and mouse", w.show_help, ("F1",)),
             Action("conventions", "This tab's &conventions", w.show_conventions),
             Action("course-map", "Course &map", w.show_course_map),
             Action("about", "&About MLChalk", w.show_about),
@@ -230,12 +231,7 @@ def _action(entry: Action, window: Window) -> QAction:
         entry.text, window, checkable=entry.checked is not None, checked=bool(entry.checked)
     )
     action.setObjectName(entry.name)
-    keys = [
-        k
-        for key in entry.keys
-        for k in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
-    ]
-    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    action.setShortcuts(bindings(entry.keys))
     if entry.name not in ("undo", "redo"):
         action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: entry.run())

@@ -12,6 +12,7 @@ from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.output import chalk_file
 from mlchalk.gui.files.recovery import RecoveryFile, digest, unclaimed
+from mlchalk.gui.session.application import Application, application
 from mlchalk.gui.session.preferences import Preferences
 
 from . import error_log, menus
@@ -46,6 +47,8 @@ def open_window(args: Namespace, preferences: Preferences | None = None) -> Wind
     wanted = QSize(int(size[1]), int(size[2])) if size else _USUAL_SIZE
     window.resize(wanted.boundedTo(window.screen().availableSize() - _FRAME))
     error_log.watch(window)
+    if isinstance(app := application(), Application):
+        app.file_requested.connect(window.open_requested)
     if window.size() == wanted:
         window.show()
     else:

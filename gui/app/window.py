@@ -1,6 +1,7 @@
 """The main window: it joins the list of tabs, the workspace, the menus and the files."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -22,6 +23,7 @@ from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.widgets.buttons import button, column, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import commit_typing
 from mlchalk.gui.widgets.drops import local_files
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.topic_list import TopicList
 
 from .appearance import Appearance
@@ -91,7 +93,7 @@ class Window(QMainWindow):
             each.setProperty("role", "quiet")
         present = button(
             "present",
-            "Present  (F5)",
+            native("Present  (F5)"),
             "Full screen; Right or Space goes on, Esc leaves",
             self.presenter.start,
         )
@@ -299,6 +301,17 @@ class Window(QMainWindow):
             self.documents.open(path)
         else:
             self.imports.open(path)
+
+    def open_requested(self, name: str) -> None:
+        """Open a document for the system. One that is already open keeps its unsaved changes.
+
+        macOS also sends each word of the command line here, so any other name is passed over.
+        """
+        if (
+            chalk_file.is_saved_file(name)
+            and Path(name).resolve() != self.documents.recovery.document
+        ):
+            self.documents.open(Path(name))
 
     def _close_if_waiting(self, page: Page) -> None:
         """An export that failed leaves the window open, to show why."""

@@ -24,6 +24,7 @@ from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.widgets.buttons import button, label
 from mlchalk.gui.widgets.dialog import Dialog
+from mlchalk.gui.widgets.keys import native
 
 from . import file_dialogs
 from .archive import Archive, Archived
@@ -147,7 +148,8 @@ class DocumentManager(QObject):
             self.lecture_opened.emit()
             earlier = " Your earlier work is under File ▸ Earlier work." if is_unsaved else ""
             self._workspace.page.announce(
-                f"{len(lecture.scenes)} scenes are ready. F5 presents, and Space goes on.{earlier}"
+                f"{len(lecture.scenes)} scenes are ready. {native('F5')} presents, "
+                f"and Space goes on.{earlier}"
             )
 
     def new(self) -> None:

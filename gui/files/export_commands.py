@@ -20,6 +20,7 @@ from mlchalk.gui.panels.page import EXPORTING, Page
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.widgets.dialog import FormDialog
+from mlchalk.gui.widgets.keys import native
 
 from . import export_tasks, file_dialogs
 from .import_commands import ImportCommands
@@ -127,7 +128,9 @@ class ExportCommands:
         from .lecture_export import KINDS, export_lecture
 
         if not scenes:
-            self._page.plot_area.refuse("There are no scenes yet. Ctrl+K captures this tab as one.")
+            self._page.plot_area.refuse(
+                native("There are no scenes yet. Ctrl+K captures this tab as one.")
+            )
         elif path := self._ask_path("Export the lecture", "lecture", KINDS):
             self._run(export_lecture(scenes, path), f"Saved {path.name}.")
 

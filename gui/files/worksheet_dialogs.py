@@ -26,6 +26,7 @@ from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.widgets.buttons import button, label, row, set_names
 from mlchalk.gui.widgets.controls import combo_box
 from mlchalk.gui.widgets.dialog import Dialog, FormDialog
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.table import TableView
 
 from . import file_dialogs
@@ -222,7 +223,7 @@ def _show_marks(page: Page, marked: marking.MarkedClass, path: Path) -> None:
         "To check": marked.to_check(),
     }
     for title, table in tables.items():
-        view = TableView(table.title, title, "Ctrl+C copies the selected rows")
+        view = TableView(table.title, title, native("Ctrl+C copies the selected rows"))
         view.has_prose = True
         view.set_table(table)
         tabs.addTab(view, title)

@@ -12,6 +12,7 @@ from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, label, set_names, set_property
+from mlchalk.gui.widgets.keys import native
 
 _MAX_ENTRIES_SHOWN = 12
 _ROLES = {"correct": "good", "close": "gold", "undecided": "gold"}  # the others are "bad"
@@ -22,7 +23,9 @@ class AnswerField(QPlainTextEdit):
 
     def __init__(self, name: str, hint: str, height: int = 52) -> None:
         super().__init__()
-        set_names(self, name, "Your answer", "Enter checks it, and Shift+Enter starts a new line")
+        set_names(
+            self, name, "Your answer", native("Enter checks it, and Shift+Enter starts a new line")
+        )
         self.setPlaceholderText(hint)
         self.setTabChangesFocus(True)
         self._height = height

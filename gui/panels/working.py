@@ -12,6 +12,7 @@ from mlchalk.engine.output.typeset import typeset
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, set_names
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.typeset_label import image_of
 
 _PAUSE_MS = 120  # between two typesettings, which leaves the cores to a drag
@@ -52,7 +53,9 @@ class WorkingPanel(QWidget):
         self._stack.addWidget(self._scroll)
         self._stack.addWidget(self.text)
         self.setLayout(column(self._stack))
-        self._scroll.setToolTip("Ctrl+T shows the working as text, to read aloud or to copy")
+        self._scroll.setToolTip(
+            native("Ctrl+T shows the working as text, to read aloud or to copy")
+        )
 
     @property
     def busy(self) -> bool:

@@ -246,6 +246,10 @@ class Plot(Surface):
             self.zoom(_ZOOM_KEYS[Key(key)], self.middle)
         elif key == Key.Key_0:
             self.reset_view()
+        elif key == Key.Key_M:  # few laptops have the Menu key
+            at = self.viewport().rect().center()
+            reason = QContextMenuEvent.Reason.Keyboard
+            self.contextMenuEvent(QContextMenuEvent(reason, at, self.mapToGlobal(at)))
         else:
             event.ignore()
         self.viewport().update()

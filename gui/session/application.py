@@ -4,9 +4,23 @@ import gc
 import os
 import sys
 
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from . import memory
+
+
+class Application(QApplication):
+    """macOS gives a double-clicked file to the application as an event, and not as an argument."""
+
+    file_requested = Signal(str)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_requested.emit(event.file())
+            return True
+        return super().event(event)
 
 
 def application(*, headless: bool = False) -> QApplication:
@@ -21,7 +35,7 @@ def application(*, headless: bool = False) -> QApplication:
     gc.disable()  # see `worker.collect_garbage`
     memory.stop_reading_sources()
     memory.share_one_heap()
-    app = QApplication(["mlchalk"])
+    app = Application(["mlchalk"])
     app.setOrganizationName("MLChalk")
     app.setApplicationName("MLChalk")
     app.setStyle("Fusion")

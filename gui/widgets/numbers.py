@@ -12,6 +12,7 @@ from mlchalk.engine.output import table_formats
 
 from .buttons import ToolButton, column, row, set_names
 from .controls import combo_box
+from .keys import native
 from .table import TableView
 
 _COPY_FORMATS: dict[str, Callable[[Table], str]] = {
@@ -37,7 +38,7 @@ class NumbersPanel(QWidget):
         set_names(self.choice, "table", "Table", "Which table to show")
         self.choice.activated.connect(self._choose)
         self.view = TableView(
-            "numbers", "Numbers", "Ctrl+C copies the selected rows with all their digits"
+            "numbers", "Numbers", native("Ctrl+C copies the selected rows with all their digits")
         )
         self.view.row_chosen.connect(self._row_chosen)
         copy = ToolButton("copy-table", "Copy", "Copy or save this table", "down").with_text()

@@ -16,6 +16,7 @@ from mlchalk.engine.grading.verdict import Diagnosis
 from mlchalk.gui.panels.verdict_box import AnswerField
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import ToolButton, column, label, row, set_names
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.typeset_label import TypesetLabel
 
 Typeset = Mapping[str, tuple[QPixmap, str]]  # by letter or number: a picture, and its text
@@ -240,7 +241,7 @@ class ProofEditor(Editor):
         self._typeset: Typeset = {}
         self._style = Style()
         self.proof = _StepList(
-            "proof", "Your proof", "Drag a step, or use Shift+arrows. Space takes it out"
+            "proof", "Your proof", native("Drag a step, or use Shift+arrows. Space takes it out")
         )
         self.bank = _StepBank(
             "steps", "Steps to choose from", "Click a step, or press Space, to add it"

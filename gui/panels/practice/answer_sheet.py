@@ -18,6 +18,7 @@ from mlchalk.gui.panels.verdict_box import VerdictBox
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, set_names
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.typeset_label import pixmap_of
 
 from .passages import PassageLabel, Typesetter
@@ -33,7 +34,7 @@ class PartBox(QWidget):
         self.asks = PassageLabel(f"asks-{name}", problem_text.asks(drawn, index), setter)
         self.editor = TextEditor(self.blank.form, text, 52 if self.blank.form == "formula" else 34)
         self.field, self.verdict = self.editor.field, VerdictBox()
-        tip = "Shift+Enter starts a new line"
+        tip = native("Shift+Enter starts a new line")
         set_names(self.field, f"answer-{name}", f"Your answer to part {name}", tip)
         self.hints = [
             PassageLabel(f"hint-{name}-{number}", Passage(f"Hint {number}.", (hint,)), setter)

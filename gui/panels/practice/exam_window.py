@@ -30,6 +30,7 @@ from mlchalk.gui.widgets.buttons import (
     widget_of,
 )
 from mlchalk.gui.widgets.dialog import Dialog
+from mlchalk.gui.widgets.keys import bindings, native
 
 from .answer_sheet import AnswerSheet
 from .problem_view import title_of
@@ -78,7 +79,7 @@ class ExamWindow(Dialog):
         self.clock, self.message = label(), label(_RULES, "muted", wrap=True)
         self.clock.setObjectName("title")
         self._list = QListWidget()
-        set_names(self._list, "questions", "Questions", "Page Up and Page Down also move")
+        set_names(self._list, "questions", "Questions", native("PgUp and PgDown also move"))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setSpacing(3)
         self._list.addItems([""] * len(self.problems))
@@ -97,8 +98,12 @@ class ExamWindow(Dialog):
             primary=True,
         )
         moves = (
-            button("exam-back", "‹ Back", "The question before (Page Up)", partial(self._move, -1)),
-            button("exam-next", "Next ›", "The next question (Page Down)", partial(self._move, 1)),
+            button(
+                "exam-back", "‹ Back", native("The question before (PgUp)"), partial(self._move, -1)
+            ),
+            button(
+                "exam-next", "Next ›", native("The next question (PgDown)"), partial(self._move, 1)
+            ),
         )
         body = row(left, (widget_of(self._middle, "middle"), 1), right, gap=1)
         self.fill((body, 1), self.message, buttons=(*moves, self._hand_in, self._practise))
@@ -108,7 +113,7 @@ class ExamWindow(Dialog):
             ("PgDown", partial(self._move, 1)),
             ("F6", lambda: self.sheet.switch_focus() if self.sheet else None),
         ):
-            QShortcut(QKeySequence(keys), self, action)
+            QShortcut(QKeySequence(), self, action).setKeys(bindings([keys]))
 
     @property
     def busy(self) -> bool:

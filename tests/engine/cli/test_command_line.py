@@ -1,4 +1,7 @@
+import errno
+import io
 import json
+import os
 import re
 import runpy
 import shutil
@@ -265,3 +268,27 @@ assert copies == [InputError.__module__]
 
 def test_there_is_one_engine_whatever_the_user_has_imported():
     assert subprocess.call([sys.executable, "-c", ONE_ENGINE], cwd=Path(__file__).parents[3]) == 0
+
+
+@pytest.mark.parametrize("word", ["topics", "--help"])
+def test_a_closed_pipe_is_not_an_error(word):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, Path(__file__).parents[3] / "main.py", word]
+    ran = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_a_closed_pipe_is_known_by_the_error_that_windows_gives(tmp_path, monkeypatch):
+    class Failing(io.FileIO):
+        def write(self, _):
+            raise OSError(code, os.strerror(code))
+
+    with Failing(tmp_path / "out", "w") as stream, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", stream)
+        code = errno.EINVAL
+        assert main(["topics"]) == 0
+        code = errno.ENOSPC
+        with pytest.raises(OSError, match="space"):
+            main(["topics"])

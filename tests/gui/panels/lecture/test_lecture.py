@@ -15,6 +15,7 @@ from mlchalk.engine import topics
 from mlchalk.engine.output import lectures
 from mlchalk.engine.output.reveals import reveals
 from mlchalk.gui.theme.style import Style
+from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.table import TableView
 
 
@@ -151,7 +152,7 @@ def test_help_lists_the_shortcuts_and_no_two_actions_share_one(open_tab):
     keys = [key.toString() for action in tab.window.commands.values() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
     tab.command("keys")
-    assert ("Present", "F5") in tab.find(TableView, "keys").table.rows
+    assert native("F5") in dict(tab.find(TableView, "keys").table.rows)["Present"]
     tab.press("close")
     for name in ("about", "conventions"):
         tab.command(name)
