@@ -5,32 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
 
 from mlchalk.engine.core.arrays import Array
 
 from .layer import Layer
 from .pyqtgraph_adapter import CurveItem
-
-_MAX_DEVIATION = 0.1  # pixels that a line may stray when vertices are dropped from it
-_MAX_PATH_VERTICES = 250
-
-
-def _simplified(pixels: Array) -> Array:
-    """Drop the vertices of a line (n, 2) that make no visible difference, to draw it faster.
-
-    A chord across an arc of length s that turns by the angle t strays from it by about s·t/8.
-    """
-    steps = np.diff(pixels[:, 0] + 1j * pixels[:, 1])
-    lengths = np.abs(steps)
-    turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
-    importance = np.sqrt(turns * np.maximum(lengths[1:], lengths[:-1]) / (8 * _MAX_DEVIATION))
-    # Gaps, and the vertices beside them or beside a repeated point, are always kept.
-    importance[~(lengths[1:] * lengths[:-1] > 0)] = 1
-    is_kept = np.diff(np.floor(np.cumsum(importance)), prepend=0) > 0
-    # A long straight run must end where it does, however gently the line then turns.
-    is_kept[1:] |= importance[1:] > 3 * importance[:-1] + 1e-3
-    is_kept[:-1] |= importance[:-1] > 3 * importance[1:] + 1e-3
-    return pixels.compress(np.concatenate([[True], is_kept, [True]]), axis=0)
+from .strokes import strokes
 
 
 class Stroke(Layer):
@@ -44,20 +25,18 @@ class Stroke(Layer):
     def stroke(self, x: ArrayLike, y: ArrayLike) -> None:
         """Draw through these values, with a gap at each NaN."""
         pen, pixels = self.pen, self.plot.pixels(x, y)
-        is_thick = pen.widthF() > 1 and not self.plot.is_exporting
-        if is_thick and len(pixels) > 60:
-            pixels = _simplified(pixels)
-        # Qt draws separate segments five times faster than one path, but restarts any dashes.
-        as_segments = is_thick and self.style.dash == "solid" and self._is_long(pixels)
-        self.item.set_line(pixels, pen, as_segments=as_segments)
-        self.item.setVisible(bool(np.isfinite(pixels[:, 0] + pixels[:, 1]).any()))
-
-    def _is_long(self, pixels: Array) -> bool:
-        if len(pixels) > _MAX_PATH_VERTICES:
-            return True
-        width, height = self.plot.area.width(), self.plot.area.height()
-        steps = np.minimum(np.abs(pixels[1:] - pixels[:-1]), (width, height))
-        return bool(steps.sum(where=steps > 0) > 8 * (width + height))
+        ratio = self.plot.devicePixelRatioF()
+        if self.plot.is_exporting or pen.widthF() * ratio <= 1:  # Qt is quick with a hairline
+            self.item.set_line(pixels, pen)
+            self.item.setVisible(bool(np.isfinite(pixels[:, 0] + pixels[:, 1]).any()))
+            return
+        dashes = [length * pen.widthF() for length in pen.dashPattern()]
+        is_faint = self.style.opacity <= 0.7  # so an overlap would show as a dark spot
+        overlap = 0 if is_faint else max(0.7 / ratio, 0.2 * pen.widthF())
+        ends = strokes(pixels, dashes, overlap, self.plot.area)
+        pen.setStyle(Qt.PenStyle.SolidLine)
+        self.item.set_strokes(ends, pen)
+        self.item.setVisible(len(ends) > 0)
 
 
 class Curve(Stroke):

@@ -66,10 +66,15 @@ class _InPixels:
 class CurveItem(_InPixels, pg.PlotCurveItem):
     """A pyqtgraph curve whose coordinates are pixels."""
 
-    def set_line(self, places: Array, pen: QPen, *, as_segments: bool) -> None:
-        """Draw through `places` (n, 2), with a gap at each NaN."""
-        self.opts["segmentedLineMode"] = "on" if as_segments else "off"
-        self.setData(*places.T, pen=pen, connect="finite", antialias=True)
+    def set_line(self, places: Array, pen: QPen) -> None:
+        """Draw one path through `places` (n, 2), with a gap at each NaN."""
+        self.opts["segmentedLineMode"] = "off"
+        self.setData(*places.T, pen=pen, connect="finite", antialias=True, skipFiniteCheck=False)
+
+    def set_strokes(self, ends: Array, pen: QPen) -> None:
+        """Draw a straight stroke between each pair of rows of `ends` (2k, 2)."""
+        self.opts["segmentedLineMode"] = "on"
+        self.setData(*ends.T, pen=pen, connect="pairs", antialias=True, skipFiniteCheck=True)
 
 
 class DotGroup(NamedTuple):
