@@ -1,7 +1,6 @@
 import gc
 import os
 import sys
-import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":  # Qt's offscreen platform does not look for the system's fonts
@@ -13,6 +12,7 @@ from hypothesis import settings
 from PySide6.QtCore import QEvent, QTimer
 
 from mlchalk.gui.session.application import application
+from mlchalk.gui.session.worker import Worker
 from scripts.driver import Driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -38,7 +38,7 @@ def _collect():
 
 @pytest.fixture
 def open_tab(qtbot, qapp, tmp_path):
-    """Opens the real window on a topic. Afterwards no thread or timer may be left running."""
+    """Opens the real window on a topic. Afterwards no job or timer may be left running."""
     drivers = []
 
     def opened(topic, example=None, **options):
@@ -54,6 +54,7 @@ def open_tab(qtbot, qapp, tmp_path):
             for timer in driver.window.findChildren(QTimer)
             if timer.isActive() and not timer.isSingleShot()
         ]
+        jobs = [worker.running for worker in driver.window.findChildren(Worker)]
+        assert all(job.future.done() for job in jobs if job)
         driver.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not [thread for thread in threading.enumerate() if thread.name == "mlchalk"]

@@ -14,7 +14,7 @@ from mlchalk.engine.data import generators
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.formula.evaluation import Instance
 from mlchalk.engine.formula.shapes import Value
-from mlchalk.engine.numerics.contours import zero_contour
+from mlchalk.engine.numerics.contours import level_curves
 from mlchalk.engine.numerics.sigmoid import sigmoid
 from mlchalk.engine.runs.findings import Curve
 
@@ -57,7 +57,7 @@ def _boundary(score: Callable[[Array], Any], samples: int = 120) -> Curve:
     """Where `score` is 0. It takes the two coordinates of a grid, as an array (2, m, m)."""
     reach = np.abs(_svm_points().X).max() + 1
     axis = np.linspace(-reach, reach, samples)
-    return zero_contour(axis, axis, score(np.array(np.meshgrid(axis, axis))))
+    return level_curves(axis, axis, score(np.array(np.meshgrid(axis, axis))))
 
 
 def _boundary_of(w: Value, b: Value) -> Curve:

@@ -9,7 +9,7 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.plane import Plane, best_columns
-from mlchalk.engine.numerics.contours import zero_contour
+from mlchalk.engine.numerics.contours import level_curves
 
 from .findings import Curve, Picture
 
@@ -24,7 +24,7 @@ def boundaries(points: Dataset, ours: Score, theirs: Score) -> Picture:
     low, high = xy.min(axis=0), xy.max(axis=0)
     room = np.where(high > low, (high - low) / 6, 1)
     xs, ys = np.linspace(low - room, high + room, 90 if points.d <= 20 else 40).T
-    right, yours = (zero_contour(xs, ys, plane.on_grid(f, xs, ys).copy()) for f in (ours, theirs))
+    right, yours = (level_curves(xs, ys, plane.on_grid(f, xs, ys).copy()) for f in (ours, theirs))
     title = "The boundary, sliced through the mean" if plane.is_slice else "The decision boundary"
     drawn = replace(Dataset.of(xy), target=points.target, classes=points.classes)
     return Picture(title, *plane.axes, right, yours, drawn)

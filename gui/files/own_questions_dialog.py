@@ -238,8 +238,8 @@ class OwnQuestionsDialog(Dialog):
         self._saver.submit(work, lambda _: self._say(done, "good"), self._say)
 
     def done(self, result: int) -> None:
-        if self._saver.running and self._saver.running.thread:
-            self._saver.running.thread.join()
+        if self._saver.running:
+            self._saver.running.wait()
         for worker in (self._worker, self._saver):
             worker.close()
         self._typesetter.shut()

@@ -215,7 +215,7 @@ class PlotArea(QWidget):
             self.banner.set_text(
                 self.concealed_text if self.concealed else self.topic.sentence(result, focus)
             )
-        for plot in self.view.plots.values():
+        for plot in self.view.shown_plots().values():
             plot.setAccessibleDescription(f"{plot.description()} {self.banner.text}")
         self.player.setEnabled(result is not None)
         if result is not None:

@@ -66,8 +66,9 @@ class CoordinateView(GraphicsView):
         self._redraw_timer = QTimer(self, singleShot=True, interval=0)
 
     def request_redraw(self) -> None:
-        """Ask for a redraw on the next turn of the event loop."""
-        self._redraw_timer.start()
+        """Ask for a redraw on the next turn of the event loop. A hidden plot redraws when shown."""
+        if not self._redraw_timer.isActive() and self.isVisible():
+            self._redraw_timer.start()
 
     @property
     def shown_note(self) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.numerics.contours import level_curves
 from mlchalk.gui.theme.style import Style
 
 from .coordinates import GridFunction
@@ -55,16 +55,11 @@ class _ColourMapped(Layer):
         corners: (2, 2), the pixels at the outer corners of the first entry and of the last.
         """
         span = (high - low) or 1
-        shade = (values.clip(low, high) - low) / span * 254
+        signed = (values.clip(low, high) - low) / span * 254 - 127
         # Round away from the middle, so that only a value exactly there gets the middle colour.
-        index = np.where(shade > 127, np.ceil(shade), np.floor(shade))
+        index = np.fmin(127 + np.copysign(np.ceil(np.abs(signed)), signed), 255)  # NaN is 255
         colours = _colour_map(self.plot.theme, self.style.role, self.style.opacity)
-        self.item.setImage(
-            np.nan_to_num(index, nan=255).astype(np.uint8),
-            lut=colours,
-            levels=None,
-            autoLevels=False,
-        )
+        self.item.set_pixels(index.astype(np.uint8), colours)
         self.item.setRect(QRectF(*corners[0], *(corners[1] - corners[0])))
 
     def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
@@ -109,11 +104,7 @@ class Regions(Layer):
     def place(self, *data: Any) -> None:
         indices, theme = self.plot.grid(data[0]), self.plot.theme
         colours = [theme.colour(class_style(k)["role"], self.style.opacity) for k in range(data[1])]
-        self.item.setImage(
-            np.array([c.getRgb() for c in colours], np.uint8)[indices],
-            levels=None,
-            autoLevels=False,
-        )
+        self.item.set_pixels(indices, np.array([c.getRgb() for c in colours], np.uint8))
         first, last = _grid_corners(self.plot.area, indices)
         self.item.setRect(QRectF(*first, *(last - first)))
 
@@ -156,13 +147,5 @@ class Contours(Stroke):
     def place(self, *data: Any) -> None:
         values = self.plot.grid(data[0])
         axes = [np.linspace(*self.plot.extent[axis], values.shape[1 - axis]) for axis in (0, 1)]
-        generator = contourpy.contour_generator(
-            axes[0], axes[1], values, line_type="ChunkCombinedNan"
-        )
-        chunks: list[Any] = [generator.lines(level)[0][0] for level in data[1]]
-        gap = np.full((1, 2), np.nan)
-        pieces = [piece for chunk in chunks if chunk is not None for piece in (chunk, gap)]
-        xy = np.vstack([gap, *pieces])
-        self.stroke(
-            *(10 ** xy[:, i] if axis.log else xy[:, i] for i, axis in enumerate(self.plot.axes))
-        )
+        xy = level_curves(axes[0], axes[1], values, data[1])
+        self.stroke(*(10 ** xy[i] if axis.log else xy[i] for i, axis in enumerate(self.plot.axes)))

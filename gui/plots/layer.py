@@ -94,9 +94,9 @@ class Layer:
 
     def update_style(self, name: str | None = None, **style: Unpack[LayerStyleOptions]) -> None:
         """Rename the layer, or alter its style."""
-        before = self.name, self.style
-        self.name, self.style = self.name if name is None else name, replace(self.style, **style)
-        if (self.name, self.style) != before:
+        name = self.name if name is None else name
+        if name != self.name or not style.items() <= vars(self.style).items():
+            self.name, self.style = name, replace(self.style, **style)
             self._mark_stale()
 
     def _mark_stale(self) -> None:
@@ -135,8 +135,10 @@ class Layer:
 def _is_same(new: Any, old: Any) -> bool:
     if new is old:
         return True
+    if isinstance(new, np.ndarray) and isinstance(old, np.ndarray):
+        return new.shape == old.shape and not np.count_nonzero(new != old)
     if isinstance(new, np.ndarray) or isinstance(old, np.ndarray):
-        return bool(np.array_equal(new, old))
+        return False
     return bool(new == old)
 
 

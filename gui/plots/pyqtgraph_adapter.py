@@ -1,24 +1,29 @@
 """The only module that imports pyqtgraph, and so the only one that relies on its internals.
 
-`opts`, `PrimitiveArray`, `renderSymbol`, `pixelVectors` and `updateMatrix` are not part of
-pyqtgraph's documented interface, which is why pyproject.toml gives it an upper bound.
+`opts`, `PrimitiveArray`, `renderSymbol`, `pixelVectors`, `updateMatrix` and `_renderRequired` are
+not part of pyqtgraph's documented interface, which is why pyproject.toml gives it an upper bound.
 """
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyqtgraph as pg
 from pyqtgraph import GraphicsObject, GraphicsView
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from mlchalk.engine.core.arrays import Array
 
 __all__ = ["GraphicsObject", "GraphicsView"]
 
+_IMAGE_FORMATS = {  # by the number of channels: as they are given, and as they are drawn
+    3: (QImage.Format.Format_RGB888, QImage.Format.Format_RGB32),
+    4: (QImage.Format.Format_RGBA8888, QImage.Format.Format_ARGB32_Premultiplied),
+}
 _LARGER_THAN_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
 _MAX_PICTURES = 200  # of one item's symbols
 _UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
@@ -147,6 +152,26 @@ class ImageItem(pg.ImageItem):
 
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
+        self._colours: Array | None = None
+
+    def set_pixels(self, pixels: Array, colours: Array | None = None) -> None:
+        """Show RGB pixels (rows, columns, 3), or else indices (rows, columns) in `colours`.
+
+        colours: (k, 3), or (k, 4) with opacities.
+        """
+        self._colours = colours
+        self.setImage(pixels, autoLevels=False)
+
+    def render(self) -> None:
+        """Look the colours up in the screen's own format, which Qt scales fastest."""
+        if self._colours is None:
+            super().render()
+            return
+        given, native = _IMAGE_FORMATS[self._colours.shape[1]]
+        colours = np.ascontiguousarray(self._colours)[None]
+        table = pg.functions.ndarray_to_qimage(colours, given).convertToFormat(native)
+        pixels = np.frombuffer(table.constBits(), np.uint32).take(self.image)
+        self.qimage, self._renderRequired = pg.functions.ndarray_to_qimage(pixels, native), False
 
     def paint(self, painter: QPainter, *args: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)

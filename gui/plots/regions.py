@@ -163,7 +163,7 @@ class Vote(_OfRectangles):
         image[1:][winner[1:] != winner[:-1]] = _BORDER
         image[:, 1:][winner[:, 1:] != winner[:, :-1]] = _BORDER
         colours = _vote_colours(self.plot.theme, k)
-        self.item.setImage(image, lut=colours, levels=None, autoLevels=False)
+        self.item.set_pixels(image, colours)
         self.item.setRect(area)
 
 

@@ -33,6 +33,7 @@ class Surface(CoordinateView):
         self._auto_extent: Extent | None = None
         self._requested_extent: Extent = self.extent
         self._user_extent: Extent | None = None
+        self._arranged_for: object = None
         self._redraw_timer.timeout.connect(self.flush)
         self.heading, self.legend, self.axes_item = Heading(self), Legend(self), Axes(self)
         for item in (self.axes_item, self.heading, self.legend, self.box):
@@ -41,6 +42,7 @@ class Surface(CoordinateView):
         self.setViewportUpdateMode(self.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph keeps a picture of the blank
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
         self.set_axes(x, y)
 
@@ -139,7 +141,9 @@ class Surface(CoordinateView):
         if not self.isVisible():
             return
         self._update_auto_extent()
-        self._arrange()
+        if self._layout_inputs() != self._arranged_for:
+            self._arrange()
+            self._arranged_for = self._layout_inputs()
         stale, self.stale = self.stale, set()
         for layer in stale:
             layer.refresh()
@@ -163,6 +167,16 @@ class Surface(CoordinateView):
                 requested[1] + 0.2 * span if above else current[1],
             )
         return requested if below or above or span < 0.85 * (current[1] - current[0]) else current
+
+    def _layout_inputs(self) -> object:
+        """All that `_arrange` depends on. In most frames of a drag, none of it changes."""
+        return (
+            (self.viewport().size(), self.theme, self.title, self.shown_note, self.caption),
+            (self.legend.rows, [(each, each.name, each.style) for each in self.named_layers()]),
+            (self.axes, self.has_axes, self.axes_item.tick_width, self.is_blank),
+            self._user_extent or self._auto_extent,
+            (self.square, self.area, self.extent),
+        )
 
     def _arrange(self) -> None:
         """Lay out the heading, legend and axes, and give the remaining area to the data."""

@@ -14,6 +14,7 @@ from .store import Store
 from .worker import Worker
 
 _STAGE_SECONDS = 0.12  # how often a running experiment is redrawn
+_PATIENCE_SECONDS = 0.012  # most of one frame
 _QUIET_MS = 100  # experiments wait for this long a pause in the changes
 
 
@@ -25,7 +26,7 @@ class Solver(QObject):
         self.store = store
         self.result: Results[Any] | None = None  # may trail the state during a drag
         self.problem = ""  # why there is no result
-        self.quick, self.slow = Worker(self), Worker(self)
+        self.quick, self.slow = Worker(self, _PATIENCE_SECONDS), Worker(self)
         self.stopped = False
         self.step: int | None = None  # where the player is, or None at the end
         self._latest: Results[Any] | None = None

@@ -1,8 +1,8 @@
 """Work off the UI thread: one job running and one waiting."""
 
 import gc
-import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -12,6 +12,8 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import Cancelled, Monitor
 
 T = TypeVar("T")
+# Threads are made as they are needed, and reused. The limit is more than all workers together.
+_THREADS = ThreadPoolExecutor(max_workers=500, thread_name_prefix="mlchalk")
 
 
 @dataclass
@@ -21,21 +23,31 @@ class Job:
     failed: Callable[[str], object]
     title: str
     monitor: Monitor = field(default_factory=Monitor)
-    thread: threading.Thread | None = None
+    future: Future[Any] = field(init=False)  # from when it starts
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Wait for a running job to end, and return whether it has."""
+        return bool(wait([self.future], seconds).done)
 
 
 class Worker(QObject):
     """A newer job replaces the waiting one, but lets the running one finish and be shown:
     dropping that too would freeze the picture for a whole drag.
+
+    patience: how many seconds the UI thread waits for a job, before it goes back to painting. The
+    two share one interpreter, so a quick job and one repaint cost less than taking turns.
     """
 
     busy_changed = Signal()
-    _finished = Signal(object, object, object)
+    _started = Signal(object)
+    _finished = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, patience: float = 0) -> None:
         super().__init__(parent)
         self.running: Job | None = None
         self._waiting: Job | None = None
+        self._patience = patience
+        self._started.connect(self._await, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -50,6 +62,8 @@ class Worker(QObject):
         if self.running is None:
             self._start_next()
             self.busy_changed.emit()
+            if self._patience:
+                self._started.emit(self.running)
 
     def cancel(self) -> None:
         """Nothing submitted so far will be delivered."""
@@ -59,34 +73,36 @@ class Worker(QObject):
 
     def close(self) -> None:
         self.cancel()
-        if self.running and self.running.thread:
-            self.running.thread.join()
+        if self.running:
+            self.running.wait()
 
     def _start_next(self) -> None:
         job = self.running = self._waiting
         self._waiting = None
         if job:
-            job.thread = threading.Thread(target=self._run, args=(job,), name="mlchalk")
-            job.thread.start()
+            job.future = _THREADS.submit(self._run, job)
 
-    def _run(self, job: Job) -> None:
-        value = error = None
+    def _run(self, job: Job) -> Any:
         try:
             with job.monitor.watching():
-                value = job.work()
-        except Exception as raised:
-            error = raised
-        self._finished.emit(job, [value], error)
+                return job.work()
+        finally:
+            self._finished.emit(job)
 
-    def _deliver(self, job: Job, boxed: list[Any], error: Exception | None) -> None:
-        if job.thread:
-            job.thread.join()
+    def _await(self, job: Job) -> None:
+        if job.wait(self._patience):
+            self._deliver(job)
+
+    def _deliver(self, job: Job) -> None:
+        if job is not self.running:  # it was waited for, and so has been delivered
+            return
+        error = job.future.exception()
         self._start_next()
         try:
             if job.monitor.cancelled or isinstance(error, Cancelled):
                 return
             if error is None:
-                job.done(boxed[0])
+                job.done(job.future.result())
             elif isinstance(error, InputError):
                 job.failed(str(error))
             else:

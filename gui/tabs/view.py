@@ -288,7 +288,8 @@ class View(QWidget, Generic[S, R]):
     def set_steady(self, steady: bool) -> None:
         for plot in self.plots.values():
             plot.steady = steady
-            plot.request_redraw()
+            if not steady:
+                plot.request_redraw()
 
     def set_style(self, style: Style) -> None:
         self.theme = style

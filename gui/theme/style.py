@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -65,9 +66,7 @@ class Style:
         return colours
 
     def colour(self, role: str, opacity: float = 1.0) -> QColor:
-        colour = QColor(self.palette[role])
-        colour.setAlphaF(opacity)
-        return colour
+        return QColor(_colour(self.palette[role], opacity))
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
@@ -75,15 +74,36 @@ class Style:
     def pen(
         self, role: str, width: float = 1.0, dash: Dash = "solid", opacity: float = 1.0
     ) -> QPen:
-        pen = QPen(self.colour(role, opacity), width * self.scale * (1.15 if self.strong else 1))
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if dash != "solid":
-            pen.setDashPattern(_DASHES[dash])
-        return pen
+        width *= self.scale * (1.15 if self.strong else 1)
+        return QPen(_pen(self.palette[role], opacity, width, dash))
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
-        font = QFont()
-        font.setFamilies([*FAMILIES, font.family()])
-        font.setPixelSize(self.px(size))
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        return font
+        return QFont(_font(self.px(size), bold))
+
+
+# Every frame asks for dozens of these, and a copy costs a tenth as much as a new one.
+
+
+@lru_cache(maxsize=512)
+def _colour(code: str, opacity: float) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+@lru_cache(maxsize=512)
+def _pen(code: str, opacity: float, width: float, dash: Dash) -> QPen:
+    pen = QPen(_colour(code, opacity), width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dash != "solid":
+        pen.setDashPattern(_DASHES[dash])
+    return pen
+
+
+@lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setFamilies([*FAMILIES, font.family()])
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font

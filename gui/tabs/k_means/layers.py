@@ -50,8 +50,7 @@ class Pixels(Layer):
     def place(self, *data: Any) -> None:
         pixels, colours = data
         self.item.smooth = False  # smoothing would add colours
-        table = None if colours is None else np.resize(colours, (256, 3))  # one for each byte
-        self.item.setImage(pixels, lut=table, levels=None, autoLevels=False)
+        self.item.set_pixels(pixels, colours)
         height, width = pixels.shape[:2]
         first, last = self.plot.pixels([0, width], [0, -height])
         self.item.setRect(QRectF(*first, *(last - first)))

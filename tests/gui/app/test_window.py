@@ -247,12 +247,12 @@ def test_the_algorithm_stands_beside_the_working_and_is_put_away_for_a_problem(t
     assert tab.view.isVisible()
 
 
-def test_closing_in_the_middle_of_long_work_leaves_no_thread(tab, endless):
+def test_closing_in_the_middle_of_long_work_stops_it(tab, endless):
     endless()
     tab.page.plot_area.edit({"probe": (1, 1)})
-    thread = tab.page.plot_area.solver.quick.running.thread
+    job = tab.page.plot_area.solver.quick.running
     tab.window.close()
-    assert not thread.is_alive()
+    assert job.future.done()
 
 
 def test_play_keeps_one_pace_however_often_it_is_pressed(open_tab):
