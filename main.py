@@ -38,6 +38,7 @@ def _run(words: Sequence[str] | None, refuse: Callable[[str], object]) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from mlchalk.engine.cli import arguments
+    from mlchalk.engine.cli.imports import defer_numpy_tools
     from mlchalk.engine.core.errors import ChoiceError, InputError
 
     try:
@@ -47,6 +48,7 @@ def _run(words: Sequence[str] | None, refuse: Callable[[str], object]) -> int:
 
             _print(list_topics(args))
             return 0
+        defer_numpy_tools()
         if args.verb in ("questions", "solve", "check"):
             from mlchalk.engine.cli.commands import COMMANDS
 

@@ -27,15 +27,13 @@ from scripts.driver import Driver, wait_until
 from scripts.environment import ROOT
 
 _TO_FIRST_PLOT = """
-import os, sys, main
-from mlchalk.gui.panels.plot_area import PlotArea
-draw = PlotArea.draw
-def draw_and_leave(area):
-    draw(area)
-    if area.result:
-        area.repaint()
-        os._exit(0)
-PlotArea.draw = draw_and_leave
+import gc, os, sys, main
+def leave_when_drawn():  # in place of `gc.freeze`, which comes just before the event loop
+    app = sys.modules["PySide6.QtWidgets"].QApplication.instance()
+    window = next(each for each in app.topLevelWidgets() if hasattr(each, "page"))
+    area = window.page.plot_area
+    area.drawn.connect(lambda: area.result and (area.repaint(), os._exit(0)))
+gc.freeze = leave_when_drawn
 main.main([])
 """
 _ALL_TABS = """

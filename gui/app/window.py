@@ -174,7 +174,7 @@ class Window(QMainWindow):
     def _connect_page(self, page: Page) -> None:
         self._imports[page] = ImportCommands(page, self.preferences)
         self._imports[page].corpus_found.connect(self.workspace.supply)
-        self._imports[page].corpus_found.connect(self.revision.resume_own)
+        self._imports[page].corpus_found.connect(lambda: self.revision.resume_own())
         page.tasks.busy_changed.connect(partial(self._close_if_waiting, page))
         page.question_wanted.connect(self.open_question, Qt.ConnectionType.QueuedConnection)
         page.build_practice = lambda: self.revision.build_panel(page)

@@ -4,19 +4,44 @@
 not part of pyqtgraph's documented interface, which is why pyproject.toml gives it an upper bound.
 """
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from pyqtgraph import GraphicsObject, GraphicsView
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
-from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from mlchalk.engine.core.arrays import Array
+
+
+@contextmanager
+def _qt_classes_left_unbuilt() -> Iterator[None]:
+    """PySide builds a class when it is first used, but pyqtgraph copies all that `dir` lists.
+
+    That is an eighth of the launch. Here its copies of the modules look each name up instead.
+    """
+    modules = {"QtCore": QtCore, "QtGui": QtGui, "QtWidgets": QtWidgets}
+    for name, module in modules.items():
+        copy = ModuleType(f"pyqtgraph.Qt.{name}")
+        vars(copy)["__getattr__"] = partial(getattr, module)
+        sys.modules.setdefault(copy.__name__, copy)
+        vars(module)["__dir__"] = list
+    yield
+    for module in modules.values():
+        del vars(module)["__dir__"]
+
+
+with _qt_classes_left_unbuilt():
+    import pyqtgraph as pg
+    from pyqtgraph import GraphicsObject, GraphicsView
+    from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
+    from pyqtgraph.Qt.internals import PrimitiveArray
 
 __all__ = ["GraphicsObject", "GraphicsView"]
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from mlchalk.engine.core.arrays import Array
 
-from .layer import Layer
+from .layer import Layer, Overlay
 from .layer_style import LayerStyle
 from .pyqtgraph_adapter import DotGroup, ScatterItem, draw_symbol, polygon
 
@@ -93,13 +93,18 @@ class _Filled(Layer):
                 path.addPolygon(polygon(xs[is_finite], ys[is_finite]))
                 path.closeSubpath()
         self.item.smooth = smooth
-        self.item.setPen(
-            self.plot.theme.pen(self.style.role, 1.5)
-            if self.style.hollow
-            else self.plot.theme.pen("paper", 0, opacity=0)
-        )
-        self.item.setBrush(Qt.BrushStyle.NoBrush if self.style.hollow else self.colour)
+        self.item.setPen(self.outline)
+        self.item.setBrush(self.brush)
         self.item.setPath(path)
+
+    @property
+    def outline(self) -> QPen:
+        is_hollow = self.style.hollow
+        return self.plot.theme.pen(self.style.role, 1.5) if is_hollow else QPen(Qt.PenStyle.NoPen)
+
+    @property
+    def brush(self) -> QBrush:
+        return QBrush() if self.style.hollow else QBrush(self.colour)
 
     def draw_legend_sample(self, painter: QPainter, box: QRectF) -> None:
         if self.style.hollow:
@@ -117,8 +122,7 @@ class _FillItem(QGraphicsPathItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
         painter.fillPath(self.path(), self.brush())
-        if self.pen().color().alpha():
-            painter.strokePath(self.path(), self.pen())
+        painter.strokePath(self.path(), self.pen())
 
 
 class Polygon(_Filled):
@@ -167,8 +171,15 @@ class Bars(_Filled):
         """Draw a bar centred on each of `at` (n,), reaching from `base` to `value`."""
         self.store(*np.broadcast_arrays(np.atleast_1d(at), value, base, thickness), sideways)
 
-    def place(self, *data: Any) -> None:
+    def make_item(self) -> Any:
+        return Overlay(self)
+
+    def paint(self, painter: QPainter, *data: Any) -> None:
         at, value, base, thickness, sideways = data
-        across = at[:, None] + thickness[:, None] * np.array([-0.5, 0.5, 0.5, -0.5])
-        along = np.stack([base, base, value, value], axis=1)
-        self.fill(*((along, across) if sideways else (across, along)), smooth=False)
+        across, along = at + thickness * np.array([[-0.5], [0.5]]), np.stack([base, value])
+        first, last = self.plot.pixels(*((along, across) if sideways else (across, along)))
+        boxes = np.hstack([np.minimum(first, last), np.abs(last - first)])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # for sharp edges
+        painter.setPen(self.outline)
+        painter.setBrush(self.brush)
+        painter.drawRects([QRectF(*box) for box in boxes[np.isfinite(boxes).all(axis=1)].tolist()])
