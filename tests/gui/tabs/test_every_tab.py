@@ -121,4 +121,6 @@ def test_every_control_has_a_name_and_a_tooltip(tab):
         is_control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
         if is_control and widget.isVisible() and not isinstance(widget, QScrollBar):
             assert widget.accessibleName() and widget.toolTip(), widget
-    assert all(tab.sentence in plot.accessibleDescription() for plot in tab.view.plots.values())
+    assert all(
+        tab.sentence in plot.accessibleDescription() for plot in tab.view.shown_plots().values()
+    )
