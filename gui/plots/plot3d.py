@@ -1,5 +1,6 @@
 """A 3D plot, projected with numpy so that it needs no OpenGL."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -38,12 +39,13 @@ class Plot3D(Plot):
     @property
     def _view_axes(self) -> Array:
         """Unit vectors as rows (3, 3): to the right on the screen, up, and towards the viewer."""
-        swing = self.overhead * np.subtract(_OVERHEAD, self._default_pose[:2])
-        azimuth, elevation = np.radians(self._pose[:2] + swing)
-        right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
-        back, up = np.array([np.sin(azimuth), -np.cos(azimuth), 0]), np.array([0, 0, 1])
-        cos, sin = np.cos(elevation), np.sin(elevation)
-        return np.array([right, cos * up - sin * back, sin * up + cos * back])
+        azimuth, elevation = (
+            math.radians(self._pose[i] + self.overhead * (_OVERHEAD[i] - self._default_pose[i]))
+            for i in (0, 1)
+        )
+        x, y = math.cos(azimuth), math.sin(azimuth)
+        cos, sin = math.cos(elevation), math.sin(elevation)
+        return np.array([(x, y, 0), (-sin * y, sin * x, cos), (cos * y, -cos * x, sin)])
 
     @property
     def towards_viewer(self) -> Array:

@@ -8,6 +8,7 @@ positions in the scene are (m, 3).
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from mlchalk.engine.numerics.svm_dual.solver import Solution
 
 HEIGHT = 1.0
 _MAX_SAMPLE = 120
+_ANGLES = np.linspace(0, 2 * np.pi, 49)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 class Planes(NamedTuple):
@@ -27,14 +30,13 @@ class Planes(NamedTuple):
     gradient: Array  # (3,)
     level: float
 
-    def disc(self, score: float) -> Array:
-        """The outline (49, 3) of a disc in the plane that has this score."""
+    def discs(self, scores: Sequence[float]) -> Array:
+        """The outlines (k, 49, 3) of discs in the planes that have these k scores."""
         length = np.linalg.norm(self.gradient)
         normal = self.gradient / length
-        first, second = np.linalg.svd(normal[None])[2][1:]
-        angles = np.linspace(0, 2 * np.pi, 49)[:, None]
-        centre = normal * (score - self.level) / length
-        return np.asarray(centre + np.cos(angles) * first + np.sin(angles) * second)
+        rim = _CIRCLE @ np.linalg.svd(normal[None])[2][1:]
+        distances = (np.array(scores) - self.level) / length
+        return np.asarray(distances[:, None, None] * normal + rim)
 
 
 class Lift(ABC):
@@ -69,6 +71,8 @@ class Lift(ABC):
 
     def between(self, xy: Array, image: Array, progress: float) -> Array:
         """The positions at a `progress` of 0 to 1, from the plane to their `image`."""
+        if progress == 1:
+            return image
         return (1 - progress) * self.flat(xy) + progress * image
 
     def mesh(self, progress: float) -> Array:

@@ -114,6 +114,13 @@ class Frames(Layer):
     def set(self, layout: Layout) -> None:
         self.store(layout)
 
+    def place(self, *data: Any) -> None:
+        """It stays the same through training, so on screen Qt keeps a picture of it."""
+        self.item.setCacheMode(self.item.CacheMode.NoCache)
+        super().place(*data)
+        if not self.plot.is_exporting:
+            self.item.setCacheMode(self.item.CacheMode.DeviceCoordinateCache)
+
     def paint(self, painter: QPainter, *data: Any) -> None:
         layout, theme = data[0], self.plot.theme
         network, radius = layout.network, theme.px(3)

@@ -135,9 +135,9 @@ class FeatureSpace:
             for layer in hidden:
                 layer.hide()
             return
-        discs = {score: self.plot.seen(lift.planes.disc(score)).T for score in rims}
-        for score, rim in rims.items():
+        discs = self.plot.seen(lift.planes.discs(list(rims))).transpose(0, 2, 1)
+        for rim, disc in zip(rims.values(), discs, strict=True):
             rim.update_style(opacity=opacity)
-            rim.set(*discs[score])
+            rim.set(*disc)
         self.plane.update_style(opacity=0.2 * opacity)
         self.plane.set(*discs[0])

@@ -85,7 +85,7 @@ def test_the_plane_in_the_scene_gives_every_point_its_true_score(kernel):
     gradient, level = lift.planes
     assert lift.lifted @ gradient + level == pytest.approx(result.solution.scores)
     assert result.lifted_probe[0] @ gradient + level == pytest.approx(result.probe_score)
-    assert lift.planes.disc(-1) @ gradient + level == pytest.approx(np.full(49, -1))
+    assert lift.planes.discs([-1])[0] @ gradient + level == pytest.approx(np.full(49, -1))
     assert lift.between(X, lift.lifted, 0) == pytest.approx(lift.flat(X))
     assert lift.between(X, lift.lifted, 1) == pytest.approx(lift.lifted)
 
