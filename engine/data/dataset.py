@@ -204,8 +204,11 @@ class Dataset:
         """Whether a feature is so far from unit scale that standardising is worth offering."""
         if len(self) < 2:
             return False
-        spread, offset = self.features.std(axis=0), np.abs(self.features.mean(axis=0))
-        return bool(((spread > 4) | ((spread > 0) & (spread < 0.1)) | (offset > 5)).any())
+        X = self.features
+        mean = X.mean(axis=0)
+        variance = np.einsum("ij,ij->j", X, X) / len(X) - mean**2  # `var` would copy the table
+        is_narrow = (variance < 0.1**2) & (X[0] != X).any(axis=0)
+        return bool(((variance > 4**2) | is_narrow | (np.abs(mean) > 5)).any())
 
     def _in_own_units(self, places: Array) -> Array:
         """The features (m, d) of examples at `places`. A category takes the nearest value."""

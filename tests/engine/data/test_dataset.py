@@ -44,3 +44,12 @@ def test_three_classes_and_a_test_part_are_read_edited_and_saved():
     assert (edited.y.tolist(), edited.features[-1].tolist()) == ([1, 0, 0, 0, 2], [3.5, 6])
     held_out = replace(data, test=data.taken([0, 1])).standardised()
     assert [kind.parse(kind.dump(each)) for each in (edited, held_out)] == [edited, held_out]
+
+
+@pytest.mark.parametrize(
+    ("scale", "offset", "is_bad"),
+    [(1, 0, False), (0, 0.3, False), (0.01, 0.3, True), (10, 0, True), (1, 1e9, True)],
+)
+def test_standardising_is_offered_for_a_feature_far_from_unit_scale(scale, offset, is_bad):
+    X = np.random.default_rng(0).normal(size=(50, 2)) * (1, scale) + (0, offset)
+    assert Dataset.of(X).is_badly_scaled == is_bad
