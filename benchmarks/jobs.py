@@ -142,6 +142,13 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         )
     with mock.patch.object(file_dialogs, "new_file", lambda *_: args.folder / "work.chalk"):
         yield watched("Save that work", window.documents.save)
+    driver.page.store.edit({"sigma": 0.2})
+    driver.wait_until_idle()
+    driver.panel("Check")
+    driver.choose("quantity", "b")
+    yield watched(
+        "Check a wrong b on those points, at σ = 0.2", partial(driver.answer, "answer", "0.73519")
+    )
     switch("logistic")
     corpora = {f"{count:,} messages": _messages_file(args, count) for count in (5000, 50_000)}
     for title, path in (
@@ -222,6 +229,13 @@ def commands(args: Namespace) -> Iterator[Row]:
             "--data",
             _points_file(args, 20_000),
         ],
+        **{
+            f"check svm, σ = 0.2, 20,000 points, a wrong {name}": [
+                *("check", "svm", "--set", "kernel=gaussian", "--set", "sigma=0.2"),
+                *("--data", _points_file(args, 20_000), "--answer", f"{name}=0.73519"),
+            ]
+            for name in ("b", "objective", "probe_score")
+        },
         "solve logistic": ["solve", "logistic", *emails],
         "check logistic, no slip fits": [
             "check",

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
 Pair = tuple[float, float]
+_SCALARS = (float, int, bool, str)
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike = float) -> Array:
@@ -25,6 +26,10 @@ def zero_roundoff(values: ArrayLike, size: ArrayLike) -> Array:
 
 def flatten(value: Any) -> list[Any]:
     """The entries of an array or of nested lists, in order. A single value gives a list of one."""
+    if type(value) in _SCALARS:
+        return [value]
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return list(value.ravel().tolist())
     if isinstance(value, np.ndarray | np.generic):
         return flatten(value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, str):

@@ -14,13 +14,19 @@ from .settings import Settings
 class Slip:
     """A known mistake: a subclass of the topic's result that overrides one small step.
 
-    Two slips are tried together by inheriting from both, so an override calls `super()` where
-    it can. A step raises InputError if the slip cannot be tried on the state at hand.
+    Two slips are tried together by inheriting from both, so an override calls `super()` where it
+    can, for its own step only. A step raises InputError if the slip cannot be tried on the state
+    at hand.
     """
 
     name: str
     result: type[Results[Any]]
     advice: str  # what the student did, and what to look for in their code or algebra
+
+    def steps(self, right: type) -> set[str]:
+        """The names of the members that it overrides in the `right` class of result, or adds."""
+        own = (each for each in self.result.__mro__ if not issubclass(right, each))
+        return {name for each in own for name in vars(each) if not name.startswith("__")}
 
     def giving(self, value: Any) -> Mistake:
         """This slip in a problem's part that is answered by a formula or on a picture."""

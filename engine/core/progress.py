@@ -18,6 +18,7 @@ class Monitor:
     fraction: float | None = None
     cancelled: bool = False
     outer: "Monitor | None" = None  # within an experiment's stage, the monitor of the whole job
+    span: tuple[float, float] = (0.0, 1.0)  # of the whole job, the portion that is under way
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -39,7 +40,21 @@ def checkpoint(fraction: float | None = None) -> None:
     if monitor.cancelled:
         raise Cancelled
     if fraction is not None:
-        monitor.fraction = fraction
+        start, end = monitor.span
+        monitor.fraction = start + fraction * (end - start)
+
+
+@contextmanager
+def portion(start: float, end: float) -> Iterator[None]:
+    """Within this, the shares that `checkpoint` is given run from `start` to `end` of the work."""
+    monitor = _MONITOR.get() or Monitor()
+    low, high = outer = monitor.span
+    monitor.span = (low + start * (high - low), low + end * (high - low))
+    try:
+        checkpoint(0)
+        yield
+    finally:
+        monitor.span = outer
 
 
 @contextmanager

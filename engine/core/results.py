@@ -124,6 +124,24 @@ class Results(Generic[S]):
         self._computed: dict[Hashable, _Computed] = {}
         self._earlier: dict[Hashable, _Computed] = dict(earlier._computed) if earlier else {}
         self._reads: Reads | None = None  # set only on the copy that a part is computed on
+        self._shared: dict[Hashable, Any] | None = None
+
+    def sharing(self, values: dict[Hashable, Any]) -> Self:
+        """Keep what `shared` computes in `values`, which other results of this state use too."""
+        self._shared = values
+        return self
+
+    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value of `compute()`, which a check works out once for all the slips that it tries.
+
+        `key` must hold whatever `compute` uses that a slip could change.
+        """
+        if self._shared is None:
+            return compute()
+        if key not in self._shared:
+            self._shared[key] = compute()
+        value: T = self._shared[key]
+        return value
 
     def cached(self, key: Hashable, compute: Callable[[Self], T]) -> T:
         """The value of `compute(self)`, kept under `key` and reused just as a part is.
@@ -156,7 +174,7 @@ class Results(Generic[S]):
     def _recording_copy(self, reads: Reads) -> Self:
         copy = object.__new__(type(self))
         copy._untracked_state, copy._reads = self._untracked_state, reads
-        copy._computed, copy._earlier = self._computed, self._earlier
+        copy._computed, copy._earlier, copy._shared = self._computed, self._earlier, self._shared
         copy.state = tracked(self._untracked_state, reads)
         return copy
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,13 +18,14 @@ NOISE = Fraction(1, 10**9)
 _SINGLE_PRECISION = Fraction(5, 10**7)  # and by this, if one works in 32-bit floats
 _ZERO = 1e-13  # a computed value this small is rounding error on zero
 _CLOSE = Fraction(1, 100)
+_HUGE = 10**308  # about the largest float
 
 
 def is_finite(value: Any) -> bool:
     """Whether it is a finite number, and not a word or a truth value."""
-    if isinstance(value, bool) or not isinstance(value, Real):
-        return False
-    return not isinstance(value, float) or math.isfinite(value)
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return not isinstance(value, bool) and isinstance(value, int | Fraction | Real)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Entry:
     quantity: Quantity | None = None
     heading: "Entry | None" = None  # what it stood under, or beside, in a table
 
-    @property
+    @cached_property
     def exact(self) -> Fraction | None:
         """Its value, if it is a finite number."""
         value = self.quantity.value if self.quantity else None
@@ -49,16 +51,14 @@ class Entry:
     def digits(self) -> int:
         return self.quantity.digits if self.quantity else 0
 
-    @property
+    @cached_property
     def plain(self) -> float | str:
         """A float, or else a word in lower case."""
         if self.quantity is None:
             return self.text.casefold()
         value = self.quantity.value
-        number = Rounded(
-            value if -(10**308) < value < 10**308 or not is_finite(value) else math.inf
-        )
-        number.unit = float(min(self.unit, Fraction(10**308)))
+        number = Rounded(value if abs(value) < _HUGE or not is_finite(value) else math.inf)
+        number.unit = float(min(self.unit, _HUGE))
         return number
 
     def shown(self) -> str:

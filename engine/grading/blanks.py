@@ -118,11 +118,12 @@ class NumberBlank(Blank):
         )
         self._topic = replace(topic, slips=(*topic.slips, *own))
         self._precision = None if self.compare.has_free_length else Precision(answer.decimals)
+        self._trials = Trials(self._topic.result, state, self._name)
         self.instruction = self._instruction()
 
     @cached_property
     def right(self) -> Any:
-        return getattr(self._topic.result(self._state), self._name)
+        return self._trials.unslipped()[1]
 
     @property
     def is_unique(self) -> bool:
@@ -144,7 +145,7 @@ class NumberBlank(Blank):
 
     @cached_property
     def wrong(self) -> list[Mistake]:
-        trials, slips = Trials(self._state, self._name), {s.name: s for s in self._topic.slips}
+        trials, slips = self._trials, {s.name: s for s in self._topic.slips}
         traps = (Mistake(n, slips[n].advice, trials.value((slips[n],))) for n in self.answer.traps)
         return [*traps, *self.answer.mistakes]
 
@@ -200,8 +201,8 @@ class NumberBlank(Blank):
             return False
         if not all(differ(first, second, _APART) for first, second in combinations(values, 2)):
             return False
-        trials = Trials(self._state, self._name)
-        others = (trials.value((s,)) for s in self._topic.slips if s.name not in self._ruled_out)
+        possible = (slip for slip in self._topic.slips if slip.name not in self._ruled_out)
+        others = (self._trials.value((slip,)) for slip in possible)
         if any(
             v is not None and differ(v, self.right) and not differ(v, self.right, _APART)
             for v in others

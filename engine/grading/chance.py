@@ -27,10 +27,14 @@ def chance_of_match(entries: Sequence[Entry], values: Sequence[Any], right: Sequ
     for entry, value, true in zip(entries, values, right, strict=True):
         if not _is_same(entry, value, true):
             chance *= _chance_of_entry(entry, value, true)
+            if not chance:
+                break
     return chance
 
 
 def _is_same(entry: Entry, value: Any, true: Any) -> bool:
+    if type(value) is type(true) and value == true:
+        return True
     if not (is_finite(value) and is_finite(true)):
         return str(value) == str(true)
     difference = abs(Fraction(value) - Fraction(true))

@@ -10,8 +10,9 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.errors import InputError, quoted
-from mlchalk.engine.core.exercises import Leads, Slip, Slips, slipped
+from mlchalk.engine.core.exercises import Leads, Slip, Slips
 from mlchalk.engine.core.numerals import counted, show
+from mlchalk.engine.core.progress import portion
 from mlchalk.engine.core.results import Output, Results
 from mlchalk.engine.core.settings import Settings
 from mlchalk.engine.core.topic import Topic
@@ -26,6 +27,8 @@ from .verdict import BRACKETS_WANTED, Diagnosis
 
 # A slip that moves no entry by this share is lost in four digits, so the data do not expose it.
 _EXPOSED = 2e-3
+# The portions of the progress bar: for the right answer, for single slips, and for several.
+_RIGHT, _SINGLES, _SEVERAL = (0, 0.25), (0.25, 0.7), (0.7, 1)
 
 
 class Precision(NamedTuple):
@@ -90,12 +93,12 @@ class _Checker:
         setting = self.output.over
         table = read_with_headings(text, state, setting) if setting else None
         overrides = {"headings": {setting: tuple(table)}} if table else {}
-        self.result = slipped((), state, topic.result, **overrides)
-        self.right = getattr(self.result, name)
+        self.trials = Trials(topic.result, state, name, **overrides)
+        with portion(*_RIGHT):
+            self.result, self.right = self.trials.unslipped()
         if self.right is None:
             raise InputError(f"“{self.output.label}” has no value at these settings.")
         self.slips = [slip for slip in topic.slips if slip.name not in ruled_out]
-        self.trials = Trials(state, name, **overrides)
         self.entries = list(table.values()) if table else self.read()
         self.values = self.lined_up(self.result, self.right, self.entries)
 
@@ -159,10 +162,10 @@ class _Checker:
             return Diagnosis("correct", "Correct.")
         if rough := too_rough(self.entries, values):
             where = f" in {_entries(rough)}" if len(values) > 1 else ""
-            guesses = self.guesses(fits := self.search([(slip,) for slip in self.slips]).fits)
+            guesses = self.guesses(fits := self.search_singles().fits)
             lines = [f"Too few digits to decide{where}. Give more.", *guesses]
             return Diagnosis("undecided", "\n".join(lines), _names(fits))
-        fits = self.search([(slip,) for slip in self.slips]).fits
+        fits = self.search_singles().fits
         if any(self.is_exposed(slips, values) for slips in fits):
             message = "Too few digits to decide: a known slip fits as well as the right answer."
             return Diagnosis("undecided", f"{message} Give more.")
@@ -174,11 +177,16 @@ class _Checker:
         theirs = self.lined_up(*self.trials.attempt(slips), self.entries)
         return differ(theirs, values, _EXPOSED)
 
+    def search_singles(self) -> _Search:
+        with portion(*_SINGLES):
+            return self.search([(slip,) for slip in self.slips])
+
     def search(self, sets: Sequence[Slips]) -> _Search:
         fits: list[Slips] = []
         chances: dict[str, float] = {}
-        for slips in sets:
-            result, value = self.trials.attempt(slips)
+        for count, slips in enumerate(sets):
+            with portion(count / len(sets), (count + 1) / len(sets)):
+                result, value = self.trials.attempt(slips)
             if value is None or not differ(value, self.right):
                 continue
             values = self.lined_up(result, value, self.entries)
@@ -189,7 +197,7 @@ class _Checker:
             if all(map(Entry.agrees, self.entries, values)) and not too_rough(self.entries, values):
                 fits.append(slips)
                 chances["fits"] = max(chance, chances.get("fits", 0))
-            elif chance < 1:
+            elif 0 < chance < 1:
                 chances[show(values, 8)] = chance
         # A cause that is likelier to be hit than the one that fits would not have been believed.
         fitted = chances.get("fits", 1.0)
@@ -197,17 +205,18 @@ class _Checker:
 
     def find_slips(self) -> _Search:
         """One slip if one fits, or else several, if there are digits enough to test so many."""
-        singles = self.search([(slip,) for slip in self.slips])
+        singles = self.search_singles()
         if singles.fits:
             # A table's entries move together, so the last digit of each is not evidence of its own.
             is_faint = self.output.over and not self.plain_slips(singles.fits[:1], MIN_EFFECT_ALONE)
             return singles._replace(chance=1.0) if is_faint else singles
         if sum(entry.digits or 3 for entry in self.entries) < 3:
             return singles
-        if (leads := self.leads()) is not None:
-            return self.follow(leads) or singles
-        possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
-        pairs = self.search(list(combinations(possible, 2)))
+        with portion(*_SEVERAL):
+            if (leads := self.leads()) is not None:
+                return self.follow(leads) or singles
+            possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
+            pairs = self.search(list(combinations(possible, 2)))
         return pairs if pairs.chance <= MAX_CHANCE / 4 else singles
 
     def leads(self) -> Iterator[Leads] | None:
@@ -324,7 +333,7 @@ class _Checker:
             count = ("", "", "Two", "Three", "Four", "Five")[len(fits[0])]
             cause = f"{count} slips together give" if count else "This slip gives"
             return [f"{cause} your answer:", advice[0]]
-        further = self.trials.telling_apart(self.topic.result, fits)
+        further = self.trials.telling_apart(fits)
         closing = (
             f"To tell them apart, check “{further}”."
             if further

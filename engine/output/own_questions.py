@@ -150,6 +150,6 @@ def _slipped_answers(
     topic: Topic[Any, Any], state: Settings, output: str, blank: NumberBlank
 ) -> dict[str, str]:
     """Each slip's answer, as it would be typed."""
-    trials = Trials(state, output)
+    trials = Trials(topic.result, state, output)
     values = {slip.name: flatten(trials.value((slip,))) for slip in topic.slips}
     return {name: blank.typed(each) for name, each in values.items() if _is_defined(each)}

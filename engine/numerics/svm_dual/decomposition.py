@@ -47,7 +47,7 @@ def solve_by_decomposition(problem: DualProblem, beta: Array, max_gap: float) ->
         )
         subproblem = problem.part(chosen, beta, residual)
         solved = active_set(subproblem, interior_point(subproblem), 30).beta
-        scores = scores + space.kernel.weighted_sum(solved - beta[chosen], space.X[chosen], space.X)
+        scores = scores + space.scores(np.bincount(chosen, solved - beta[chosen], len(beta)))
         beta[chosen] = solved
         work += 6 * len(chosen) ** 3 + 100 * len(chosen) * len(beta) + 1e8
     return beta

@@ -16,6 +16,8 @@ from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.numerics.kernels import Kernel, blocks
 
+from .gauss_transform import GaussTransform
+
 EPSILON = float(np.finfo(float).eps)
 MAX_ENTRIES = 8_000_000  # in any one matrix: 64 MB
 JITTERS = (4 * EPSILON, 1e-14, 1e-12, 1e-8, 1.0)  # shares by which to enlarge a diagonal, in turn
@@ -136,6 +138,13 @@ class KernelSpace:
         """The function from points (m, d) to their kernel values (m, n) with X."""
         return self.kernel.against(self.X)
 
+    @cached_property
+    def _transform(self) -> GaussTransform | None:
+        (n, d), is_gaussian = self.X.shape, not self.kernel.is_finite
+        if is_gaussian and d <= 2 and n > self.capacity:
+            return GaussTransform(np.pad(self.X, ((0, 0), (0, 2 - d))), self.kernel.sigma)
+        return None
+
     def has_rows(self, indices: Array) -> bool:
         return bool((self._slots[indices] >= 0).all())
 
@@ -174,6 +183,8 @@ class KernelSpace:
     def scores(self, weights: Array) -> Array:
         used = (weights != 0).nonzero()[0]
         if not self.has_rows(used):
+            if self._transform and self._transform.cost < len(used) * len(self.X):
+                return self._transform.times(weights)
             return self.kernel.weighted_sum(weights, self.X, self.X)
         if 3 * len(used) < self._used:
             return np.asarray(weights[used] @ self._rows[self._slots[used]])

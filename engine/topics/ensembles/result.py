@@ -70,6 +70,11 @@ class Result(Classifier[State]):
                 f"With {n:,} rows, and {tried:,} of the features tried at each split, the limit "
                 f"is {most:,} rounds: lower Rounds T (rounds)."
             )
+        if is_boosted(self.state):
+            return self._growth_to(rounds)
+        return self.shared("bagged", lambda: self._growth_to(rounds))  # no slip changes its trees
+
+    def _growth_to(self, rounds: int) -> Experiment[Ensemble]:
         earlier = self.previous(Result.growth)
         ensemble = earlier.so_far if earlier else None
         if ensemble is None or ensemble.grower is not self.grower:

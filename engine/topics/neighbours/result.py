@@ -47,7 +47,14 @@ class Result(Classifier[State]):
         return self.search.distances(Z, rows)
 
     def nearest(self, Z: Array, count: int) -> Array:
-        return self.search.nearest(Z, count)
+        return self.searched(self.search, Z, count)
+
+    def searched(self, search: Search, Z: Array, count: int) -> Array:
+        """What `search` finds. Most slips search the same way, so a check does each way once."""
+        if Z is not self.points.features:
+            return search.nearest(Z, count)
+        key = (search.X is Z, search.scales.tobytes(), search.p, count)
+        return self.shared(key, lambda: search.nearest(Z, count))
 
     def others(self, rows: Array) -> Array:
         """The neighbours (n, w − 1) of each example when it is left out, from its w nearest."""
@@ -192,7 +199,11 @@ class Result(Classifier[State]):
             known = self.neighbours(), self.neighbours(is_test=True) if self.points.test else None
 
         def start(result: Result) -> Experiment[Errors]:
-            return Experiment("Trying each k", _errors(result.search, result.points, depth, known))
+            search = result.search
+            stages = _errors(search, result.points, depth, known)
+            key = ("errors", depth, search.scales.tobytes(), search.p)
+            experiment = Experiment("Trying each k", stages)
+            return experiment if known else result.shared(key, lambda: experiment)
 
         experiment = self.cached(("errors", depth, known is None), start)
         if known:

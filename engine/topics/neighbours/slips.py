@@ -44,7 +44,7 @@ class _SelfIncluded(Result):
 class _LaterRow(Result):
     def nearest(self, Z: Array, count: int) -> Array:
         ours = self.search
-        return len(ours.X) - 1 - Search(ours.X[::-1], ours.scales, ours.p).nearest(Z, count)
+        return len(ours.X) - 1 - self.searched(Search(ours.X[::-1], ours.scales, ours.p), Z, count)
 
 
 class _FirstClass(Result):

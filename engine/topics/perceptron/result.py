@@ -132,7 +132,9 @@ class Result(Classifier[State]):
 
     def run_with(self, kernel: Kernel) -> Run:
         X, y, passes = self.points.X, self.points.y, self.passes()
-        return Run(kernel, X, y, passes, mistake_steps(kernel, X, y, passes, self.is_mistake))
+        key = (kernel, passes, self.is_mistake(1, 0), self.is_mistake(-1, 0))
+        steps = self.shared(key, lambda: mistake_steps(kernel, X, y, passes, self.is_mistake))
+        return Run(kernel, X, y, passes, steps)
 
     def guarantee_with(self, kernel: Kernel) -> MistakeBound:
         best = hard_margin(kernel, self.points.X, self.points.y)

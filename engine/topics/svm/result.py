@@ -75,7 +75,8 @@ class Result(Classifier[State]):
     def fit(self) -> Solution:
         points, warm = self.state.points, self.previous(Result.solution)
         points.require_every_class()
-        return solve(self.kernel(), points.X, points.y, self.slack_cost(), warm=warm)
+        kernel, C = self.kernel(), self.slack_cost()
+        return self.shared((kernel, C), lambda: solve(kernel, points.X, points.y, C, warm=warm))
 
     def coefficients(self, fit: Solution) -> Array:
         """The coefficient αᵢyᵢ (n,) of each φ(xᵢ) in w."""

@@ -26,7 +26,9 @@ class _FromAlpha(Result):
         kernel, beta = self.kernel_used(fit.kernel), self.coefficients(fit)
         w = kernel.feature_sum(beta, fit.X) if kernel.is_listed(fit.X.shape[1]) else None
         used = self.bias_points(fit)
-        if w is None:
+        if w is None and kernel == fit.kernel and np.array_equal(beta, fit.alpha * fit.y):
+            residuals = (fit.y - fit.scores + fit.b)[used]
+        elif w is None:
             residuals = fit.y[used] - kernel.weighted_sum(beta, fit.X, fit.X[used])
         else:
             residuals = fit.y[used] - kernel.feature_products(w, fit.X[used])

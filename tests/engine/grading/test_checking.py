@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -17,9 +18,13 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.exercises import Slip
 from mlchalk.engine.core.exercises import slipped as slips_slipped
 from mlchalk.engine.core.kinds import ListOf, Number
+from mlchalk.engine.core.progress import Monitor
 from mlchalk.engine.core.results import Results, output
 from mlchalk.engine.core.settings import Settings, setting
+from mlchalk.engine.data.generators import moons
 from mlchalk.engine.grading import checking
+from mlchalk.engine.grading.slips import Trials
+from mlchalk.engine.topics.svm import result as svm_result
 
 GDA = topics.load("gda")
 STATE = GDA.start("ellipse")
@@ -204,3 +209,43 @@ def test_a_slip_that_one_more_digit_would_show_leaves_the_answer_undecided():
     topic = replace(GDA, slips=(Slip("near", near, "You rounded on the way."),))
     found = checking.check(topic, STATE, "probe_probability", f"{right:.2f}")
     assert found.verdict == "undecided" and "known slip" in found.message
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "quantity"),
+    [
+        ("svm", {"kernel": "gaussian", "sigma": 0.7}, "probe_score"),
+        ("svm", {"kernel": "quadratic", "folds": 2}, "cv_errors"),
+        ("neighbours", {"scaling": "standard", "k": 2}, "leave_one_out_predictions"),
+        ("neighbours", {"scaling": "standard"}, "errors_by_k"),
+        ("perceptron", {"kernel": "gaussian"}, "mistakes"),
+        ("ensembles", {"method": "bagging", "rounds": 3}, "oob_error"),
+    ],
+)
+def test_sharing_work_between_slips_changes_no_value(name, changes, quantity):
+    topic = topics.load(name)
+    state = topic.with_data(topic.start(), moons(40, 0.4, 1)).changed(changes)
+    trials = Trials(topic.result, state, quantity)
+    values = {str(trials.unslipped()[1])}
+    for slips in (*combinations(topic.slips, 1), *combinations(topic.slips, 2)):
+        alone = getattr(slips_slipped(slips, state), quantity)
+        np.testing.assert_array_equal(trials.value(slips), alone)
+        values.add(str(alone))
+    assert len(values) > 2
+
+
+def test_a_check_fits_each_svm_once_and_its_progress_only_rises(monkeypatch):
+    svm, monitor, fits, shares = topics.load("svm"), Monitor(), [], []
+    solve = svm_result.solve
+
+    def counted(kernel, X, y, C, warm):
+        fits.append((kernel, C))
+        shares.append(monitor.fraction)
+        return solve(kernel, X, y, C, warm=warm)
+
+    monkeypatch.setattr(svm_result, "solve", counted)
+    with monitor.watching():
+        assert checking.check(svm, svm.start("moons"), "b", "0.73519").verdict == "unexplained"
+    assert len(fits) == len(set(fits)) == 7  # four widths at this C, and three at C/n
+    assert shares == sorted(set(shares))
+    assert 0.95 < monitor.fraction <= 1

@@ -6,6 +6,7 @@ from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.plane import Plane
 from mlchalk.engine.numerics.kernel_slice import sliced
 from mlchalk.engine.numerics.kernels import Kernel, KernelSettings
+from mlchalk.engine.numerics.svm_dual.gauss_transform import GaussTransform
 
 X, Z = np.random.default_rng(0).normal(size=(2, 40, 2))
 PLANE = Plane.of(Dataset.of(X))
@@ -46,3 +47,15 @@ def test_the_gaussian_keeps_its_digits_far_from_the_origin():
 
 def test_settings_that_a_kernel_does_not_use_leave_it_alone():
     assert KernelSettings(sigma=3, degree=5).chosen_kernel() == KernelSettings().chosen_kernel()
+
+
+@pytest.mark.parametrize(("sigma", "offset"), [(0.03, 0), (0.2, 1e6), (1.1, -3), (500, 0)])
+def test_the_gauss_transform_is_as_accurate_as_the_sum_itself(sigma, offset):
+    rng = np.random.default_rng(0)
+    X, c = rng.normal(size=(400, 2)) + offset, rng.normal(size=400) * (rng.random(400) < 0.7)
+    wanted = np.exp(-np.square(X[:, None] - X).sum(axis=2) / sigma**2) @ c
+    np.testing.assert_allclose(GaussTransform(X, sigma).times(c), wanted, rtol=0, atol=5e-14)
+
+
+def test_the_gauss_transform_declines_points_that_are_too_far_apart():
+    assert GaussTransform(np.array([[0.0, 0], [1e6, 1e6]]), 0.1).cost == np.inf
