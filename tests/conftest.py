@@ -1,6 +1,8 @@
 import gc
+import json
 import os
 import sys
+from functools import lru_cache
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":  # Qt's offscreen platform does not look for the system's fonts
@@ -11,12 +13,35 @@ import pytest
 from hypothesis import settings
 from PySide6.QtCore import QEvent, QTimer
 
+from mlchalk.engine.output import typeset
 from mlchalk.gui.session.application import application
 from mlchalk.gui.session.worker import Worker
 from scripts.driver import Driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Spare the collector from walking every module and test, again and again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _typeset_each_page_once():
+    """Hundreds of windows open on the same few lessons, and Typst always gives the same bytes."""
+    compile_anew = typeset._compile
+
+    @lru_cache(maxsize=400)
+    def remembered(source, document, inputs, *form):
+        return compile_anew(source, document, json.loads(inputs), *form)
+
+    def compile_once(source, document, inputs, *form):
+        return list(remembered(source, document, json.dumps(inputs), *form))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typeset, "_compile", compile_once)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -57,8 +57,8 @@ class Entry:
         if self.quantity is None:
             return self.text.casefold()
         value = self.quantity.value
-        number = Rounded(value if abs(value) < _HUGE or not is_finite(value) else math.inf)
-        number.unit = float(min(self.unit, _HUGE))
+        number = Rounded(value if -_HUGE < value < _HUGE or not is_finite(value) else math.inf)
+        number.unit = float(self.unit if self.unit < _HUGE else _HUGE)
         return number
 
     def shown(self) -> str:

@@ -34,8 +34,11 @@ def topic(request):
     return topics.load(request.param)
 
 
-def narrate(topic, result, *, lesson=True):
-    """Everything that can be said of a result can be said, at both ends of its timeline."""
+def narrate(topic, result, typeset_already):
+    """Everything that can be said of a result can be said, at both ends of its timeline.
+
+    A lesson is not typeset again for values that differ only in the digits of their decimals.
+    """
     for focus in {Focus.on(result), Focus.on(result, 0, 0), Focus.on(result, 1, 10**6)}:
         sentence = topic.sentence(result, focus)
         assert 20 < len(sentence) <= 260
@@ -44,18 +47,20 @@ def narrate(topic, result, *, lesson=True):
             assert all(len(row) == len(table.header) for row in table.rows[:40])
             numerals.show(table.rows[:40])
         inputs = lesson_inputs(topic.name, topic.working(result, focus)) | PAGE
-        if lesson:
+        if (form := re.sub(r"\d+\.\d+", "#", json.dumps(inputs))) not in typeset_already:
+            typeset_already.add(form)
             assert len(lesson_text(inputs)) > 400
 
 
 def test_examples_compute_and_explain_themselves(topic):
     assert len({example.name for example in topic.examples}) == len(topic.examples) >= 3
+    forms = set()
     for example in topic.examples:
         assert len(example.title) <= 44
         assert len(example.point) <= 170
         result = topic.result(topic.start(example.name)).compute_fast()
-        narrate(topic, result)
-        narrate(topic, result.compute_all(), lesson=False)
+        narrate(topic, result, forms)
+        narrate(topic, result.compute_all(), forms)
         json.dumps(plain_json(result.values()), allow_nan=False)
     for table in topic.all_tables(result, Focus.on(result)):
         assert all(write(table) for write in WRITERS.values())
@@ -69,6 +74,7 @@ def test_the_algorithm_is_a_short_page_of_numpy(topic):
 
 
 def test_awkward_input_gives_a_result_or_a_message(topic):
+    forms = set()
     for name, state in awkward_states(topic):
         print(name)
         try:
@@ -76,7 +82,7 @@ def test_awkward_input_gives_a_result_or_a_message(topic):
         except InputError as error:
             assert len(str(error)) > 20
             continue
-        narrate(topic, result)
+        narrate(topic, result, forms)
 
 
 def assert_same_results(topic, reused, fresh):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QLineEdit,
     QScrollBar,
@@ -34,25 +35,44 @@ def pixels(widget):
     return (
         np.frombuffer(image.constBits(), np.uint8)
         .reshape(image.height(), -1, 4)[..., :3]
-        .astype(int)
+        .astype(np.int16)
     )
 
 
-def test_every_example_draws_and_fits_a_small_screen(tab):
+def assert_fits_a_small_screen(tab):
+    assert not tab.page.plot_area.banner.is_problem
+    assert (tab.window.width(), tab.window.height()) == (1280, 720)
+    assert tab.page.plot_area.banner.fitted()[1].pixelSize() >= 12
+    assert tab.page.panels.height() >= 300
+    assert tab.view.shown_plots()
+    for name, plot in tab.view.shown_plots().items():
+        assert plot.title
+        assert not plot.has_axes or all(axis.label or axis.ticks for axis in plot.axes), name
+        assert min(plot.area.width(), plot.area.height()) >= 90, name
+        assert any(layer.visible for layer in plot.layers), name
+    red, green, blue = np.moveaxis(pixels(tab.view), 2, 0)
+    colourful = (abs(red - green) > 40) | (abs(green - blue) > 40) | (abs(blue - red) > 40)
+    assert colourful.sum() > 300
+
+
+def assert_the_player_walks_the_whole_process(tab):
+    timeline = tab.result.timeline
+    assert tab.page.plot_area.player.isVisible() == (timeline is not None)
+    if timeline:
+        tab.page.panels.setCurrentWidget(tab.page.numbers)
+        for button, step in ("first", 0), ("next", min(1, timeline.last)), ("last", timeline.last):
+            tab.press(button)
+            assert tab.page.plot_area.focus.step == step
+
+
+def test_every_example_draws_fits_a_small_screen_and_plays(tab):
+    assert_every_control_has_a_name_and_a_tooltip(tab)
     for example in tab.page.topic.examples:
+        print(example.name)
+        tab.page.panels.setCurrentWidget(tab.page.working)
         tab.choose("example", example.name)
-        assert not tab.page.plot_area.banner.is_problem, example.name
-        assert (tab.window.width(), tab.window.height()) == (1280, 720), example.name
-        assert tab.page.plot_area.banner.fitted()[1].pixelSize() >= 12, example.name
-        assert tab.page.panels.height() >= 300, example.name
-        assert tab.view.shown_plots()
-        for name, plot in tab.view.shown_plots().items():
-            assert plot.title
-            assert not plot.has_axes or all(axis.label or axis.ticks for axis in plot.axes), name
-            assert min(plot.area.width(), plot.area.height()) >= 90, (example.name, name)
-            assert any(layer.visible for layer in plot.layers), (example.name, name)
-        colourful = np.ptp(pixels(tab.view), axis=2) > 40
-        assert colourful.sum() > 300, example.name
+        assert_fits_a_small_screen(tab)
+        assert_the_player_walks_the_whole_process(tab)
 
 
 @pytest.mark.parametrize("name", topics.CATALOGUE)
@@ -78,28 +98,13 @@ def test_awkward_states_draw_and_undo_returns_to_the_start(tab):
         print(name)
         store.load(Snapshot(store.topic.name, state))
         wait_until(lambda: not tab.page.plot_area.solver.quick.running)
-        tab.window.repaint()
+        tab.view.repaint()
+        QApplication.processEvents()
         assert "fault in MLChalk" not in tab.sentence
     while store.history.can_undo:
         store.undo()
     tab.wait_until_idle()
     assert (tab.state, tab.sentence) == (start, first)
-
-
-def test_the_player_walks_the_whole_process(tab):
-    for example in tab.page.topic.examples:
-        tab.choose("example", example.name)
-        timeline = tab.result.timeline
-        assert tab.page.plot_area.player.isVisible() == (timeline is not None)
-        if timeline:
-            tab.page.panels.setCurrentWidget(tab.page.numbers)
-            for button, step in (
-                ("first", 0),
-                ("next", min(1, timeline.last)),
-                ("last", timeline.last),
-            ):
-                tab.press(button)
-                assert tab.page.plot_area.focus.step == step
 
 
 def test_concealing_leaves_only_what_is_given(tab):
@@ -116,7 +121,7 @@ def test_concealing_leaves_only_what_is_given(tab):
     )
 
 
-def test_every_control_has_a_name_and_a_tooltip(tab):
+def assert_every_control_has_a_name_and_a_tooltip(tab):
     for widget in tab.page.findChildren(QWidget):
         is_control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
         if is_control and widget.isVisible() and not isinstance(widget, QScrollBar):
