@@ -1,5 +1,5 @@
 // What every lesson uses. `v` holds the values that the topic's `working` returned.
-#let given = json(bytes(sys.inputs.given))
+#let given = json("/given.json")
 #let v = given.at("values", default: none)
 #let concealed = given.at("concealed", default: false)
 #let as-text = given.at("as_text", default: false)

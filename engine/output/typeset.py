@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
 from numbers import Integral
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -58,7 +57,7 @@ def _make_room_for(document: tuple[str, object]) -> None:
 
 def typeset(template: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72) -> bytes:
     """One document from a template in `assets/pages`, which reads `inputs` as `given`."""
-    source = Path(ASSETS, "pages", f"{template}.typ")
+    source = f'#include "/pages/{template}.typ"'
     (made,) = _compile(source, (template, inputs.get("lesson")), inputs, form, ppi)
     return made
 
@@ -67,26 +66,21 @@ def typeset_source(
     source: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72
 ) -> list[bytes]:
     """Like `typeset`, from the text of a short document. A PNG is made of each page."""
-    return _compile(source.encode(), ("source", None), inputs, form, ppi)
+    return _compile(source, ("source", None), inputs, form, ppi)
 
 
 def _compile(
-    source: Any,  # a path, or the text as bytes
+    source: str,
     document: tuple[str, object],
     inputs: Mapping[str, Any],
     form: Form,
     ppi: float,
 ) -> list[bytes]:
+    # A change in `sys.inputs` would make Typst lay out everything again. A file's does not.
+    files: Any = {"main.typ": source.encode(), "given.json": json.dumps(inputs).encode()}
     with _ONE_AT_A_TIME:
         _make_room_for(document)
-        made = _compiler().compile(
-            source,
-            format=form,
-            ppi=ppi,
-            root=ASSETS,
-            sys_inputs={"given": json.dumps(inputs)},
-            timestamp=0,
-        )
+        made = _compiler().compile(files, format=form, ppi=ppi, timestamp=0)
     assert made is not None
     return [made] if isinstance(made, bytes) else list(made)
 

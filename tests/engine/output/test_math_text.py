@@ -7,7 +7,7 @@ from mlchalk.engine.output.lesson_text import html_text
 from mlchalk.engine.output.typeset import typeset_source
 
 SOURCE = """#import "/lessons/formula.typ": math-text
-#math-text(json(bytes(sys.inputs.given)).text)"""
+#math-text(json("/given.json").text)"""
 
 
 def typeset(text):

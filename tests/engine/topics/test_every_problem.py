@@ -15,7 +15,7 @@ from mlchalk.engine.output.typeset import typeset_source
 
 SEEDS = range(6)
 SOURCE = """#import "/lessons/formula.typ": math-text
-#json(bytes(sys.inputs.given)).texts.map(math-text).join(parbreak())"""
+#json("/given.json").texts.map(math-text).join(parbreak())"""
 
 
 @pytest.fixture(params=topics.CATALOGUE, scope="module")
