@@ -2,6 +2,8 @@
 
 import contextlib
 import hashlib
+import os
+import sys
 import uuid
 from datetime import datetime
 from pathlib import Path
@@ -32,7 +34,7 @@ class RecoveryFile:
         removed only if no process has it open.
         """
         process, host, _ = self._lock.getLockInfo()
-        names_this_host = bool(process) and host == QSysInfo.machineHostName()
+        names_this_host = bool(process) and host == host_name()
         return names_this_host and not self._lock.removeStaleLockFile()
 
     def moved(self) -> "RecoveryFile":
@@ -80,6 +82,13 @@ class RecoveryFile:
             self.path.unlink()
         self._preferences.set(f"slots/{self.name}", None)
         self.release()
+
+
+def host_name() -> str:
+    """This computer's name as Qt writes it in a lock file. On Windows that is the short name."""
+    if sys.platform == "win32":
+        return os.environ.get("COMPUTERNAME", "")
+    return QSysInfo.machineHostName()
 
 
 def digest(path: Path | None) -> str:

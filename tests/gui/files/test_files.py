@@ -264,6 +264,7 @@ def test_a_document_that_a_newer_release_rewrote_is_not_overwritten(start, picks
     assert path.read_text() == newer
 
 
+@pytest.mark.qt_log_ignore("unexpected locking error", extend=True)  # Windows, with no folder
 def test_new_waits_if_unsaved_work_cannot_be_kept(open_tab, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "recovery").touch()  # a file, where the folder should be

@@ -1,13 +1,13 @@
 """Work is never lost, and a corpus never leaves the computer unasked."""
 
 import pytest
-from PySide6.QtCore import QSysInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.private_store import PrivateStore
 from mlchalk.engine.output.session import Session
+from mlchalk.gui.files.recovery import host_name
 from mlchalk.gui.session import store
 from mlchalk.gui.session.preferences import Preferences
 from scripts.driver import wait_until
@@ -105,10 +105,7 @@ def test_reset_remembers_the_data_as_loaded(start, points, monkeypatch):
     "lock",
     [
         "",
-        *(
-            f"4242\nmlchalk\n{host}\n0123\n4567\n"
-            for host in ("another-host", QSysInfo.machineHostName())
-        ),
+        *(f"4242\nmlchalk\n{host}\n0123\n4567\n" for host in ("another-host", host_name())),
     ],
 )
 def test_work_behind_an_empty_or_foreign_lock_is_restored(start, lock):

@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+import shutil
 import subprocess
 from html.parser import HTMLParser
 
@@ -41,6 +42,7 @@ def lecture(qapp, tmp_path):
     return path, scenes
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="reads PDFs with poppler")
 def test_the_pdf_has_a_page_for_each_reveal(lecture, tmp_path):
     (path, scenes), out = lecture, tmp_path / "slides.pdf"
     assert main(["export", str(path), "--scenes", "--out", str(out)]) == 0
