@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from scripts.environment import PYTHON, ROOT
+from scripts.environment import PYTHON_IN_FOLDER, ROOT
 
 SHIPPED = ("main.py", "engine", "gui", "assets")
 LIBRARY = """
@@ -37,7 +37,7 @@ def main() -> None:
                     f"The wheel lacks {sorted(missing)}: list their package in pyproject.toml."
                 )
         run(sys.executable, "-m", "venv", ".venv")
-        python = folder / PYTHON.relative_to(ROOT)
+        python = folder / ".venv" / PYTHON_IN_FOLDER
         run(python, "-m", "pip", "install", "--quiet", wheel)
         run(python, "-c", LIBRARY)
         mlchalk = python.with_stem("mlchalk")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts.environment import PYTHON, ROOT, prepare
+from scripts.environment import ROOT, prepare
 
 if __name__ == "__main__":
-    prepare()
-    sys.exit(subprocess.call([str(PYTHON), str(ROOT / "main.py"), *sys.argv[1:]]))
+    sys.exit(subprocess.call([str(prepare()), str(ROOT / "main.py"), *sys.argv[1:]]))

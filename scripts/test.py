@@ -6,16 +6,15 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from scripts.environment import PYTHON, ROOT, prepare
+from scripts.environment import ROOT, prepare
 
 CHECK_QT = (
     "from mlchalk.gui.app.system_libraries import *; raise SystemExit(obstacle(headless=True))"
 )
 
 if __name__ == "__main__":
-    prepare(tools=True)
-    pytest = [str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *sys.argv[1:]]
+    python = str(prepare("dev"))
+    pytest = [python, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *sys.argv[1:]]
     sys.exit(
-        subprocess.call([str(PYTHON), "-c", CHECK_QT], cwd=ROOT)
-        or subprocess.call(pytest, cwd=ROOT)
+        subprocess.call([python, "-c", CHECK_QT], cwd=ROOT) or subprocess.call(pytest, cwd=ROOT)
     )

@@ -28,7 +28,8 @@ def obstacle(*, headless: bool) -> str | None:
     """Why Qt could not start, and what to do about it."""
     spec = find_spec("PySide6")
     if spec is None or spec.origin is None:
-        return "PySide6 is not installed. Start with: python3 scripts/run.py"
+        python = "py" if sys.platform == "win32" else "python3"
+        return f"PySide6 is not installed. Start with: {python} scripts/run.py"
     if sys.platform != "linux":
         return None
     platform = "offscreen" if headless else os.environ.get("QT_QPA_PLATFORM", "")
