@@ -28,7 +28,7 @@ jobs:
           python-version: "3.11"
       - run: |
           sudo apt-get update -qq
-          sudo $(python -c 'from mlchalk.gui.app.system_libraries import *; print(install_command())') poppler-utils
+          python -c 'from mlchalk.gui.app.system_libraries import *; print(install_command(), "poppler-utils")' | sudo sh
           python -m pip install uv
           uv venv && uv pip install --resolution lowest-direct --editable ".[dev]"
           .venv/bin/python -m pytest -q -n auto

@@ -1,5 +1,4 @@
 import io
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.data.table.formats import sheet_of
 from mlchalk.engine.data.table.sheet import parse_sheet
 from mlchalk.engine.output import table_formats
+from scripts.download.samples import workbook
 
 XY = [[1.593, 3750.5], [-0.124, 1200], [0.21, 980.25], [12.471, 15000], [1.5, -2300], [0.667, 41]]
 LABELS = [1, 1, -1, -1, 1, -1]
@@ -30,37 +30,6 @@ def read(data, mode="classes", **columns):
 def by_numpy(**options):
     out = io.StringIO()
     np.savetxt(out, np.column_stack([XY, LABELS]), **options)
-    return out.getvalue()
-
-
-def workbook(rows, merged=()):
-    """The least that counts as an xlsx file, with the table starting in column B."""
-
-    def cell(place, value):
-        if isinstance(value, str):
-            return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
-        return f'<c r="{place}"><v>{value}</v></c>'
-
-    def link(kind, target):
-        attributes = f'Id="s" Type="{space}/{kind}" Target="{target}"'
-        return f"<Relationships><Relationship {attributes}/></Relationships>"
-
-    space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    cells = ""
-    for i, row in rows:
-        places = [f"{column}{i}" for column in "BCD"]
-        cells += f'<row r="{i}">{"".join(map(cell, places, row))}</row>'
-    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
-    merges = merges and f"<mergeCells>{merges}</mergeCells>"
-    sheets = '<sheets><sheet name="Data" r:id="s"/></sheets>'
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        archive.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
-        archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{space}">{sheets}</workbook>')
-        archive.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/s.xml"))
-        archive.writestr(
-            "xl/worksheets/s.xml", f"<worksheet><sheetData>{cells}</sheetData>{merges}</worksheet>"
-        )
     return out.getvalue()
 
 

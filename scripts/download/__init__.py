@@ -1,0 +1,1 @@
+"""The recipe for the downloads that need no Python."""

@@ -1,0 +1,7 @@
+"""The program `mlchalk`."""
+
+import sys
+
+from mlchalk.main import main
+
+sys.exit(main())
