@@ -13,7 +13,6 @@ import numpy as np
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.progress import checkpoint
-from mlchalk.engine.numerics.clustering import squared_distances_to
 
 from . import algorithm
 
@@ -30,17 +29,47 @@ class Run(NamedTuple):
     clusters: Array  # (n,), at the end
 
 
+def _taken(table: Array, rows: Array | slice) -> Array:
+    return table[rows] if isinstance(rows, slice) else table.take(rows, 0)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _nearest(mu: Array, points: Array, squares: Array) -> tuple[Array, Array]:
+    """The nearest of mu (k, d) to each point, and a lower bound on its lead, which may be NaN.
+
+    `points` (m, d + 1) ends in a column of ones, and sets the precision. `squares` holds each ‖x‖².
+    """
+    lengths, precision = np.einsum("ij,ij->i", mu, mu), np.finfo(points.dtype)
+    # (k, m): the squared distances, less each point's ‖x‖².
+    table = np.column_stack([-2 * mu, lengths]).astype(points.dtype) @ points.T
+    first = table.min(axis=0)
+    indices = np.arange(len(mu), dtype=np.uint8)[:, None]
+    # This is argmin, but several times quicker. A tie has no lead, so it is settled later.
+    clusters = ((table == first).view(np.uint8) * indices).max(axis=0).astype(np.intp)
+    table.ravel()[clusters * len(first) + np.arange(len(first))] = np.inf
+    share = max(1e-11, float(precision.eps) * (points.shape[1] + 4))
+    doubt = share * (squares + (lengths.max() + float(precision.tiny) / share**2))
+    farther = np.sqrt(np.maximum(table.min(axis=0) + squares - doubt, 0))
+    return clusters, farther - np.sqrt(first + squares + doubt)
+
+
 class Points:
     """The examples, prepared once for any number of runs."""
 
     def __init__(self, X: Array, weights: Array) -> None:
         self.X, self.weights = X, weights
         self.origin = weights @ X / weights.sum()
-        self._centred = X - self.origin  # far from the origin, ‖x‖² − 2x·μ + ‖μ‖² loses its digits
-        self._squares = np.einsum("ij,ij->i", self._centred, self._centred)
+        # Far from the origin, ‖x‖² − 2x·μ + ‖μ‖² loses its digits, so the points are centred.
+        self._rough, self._squares = np.ones((len(X), X.shape[1] + 1), np.float32), np.empty(len(X))
+        for rows in self._blocks(None, 0):
+            self._rough[rows, :-1] = centred = self._centred(rows)
+            self._squares[rows] = np.einsum("ij,ij->i", centred, centred)
+
+    def _centred(self, rows: Array | slice) -> Array:
+        return np.asarray(_taken(self.X, rows) - self.origin)
 
     def _blocks(self, rows: Array | None, k: int) -> list[Array | slice]:
-        size = max(500, 2 * _BLOCK_ENTRIES // (k + self.X.shape[1]))
+        size = max(500, (4 if k else 1) * _BLOCK_ENTRIES // (k + self.X.shape[1]))
         count = len(self.X if rows is None else rows)
         pieces = [slice(first, first + size) for first in range(0, count, size)]
         return [piece if rows is None else rows[piece] for piece in pieces]
@@ -51,22 +80,18 @@ class Points:
         return found[0] if len(found) == 1 else tuple(map(np.concatenate, zip(*found, strict=True)))  # type: ignore[return-value]
 
     def _assign(self, centres: Array, rows: Array | slice) -> tuple[Array, Array]:
+        """Single precision settles most points, double precision most others, and then the rule."""
         checkpoint()
         mu, squares = centres - self.origin, self._squares[rows]
-        lengths = np.einsum("ij,ij->i", mu, mu)
-        points = self._centred[rows] if isinstance(rows, slice) else self._centred.take(rows, 0)
-        table = -2 * mu @ points.T  # (k, m): the squared distances, less each point's ‖x‖²
-        table += lengths[:, None]
-        first = table.min(axis=0)
-        indices = np.arange(len(mu), dtype=np.uint8)[:, None]
-        # This is argmin, but several times quicker. Ties are settled below.
-        clusters = ((table == first).view(np.uint8) * indices).max(axis=0).astype(np.intp)
-        table.ravel()[clusters * len(first) + np.arange(len(first))] = np.inf
-        second, doubt = table.min(axis=0), 1e-11 * (squares + lengths.max())
-        leads = np.sqrt(np.maximum(second + squares - doubt, 0)) - np.sqrt(first + squares + doubt)
-        if len(close := np.flatnonzero(leads <= 0)):
-            for piece in np.array_split(close, 1 + len(close) * centres.size // _BLOCK_ENTRIES):
-                clusters[piece] = algorithm.assign(self.X[rows][piece], centres)
+        clusters, leads = _nearest(mu, _taken(self._rough, rows), squares)
+        if not len(close := np.flatnonzero(~(leads > 0))):
+            return clusters, leads
+        X = self.X[close + rows.start if isinstance(rows, slice) else rows[close]]
+        points = np.column_stack([X - self.origin, np.ones(len(X))])
+        clusters[close], leads[close] = _nearest(mu, points, squares[close])
+        if len(tied := np.flatnonzero(leads[close] <= 0)):
+            for piece in np.array_split(tied, 1 + len(tied) * centres.size // _BLOCK_ENTRIES):
+                clusters[close[piece]] = algorithm.assign(X[piece], centres)
         return clusters, leads
 
     def _totals(self, rows: Array | None, k: int, new: Array, old: Array | None = None) -> Array:
@@ -80,12 +105,17 @@ class Points:
             if old is not None:
                 members -= old[block] == each
             weights = members * self.weights[block]
-            totals[:, :-1] += weights @ self._centred[block]
+            totals[:, :-1] += weights @ self._centred(block)
             totals[:, -1] += weights.sum(axis=1)
         return totals
 
     def inertia(self, clusters: Array, centres: Array) -> float:
-        return float(self.weights @ squared_distances_to(self.X, centres.take(clusters, 0)))
+        total = 0.0
+        for rows in self._blocks(None, 0):
+            gaps = centres.take(clusters[rows], 0)
+            gaps -= self.X[rows]
+            total += float((self.weights[rows] @ np.square(gaps, out=gaps)).sum())
+        return total
 
     def run(self, start: Array) -> Run:
         k, spread = len(start), self.weights @ self._squares

@@ -15,6 +15,7 @@ from . import algorithm
 
 _TRUSTED = 1e-8  # an eigenvalue of S above this share of the largest has eight right digits
 _EQUAL = 1e-9  # two variances that are this close, as a share of the larger, are equal
+_BLOCK_ENTRIES = 50_000
 
 
 class Spectrum(NamedTuple):
@@ -28,7 +29,20 @@ class Spectrum(NamedTuple):
 
 def exact_mean(X: Array) -> Array:
     """The mean (d,) of X (n, d). That of a constant column is its value, with no rounding."""
-    return np.asarray(X[0] + (X - X[0]).mean(axis=0))
+    total = sum(np.ones(len(block)) @ (block - X[0]) for block in _blocks(X, 1))
+    return np.asarray(X[0] + total / len(X))
+
+
+def covariance(X: Array, mu: Array) -> Array:
+    """`algorithm.covariance`, without a centred copy of the whole of X (n, d)."""
+    blocks = _blocks(X, 4 * X.shape[1])
+    return np.asarray(sum(algorithm.covariance(b, mu) * (len(b) / len(X)) for b in blocks))
+
+
+def _blocks(X: Array, least: int) -> list[Array]:
+    """X in blocks of at least so many rows, which fit in the processor's cache if that allows."""
+    size = max(least, _BLOCK_ENTRIES // X.shape[1])
+    return [X[start : start + size] for start in range(0, len(X), size)]
 
 
 def decompose(X: Array, mu: Array, S: Array) -> Spectrum:

@@ -10,7 +10,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.results import Results, Timeline, output, part
 
 from . import algorithm
-from .decomposition import AnyEigenbasis, EachUpToSign, Spectrum, decompose, exact_mean
+from .decomposition import AnyEigenbasis, EachUpToSign, Spectrum, covariance, decompose, exact_mean
 from .state import State, showing
 
 POWER_STEPS, FLATTEN_STEPS = 12, 30
@@ -66,7 +66,7 @@ class Result(Results[State]):
 
     @part
     def S(self) -> Array:
-        return algorithm.covariance(self.X, self.mean)
+        return covariance(self.X, self.mean)
 
     @part
     def unscaled_spectrum(self) -> Spectrum:

@@ -58,10 +58,21 @@ def mistake_steps(
 
 
 def _plain_steps(X: Array, y: Array, passes: int, is_mistake: MistakeRule) -> list[int]:
-    """The plain perceptron's mistakes, found by scoring several points at once with w."""
+    """The plain perceptron's mistakes. w gives the margins of a block of points at once.
+
+    A mistake then adds its row of the block's Gram matrix to those margins.
+    """
+    from scipy.linalg.blas import daxpy
+
     (n, d), labels = X.shape, y.astype(int).tolist()
-    radius2, width = float(Kernel().diagonal(X).max()), max(4, min(16, 4000 // d))
-    w, beta, steps, error = np.zeros(d), [0] * n, list[int](), 0.0
+    radius2, width = 0.0, max(16, min(50, 4000 // d))
+    entries, w, margins, steps = X.ravel(), np.zeros(d), np.zeros(width), list[int]()
+    parts = []  # for each block: its start, points, labels, margins and flat Gram matrix
+    for start in range(0, n, width):
+        points, signs = X[start : start + width], y[start : start + width]
+        gram = points.dot(points.T) * signs * signs[:, None]
+        radius2 = max(radius2, *gram.diagonal().tolist())
+        parts.append((start, points, signs, margins[: len(signs)], gram.ravel()))
 
     @cache
     def has_no_rounding() -> bool:
@@ -70,27 +81,24 @@ def _plain_steps(X: Array, y: Array, passes: int, is_mistake: MistakeRule) -> li
     def exact_score(i: int, score: float) -> float:
         if not steps or has_no_rounding():
             return score
-        return ties.polynomial_sign(Kernel(), X, np.array(beta), X[i])
+        beta = np.bincount(np.array(steps) % n, minlength=n) * np.array(labels)
+        return ties.polynomial_sign(Kernel(), X, beta, X[i])
 
     for first in range(0, passes * n, n):
-        before, start = len(steps), 0
-        while start < n:
+        before = len(steps)
+        for start, points, signs, own, gram in parts:
             checkpoint((first + start) / (passes * n))
-            stop = min(n, start + 2000)
-            while start < stop:
-                for i, score in enumerate(X[start : start + width].dot(w).tolist(), start):
-                    margin = labels[i] * score
-                    if margin < -error or (
-                        margin <= error and is_mistake(labels[i], exact_score(i, score))
-                    ):
-                        (np.add if labels[i] > 0 else np.subtract)(w, X[i], w)
-                        beta[i] += labels[i]
-                        steps.append(first + i)
-                        # After k mistakes ‖w‖ ≤ √k·D. Each sum and each product rounds once.
-                        k = len(steps)
-                        error = 4e-16 * radius2 * math.sqrt(k) * (k + d + 4) + 1e-290
-                        break
-                start = i + 1
+            np.multiply(points.dot(w), signs, own)
+            # After k mistakes ‖w‖ ≤ √k·D. Each sum and each product rounds once.
+            k, size = len(steps) + width, len(own)
+            error = 4e-16 * radius2 * (math.sqrt(k) + width) * (k + d + 4) + 1e-290
+            for i, margin in enumerate(own.data, start):  # it sees the changes made below
+                if margin <= error and (
+                    margin < -error or is_mistake(labels[i], exact_score(i, labels[i] * margin))
+                ):
+                    daxpy(entries, w, d, labels[i], i * d)
+                    daxpy(gram, own, size, 1.0, (i - start) * size)
+                    steps.append(first + i)
         if len(steps) == before:
             break
     return steps
