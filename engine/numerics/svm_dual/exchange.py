@@ -2,17 +2,18 @@
 
 Neighbours then break the KKT conditions together, and are corrected together. So each round takes
 the free points, and the worst of the others from each small cell of space. Early rounds improve
-their β roughly, by SMO, and later ones solve for them exactly. With thousands of free points
-the rounds are larger, and hold K as a band.
+their β roughly, by SMO, and later ones solve for them exactly. With many free points the
+rounds are larger, and hold K as a band.
 """
 
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.numerics.point_sets import equal_rows
 
 from .active_set import TOLERANCE, Iterate, active_set
-from .banded import BandedSpace, band_width, positions
+from .banded import BandedSpace, band_order
 from .interior_point import interior_point
 from .pairs import smo
 from .problem import DualProblem
@@ -21,6 +22,7 @@ from .spaces import KernelSpace
 _ROUGH_ROUNDS, _MAX_ROUNDS = 40, 300
 _ROUGH_ENTERING, _ENTERING = 700, 250  # points in each round, besides the free ones
 _MAX_FREE = 1500
+_RIDGE, _MAX_RIDGE = 1e-3, 1e-4  # the first is a share of the relative gap
 _MAX_BAND_ENTRIES = 12_000_000
 _MAX_BAND_WORK = 1.5e11  # points × width², summed over the rounds
 
@@ -30,10 +32,26 @@ def cell_numbers(space: KernelSpace) -> Array:
     return equal_rows(np.floor(2 * space.X / space.kernel.sigma))[1]
 
 
-def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
+def solve_by_exchange(problem: DualProblem, cells: Array, max_gap: float) -> Iterate | None:
+    """Find the maximum, or with many free points come within a relative gap of `max_gap`.
+
+    It is None if that is too slow.
+    """
+    zeros = np.zeros(len(cells))
+    found = _by_dense_rounds(problem, cells, Iterate(zeros, zeros, zeros), _MAX_FREE // 2)
+    if found.is_optimal:
+        return found
+    near = _by_bands(problem, cells, found, max_gap)
+    if near is None or problem.free(near.beta).sum() > _MAX_FREE:
+        return near
+    found = _by_dense_rounds(problem, cells, near, _MAX_FREE)
+    return found if found.is_optimal else near
+
+
+def _by_dense_rounds(problem: DualProblem, cells: Array, start: Iterate, max_free: int) -> Iterate:
     """Find the maximum, or else give the β reached when too many are free or the rounds run out."""
     space, target = problem.space, problem.target
-    beta, residual, is_rough = np.zeros(len(target)), target.astype(float), True
+    beta, residual, is_rough = start.beta.copy(), target - start.scores, not start.beta.any()
     for count in range(_MAX_ROUNDS):
         gradient, is_free = residual - problem.bias(beta, residual), problem.free(beta)
         # A point that meets its condition has minus the room that it has.
@@ -42,7 +60,7 @@ def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
         worst = float(violations.max())
         if worst <= 10 * (TOLERANCE + space.rounding_error(beta)):
             return Iterate(beta, beta, target - residual, is_optimal=True)
-        if not is_rough and is_free.sum() > _MAX_FREE:
+        if not is_rough and is_free.sum() > max_free:
             break
         is_rough &= worst > 0.2 and count < _ROUGH_ROUNDS and is_free.sum() < _MAX_FREE / 2
         near = np.flatnonzero(~is_free & (violations > (0 if is_rough else -worst)))
@@ -59,28 +77,30 @@ def solve_by_exchange(problem: DualProblem, cells: Array) -> Iterate:
     return Iterate(beta, beta, target - residual)
 
 
-def solve_by_bands(
-    problem: DualProblem, cells: Array, start: Iterate, max_gap: float
-) -> Iterate | None:
+def _by_bands(problem: DualProblem, cells: Array, start: Iterate, max_gap: float) -> Iterate | None:
     """Go on from `start` to a relative duality gap of `max_gap`. It is None if that is too slow."""
     space, target, low, high, _ = problem
     assert isinstance(space, KernelSpace)
     beta, residual = start.beta.copy(), target - start.scores
-    places, work = positions(space.X), 0.0
+    work, first_gap = 0.0, 0.0
     for _ in range(_ROUGH_ROUNDS):
         gradient, is_free = residual - problem.bias(beta, residual), problem.free(beta)
-        if problem.gap(beta, gradient) <= max_gap * (beta @ (target + residual) / 2):
+        gap = problem.gap(beta, gradient) / (beta @ (target + residual) / 2)
+        if gap <= max_gap:
             return Iterate(beta, beta, target - residual)
+        first_gap = max(first_gap, gap)
+        checkpoint((np.log(first_gap / gap) / np.log(first_gap / max_gap)) ** 2)
+        # The ridge holds back only the change in β, so it fades as the rounds converge.
+        ridge = float(np.clip(_RIDGE * gap / (high - low).max(), 1e-15, _MAX_RIDGE))
         violations = np.where(beta < high, gradient, -gradient)
         near = np.flatnonzero(~is_free & (violations > -np.abs(violations.max())))
         entering = _in_turns(near, cells, beta < high, violations)
         chosen = np.union1d(entering[: _ENTERING + is_free.sum() // 2], np.flatnonzero(is_free))
-        chosen = chosen[np.argsort(places[chosen])]
-        width = band_width(places[chosen], space.kernel.sigma)
-        work += len(chosen) * width**2
+        order, width = band_order(space.X[chosen], space.kernel.sigma, ridge)
+        chosen, work = chosen[order], work + len(chosen) * width**2
         if work > _MAX_BAND_WORK or len(chosen) * width > _MAX_BAND_ENTRIES:
             break
-        band, old = BandedSpace(space.kernel, space.X[chosen], width), beta[chosen]
+        band, old = BandedSpace(space.kernel, space.X[chosen], width, ridge), beta[chosen]
         part_target = residual[chosen] + band.scores(old)
         part = DualProblem(band, part_target, low[chosen], high[chosen], old.sum())
         beta[chosen] = part.made_feasible(interior_point(part))

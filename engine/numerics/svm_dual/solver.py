@@ -26,7 +26,7 @@ from mlchalk.engine.numerics.point_sets import equal_rows
 
 from .active_set import TOLERANCE, Iterate, active_set
 from .decomposition import solve_by_decomposition
-from .exchange import cell_numbers, solve_by_bands, solve_by_exchange
+from .exchange import cell_numbers, solve_by_exchange
 from .interior_point import interior_point
 from .pairs import solve_by_working_sets, solve_dense
 from .problem import DualProblem
@@ -249,10 +249,10 @@ def _solve_cold(problem: DualProblem) -> Iterate:
         # Where most points have a cell of their own, they hardly interact: decomposition is quick.
         if size * count**2 <= _MAX_LOW_RANK_WORK or count > _MAX_CELLS_A_POINT * size:
             found = _solve_surely(problem)
-        elif (found := solve_by_exchange(problem, cells)).is_optimal:
-            return _snapped_to_bounds(problem, found)
+        elif exchanged := solve_by_exchange(problem, cells, MAX_GAP / 2):
+            return _snapped_to_bounds(problem, exchanged)
         else:
-            found = solve_by_bands(problem, cells, found, MAX_GAP / 2) or _solve_surely(problem)
+            found = _solve_surely(problem)
     else:
         found = solve_by_working_sets(problem, _solve_part, MAX_GAP / 10)
         gradient = problem.target - found.scores
