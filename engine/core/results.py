@@ -136,12 +136,20 @@ class Results(Generic[S]):
 
         `key` must hold whatever `compute` uses that a slip could change.
         """
-        if self._shared is None:
-            return compute()
-        if key not in self._shared:
-            self._shared[key] = compute()
-        value: T = self._shared[key]
+        values = self._shared
+        if values is None:
+            values = self._reads.shared if self._reads else {}
+        if key not in values:
+            values[key] = compute()
+        value: T = values[key]
         return value
+
+    def shared_values(self) -> dict[Hashable, Any]:
+        """What `shared` has computed, for a check of this state to start from on any thread."""
+        pairs = (
+            pair for each in list(self._computed.values()) for pair in each.reads.shared.items()
+        )
+        return {key: value for key, value in pairs if not isinstance(value, Experiment)}
 
     def cached(self, key: Hashable, compute: Callable[[Self], T]) -> T:
         """The value of `compute(self)`, kept under `key` and reused just as a part is.

@@ -1,6 +1,6 @@
 """Recording which fields of a state a computation reads, so that its value can be safely reused."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ class Reads:
     def __init__(self, part_name: str) -> None:
         self.part_name = part_name
         self.values: dict[str, Any] = {}
+        self.shared: dict[Hashable, Any] = {}  # what the part computed through `Results.shared`
         self.is_closed = False
 
     def record(self, values: Mapping[str, Any]) -> None:

@@ -68,12 +68,14 @@ def check(
     text: str,
     ruled_out: Collection[str] = (),
     precision: Precision | None = None,
+    computed: Results[Any] | None = None,
 ) -> Diagnosis:
     """Judge `text` as the value of `output`. The slips that are `ruled_out` are never blamed.
 
-    With a `precision`, an answer that is rounded more coarsely is not correct.
+    With a `precision`, an answer that is rounded more coarsely is not correct. A result that is
+    `computed` already saves fitting again, if it is of this state.
     """
-    found = _Checker(topic, state, output, text, ruled_out).diagnose(precision)
+    found = _Checker(topic, state, output, text, ruled_out, computed).diagnose(precision)
     if found.verdict in ("unexplained", "close") and state.caveat():
         return replace(found, message=f"{found.message}\n{state.caveat()}")
     return found
@@ -87,6 +89,7 @@ class _Checker:
         name: str,
         text: str,
         ruled_out: Collection[str],
+        computed: Results[Any] | None,
     ) -> None:
         self.topic, self.text, self.name = topic, text, name
         self.output = find_output(topic, name)
@@ -94,6 +97,8 @@ class _Checker:
         table = read_with_headings(text, state, setting) if setting else None
         overrides = {"headings": {setting: tuple(table)}} if table else {}
         self.trials = Trials(topic.result, state, name, **overrides)
+        if computed and computed.state == state:
+            self.trials.shared = computed.shared_values()
         with portion(*_RIGHT):
             self.result, self.right = self.trials.unslipped()
         if self.right is None:

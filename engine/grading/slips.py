@@ -49,7 +49,7 @@ class Trials:
         self.right, self.state, self.output, self.overrides = right, state, output, overrides
         self.untried: dict[str, str] = {}  # the slips that cannot be tried here, and why
         self._outcomes: dict[Slips, _Outcome] = {}
-        self._shared: dict[Hashable, Any] = {}
+        self.shared: dict[Hashable, Any] = {}  # see `Results.shared`
 
     def unslipped(self) -> tuple[Results[Any], Any]:
         """The right result, and its output. Slips that cannot change it are free after this."""
@@ -80,7 +80,7 @@ class Trials:
             return object.__getattribute__(result, name)
 
         result = slipped(slips, self.state, self.right, __getattribute__=get, **self.overrides)
-        return result.sharing(self._shared), steps
+        return result.sharing(self.shared), steps
 
     def _known(self, slips: Slips) -> _Outcome | None:
         for index, slip in enumerate(slips):

@@ -160,8 +160,9 @@ class CheckPanel(QWidget):
 
     def _check(self) -> None:
         self.curves.hide()
+        text, shown = self._field.toPlainText(), self._plot_area.result
         self.verdict.judge(
-            self._worker, partial(check, self._topic, *self._asked(), self._field.toPlainText())
+            self._worker, partial(check, self._topic, *self._asked(), text, computed=shown)
         )
 
     def _reveal(self) -> None:

@@ -249,3 +249,14 @@ def test_a_check_fits_each_svm_once_and_its_progress_only_rises(monkeypatch):
     assert len(fits) == len(set(fits)) == 7  # four widths at this C, and three at C/n
     assert shares == sorted(set(shares))
     assert 0.95 < monitor.fraction <= 1
+
+
+def test_a_check_takes_the_fit_from_a_result_of_the_same_state_only(monkeypatch):
+    svm = topics.load("svm")
+    state = svm.start("moons")
+    moved = state.changed({"probe": (0.3, 0.1)})
+    shown = svm.result(moved, svm.result(state).compute_fast()).compute_fast()
+    other, text = moved.changed({"points": moons(30, 0.2, 5)}), f"{shown.b:.9f}"
+    assert checking.check(svm, other, "b", text, computed=shown).verdict != "correct"
+    monkeypatch.delattr(svm_result, "solve")
+    assert checking.check(svm, moved, "b", text, computed=shown).verdict == "correct"
