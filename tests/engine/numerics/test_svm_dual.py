@@ -145,6 +145,20 @@ def test_a_narrow_gaussian_with_many_free_points_is_finished_by_bands(entering, 
     assert_optimal(fit, tolerance=1e-4)
 
 
+def test_dense_rounds_finish_what_bands_began_if_few_points_are_free(monkeypatch):
+    kernel, points = Kernel("gaussian", sigma=0.12), moons(700)
+    wanted = solve(kernel, *points, 5)
+    for name in ("MAX_DENSE", "_MAX_LOW_RANK_WORK"):
+        monkeypatch.setattr(solver, name, 0)
+    monkeypatch.setattr(solver, "_MAX_CELLS_A_POINT", 1)
+    monkeypatch.setattr(exchange, "_MAX_FREE", wanted.free.sum() + 30)
+    monkeypatch.setattr(exchange, "_ENTERING", 40)
+    monkeypatch.delattr(solver, "_solve_surely")
+    fit = solve(kernel, *points, 5)
+    assert fit.gap < 1e-12
+    assert fit.scores == pytest.approx(wanted.scores, abs=1e-4)
+
+
 @pytest.mark.parametrize("C", [1e-6, 0.01, 1])
 @pytest.mark.parametrize("copies", [1, 2])
 def test_the_rounded_hinge_finds_the_same_w_as_the_dual(C, copies, monkeypatch):

@@ -13,6 +13,7 @@ from mlchalk.engine.grading.checking import check
 from mlchalk.engine.numerics.clustering import seeded
 from mlchalk.engine.topics.k_means import TOPIC, algorithm
 from mlchalk.engine.topics.k_means.cells import cells
+from mlchalk.engine.topics.k_means.fast import Points
 
 
 def fitted(X, start, **settings):
@@ -121,3 +122,14 @@ def test_clusters_in_another_order_are_right():
     assert check(TOPIC, state, "assignments", "2 2 0 0 1").verdict == "correct"
     assert check(TOPIC, state, "assignments", "2 2 0 0 0").verdict != "correct"
     assert check(TOPIC, state, "assignments", "1 2 2 2 3").verdict != "correct"
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e11])
+def test_leads_too_small_for_single_precision_still_decide(scale):
+    rng = np.random.default_rng(0)
+    centres = scale * np.array([[-1.0, 0, 0], [1, 0, 0], [0, 9, 0]])
+    X = scale * rng.normal(size=(90_000, 3))
+    X[::2, 0] *= 10 ** rng.uniform(-14, -4, 45_000)
+    points, rows = Points(X, np.ones(len(X))), np.arange(1, len(X), 3)
+    assert np.array_equal(points.assign(centres)[0], algorithm.assign(X, centres))
+    assert np.array_equal(points.assign(centres, rows)[0], algorithm.assign(X[rows], centres))

@@ -111,3 +111,18 @@ def test_the_feature_maps_are_compared_only_when_shown_or_asked_for():
     result = solve("perceptron", "tight")
     assert not result.is_cached(TOPIC.result.by_map)
     assert [len(run.steps) for run in result.by_map.values()] == [2, 1, 2, 3]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ties_in_many_features_are_settled_across_blocks(seed):
+    rng = np.random.default_rng(seed)
+    tenths, y = rng.integers(-3, 4, (130, 4)), rng.choice([-1, 1], 130)
+    w, steps, ties = np.zeros(4, int), [], 0
+    for step, i in enumerate([*range(130)] * 3):
+        ties += tenths[i] @ w == 0
+        if y[i] * tenths[i] @ w <= 0:
+            w += y[i] * tenths[i]
+            steps.append(step)
+    state = TOPIC.start().changed({"points": Dataset.of(tenths / 10, y), "passes": 3})
+    assert ties > 5
+    assert TOPIC.result(state).plain_run.steps.tolist() == steps
