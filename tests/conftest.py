@@ -14,6 +14,9 @@ from hypothesis import settings
 from PySide6.QtCore import QEvent, QTimer
 
 from mlchalk.engine.output import typeset
+from mlchalk.gui.panels import working
+from mlchalk.gui.panels.lecture import typeset_text
+from mlchalk.gui.session import solver
 from mlchalk.gui.session.application import application
 from mlchalk.gui.session.worker import Worker
 from scripts.driver import Driver
@@ -41,6 +44,16 @@ def _typeset_each_page_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typeset, "_compile", compile_once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _short_pauses():
+    """The window pauses in case a drag goes on. A test would sit through that after each action."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(working, "_PAUSE_MS", 10)
+        patch.setattr(typeset_text, "_PAUSE_MS", 10)
+        patch.setattr(solver, "_QUIET_MS", 30)
         yield
 
 

@@ -29,8 +29,10 @@ _MAX_SPARSE_CELLS = 10_000
 
 def cross_entropies(p: Array, y: Array) -> Array:
     """Sum the cross-entropy down each column of p (n, k), with one logarithm for each entry."""
-    of_true_class = np.abs(1 - y - p)  # p for spam, and 1 − p for ham
-    return np.asarray(0.0 - np.ones(len(p)) @ np.log(np.maximum(of_true_class, MIN_PROBABILITY)))
+    true = (1 - y) - p
+    np.abs(true, out=true)  # the probability of the true class: p for spam, and 1 − p for ham
+    np.log(np.maximum(true, MIN_PROBABILITY, out=true), out=true)
+    return np.asarray(0.0 - np.ones(len(p)) @ true)
 
 
 class Data(NamedTuple):
@@ -145,7 +147,9 @@ class Descent(Results[State]):
         from scipy.sparse import csr_array, hstack
 
         counts, y = self.features()[rows], self.labels()[rows]
-        return Data(hstack([counts, csr_array(np.ones((len(y), 1)))], format="csr"), y)
+        ends = np.arange(len(y) + 1, dtype=np.int32)
+        ones = csr_array((np.ones(len(y)), 0 * ends[1:], ends), (len(y), 1))
+        return Data(hstack([counts, ones], format="csr"), y)
 
     @part.when(has_numbers)
     def polynomial(self) -> Polynomial:

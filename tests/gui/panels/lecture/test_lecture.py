@@ -63,7 +63,7 @@ def test_a_lecture_is_captured_saved_reopened_and_clicked_through(open_tab, pick
 
 
 @pytest.mark.parametrize("name", lectures.TITLES)
-def test_a_ready_lecture_plays_to_its_end(open_tab, name):
+def test_a_ready_lecture_plays_to_its_end(shared_results, open_tab, name):
     tab = open_tab("gda")
     tab.command(name)
     tab.command("present")
@@ -88,7 +88,7 @@ def test_every_tab_can_be_worked_by_keyboard_alone(open_tab, qapp):
         assert tab.page.topic.name == name
         reached, start = set(), tab.page.plot_area.snapshot()
         tab.command("picture")
-        for _ in range(60):
+        while qapp.focusWidget() not in reached:
             reached.add(qapp.focusWidget())
             tab.key(qapp.focusWidget(), Qt.Key.Key_Tab)
         controls = [
