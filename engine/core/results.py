@@ -146,9 +146,8 @@ class Results(Generic[S]):
 
     def shared_values(self) -> dict[Hashable, Any]:
         """What `shared` has computed, for a check of this state to start from on any thread."""
-        pairs = (
-            pair for each in list(self._computed.values()) for pair in each.reads.shared.items()
-        )
+        computed = list(self._computed.values())
+        pairs = (pair for each in computed for pair in each.reads.shared.items())
         return {key: value for key, value in pairs if not isinstance(value, Experiment)}
 
     def cached(self, key: Hashable, compute: Callable[[Self], T]) -> T:

@@ -18,7 +18,9 @@ def said(result):
     return TOPIC.sentence(result, Focus.on(result))
 
 
-@pytest.mark.parametrize(("n", "d", "k"), [(30, 1, 1), (50, 2, 1), (80, 9, 4), (7, 20, 3)])
+@pytest.mark.parametrize(
+    ("n", "d", "k"), [(30, 1, 1), (50, 2, 1), (80, 9, 4), (7, 20, 3), (6000, 20, 2)]
+)
 def test_it_agrees_with_scikit_learn(n, d, k):
     rng = np.random.default_rng(n)
     X = rng.normal(size=(n, d)) @ rng.normal(size=(d, d)) + 5
