@@ -1,5 +1,6 @@
 """Works the real window by mouse and keys, for tests, benchmarks and screenshots."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -61,8 +62,10 @@ def imagine_screen(size: tuple[int, int], folder: Path) -> None:
     """Before the first window: use no display, but a screen of this size for presenting."""
     screen = {"name": "screen", "x": 0, "y": 0, "width": size[0], "height": size[1], "dpr": 1}
     (folder / "screen.json").write_text(json.dumps({"screens": [screen]}))
-    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={folder / 'screen.json'}"
+    os.environ["QT_QPA_PLATFORM"] = "offscreen:configfile=screen.json"
     qInstallMessageHandler(lambda _, __, text: None if OFFSCREEN_NOTICE in text else print(text))
+    with contextlib.chdir(folder):  # Qt would split a whole Windows path at its colon
+        application()
 
 
 def resident_mib() -> float:

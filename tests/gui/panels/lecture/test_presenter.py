@@ -197,11 +197,13 @@ def test_with_two_screens_the_slides_take_the_second(tmp_path):
         {"name": "left", "x": 0, "y": 0, "width": 1440, "height": 900},
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-    platform = {"QT_QPA_PLATFORM": f"offscreen:configfile={tmp_path / 'screens.json'}"}
+    # Qt splits this at each colon, so it cannot hold a whole path on Windows.
+    platform = {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
+    paths = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[4]), *sys.path])}
     run = subprocess.run(
         [sys.executable, "-c", TWO_SCREENS, tmp_path],
-        cwd=Path(__file__).parents[4],
-        env=os.environ | platform,
+        cwd=tmp_path,
+        env=os.environ | platform | paths,
         capture_output=True,
         text=True,
     )
