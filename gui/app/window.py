@@ -22,6 +22,7 @@ from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.widgets.buttons import button, column, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import commit_typing
+from mlchalk.gui.widgets.dialog import Dialog
 from mlchalk.gui.widgets.drops import local_files
 from mlchalk.gui.widgets.keys import native
 from mlchalk.gui.widgets.topic_list import TopicList
@@ -63,10 +64,11 @@ class Window(QMainWindow):
         self._row = row(self._sidebar, (self.workspace, 1), gap=0)
         self._whole = widget_of(self._row)
         # At a large scale on a small screen, the interface scrolls and is not crushed.
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self._whole)
-        self.setCentralWidget(scroll)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(self._whole)
+        self.setCentralWidget(self._scroll)
         self.commands: dict[str, QAction] = {}  # filled by `menus.install`
         self.workspace.page_built.connect(self._connect_page)
         self.workspace.page_shown.connect(lambda page: self.topic_list.mark(page.topic.name))
@@ -189,7 +191,11 @@ class Window(QMainWindow):
     def _restyle(self) -> None:
         screen = self.presenter.screen.size() if self.presenter.active else None
         style = self.appearance.style((screen.width(), screen.height()) if screen else None)
-        stylesheet.apply(self, style)
+        stylesheet.set_palette(style)
+        bars = self.menuBar(), self._scroll.horizontalScrollBar(), self._scroll.verticalScrollBar()
+        dialogs = (each for each in self.findChildren(Dialog) if each.isVisible())
+        for part in (self._sidebar, *bars, *dialogs):
+            stylesheet.apply(part, style)
         restyle_children(self._sidebar, style)
         self._whole.setMinimumSize(QSize(1, 1) if style.strong else _LEAST * style.scale)
         self.workspace.set_style(style)

@@ -13,6 +13,7 @@ from mlchalk.engine.output.session import Snapshot
 from mlchalk.engine.output.typeset import lesson_inputs
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.session.worker import Worker
+from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.banner import Banner
 from mlchalk.gui.widgets.buttons import (
@@ -272,6 +273,7 @@ class Page(QSplitter):
 
     def set_style(self, style: Style) -> None:
         self.theme = style
+        stylesheet.apply(self, style)
         restyle_children(self, style)
         self.plot_area.view.set_style(style)
         self.side.setMinimumWidth(self._least_side_width())

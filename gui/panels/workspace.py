@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from mlchalk.engine import topics
@@ -10,11 +10,14 @@ from mlchalk.engine.core.data_kind import Private
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.numerics.validation import Classifier
 from mlchalk.engine.output.session import OwnQuestion, Scene, Session, Snapshot
+from mlchalk.gui.session import memory
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 
 from .page import Page
+
+_TIDY_MS = 2000
 
 
 @cache
@@ -38,6 +41,9 @@ class Workspace(QStackedWidget):
         self.scenes: tuple[Scene, ...] = ()
         self.questions: tuple[OwnQuestion, ...] = ()
         self._unopened: dict[str, Snapshot] = {}
+        self._tidying = QTimer(self, singleShot=True, interval=_TIDY_MS)
+        self._tidying.timeout.connect(self._tidy)
+        self.changed.connect(self._tidy_soon)
 
     @property
     def page(self) -> Page:
@@ -51,6 +57,7 @@ class Workspace(QStackedWidget):
             self._unopened.pop(name, None)
             page.store.changed.connect(self.changed)
             page.store.displaced.connect(self.displaced)
+            page.tasks.busy_changed.connect(self._tidy_soon)
             if bar := page.plot_area.view.validation:
                 bar.roc_wanted.connect(self.evaluate)
             self.addWidget(page)
@@ -62,7 +69,7 @@ class Workspace(QStackedWidget):
         if page.theme != self.theme:
             page.set_style(self.theme)
         if page is not self.currentWidget():
-            stylesheet.forget_rules(self)
+            stylesheet.forget_rules(page)
         self.setCurrentWidget(page)
         self.page_shown.emit(page)
         self.changed.emit()
@@ -133,6 +140,17 @@ class Workspace(QStackedWidget):
         self.questions = session.questions
         self.open_tab(session.current)
         self.set_scenes(session.scenes)
+
+    def _tidy_soon(self) -> None:
+        if not self._tidying.isActive():
+            self._tidying.start()
+
+    def _tidy(self) -> None:
+        """It takes a few milliseconds, so it waits for the end of a drag."""
+        if self.page.store.in_gesture:
+            self._tidying.start()
+        else:
+            memory.return_free_pages()
 
     def shut(self) -> None:
         for page in self.pages.values():

@@ -1,4 +1,4 @@
-"""Settings of the process that keep its memory small."""
+"""What keeps the process's memory small, in Python and in the C library."""
 
 import builtins
 import ctypes
@@ -21,3 +21,9 @@ def share_one_heap() -> None:
     """Let any thread reuse what another has freed. glibc would give each worker its own heap."""
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def return_free_pages() -> None:
+    """Give freed memory back to the system. Unasked, glibc returns only the top of its heap."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)

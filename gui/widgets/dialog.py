@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.settings import Settings
+from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 
 from .buttons import Item, button, column, label, restyle_children, row
@@ -36,6 +37,7 @@ class Dialog(QDialog):
     def open_styled(self, style: Style, width: int, height: int = 0, *, once: bool = True) -> None:
         """Show the dialog in this style. With `once`, it is deleted when it is closed."""
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
+        stylesheet.apply(self, style)
         restyle_children(self, style)
         if not self.isVisible():
             max_size = self.screen().availableSize() * 0.9

@@ -133,7 +133,7 @@ class PresenterView(QWidget):
     def open_on(self, screen: QScreen) -> None:
         size = screen.size()
         style = Style(self._stage.slide.theme.dark, 0.85 * presenting_scale(*size.toTuple()))
-        self.setStyleSheet(stylesheet.sheet(style))
+        stylesheet.apply(self, style)
         restyle_children(self, style)
         self._buttons["swap-screens"].setVisible(len(QApplication.screens()) > 1)
         self._following = None

@@ -339,7 +339,7 @@ def hidden_slide(
     slide = Slide(style, for_export=for_export)
     slide.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     slide.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    slide.setStyleSheet(stylesheet.sheet(style))
+    stylesheet.apply(slide, style)
     slide.set_ratio(ratio)
     slide.setFixedSize(QSize(*size))
     slide.show()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import label
 from mlchalk.gui.widgets.code_view import CodeView
@@ -48,6 +49,7 @@ class Stage(QWidget):
         return not self._blank.isHidden()
 
     def set_style(self, style: Style) -> None:
+        stylesheet.apply(self, style)
         self.slide.set_style(style)
         self.ink.restyle(style)
         self.overview.restyle(style)

@@ -16,3 +16,14 @@ def test_a_tab_looks_the_same_after_its_style_rules_are_freed(open_tab):
         driver.window.workspace.open_tab(name)
         driver.wait_until_idle()
     assert driver.page.side.grab().toImage() == before
+
+
+def test_a_hidden_tab_takes_a_new_style_only_when_it_is_next_opened(open_tab):
+    driver = open_tab("svm")
+    hidden, usual = driver.page, driver.page.examples.font().pixelSize()
+    driver.window.workspace.open_tab("hinge")
+    driver.command("larger")
+    larger = driver.page.examples.font().pixelSize()
+    assert larger > usual == hidden.examples.font().pixelSize()
+    driver.window.workspace.open_tab("svm")
+    assert hidden.examples.font().pixelSize() == larger
