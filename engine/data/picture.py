@@ -2,6 +2,7 @@
 
 import base64
 import io
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -64,6 +65,7 @@ def _read(file: Path | BinaryIO, name: str) -> tuple[Array, list[str]]:
     """The pixels (height, width, 3), and a note on each change that was made to them."""
     from PIL import Image, ImageOps
 
+    warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # on damaged metadata
     too_large = InputError(f"{name} has more than the limit of {MAX_FILE_PIXELS:,} pixels.")
     try:
         with Image.open(file, formats=_FORMATS) as opened:
@@ -80,9 +82,11 @@ def _read(file: Path | BinaryIO, name: str) -> tuple[Array, list[str]]:
                     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
                     notes.append("white where it was transparent")
             image = image.convert("RGB")
+    except InputError:
+        raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large from error
-    except (OSError, SyntaxError, EOFError) as error:
+    except (OSError, SyntaxError, EOFError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "It is damaged, or is not a picture"
         raise InputError(f"{name} cannot be read. {cause}.") from error
     if (scale := (MAX_PIXELS / (image.width * image.height)) ** 0.5) < 1:

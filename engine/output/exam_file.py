@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlchalk.engine.core.errors import InputError
+from mlchalk.engine.core.kinds import Number
 from mlchalk.engine.grading.exam import ExamOptions, fingerprint, set_exam
 from mlchalk.engine.grading.practice import PracticeProblem
 
@@ -53,7 +54,7 @@ class ExamFile:
                 ExamOptions().changed(saved["options"]),
                 saved["fingerprint"],
                 [[str(text) for text in texts] for texts in saved["answers"]],
-                float(saved["seconds_used"]),
+                Number(0).parse(saved["seconds_used"]),
                 bool(saved["is_handed_in"]),
                 bool(saved["is_recorded"]),
             )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from .cells import is_number, number_text
 from .delimited import Line, delimited_rows
 from .limits import MAX_CELLS, MAX_ROWS, MAX_TEXT_BYTES
 
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MIN_BYTES = 3  # two cells and a separator
 _SAMPLE = 200
@@ -181,7 +183,7 @@ def _workbook(data: bytes) -> Grid:
                 return Grid(lines, notes=[f"sheet “{name}” of {len(names)}"] * (len(names) > 1))
     except InputError:
         raise
-    except (CalamineError, zipfile.BadZipFile, OSError, ValueError, RuntimeError) as error:
+    except (CalamineError, *_DAMAGED) as error:
         raise InputError(
             "it is damaged, locked, or not a workbook. Unzip a zipped table first."
         ) from error

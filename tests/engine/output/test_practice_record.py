@@ -75,3 +75,11 @@ def test_a_saved_exam_is_refused_if_its_problems_have_changed(tmp_path):
     again.fingerprint += 1
     with pytest.raises(InputError, match="Another version"):
         again.problems()
+
+
+@pytest.mark.parametrize("seconds", [-1, 10**400, float("nan")])
+def test_an_exam_with_an_impossible_clock_counts_as_damaged(tmp_path, seconds):
+    sitting, _ = exam_file.start(["k-means"], ExamOptions(count=1))
+    sitting.seconds_used = seconds
+    exam_file.ExamFile(tmp_path).write(sitting)
+    assert exam_file.ExamFile(tmp_path).read() is None
