@@ -244,3 +244,11 @@ def test_a_named_column_with_nothing_in_it_is_said():
 
 def test_a_table_pasted_with_its_markdown_fence_is_read():
     assert read(f"```csv\n{CLEAN}```\n").xy.tolist() == XY
+
+
+def test_a_workbook_whose_sheet_cannot_be_unpacked_is_called_damaged():
+    data = bytearray(workbook([(1, [1, 2, 3]), (2, [4, 5, 6])]))
+    name = b"xl/worksheets/s.xml"
+    data[data.index(name) + len(name)] = 0xFF  # no block of a deflated stream starts so
+    with pytest.raises(InputError, match="damaged"):
+        sheet_of(bytes(data), "a.xlsx")

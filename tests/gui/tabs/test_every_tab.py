@@ -21,7 +21,7 @@ from mlchalk.engine.grading import practice
 from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.tabs import make_view
 from scripts.driver import wait_until
-from scripts.monkey import assert_same_picture
+from scripts.monkey.checks import assert_same_picture
 from tests.states import awkward_states
 
 

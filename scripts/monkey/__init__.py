@@ -1,0 +1,1 @@
+"""Seeded random use of the real window: python -m scripts.monkey [ACTIONS] [SEED]."""
