@@ -1,7 +1,8 @@
 """A label that shows a picture of typeset text, and reads as that text to a screen reader."""
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QImageReader, QPixmap
+import io
+
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 
@@ -13,11 +14,18 @@ def pixmap_of(png: bytes, ratio: float) -> QPixmap:
 
 
 def image_of(png: bytes, ratio: float) -> QImage:
-    """An opaque image, for a worker. `QImage.fromData` would hold up the UI thread meanwhile."""
-    source = QBuffer()
-    source.setData(png)
-    image = QImageReader(source).read()
-    image.convertTo(QImage.Format.Format_RGB32)
+    """An opaque image, for a worker.
+
+    `QImage.fromData` would hold up the UI thread. `QImageReader` can deadlock with it: it waits for
+    the interpreter while it holds a lock that the style sheet needs for its icons.
+    """
+    from PIL import Image
+
+    with Image.open(io.BytesIO(png), formats=["PNG"]) as opened:
+        pixels, (width, height) = opened.convert("RGB").tobytes(), opened.size
+    formats = QImage.Format
+    image = QImage(pixels, width, height, 3 * width, formats.Format_RGB888)
+    image = image.convertToFormat(formats.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     return image
 
