@@ -20,6 +20,7 @@ from scripts.driver import OFFSCREEN_NOTICE, Driver, resident_mib
 from .rounds import PURSUITS, Monkey
 
 ROUND = 200
+HANG_SECONDS = 300  # a round that takes longer has hung, and ends the run
 
 
 def main() -> None:
@@ -45,6 +46,7 @@ def main() -> None:
             lambda _, __, text: None if OFFSCREEN_NOTICE in text else report(f"Qt: {text}")
         )
         while done < args.actions:
+            faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             try:
                 monkey.round(min(ROUND, args.actions - done), args.pursuit)
             except Exception:

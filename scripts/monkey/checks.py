@@ -34,6 +34,7 @@ def assert_up_to_date(plot_area: PlotArea) -> None:
     if solver.stopped:
         solver.solve()
     wait_until(lambda: not solver.quick.running)
+    has_experiments_left = solver.busy
     solver.pause()
     wait_until(lambda: not solver.slow.running)
     try:
@@ -45,8 +46,8 @@ def assert_up_to_date(plot_area: PlotArea) -> None:
     assert result.state == state
     for name, value in fresh.values().items():
         assert not _apart(value, getattr(result, name)), f"{name} is stale"
-    if result.unfinished():  # a tab may keep its last curves until the new ones come
-        return
+    if has_experiments_left or result.unfinished():
+        return  # a tab may keep its last curves until the new ones come
     used, view = plot_area.view, make_view(plot_area.topic, state)
     view.set_style(used.theme)
     view.plots_while_concealed = used.plots_while_concealed
