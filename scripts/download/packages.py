@@ -92,11 +92,19 @@ class Installer(Package):
             assert shortcut.exists(), "The Start menu has no entry."
             yield programs
         finally:
+            wait_for(lambda: _is_writable(programs / "mlchalk-window.exe"), "the window to close")
             subprocess.check_call([programs / "uninstall.exe", "/S"])
-        wait_for(lambda: not programs.exists() and not shortcut.exists(), "the uninstaller")
+            wait_for(lambda: not programs.exists() and not shortcut.exists(), "the uninstaller")
 
     def double_click(self, programs: Path, document: Path, home: Path) -> list[str | Path]:
         return [os.environ["COMSPEC"], "/c", "start", "", document]
+
+
+def _is_writable(program: Path) -> bool:
+    """Windows locks a program's file for a moment after it has been stopped."""
+    with contextlib.suppress(PermissionError), program.open("r+b"):
+        return True
+    return False
 
 
 class DiskImage(Package):
