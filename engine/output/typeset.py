@@ -48,11 +48,19 @@ def _compiler() -> "typst.Compiler":
     return typst.Compiler(root=ASSETS)
 
 
+def _age_cache(compilations: int) -> None:
+    """Typst keeps its work until ten compilations have not used it, so make some empty ones.
+
+    Ten versions of one lesson come to 90 MiB, and its tables never shrink from their largest size.
+    """
+    for _ in range(compilations):
+        _compiler().compile(b"#set page(width: 1pt, height: 1pt)", format="svg")
+
+
 @lru_cache(maxsize=1)
 def _make_room_for(document: tuple[str, object]) -> None:
-    """Typst keeps its work for ten compilations, which over many lessons comes to 50 MiB."""
-    for _ in range(11):
-        _compiler().compile(b"#set page(width: 1pt, height: 1pt)", format="svg")
+    """Another document has no use for the last one's work."""
+    _age_cache(2)
 
 
 def typeset(template: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72) -> bytes:
@@ -79,6 +87,7 @@ def _compile(
     # A change in `sys.inputs` would make Typst lay out everything again. A file's does not.
     files: Any = {"main.typ": source.encode(), "given.json": json.dumps(inputs).encode()}
     with _ONE_AT_A_TIME:
+        _age_cache(9)  # which leaves only the last compilation's work, to be reused
         _make_room_for(document)
         made = _compiler().compile(files, format=form, ppi=ppi, timestamp=0)
     assert made is not None
