@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from mlchalk.engine.core.errors import InputError
@@ -44,6 +44,15 @@ class Dialog(QDialog):
             self.resize(QSize(style.px(width), style.px(height)).boundedTo(max_size))
         self.show()
         self.activateWindow()
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        QTimer.singleShot(0, self, self._free_window)
+
+    def _free_window(self) -> None:
+        """A dialog that is kept for next time would keep the picture of its window too."""
+        if self.isHidden():
+            self.destroy()
 
 
 class FormDialog(Dialog, Generic[S]):

@@ -240,4 +240,5 @@ class SceneEditor(Dialog):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._previewer.shut()
+        self.preview.show_image(None)
         self.lines.shut()
