@@ -132,7 +132,9 @@ class Hand:
         spot = self.spot(front)
         widget = front.childAt(spot) or front
         self.recent.append(f"  on {type(widget).__name__} {widget.objectName()}")
-        if not isinstance(widget, QToolButton):  # one with a menu would wait for the user
+        # A button's menu, or a row that is picked up, would wait for the real mouse.
+        is_movable = isinstance(view := widget.parent(), QAbstractItemView) and view.dragEnabled()
+        if not (is_movable or isinstance(widget, QToolButton)):
             self.drag(widget, widget.mapFrom(front, spot))
 
     def slide(self) -> None:
