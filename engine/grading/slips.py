@@ -93,10 +93,10 @@ class Trials:
         """The label of the output that separates the most `rivals` within four digits."""
         best, most = None, 0
         pairs = list(combinations(range(len(rivals)), 2))
-        results = [self._recording(slips)[0] for slips in rivals]
         for name, output in self.right.outputs().items():
             if not output.slow and most < len(pairs):
-                values = [_tried(result, name)[0] for result in results]
+                # Each on a new result: some slips carry one run over into the next that is made.
+                values = [_tried(self._recording(slips)[0], name)[0] for slips in rivals]
                 separated = sum(differ(values[i], values[j], 1e-3) for i, j in pairs)
                 if separated > most:
                     suffix = " with more digits" if name == self.output else ""
