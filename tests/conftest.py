@@ -3,6 +3,7 @@ import json
 import os
 import sys
 from functools import lru_cache
+from uuid import uuid4
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":  # Qt's offscreen platform does not look for the system's fonts
@@ -63,8 +64,13 @@ def qapp():
 
 
 @pytest.fixture(autouse=True)
-def _own_app_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("MLCHALK_HOME", str(tmp_path / "home"))
+def _own_app_folder(request, tmp_path_factory, monkeypatch):
+    """Making a `tmp_path` lists all the earlier ones, so only a test that uses one gets one."""
+    if "tmp_path" in request.fixturenames:
+        home = request.getfixturevalue("tmp_path") / "home"
+    else:
+        home = tmp_path_factory.getbasetemp() / "homes" / uuid4().hex
+    monkeypatch.setenv("MLCHALK_HOME", str(home))
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ from mlchalk.engine.cli import arguments
 from mlchalk.gui.app.startup import open_window
 from mlchalk.gui.files import file_dialogs
 from mlchalk.gui.session.preferences import Preferences
+from mlchalk.gui.session.solver import Solver
 from scripts.driver import Driver
 
 
@@ -34,3 +35,22 @@ def start(qapp, tmp_path, monkeypatch):
     for window in windows:
         window.close()
         window.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def _results():
+    return {}
+
+
+@pytest.fixture
+def shared_results(_results, monkeypatch):
+    """A solver takes over another's finished result for the same state, such as a network."""
+    compute = Solver._compute
+
+    def from_the_same_state(solver, state, step):
+        if state in _results and not _results[state].unfinished():
+            solver._latest = _results[state]
+        _results[state] = result = compute(solver, state, step)
+        return result
+
+    monkeypatch.setattr(Solver, "_compute", from_the_same_state)

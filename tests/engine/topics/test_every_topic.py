@@ -5,6 +5,7 @@ import gc
 import json
 import re
 import weakref
+from functools import cache
 
 import numpy as np
 import pytest
@@ -206,6 +207,7 @@ def test_every_slip_changes_some_answer_and_is_traced(topic):
         typed_emails = "spam: free café; ham: lunch free; spam: free offer"
         asked.insert(0, (topic.state().changed({"typed_emails": typed_emails}), "norm_w"))
     assert len(topic.slips) >= 3
+    right_at = cache(topic.result)
     for slip in (slip for slip in topic.slips if slip.name not in exposed):
         for state, output in reversed(asked):
             try:
@@ -213,7 +215,7 @@ def test_every_slip_changes_some_answer_and_is_traced(topic):
                     wrong = getattr(slipped((slip,), state), output)
             except InputError:
                 continue
-            if wrong is not None and differ(wrong, getattr(topic.result(state), output), 1e-4):
+            if wrong is not None and differ(wrong, getattr(right_at(state), output), 1e-4):
                 with contextlib.suppress(InputError):
                     found = checking.check(topic, state, output, typed(wrong, 8))
                     if (slip.name,) in found.candidates:

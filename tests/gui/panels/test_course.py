@@ -36,7 +36,7 @@ def give(tab, text):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-def test_a_paper_can_be_worked_from_start_to_end(open_tab, paper):
+def test_a_paper_can_be_worked_from_start_to_end(shared_results, open_tab, paper):
     tab = open_tab("gda")
     tab.type("probe", "2, 2")
     tab.press(f"paper-{paper}")

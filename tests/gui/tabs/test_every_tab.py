@@ -65,7 +65,7 @@ def assert_the_player_walks_the_whole_process(tab):
             assert tab.page.plot_area.focus.step == step
 
 
-def test_every_example_draws_fits_a_small_screen_and_plays(tab):
+def test_every_example_draws_fits_a_small_screen_and_plays(shared_results, tab):
     assert_every_control_has_a_name_and_a_tooltip(tab)
     for example in tab.page.topic.examples:
         print(example.name)

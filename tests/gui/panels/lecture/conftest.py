@@ -3,7 +3,6 @@ import pytest
 from mlchalk.engine import topics
 from mlchalk.engine.output.lectures import scene_from
 from mlchalk.engine.output.session import Session
-from mlchalk.gui.session.solver import Solver
 
 
 @pytest.fixture
@@ -28,21 +27,3 @@ def present(open_tab):
         return tab, tab.window.presenter, tab.window.presenter.stage.slide
 
     return presenting
-
-
-@pytest.fixture(scope="session")
-def _results():
-    return {}
-
-
-@pytest.fixture
-def shared_results(_results, monkeypatch):
-    """A slide takes over the parts of any other's result for the same state, such as a network."""
-    compute = Solver._compute
-
-    def from_the_same_state(solver, state, step):
-        solver._latest = _results.get(state, solver._latest)
-        _results[state] = result = compute(solver, state, step)
-        return result
-
-    monkeypatch.setattr(Solver, "_compute", from_the_same_state)
