@@ -95,7 +95,8 @@ def show_about(parent: QWidget, style: Style) -> None:
         "A first machine-learning course that you can drag, watch and check. MIT licence.",
         "The topics follow homework 3 of Carnegie Mellon's 18-661 (2020) and the practice midterm "
         "of Stanford's CS229 (2009). Neither course is connected with MLChalk.",
-        f"Built with {libraries}. Qt is used under the LGPL.",
+        f"Built with {libraries}. Qt is used under the LGPL. "
+        "A download of MLChalk has every licence in LICENCES.txt.",
     )
     dialog = Dialog(parent, "About MLChalk")
     dialog.fill(
