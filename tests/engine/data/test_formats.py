@@ -259,7 +259,7 @@ GAPS = MANY.assign(b=MANY.b.mask(MANY.index % 400 == 50))
         MANY.to_csv(),
         MANY.to_csv(index=False, header=False, lineterminator="\r\n"),
         MANY.to_csv(index=False, quoting=1),
-        MANY.to_csv(index=False, lineterminator=",\n"),
+        MANY.to_csv(index=False, lineterminator="\n").replace("\n", ",\n"),
         MANY.to_csv(index=False, sep=";", decimal=","),
         MANY.to_csv(index=False, sep=" "),
         "Trees of the park\n" + GAPS.to_csv(index=False, sep="\t") + "Source: a survey\n",
