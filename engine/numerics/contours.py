@@ -35,7 +35,8 @@ def level_curves(
     curves: list[Any] = [tracer.lines(level)[0][0] for level in levels]
     pieces = [piece for curve in curves if curve is not None for piece in (_GAP, curve)]
     columns, rows = np.concatenate([_GAP, *pieces])[2:].T
-    return np.interp(columns, np.arange(len(xs)), xs), np.interp(rows, np.arange(len(ys)), ys)
+    x, y = np.interp(columns, np.arange(len(xs)), xs), np.interp(rows, np.arange(len(ys)), ys)
+    return np.asarray(x), np.asarray(y)
 
 
 @lru_cache(maxsize=4)
