@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from mlchalk.engine.core.errors import InputError
@@ -13,6 +13,7 @@ from mlchalk.gui.theme.style import Style
 
 from .buttons import Item, button, column, label, restyle_children, row
 from .form import Form
+from .later import call_later
 
 S = TypeVar("S", bound=Settings)
 
@@ -47,7 +48,7 @@ class Dialog(QDialog):
 
     def done(self, result: int) -> None:
         super().done(result)
-        QTimer.singleShot(0, self, self._free_window)
+        call_later(0, self, self._free_window)
 
     def _free_window(self) -> None:
         """A dialog that is kept for next time would keep the picture of its window too."""

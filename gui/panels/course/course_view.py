@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from mlchalk.engine.course import attempts, questions
@@ -19,6 +19,7 @@ from mlchalk.gui.session.answer_book import AnswerBook
 from mlchalk.gui.session.preferences import Preferences
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.widgets.buttons import button, column, label, restyle_children, row, widget_of
+from mlchalk.gui.widgets.later import call_later
 
 from .question_list import QuestionList
 from .question_panel import QuestionPanel
@@ -135,7 +136,7 @@ class CourseView(QObject):
             else:
                 self.close()
 
-        QTimer.singleShot(0, self, follow)
+        call_later(0, self, follow)
 
     def _open_next(self) -> None:
         assert self.panel is not None

@@ -20,6 +20,7 @@ from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import button, column, label, row, widget_of
+from mlchalk.gui.widgets.later import call_later
 from mlchalk.gui.widgets.typeset_label import TypesetLabel, pixmap_of
 
 from .editors import TextEditor, make_editor
@@ -319,7 +320,7 @@ class QuestionPanel(QWidget):
 
     def _reveal(self, widget: QWidget) -> None:
         widget.show()
-        QTimer.singleShot(30, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, _MARGIN))
+        call_later(30, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, _MARGIN))
 
     def _update_buttons(self) -> None:
         if self._attempt.hints < len(self.hints) and not self._body.isHidden():

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,7 @@ from mlchalk.gui.session.worker import Worker
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import column, set_names
 from mlchalk.gui.widgets.keys import native
+from mlchalk.gui.widgets.later import call_later
 from mlchalk.gui.widgets.typeset_label import pixmap_of
 
 from .passages import PassageLabel, Typesetter
@@ -189,7 +190,7 @@ class AnswerSheet(QWidget):
     def bring_into_sight(self, widget: QWidget | None) -> None:
         """Scroll to it, and again as things are typeset, until the user scrolls."""
         self._in_sight = widget
-        QTimer.singleShot(0, self, self._keep_in_sight)
+        call_later(0, self, self._keep_in_sight)
 
     def _keep_in_sight(self) -> None:
         if self._in_sight:

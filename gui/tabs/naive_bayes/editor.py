@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
@@ -17,6 +17,7 @@ from mlchalk.engine.topics.naive_bayes.state import COPIES, State
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.buttons import ToolButton, column, label, restyle_children, row, widget_of
 from mlchalk.gui.widgets.controls import SliderControl
+from mlchalk.gui.widgets.later import call_later
 
 _KINDS: dict[str, Ranged[Any]] = {
     "prior": PROBABILITY,
@@ -65,7 +66,7 @@ class _ScrollingRows(QScrollArea):
 
     def show_row(self, index: int, height: int) -> None:
         """Scroll to a row, after the layout has taken in any rows that were added."""
-        QTimer.singleShot(
+        call_later(
             0, self, lambda: self.ensureVisible(0, index * height + height // 2, 0, height // 2)
         )
 
