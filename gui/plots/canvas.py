@@ -106,7 +106,7 @@ class Canvas(Plot):
             self.probe.handles.reach = 12 if len(plane.columns) == 2 else 7
             self.probe.set(place)
             if points.has_response and len(points):
-                place[1] = self.xy[:, 1].mean()
+                place = np.array([place[0], self.xy[:, 1].mean()])  # the probe keeps its own
             self._points_and_probe = np.vstack([self._points_and_probe, place])
         self.select(self.selection)
         self._keep_in_view()
