@@ -102,7 +102,10 @@ class Tab(View[State, Result]):
                 outline.set(x, _density(Mixture(*(each[[j]] for each in mixture)), x))
             else:
                 outline.hide()
-        self.density.set(partial(_density, Mixture(*(each[kept] for each in mixture))))
+        if len(kept):
+            self.density.set(partial(_density, Mixture(*(each[kept] for each in mixture))))
+        else:
+            self.density.hide()
         fitted = result.run.mixtures[len(result.run.log_likelihoods) - 1]
         peak = float(_density(fitted, fitted.means[:, 0]).max())
         xs = [start[0] for start in result.state.start]

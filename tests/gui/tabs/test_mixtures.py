@@ -1,5 +1,7 @@
 import pytest
 
+from mlchalk.engine.data.dataset import Dataset
+
 
 def test_the_probe_shows_its_responsibilities(open_tab):
     tab = open_tab("mixtures")
@@ -35,3 +37,12 @@ def test_the_blends_vanish_as_sigma_shrinks(open_tab):
     assert blended() > 40
     tab.slide("sigma", 0.7, 0)
     assert blended() == 0
+
+
+def test_no_density_is_drawn_when_every_component_on_a_line_has_collapsed(open_tab):
+    tab = open_tab("mixtures")
+    tab.page.plot_area.adopt(Dataset.of([[0], [1]] * 6))
+    tab.page.plot_area.edit({"k": 2, "start": [[1], [0]], "iterations": 31})
+    tab.wait_until_idle()
+    assert len(tab.result.run.collapsed) == 2
+    assert tab.view.collapsed.visible and not tab.view.density.visible
