@@ -40,7 +40,9 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="for the generated data")
     parser.add_argument("--scale", default="1", help="the display scale: 2 is a dense screen")
+    parser.add_argument("--events", type=int, default=drags.EVENTS, help="in each drag")
     args = parser.parse_args()
+    drags.EVENTS = args.events
     os.environ["QT_SCALE_FACTOR"] = args.scale
     compile_sources()
     for name in args.sections or SECTIONS:

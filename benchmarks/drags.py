@@ -18,7 +18,7 @@ from mlchalk.engine.output.session import Snapshot
 from mlchalk.gui.widgets.slider import Slider
 from scripts.driver import LEFT, PLAIN, Driver, wait_until
 
-EVENTS = 40
+EVENTS = 40  # in each drag, unless --events is given
 _REST_MS = 200  # longer than any of the window's own delays
 Row = tuple[object, ...]
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from benchmarks import baselines
-from benchmarks.drags import EVENTS, Row, slide, time_drag
+from benchmarks import baselines, drags
+from benchmarks.drags import Row, slide, time_drag
 from mlchalk.engine import topics
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import moons
@@ -34,7 +34,10 @@ def redraw(points: Dataset, model: Callable[[Any], Any], values: Iterable[Any]) 
 
 def drag_a_point(driver: Driver) -> float:
     """The median time for a frame while the first point goes round a circle."""
-    start, angles = driver.pixel("plane", driver.state.points.xy[0]), np.linspace(0, 6, EVENTS)
+    start, angles = (
+        driver.pixel("plane", driver.state.points.xy[0]),
+        np.linspace(0, 6, drags.EVENTS),
+    )
     path = [start + QPoint(round(30 * np.sin(a)), round(30 - 30 * np.cos(a))) for a in angles]
     return float(np.median(time_drag(driver, driver.view.plots["plane"].viewport(), path)))
 
