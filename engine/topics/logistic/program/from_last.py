@@ -59,6 +59,8 @@ class FromLast:
             thetas = self.training.trace(slips, updates=last, earlier=earlier)
         except InputError:
             return None
+        if thetas.shape[1] != len(self.w) + 1:  # a slip in our features, which are not theirs
+            return None
         gaps = np.nan_to_num((np.abs(thetas[:, :-1] - self.w) - self.room).max(axis=1), nan=np.inf)
         if not earlier:
             self._misses.append((gaps[self.T], slips))

@@ -307,3 +307,9 @@ def test_iterates_are_found_when_wrong_labels_stand_beside_predictions():
     ws, bs, _ = train(X, y, 0.01, 0.3, 8)
     report = judged({"A": X, "c": y, "e": 1.0 * (X @ WS[1] + BS[1] > 0), "k": ws[1:], "m": bs[1:]})
     assert (report.wrong_stages, taken(report)["weights"]) == (["labels"], "k"), as_text(report)
+
+
+def test_weights_for_other_features_and_no_labels_are_not_blamed_on_a_slip_in_ours():
+    X = np.random.default_rng(0).integers(0, 3, (460, 2))
+    report = check_run(TOPIC, TOPIC.start(), {"X": X, "w": np.array([0.3, -0.71])})
+    assert report.verdict == "unexplained"
