@@ -1,7 +1,7 @@
 """Data into a tab: opened, dropped or pasted; and corpora found again by their fingerprints."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -120,7 +120,7 @@ class ImportCommands(QObject):
 
         page, linked = self._page, self._linked
         data = page.store.data_in(page.store.now)
-        sizes = {len(data or ()), getattr(data, "train_count", 0)}
+        sizes = {len(data) if isinstance(data, Sized) else 0, getattr(data, "train_count", 0)}
         is_own_corpus = linked is not None and linked.is_private
         names = topics.load_program(page.topic.name).variables
         found = yield lambda: purpose(files, names, lambda count: is_own_corpus or count in sizes)

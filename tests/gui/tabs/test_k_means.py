@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QMimeData, QUrl
 
 
 def test_dragging_a_start_changes_the_run_and_steps_alternate(open_tab):
@@ -38,3 +39,13 @@ def test_the_reduced_picture_has_just_the_k_colours(open_tab):
     places = plot.pixels(*np.random.default_rng(0).uniform((2, -94), (126, -2), (300, 2)).T)
     seen = {image.pixelColor(*map(int, place)).getRgb()[:3] for place in places}
     assert seen == set(map(tuple, tab.result.centres.round().astype(int).tolist()))
+
+
+def test_a_run_can_be_dropped_while_the_data_is_a_picture(open_tab, tmp_path):
+    tab = open_tab("k-means", "picture")
+    np.savez(tmp_path / "run.npz", centres=np.ones((tab.state.k, 3)))
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(tmp_path / "run.npz")])
+    tab.window.imports.take(content)
+    tab.wait_until_idle()
+    assert tab.page.panels.currentWidget() is tab.page.check
