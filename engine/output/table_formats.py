@@ -174,7 +174,8 @@ def latex(table: Table) -> str:
 
     Otherwise long cells wrap, and further ones repeat the heading and the first column.
     """
-    texts = list(zip(*shown_rows(table), strict=True))
+    if not (texts := list(zip(*shown_rows(table), strict=True))):
+        return ""
     bands = _bands([[[cell] for cell in column] for column in texts])
     if bands[1:] or sum(max(map(_width, column)) for column in texts) > 2 * _WRAPPED_WIDTH:
         bands = _bands(list(map(_wrapped, texts)))

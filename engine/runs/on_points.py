@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mlchalk.engine.core.arrays import Array
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.dataset import Dataset
 
 from .compare_features import compare_features
@@ -39,6 +40,8 @@ class OnPoints(Program[R]):
     @stage("Features")
     def features(self) -> Finding:
         forms, fault = self.fair_forms(), None
+        if not len(forms[""]):
+            raise InputError("This tab has no points to compare the run with: add some first.")
         self.X = forms[""].X
         for note, data in forms.items():
             examples = Examples.of(replace(data, target=np.zeros(len(data))))

@@ -196,6 +196,11 @@ class RunCheck(QWidget):
             while self._roles.rowCount():
                 self._roles.removeRow(0)
             return
+        boxes = (box.objectName() for box in self.findChildren(QComboBox))
+        if {name for name in boxes if name.startswith("take-")} != {
+            f"take-{each.role}" for each in report.taken
+        }:  # other data can bring other roles
+            self._show_roles(None)
         for number, (role, text, array, how) in enumerate(report.taken):
             if number == self._roles.rowCount():
                 box = combo_box()

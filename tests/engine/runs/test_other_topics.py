@@ -370,3 +370,11 @@ def test_a_row_beside_one_mean_does_not_hide_the_other_mean():
     run = gda(None)
     tables = {f"class{k}": np.array([run[f"mu{k}"], [0.7, 0.9]]) for k in (0, 1)}
     assert statuses(judged("gda", only(run, "X y") | tables))["means"] == "right"
+
+
+@pytest.mark.parametrize("name", ["k-means", "mixtures", "pca"])
+def test_a_run_is_refused_while_the_tab_has_no_points(name):
+    topic = topics.load(name)
+    points = topic.start().points
+    with pytest.raises(InputError):
+        check_run(topic, topic.start().changed({"points": points.taken(slice(0))}), {"X": points.X})
