@@ -57,10 +57,11 @@ def _python(args: Namespace, *words: object) -> bytes:
 
 def launch(args: Namespace) -> Iterator[Row]:
     yield "Measure", "Value"
-    bare, ours = (
-        median_ms(partial(_python, args, "-c"), [code] * 9)
-        for code in (BARE_WINDOW, _TO_FIRST_PLOT)
-    )
+    launches = (BARE_WINDOW, _TO_FIRST_PLOT)  # in turns, since the machine's speed drifts
+    times = [
+        [median_ms(partial(_python, args, "-c"), [code]) for code in launches] for _ in range(15)
+    ]
+    bare, ours = np.median(times, axis=0).tolist()
     yield "A bare pyqtgraph window, ms", bare
     yield "Launch to first plot, ms", ours
     yield "Ratio", f"{ours / bare:.2f}"
