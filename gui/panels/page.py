@@ -46,8 +46,11 @@ _SIDE_WIDTH, _QUESTION_WIDTH = 356, 424
 class Page(QSplitter):
     question_wanted = Signal(str)  # the name of a part of a course question
 
-    def __init__(self, start: Snapshot, style: Style) -> None:
-        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+    def __init__(self, start: Snapshot, style: Style, parent: QWidget) -> None:
+        """It has its parent from the start, since a new one would restyle every widget in it."""
+        super().__init__(
+            Qt.Orientation.Horizontal, parent, handleWidth=1, childrenCollapsible=False
+        )
         self.topic = topics.load(start.topic)
         self.store = Store(self.topic, start, self)
         self.plot_area = PlotArea(self.store)

@@ -53,7 +53,7 @@ class Workspace(QStackedWidget):
 
     def page_for(self, name: str) -> Page:
         if name not in self.pages:
-            page = self.pages[name] = Page(self.snapshot(name), self.theme)
+            page = self.pages[name] = Page(self.snapshot(name), self.theme, self)
             self._unopened.pop(name, None)
             page.store.changed.connect(self.changed)
             page.store.displaced.connect(self.displaced)
