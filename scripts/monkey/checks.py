@@ -65,9 +65,7 @@ def assert_same_picture(fresh: View[Any, Any], used: View[Any, Any]) -> None:
 
     def drawn(plot: Plot) -> list[Drawable]:
         visible = (layer for layer in plot.layers if layer.visible)
-        return sorted(
-            visible, key=lambda layer: (type(layer).__name__, layer.name, layer.style.role)
-        )
+        return sorted(visible, key=_look)
 
     assert list(fresh.shown_plots()) == list(used.shown_plots())
     for name, plot in fresh.shown_plots().items():
@@ -78,6 +76,12 @@ def assert_same_picture(fresh: View[Any, Any], used: View[Any, Any]) -> None:
             pairs = zip(a.data or (), b.data or (), strict=False)
             is_stale = any(isinstance(x, np.ndarray) and _apart(x, y) for x, y in pairs)
             assert not is_stale, f"{name}: {type(b).__name__} {b.name} is stale"
+
+
+def _look(layer: Drawable) -> tuple[object, ...]:
+    """Layers are made as they are first needed, so two views may hold them in different orders."""
+    style = layer.style
+    return type(layer).__name__, layer.name, style.role, style.symbol, style.hollow
 
 
 def _apart(first: Any, second: Any) -> bool:
