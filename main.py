@@ -48,20 +48,20 @@ def _run(words: Sequence[str] | None, refuse: Callable[[str], object]) -> int:
 
             _print(list_topics(args))
             return 0
+        if args.verb in ("window", "export"):
+            from mlchalk.gui.app.launch import launch
+
+            return launch(args)
         defer_numpy_tools()
         if args.verb in ("questions", "solve", "check"):
             from mlchalk.engine.cli.commands import COMMANDS
 
             _print(COMMANDS[args.verb](args))
             return 0
-        if args.verb in ("worksheet", "mark"):
-            from mlchalk.engine.cli import worksheets
+        from mlchalk.engine.cli import worksheets
 
-            _print(worksheets.COMMANDS[args.verb](args))
-            return 0
-        from mlchalk.gui.app.launch import launch
-
-        return launch(args)
+        _print(worksheets.COMMANDS[args.verb](args))
+        return 0
     except InputError as error:
         refuse(error.on_command_line if isinstance(error, ChoiceError) else str(error))
         return 2

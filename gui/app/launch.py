@@ -4,6 +4,7 @@ import gc
 import sys
 from argparse import Namespace
 
+from mlchalk.engine.cli.imports import defer_numpy_tools
 from mlchalk.engine.core.errors import InputError
 
 from .system_libraries import obstacle
@@ -13,6 +14,7 @@ def launch(args: Namespace) -> int:
     if problem := obstacle(headless=args.verb != "window"):
         raise InputError(problem)
     gc.disable()  # see `worker.collect_garbage`; it also speeds the imports up
+    defer_numpy_tools()
     return {"window": _window, "export": _export}[args.verb](args)
 
 
