@@ -13,6 +13,9 @@ import numpy as np
 
 from mlchalk.engine.core import numerals
 from mlchalk.engine.core.paths import ASSETS
+from mlchalk.engine.core.progress import checkpoint
+
+from .typeset_process import compile_in_process
 
 if TYPE_CHECKING:
     import typst
@@ -63,10 +66,14 @@ def _make_room_for(document: tuple[str, object]) -> None:
     _age_cache(2)
 
 
+def _including(template: str) -> str:
+    """The source of a document that is a template in `assets/pages`."""
+    return f'#include "/pages/{template}.typ"'
+
+
 def typeset(template: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72) -> bytes:
     """One document from a template in `assets/pages`, which reads `inputs` as `given`."""
-    source = f'#include "/pages/{template}.typ"'
-    (made,) = _compile(source, (template, inputs.get("lesson")), inputs, form, ppi)
+    (made,) = _compile(_including(template), (template, inputs.get("lesson")), inputs, form, ppi)
     return made
 
 
@@ -77,6 +84,28 @@ def typeset_source(
     return _compile(source, ("source", None), inputs, form, ppi)
 
 
+def typeset_long(
+    source: str, inputs: Mapping[str, Any], form: Form, ppi: float = 72
+) -> list[bytes]:
+    """Like `typeset_source`, in another process. It can be cancelled, and holds up no other page.
+
+    Here, one long document would leave Typst's tables at their largest size for good.
+    """
+    options = {"format": form, "ppi": ppi, "timestamp": 0}
+    job = {"root": str(ASSETS), "files": _files(source, inputs), "options": options}
+    return compile_in_process(job, checkpoint)
+
+
+def typeset_pdf(template: str, inputs: Mapping[str, Any]) -> bytes:
+    (made,) = typeset_long(_including(template), inputs, "pdf")
+    return made
+
+
+def _files(source: str, inputs: Mapping[str, Any]) -> dict[str, str]:
+    # A change in `sys.inputs` would make Typst lay out everything again. A file's does not.
+    return {"main.typ": source, "given.json": json.dumps(inputs)}
+
+
 def _compile(
     source: str,
     document: tuple[str, object],
@@ -84,8 +113,7 @@ def _compile(
     form: Form,
     ppi: float,
 ) -> list[bytes]:
-    # A change in `sys.inputs` would make Typst lay out everything again. A file's does not.
-    files: Any = {"main.typ": source.encode(), "given.json": json.dumps(inputs).encode()}
+    files: Any = {name: text.encode() for name, text in _files(source, inputs).items()}
     with _ONE_AT_A_TIME:
         _age_cache(9)  # which leaves only the last compilation's work, to be reused
         _make_room_for(document)

@@ -21,7 +21,7 @@ from mlchalk.engine.output.private_store import app_folder
 from mlchalk.engine.output.python_script import python_script
 from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.engine.output.table_formats import WRITERS, table_file
-from mlchalk.engine.output.typeset import typeset
+from mlchalk.engine.output.typeset import typeset_pdf
 from mlchalk.engine.output.writing import write_file
 from mlchalk.gui.session.tasks import Task, progress
 from mlchalk.gui.theme.style import LIGHT
@@ -169,10 +169,6 @@ def gif(frames: Sequence[Any], milliseconds: int) -> bytes:
     return out.getvalue()
 
 
-def _pdf(template: str, inputs: dict[str, Any]) -> bytes:
-    return typeset(template, inputs | {"palette": LIGHT}, "pdf")
-
-
 def _report(snapshot: Snapshot) -> Task[bytes]:
     snapshots, results = reports.report_snapshots(snapshot), []
     figures: list[list[bytes]] = []
@@ -186,5 +182,7 @@ def _report(snapshot: Snapshot) -> Task[bytes]:
                 yield progress(len(figures) / (len(snapshots) + 1))
                 figure.frame(name, (440, 360), area=440 * 360)
                 figures[-1].append(figure.file(".pdf", (440, 360)))
-    data: bytes = yield lambda: _pdf("report", reports.report(snapshots, results, figures))
+    data: bytes = yield lambda: typeset_pdf(
+        "report", reports.report(snapshots, results, figures) | {"palette": LIGHT}
+    )
     return data

@@ -32,6 +32,7 @@ analysis = Analysis(
     pathex=[str(SOURCE)],
     hiddenimports=modules(SOURCE / "mlchalk"),  # topics and tabs are imported by name
     hookspath=[str(RECIPE / "hooks")],
+    runtime_hooks=[str(RECIPE / "start_typesetting.py")],
     excludes=UNUSED_MODULES,
     datas=[
         (str(SOURCE / "mlchalk/assets"), "mlchalk/assets"),

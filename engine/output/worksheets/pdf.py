@@ -8,7 +8,7 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.grading.practice import PracticeProblem, WorksheetOptions
 from mlchalk.engine.output.math_text import for_typst
 from mlchalk.engine.output.own_questions import OWN
-from mlchalk.engine.output.typeset import typeset, typeset_source
+from mlchalk.engine.output.typeset import typeset_long, typeset_pdf
 
 from . import content
 from .drawing import PALETTE, Drawing, drawing
@@ -38,7 +38,7 @@ def sheet(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
         for variant in variants
     ]
     inputs = {"variants": pages, "two_sided": options.two_sided}
-    return typeset("worksheet", _heading(options) | inputs, "pdf")
+    return typeset_pdf("worksheet", _heading(options) | inputs)
 
 
 def key(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
@@ -54,7 +54,7 @@ def key(variants: Sequence[Variant], options: WorksheetOptions) -> bytes:
         for variant in variants
     ]
     inputs = {"variants": pages, "seed": str(options.seed), "words": words(variants[0])}
-    return typeset("key", _heading(options) | inputs, "pdf")
+    return typeset_pdf("key", _heading(options) | inputs)
 
 
 def words(variant: Variant) -> str:
@@ -71,7 +71,7 @@ def words(variant: Variant) -> str:
 def pictures(drawings: Sequence[Drawing]) -> list[bytes]:
     """Each as a PNG, with three pixels to the point."""
     inputs = {"figures": drawings, "palette": PALETTE}
-    return typeset_source(_PICTURES, inputs, "png", 216) if drawings else []
+    return typeset_long(_PICTURES, inputs, "png", 216) if drawings else []
 
 
 def _heading(options: WorksheetOptions) -> dict[str, Any]:
