@@ -100,7 +100,8 @@ def pictures() -> list[tuple[str, bytes]]:
     forms = "png:RGBA png:P png:1 jpeg:RGB jpeg:CMYK tiff:RGB tiff:LA bmp:P gif:P webp:RGBA ppm:RGB"
 
     def saved(form: str, mode: str) -> tuple[str, bytes]:
-        return f".{form}", written(lambda out: image.convert(mode).save(out, form, exif=exif))
+        source = image.convert("RGB") if form == "bmp" else image  # its palette has no opacities
+        return f".{form}", written(lambda out: source.convert(mode).save(out, form, exif=exif))
 
     return [saved(*each.split(":")) for each in forms.split()]
 
