@@ -82,6 +82,8 @@ class RunCheck(QWidget):
             )
         )
         plot_area.drawn.connect(self._refresh)
+        # A picture that is covered is not drawn. An exercise is concealed just after its change.
+        plot_area.store.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.close_run()
 
     def _build_help(self) -> QWidget:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QComboBox, QLabel
 
 from mlchalk.engine.topics.logistic.state import State
 from scripts.driver import LEFT, PLAIN, wait_until
@@ -84,6 +84,20 @@ def test_what_was_taken_can_be_changed(app, path):
     assert verdict(app).startswith("Right as far as")
 
 
+def test_the_lists_of_roles_follow_the_data(open_tab, tmp_path):
+    app, listed = open_tab("naive-bayes", "course"), []
+    np.savez(tmp_path / "run.npz", prior=0.5)
+    drop(app.window, tmp_path / "run.npz")
+    verdict(app)
+    for example in ("symptoms", "weather", "symptoms"):
+        app.choose("example", example)
+        verdict(app)
+        names = [box.objectName() for box in app.panel("Check").findChildren(QComboBox)]
+        listed.append([name for name in names if name.startswith("take-")])
+    assert "take-conditionals" in set(listed[1]) - set(listed[0])
+    assert listed[2] == listed[0]
+
+
 def test_the_picture_comes_back_on_another_panel(app, path):
     drop(app.window, path)
     verdict(app)
@@ -101,3 +115,21 @@ def test_the_line_that_saves_a_run_can_be_copied(app):
     app.choose("run-language", line)
     app.press("copy-run-line")
     assert QGuiApplication.clipboard().text() == line
+
+
+def test_the_verdict_follows_undo_and_the_choice_of_an_example(app, tmp_path):
+    np.savez(tmp_path / "run.npz", **run_of(STATE))
+    drop(app.window, tmp_path / "run.npz")
+    right = verdict(app)
+    assert right.startswith("Correct")
+    app.choose("example", "penalised")
+    assert verdict(app) != right
+    app.command("undo")
+    assert verdict(app) == right
+
+
+def test_a_prior_alone_is_refused_for_a_table_that_is_given(open_tab, tmp_path):
+    app = open_tab("naive-bayes", "course")
+    np.savez(tmp_path / "run.npz", prior=0.5)
+    drop(app.window, tmp_path / "run.npz")
+    assert "are given, so it needs the predictions" in verdict(app)

@@ -26,6 +26,14 @@ class TableStages(OnExamples[Result]):
     variables = ("X", "y", "prior", "p0", "p1", "predictions")
     _unusable = ""  # a stage whose values are not probabilities, so that nothing follows from them
 
+    def needs(self) -> str:
+        if self.state.data is not None:
+            return super().needs()
+        return (
+            "The probabilities here are given, so it needs the predictions or the error rate. "
+            "To check estimates, first open the data that they come from."
+        )
+
     def _adopt(self, **table: object) -> None:
         self.state = replace(self.state, **table)
 
