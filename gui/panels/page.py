@@ -122,6 +122,7 @@ class Page(QSplitter):
         self.form.gesture.connect(self.plot_area.set_gesture)
         self.working, self.numbers = WorkingPanel(), NumbersPanel()
         self.working.failed.connect(self.plot_area.refuse)
+        self.plot_area.gesture.connect(self.working.set_gesture)
         self.numbers.selected.connect(self.plot_area.select)
         self.panels = QTabWidget(usesScrollButtons=False)
         self.panels.tabBar().setAccessibleName("Panels")
@@ -295,6 +296,8 @@ class Page(QSplitter):
         self._redo.setEnabled(self.store.history.can_redo)
         self.form.show_state(self.store.state, reset=is_new_picture)
         self.examples.setCurrentIndex(self.examples.findData(self.store.now.example))
+        if self._cover:  # so nothing will be drawn
+            self.point.set_text(self._caption())
 
     def _caption(self) -> str:
         now, data = self.store.now, self.topic.data_in_use(self.store.state)

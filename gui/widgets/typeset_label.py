@@ -22,10 +22,8 @@ def image_of(png: bytes, ratio: float) -> QImage:
     from PIL import Image
 
     with Image.open(io.BytesIO(png), formats=["PNG"]) as opened:
-        pixels, (width, height) = opened.convert("RGB").tobytes(), opened.size
-    formats = QImage.Format
-    image = QImage(pixels, width, height, 3 * width, formats.Format_RGB888)
-    image = image.convertToFormat(formats.Format_RGB32)
+        pixels, (width, height) = opened.tobytes("raw", "BGRA"), opened.size
+    image = QImage(pixels, width, height, 4 * width, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     return image
 

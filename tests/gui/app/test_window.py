@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QTextBrowser
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QTextBrowser
 
 from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.topics import algorithm_source
 from mlchalk.engine.topics.gda.result import Result
+from mlchalk.gui.widgets.slider import Slider
 from mlchalk.gui.widgets.table import TableView
-from scripts.driver import LEFT, turn_wheel, wait_until
+from scripts.driver import LEFT, PLAIN, turn_wheel, wait_until
 
 Key = Qt.Key
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -174,6 +175,28 @@ def test_the_working_follows_the_numbers_and_can_be_read_as_text(tab):
     assert tab.page.working.sheet.image != image
     tab.command("as-text")
     assert "1.25" in tab.page.working.text.toPlainText()
+
+
+@pytest.mark.parametrize("scrolled", [0, 301])
+def test_the_working_follows_a_drag_in_the_part_that_is_in_sight(open_tab, scrolled):
+    tab = open_tab("logistic")
+    sheet, slider = tab.page.working.sheet, tab.find(Slider, "eta")
+    area = tab.find(QScrollArea, "lesson")
+    area.verticalScrollBar().setValue(scrolled)
+
+    def in_sight():
+        tab.wait_until_idle()
+        image = area.viewport().grab().toImage()
+        return np.array(image.constBits(), int)
+
+    before = in_sight()
+    QTest.mousePress(slider, LEFT, PLAIN, QPoint(round(slider.x_of(0.2)), 12))
+    during = in_sight()
+    assert sheet.patch is not None
+    QTest.mouseRelease(slider, LEFT, PLAIN, QPoint(round(slider.x_of(0.2)), 12))
+    after = in_sight()
+    assert sheet.patch is None
+    assert np.abs(during - after).max() < 100 < np.abs(during - before).max()
 
 
 @pytest.fixture
