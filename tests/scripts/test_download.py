@@ -1,6 +1,7 @@
 """The parts of the build that need no PyInstaller. Its own smoke test tries the rest."""
 
 import json
+import re
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -33,6 +34,13 @@ def test_the_licences_are_of_what_is_bundled():
     wanted = (f"Python {sys.version.split()[0]}", "GNU LESSER", "SIL OPEN FONT", "typst-assets 0.")
     assert all(words in text for words in wanted)
     assert f"typst {metadata.version('typst')}" in text and "NumPy Developers" not in text
+
+
+def test_every_licence_in_the_tables_of_notices_has_its_text():
+    folder = ROOT / "scripts/download"
+    columns = re.findall(r"(?m)\S {2,}(\S.*)$", (folder / "notices.txt").read_text("utf-8"))
+    named = {name for column in columns for name in column.split(", ")}
+    assert {"FTL", "Imlib2", "0BSD"} <= named <= {path.stem for path in folder.glob("licences/*")}
 
 
 def test_every_font_inside_typst_is_credited():
