@@ -16,8 +16,8 @@ from mlchalk.engine.core.progress import checkpoint
 from mlchalk.engine.data.decoding import decode
 
 from . import bulk
-from .cells import is_number, number_text
-from .delimited import Line, delimited_rows
+from .cells import is_missing, is_number, number_text
+from .delimited import Line, delimited_rows, label_values
 from .limits import MAX_CELLS, MAX_ROWS, MAX_TEXT_BYTES
 
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
@@ -78,9 +78,33 @@ def read_grid(data: bytes) -> Grid:
     filled = (line for line in io.StringIO(text[:200_000], None) if line.strip(" \t\n,;"))
     sample = list(islice((line for line in filled if not line.startswith("#")), _SAMPLE))
     separator = max(_SEPARATORS, key=lambda each: _plausibility("".join(sample), each))
-    if separator == "\t" and _is_padded(sample):
+    if separator == _SPACES:
+        between = (each for each in _SEPARATORS[:-1] if _parts_labels_from_phrases(sample, each))
+        separator = next(between, _SPACES)
+    elif separator == "\t" and _is_padded(sample):
         separator = _SPACES
     return Grid(_split(text, separator), separator)
+
+
+def _parts_labels_from_phrases(sample: list[str], separator: str) -> bool:
+    """Whether rows such as “spam,win 5 pounds” only look aligned, for having equally many words."""
+    words = [word for line in sample for word in line.split() if separator in word[:-1]]
+    if 2 * sum(map(is_number, words)) > len(sample):  # it is a decimal comma
+        return False
+    rows = [cells for _, cells in _split("".join(sample), separator)]
+    if len({len(row) for row in rows}) != 1:
+        return False
+    phrases = {
+        place
+        for place, column in enumerate(zip(*rows, strict=True))
+        if 2 * sum(map(_is_phrase, column)) > len(rows)
+    }
+    return bool(phrases and label_values(rows).keys() - phrases - {-1})
+
+
+def _is_phrase(cell: str) -> bool:
+    words = cell.split()
+    return len(words) > 1 and not all(is_number(word) or is_missing(word) for word in words)
 
 
 def _is_padded(sample: list[str]) -> bool:
