@@ -26,6 +26,7 @@ class Drawable(Protocol):
     name: str
     key: str
     given: bool
+    has_height: bool
     style: LayerStyle
     legend_sample_width: int
     data: tuple[Any, ...] | None
@@ -81,6 +82,13 @@ class CoordinateView(GraphicsView):
     def is_blank(self) -> bool:
         """Whether every layer is concealed. The ticks are then hidden, as they could be a hint."""
         return not self.revealed and not any(layer.visible for layer in self.layers)
+
+    @property
+    def hides_heights(self) -> bool:
+        """Whether only concealed layers need the y axis, whose range could then be a hint."""
+        return not self.revealed and not any(
+            layer.visible and layer.has_height for layer in self.layers
+        )
 
     def named_layers(self) -> list[Drawable]:
         """Return the layers that the legend lists."""

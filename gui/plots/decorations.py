@@ -197,6 +197,7 @@ class Axes(Decoration):
                 self.plot.has_axes,
                 self.tick_width,
                 self.plot.is_blank,
+                self.plot.hides_heights,
             ),
         )
 
@@ -208,7 +209,8 @@ class Axes(Decoration):
             write(painter, area, _CENTRE, "?", theme.font(40))
         if not self.plot.has_axes:
             return
-        x_ticks, y_ticks = ([] if is_blank else self.ticks(axis, area) for axis in (0, 1))
+        x_ticks = [] if is_blank else self.ticks(0, area)
+        y_ticks = [] if self.plot.hides_heights else self.ticks(1, area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(theme.pen("grid"))
         if self.plot.axes[0].ticks is None:

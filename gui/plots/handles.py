@@ -36,6 +36,7 @@ class Handle(Layer):
         **style: Unpack[LayerStyleOptions],
     ) -> None:
         super().__init__(plot, name, given=True, **style)
+        self.has_height = along != "x"
         self.handles = DragHandles(
             plot, move=lambda _, to: move(to), along=along, reach=12 if along == "both" else 7
         )

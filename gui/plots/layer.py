@@ -25,6 +25,7 @@ class Layer:
     """
 
     depth = 0
+    has_height = True  # False for one that only marks a place along the x axis
     legend_sample_width = 18  # of its sample in the legend, in pixels
     default_style = LayerStyle()
 

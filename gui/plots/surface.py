@@ -173,7 +173,13 @@ class Surface(CoordinateView):
         return (
             (self.viewport().size(), self.theme, self.title, self.shown_note, self.caption),
             (self.legend.rows, [(each, each.name, each.style) for each in self.named_layers()]),
-            (self.axes, self.has_axes, self.axes_item.tick_width, self.is_blank),
+            (
+                self.axes,
+                self.has_axes,
+                self.axes_item.tick_width,
+                self.is_blank,
+                self.hides_heights,
+            ),
             self._user_extent or self._auto_extent,
             (self.square, self.area, self.extent),
         )

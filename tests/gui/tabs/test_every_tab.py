@@ -129,3 +129,25 @@ def assert_every_control_has_a_name_and_a_tooltip(tab):
     assert all(
         tab.sentence in plot.accessibleDescription() for plot in tab.view.shown_plots().values()
     )
+
+
+@pytest.mark.parametrize(
+    ("topic", "show", "name"),
+    [("svm", "sweep", "weights"), ("logistic", "test-loss", "test-by-lam")],
+)
+def test_a_concealed_chart_does_not_show_the_range_of_its_answers(open_tab, topic, show, name):
+    tab = open_tab(topic)
+    tab.page.plot_area.edit({"show": show})
+    tab.wait_until_idle()
+    plot = tab.view.plots[name]
+
+    def picture_up_to(top):
+        plot.set_camera((*plot.extent[0], 0, top))
+        plot.flush()
+        return pixels(plot)
+
+    assert not np.array_equal(picture_up_to(3), picture_up_to(7))
+    tab.page.plot_area.conceal(True)
+    tab.wait_until_idle()
+    assert plot.handles and not plot.is_blank
+    assert np.array_equal(picture_up_to(3), picture_up_to(7))
