@@ -33,7 +33,10 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def _typeset_each_page_once():
-    """Hundreds of windows open on the same few lessons, and Typst always gives the same bytes."""
+    """Hundreds of windows open on the same few lessons, and Typst always gives the same bytes.
+
+    Typst also keeps its usual cache, which the app spends time on emptying to save memory.
+    """
     compile_anew = typeset._compile
 
     @lru_cache(maxsize=400)
@@ -45,6 +48,7 @@ def _typeset_each_page_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typeset, "_compile", compile_once)
+        patch.setattr(typeset, "_age_cache", lambda compilations: None)
         yield
 
 
