@@ -71,7 +71,8 @@ def assert_same_picture(fresh: View[Any, Any], used: View[Any, Any]) -> None:
     for name, plot in fresh.shown_plots().items():
         plot.set_camera(used.plots[name].camera)
         new, old = drawn(plot), drawn(used.plots[name])
-        assert [(type(a), a.name) for a in new] == [(type(b), b.name) for b in old], name
+        wanted, found = ([(type(a).__name__, a.name) for a in each] for each in (new, old))
+        assert wanted == found, f"{name} has the layers {found}, and not {wanted}"
         for a, b in zip(new, old, strict=True):
             pairs = zip(a.data or (), b.data or (), strict=False)
             is_stale = any(isinstance(x, np.ndarray) and _apart(x, y) for x, y in pairs)

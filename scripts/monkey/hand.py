@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -214,6 +214,11 @@ class Hand:
             QTest.keyClick(popup, Qt.Key.Key_Return)
         else:
             popup.close()
+
+    def lift(self) -> None:
+        """Take the mouse off the plots, since one may highlight what it points at."""
+        for plot in in_sight(self.window, Plot):
+            QApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))
 
     def close_boxes(self) -> None:
         while popup := QApplication.activePopupWidget():

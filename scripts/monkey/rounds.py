@@ -291,3 +291,4 @@ class Monkey:
         if window.page.plot_area.isHidden():  # a problem covers it
             window.page.store.give_back()
         wait_until(is_settled)
+        self.hand.lift()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from mlchalk.engine.core.arrays import Array, Pair
 from mlchalk.engine.core.numerals import show
@@ -258,6 +258,12 @@ class Diagram(Plot):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None, None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """A weight that the keys chose is marked only while they can change it."""
+        super().focusOutEvent(event)
+        if not self.field.isVisible():
+            self._point_at(None, None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self._held_weight()

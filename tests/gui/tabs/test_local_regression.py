@@ -49,3 +49,14 @@ def test_the_experiment_is_drawn_as_it_runs(open_tab):
     assert (min(counts), max(counts)) == (0, 7 * 8)
     assert "more data, smaller τ" in tab.sentence
     assert "fit" not in tab.view.shown_plots()
+
+
+def test_a_probe_that_has_not_moved_is_not_redrawn(open_tab):
+    tab = open_tab(TOPIC)
+    canvas = tab.view.plots["fit"]
+    canvas.set_points(canvas.plane, tab.state.probe)
+    canvas.flush()
+    canvas.set_points(canvas.plane, tab.state.probe)
+    assert canvas.probe not in canvas.stale
+    canvas.set_points(canvas.plane, tab.state.probe + 1)
+    assert canvas.probe in canvas.stale

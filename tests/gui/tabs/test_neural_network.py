@@ -60,6 +60,18 @@ def test_a_weight_is_typed_or_changed_by_keys(open_tab):
     assert tab.state.weights[1] == ((-1.4, 2, -1),)
 
 
+def test_a_weight_chosen_by_keys_is_highlighted_until_the_keyboard_leaves(open_tab):
+    tab = open_tab("neural-network")
+    diagram = tab.view.diagram
+    diagram.setFocus()
+    QTest.keyClick(diagram, Qt.Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Escape):
+        tab.key(tab.window.focusWidget(), key)
+        assert diagram.highlight.visible and diagram.note.startswith("b = ")
+    tab.key(diagram, Qt.Key.Key_Tab)
+    assert not (diagram.highlight.visible or diagram.note)
+
+
 def test_an_example_is_followed_forward_and_back(open_tab):
     tab = open_tab("neural-network", "backpropagation")
     tab.click("plane", (2, -1))
