@@ -47,7 +47,7 @@ def main() -> None:
 
     job = json.load(sys.stdin.buffer)
     files: Any = {name: text.encode() for name, text in job["files"].items()}
-    made = typst.Compiler(root=job["root"]).compile(files, **job["options"])
+    made: Any = typst.Compiler(root=job["root"]).compile(files, **job["options"])
     for file in made if isinstance(made, list) else [made]:
         sys.stdout.buffer.write(base64.b64encode(file) + b"\n")
 
