@@ -243,11 +243,11 @@ class ImportCommands(QObject):
         self._page.plot_area.edit({name: tested})
 
     def _find_again(self) -> None:
-        linked, path, page = self._linked, self.corpus_path, self._page
+        linked, page = self._linked, self._page
         if (
             linked is None
             or linked.has_texts
-            or path is None
+            or (path := self.corpus_path) is None
             or linked is self._sought
             or page.tasks.running
         ):

@@ -6,10 +6,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from .layer import Layer
 from .layer_style import LayerStyle
+from .text import laid_out
 
 Corner = Literal["above left", "above right", "below left", "below right"]
 Side = Literal["centre", "above", "below", "left", "right"] | Corner
@@ -54,9 +55,8 @@ class Labels(Layer):
             places = self.plot.pixels(x, y)
         font = theme.font(self.style.size)
         sides = [side] * len(texts) if isinstance(side, str) else side
-        metrics, bounds = QFontMetricsF(font), area.adjusted(2, 2, -2, -2)
+        bounds = area.adjusted(2, 2, -2, -2)
         occupied: list[QRectF] = []
-        painter.setFont(font)
         painter.setPen(self.colour)
         for (across, up), text, each in zip(places.tolist(), texts, sides, strict=True):
             if (
@@ -66,7 +66,9 @@ class Labels(Layer):
             ):
                 continue
             dx, dy = _SIDES[each]
-            box = QRectF(QPointF(), metrics.size(0, text)).adjusted(-2, 0, 2, 0)
+            lines = [laid_out(line, font) for line in text.split("\n")]
+            height = lines[0].height
+            box = QRectF(0, 0, max(line.width for line in lines) + 4, len(lines) * height)
             across += dx * (box.width() / 2 + theme.px(8)) - box.width() / 2
             up += dy * (box.height() / 2 + theme.px(6)) - box.height() / 2
             box.moveLeft(max(bounds.left(), min(across, bounds.right() - box.width())))
@@ -76,7 +78,10 @@ class Labels(Layer):
             occupied.append(box)
             if not self.style.hollow:
                 painter.fillRect(box, theme.colour("paper", 0.78))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            for row, line in enumerate(lines):
+                line.draw(
+                    painter, QRectF(box.left(), box.top() + row * height, box.width(), height)
+                )
 
 
 class Arrows(Layer):

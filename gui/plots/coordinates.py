@@ -17,6 +17,7 @@ from .pyqtgraph_adapter import GraphicsView, PixelBox
 
 Extent = tuple[Pair, Pair]  # the positions (left, right) and (bottom, top)
 GridFunction = Callable[[Array, Array], Array]  # (xs, ys) -> values[len(ys), len(xs)]
+_FAR_PIXELS = 5e6  # from the corner of the widget
 ALL, NOTE = "*", "note"  # what a scene calls a whole legend, and the words after a title
 
 
@@ -102,11 +103,9 @@ class CoordinateView(GraphicsView):
         found = np.empty((*(np.broadcast(across, up).shape or (1,)), 2))
         area, ((left, right), (bottom, top)) = self.area, self.extent
         with np.errstate(over="ignore"):
-            found[..., 0] = (across - left) / (right - left)
-            found[..., 1] = (up - bottom) / (top - bottom)
-        np.minimum(np.maximum(found, -1e4, out=found), 1e4, out=found)
-        found[..., 0] = area.left() + found[..., 0] * area.width()
-        found[..., 1] = area.bottom() - found[..., 1] * area.height()
+            found[..., 0] = (across - left) * (area.width() / (right - left)) + area.left()
+            found[..., 1] = (bottom - up) * (area.height() / (top - bottom)) + area.bottom()
+        np.minimum(np.maximum(found, -_FAR_PIXELS, out=found), _FAR_PIXELS, out=found)
         return found
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

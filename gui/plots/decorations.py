@@ -1,76 +1,72 @@
 """What surrounds a plot's data: title, legend, grid, ticks and axis labels.
 
-The legend has its own rows under the title, so it never covers data. All of it is drawn into a
-cached pixmap, which a drag leaves alone.
+The legend has its own rows under the title, so it never covers data. What stays the same from one
+frame to the next is copied from a cached pixmap.
 """
 
+import math
 from typing import Any
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from .coordinates import CoordinateView, Drawable
-
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_CENTRE = Qt.AlignmentFlag.AlignCenter
+from .text import CENTRE, LEFT, RIGHT, laid_out, write
 
 
-def write(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, font: QFont) -> None:
-    """Draw one line of text in `box`, shrinking the font and then shortening the text to fit."""
-    font, smallest = QFont(font), 0.75 * font.pixelSize()
-    while QFontMetricsF(font).horizontalAdvance(text) > box.width() and font.pixelSize() > smallest:
-        font.setPixelSize(font.pixelSize() - 1)
-    painter.setFont(font)
-    fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitted)
-
-
-class Decoration(QGraphicsItem):
-    """The base of the heading, the legend and the axes: an item that caches its own picture."""
+class Decoration(QGraphicsRectItem):
+    """The base of the heading, the legend and the axes: an opaque item that caches its picture."""
 
     def __init__(self, plot: CoordinateView) -> None:
         super().__init__()
         self.plot, self._box = plot, QRectF()
         self._drawn_from: object = None
+        self.setPen(Qt.PenStyle.NoPen)
         self.setZValue(-1000)
         self._pixmap: QPixmap | None = None
-
-    def boundingRect(self) -> QRectF:
-        return self._box
+        self._is_new = True  # a picture is cached only when it is needed a second time
 
     def refresh(self, box: QRectF, content: object) -> None:
         """Move to `box`, and drop the cached picture if the box, `content` or theme changed."""
-        if box != self._box:
-            self.prepareGeometryChange()
         if (box, content, self.plot.theme) != self._drawn_from:
             self._box, self._drawn_from = box, (box, content, self.plot.theme)
-            self._pixmap = None
+            self.forget()
+            self.setRect(box)
             self.update()
 
     def forget(self) -> None:
         """Drop the cached picture, to free its memory."""
-        self._pixmap = None
+        self._pixmap, self._is_new = None, True
 
     def draw(self, painter: QPainter) -> None:
         """Draw the item afresh, in the widget's pixels."""
         raise NotImplementedError
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        if self.plot.is_exporting or self._box.isEmpty():
-            self.draw(painter)
+        if self._box.isEmpty():
             return
-        # Qt's own item cache keeps stale parts of the old picture when an item grows.
+        if self.plot.is_exporting:
+            self.draw(painter)
+        elif self._is_new:
+            self._is_new = False
+            painter.fillRect(self._box, self.plot.theme.colour("paper"))
+            self.draw(painter)
+        else:
+            painter.drawPixmap(self._box.topLeft(), self._picture())
+
+    def _picture(self) -> QPixmap:
+        """Qt's own item cache keeps stale parts of the old picture when an item grows."""
         ratio = self.plot.devicePixelRatioF()
         if self._pixmap is None or self._pixmap.devicePixelRatio() != ratio:
-            self._pixmap = QPixmap((self._box.size() * ratio).toSize())
+            size = self._box.size() * ratio
+            self._pixmap = QPixmap(math.ceil(size.width()), math.ceil(size.height()))
             self._pixmap.setDevicePixelRatio(ratio)
             self._pixmap.fill(self.plot.theme.colour("paper"))
             with QPainter(self._pixmap) as cached:
                 cached.translate(-self._box.topLeft())
                 self.draw(cached)
-        painter.drawPixmap(self._box.topLeft(), self._pixmap)
+        return self._pixmap
 
 
 class Heading(Decoration):
@@ -89,16 +85,14 @@ class Heading(Decoration):
         if self.plot.caption:
             painter.setPen(theme.colour("gold"))
             below = box.adjusted(0, theme.px(22), 0, -theme.px(2))
-            write(painter, below, _LEFT, self.plot.caption, theme.font(12))
+            write(painter, below, LEFT, self.plot.caption, theme.font(12))
             box.setHeight(theme.px(24))
         font = theme.font(13.5, bold=True)
         painter.setPen(theme.colour("ink"))
-        write(painter, box, _LEFT, self.plot.title, font)
-        box.setLeft(
-            box.left() + QFontMetricsF(font).horizontalAdvance(self.plot.title) + theme.px(10)
-        )
+        write(painter, box, LEFT, self.plot.title, font)
+        box.setLeft(box.left() + laid_out(self.plot.title, font).width + theme.px(10))
         painter.setPen(theme.colour("muted"))
-        write(painter, box, _LEFT, self.plot.shown_note, theme.font(12.5))
+        write(painter, box, LEFT, self.plot.shown_note, theme.font(12.5))
 
 
 class Legend(Decoration):
@@ -112,11 +106,11 @@ class Legend(Decoration):
     def arrange(self, top: float, width: float) -> float:
         """Lay the entries out from `top` downwards, and return the y of the legend's bottom."""
         theme = self.plot.theme
-        metrics, height, x, row = QFontMetricsF(theme.font(12)), theme.px(17), 4.0, 0
+        font, height, x, row = theme.font(12), theme.px(17), 4.0, 0
         self._entries = []
         for layer in self.plot.named_layers():
             entry_width = min(
-                theme.px(layer.legend_sample_width + 5) + metrics.horizontalAdvance(layer.name),
+                theme.px(layer.legend_sample_width + 5) + laid_out(layer.name, font).width,
                 width - 8,
             )
             if x + entry_width > width - 4:
@@ -142,7 +136,7 @@ class Legend(Decoration):
             write(
                 painter,
                 box.adjusted(width + theme.px(4), 0, 0, 0),
-                _LEFT,
+                LEFT,
                 layer.name,
                 theme.font(12),
             )
@@ -175,10 +169,8 @@ class Axes(Decoration):
 
     def widen(self, area: QRectF) -> bool:
         """Make room for the y tick labels, and return whether the margin grew."""
-        metrics = QFontMetricsF(self.plot.theme.font(11.5))
-        widest = max(
-            (metrics.horizontalAdvance(text) for _, text in self.ticks(1, area)), default=0
-        )
+        font = self.plot.theme.font(11.5)
+        widest = max((laid_out(text, font).width for _, text in self.ticks(1, area)), default=0)
         before, self.tick_width = (
             self.tick_width,
             max(self.tick_width, min(widest, self.plot.theme.px(110))),
@@ -206,7 +198,7 @@ class Axes(Decoration):
         if is_blank:
             painter.fillRect(area, theme.colour("panel"))
             painter.setPen(theme.colour("muted"))
-            write(painter, area, _CENTRE, "?", theme.font(40))
+            write(painter, area, CENTRE, "?", theme.font(40))
         if not self.plot.has_axes:
             return
         x_ticks = [] if is_blank else self.ticks(0, area)
@@ -230,11 +222,11 @@ class Axes(Decoration):
         painter.setPen(theme.colour("ink"))
         line, font = theme.px(18), theme.font(12.5)
         below = QRectF(area.left(), area.bottom() + theme.px(20), area.width(), line)
-        write(painter, below, _CENTRE, self.plot.axes[0].label, font)
+        write(painter, below, CENTRE, self.plot.axes[0].label, font)
         painter.translate(QPointF(theme.px(2), area.center().y()))
         painter.rotate(-90)
         length = area.height() + theme.px(30)
-        write(painter, QRectF(-length / 2, 0, length, line), _CENTRE, self.plot.axes[1].label, font)
+        write(painter, QRectF(-length / 2, 0, length, line), CENTRE, self.plot.axes[1].label, font)
 
     def _draw_tick_labels(
         self, painter: QPainter, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]
@@ -242,15 +234,15 @@ class Axes(Decoration):
         """Draw the tick labels, leaving out any that would overlap the one before."""
         theme, area = self.plot.theme, self._area
         font, line = theme.font(11.5), theme.px(15)
-        metrics, occupied_to = QFontMetricsF(font), -1e9
+        occupied_to = -1e9
         for x, text in sorted(x_ticks):
-            width = metrics.horizontalAdvance(text)
+            width = laid_out(text, font).width
             left = min(x - width / 2, self._box.right() - width - 1)
             if left > occupied_to:
                 write(
                     painter,
                     QRectF(left, area.bottom() + theme.px(4), width, line),
-                    _CENTRE,
+                    CENTRE,
                     text,
                     font,
                 )
@@ -261,7 +253,7 @@ class Axes(Decoration):
                 write(
                     painter,
                     QRectF(right - self.tick_width, y - line / 2, self.tick_width, line),
-                    _RIGHT,
+                    RIGHT,
                     text,
                     font,
                 )

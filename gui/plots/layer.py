@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from .coordinates import CoordinateView
 from .layer_style import LayerStyle, LayerStyleOptions
-from .pyqtgraph_adapter import GraphicsObject
+from .pyqtgraph_adapter import PixelItem
 
 
 class Layer:
@@ -44,10 +44,7 @@ class Layer:
         self.item = self.make_item()
         self.set_depth(self.depth + len(plot.layers) / 1000)
         self.item.hide()
-        if isinstance(self.item, Overlay):
-            self.item.setParentItem(plot.box)
-        else:
-            plot.box.addItem(self.item, ignoreBounds=True)
+        self.item.setParentItem(plot.box)
         plot.layers.append(self)
 
     def _new_key(self) -> str:
@@ -68,7 +65,8 @@ class Layer:
 
     def place(self, *data: Any) -> None:
         """Put `data` into the item, for the plot's present range and style."""
-        self.item.cover(self.plot.area)
+        self.item.setRect(self.plot.area)
+        self.item.update()
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         """Draw `data` in the widget's pixels. This is called only if the item is an `Overlay`."""
@@ -118,8 +116,9 @@ class Layer:
 
     def refresh(self) -> None:
         """Bring the graphics item up to date. The plot calls this from `flush`."""
-        self.item.setVisible(self.visible)
-        if self.visible and self.data is not None:
+        is_visible = self.visible
+        self.item.setVisible(is_visible)
+        if is_visible and self.data is not None:
             self.place(*self.data)
 
     @property
@@ -143,26 +142,15 @@ def _is_same(new: Any, old: Any) -> bool:
     return bool(new == old)
 
 
-class Overlay(GraphicsObject):
-    """The graphics item of a layer that paints itself in pixels, such as text or arrows."""
+class Overlay(PixelItem):
+    """The graphics item of a layer that paints itself, such as text or arrows."""
 
     def __init__(self, layer: Layer) -> None:
         super().__init__()
-        self.layer, self._box = layer, QRectF()
-
-    def cover(self, area: QRectF) -> None:
-        """Take the size of the plot's data area, and repaint."""
-        if area.size() != self._box.size():
-            self.prepareGeometryChange()
-            self._box = QRectF(0, 0, area.width(), area.height())
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._box
+        self.layer = layer
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         if self.layer.data is not None:
-            painter.translate(-self.layer.plot.area.topLeft())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             self.layer.paint(painter, *self.layer.data)

@@ -10,6 +10,7 @@ from mlchalk.engine.core.arrays import Array
 
 from .layer import Layer
 from .layer_style import LayerStyle
+from .text import laid_out
 
 MAX_NUMBERED = 20
 _CORNERS = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1)])  # in order of preference
@@ -29,7 +30,7 @@ class Numbering(Layer):
     def paint(self, painter: QPainter, *data: Any) -> None:
         theme, points = self.plot.theme, self.plot.pixels(*data[0].T)
         radius = _RADIUS * theme.scale
-        painter.setFont(theme.font(self.style.size))
+        font = theme.font(self.style.size)
         painter.setBrush(theme.colour("paper", 0.7))
         for index, (x, y) in enumerate(self._label_centres(points).tolist()):
             if self.plot.area.contains(*points[index].tolist()):
@@ -37,7 +38,7 @@ class Numbering(Layer):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.drawEllipse(box)
                 painter.setPen(self.colour)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(index + 1))
+                laid_out(str(index + 1), font).draw(painter, box)
 
     def _label_centres(self, points: Array) -> Array:
         """Return a pixel (n, 2) for each number: inside the plot, and clear of other points."""

@@ -1,7 +1,7 @@
 """The only module that imports pyqtgraph, and so the only one that relies on its internals.
 
-`opts`, `PrimitiveArray`, `renderSymbol`, `pixelVectors`, `updateMatrix` and `_renderRequired` are
-not part of pyqtgraph's documented interface, which is why pyproject.toml gives it an upper bound.
+`PrimitiveArray`, `renderSymbol` and `_renderRequired` are not part of pyqtgraph's documented
+interface, which is why pyproject.toml gives it an upper bound.
 """
 
 import sys
@@ -13,9 +13,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6 import QtCore, QtGui, QtWidgets
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from mlchalk.engine.core.arrays import Array
 
@@ -39,11 +49,11 @@ def _qt_classes_left_unbuilt() -> Iterator[None]:
 
 with _qt_classes_left_unbuilt():
     import pyqtgraph as pg
-    from pyqtgraph import GraphicsObject, GraphicsView
+    from pyqtgraph import GraphicsView
     from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
     from pyqtgraph.Qt.internals import PrimitiveArray
 
-__all__ = ["GraphicsObject", "GraphicsView"]
+__all__ = ["GraphicsView"]
 
 _IMAGE_FORMATS = {  # by the number of channels: as they are given, and as they are drawn
     3: (QImage.Format.Format_RGB888, QImage.Format.Format_RGB32),
@@ -51,7 +61,6 @@ _IMAGE_FORMATS = {  # by the number of channels: as they are given, and as they 
 }
 _LARGER_THAN_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
 _MAX_PICTURES = 200  # of one item's symbols
-_UNIT_VECTORS = pg.Point(1, 0), pg.Point(0, 1)
 
 
 def draw_symbol(painter: QPainter, symbol: str, x: float, y: float, size: float) -> None:
@@ -65,46 +74,55 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     return corners
 
 
-class PixelBox(pg.ViewBox):
-    """Holds and clips a plot's items, which are placed in pixels.
+class PixelItem(QGraphicsRectItem):
+    """The base of items that are placed in the widget's pixels.
 
-    Qt's own transforms lose data as small as 1e-9, or as far out as 1e11.
+    Qt's own transforms lose data as small as 1e-9, or as far out as 1e11. Being a rectangle item
+    lets Qt find its bounds without calling into Python.
     """
 
     def __init__(self) -> None:
-        super().__init__(enableMenu=False, enableMouse=False, invertY=True, defaultPadding=0)
-        self.disableAutoRange()
-
-    def cover(self, area: QRectF) -> None:
-        """Fill `area` of the widget, with one unit to each pixel."""
-        box = area.adjusted(0, 0, -0.5, -0.5)  # pyqtgraph clips half a pixel wider
-        self.setGeometry(box)
-        self.setRange(xRange=(box.left(), box.right()), yRange=(box.top(), box.bottom()), padding=0)
-        self.updateMatrix()
+        super().__init__(_LARGER_THAN_ANY_SCREEN)
+        self.setPen(Qt.PenStyle.NoPen)
 
 
-class _InPixels:
-    """Stops an item from measuring its data and its pixels on every paint."""
+class PixelBox(PixelItem):
+    """Holds a plot's items, and clips them to its own rectangle."""
 
-    def boundingRect(self) -> QRectF:
-        return _LARGER_THAN_ANY_SCREEN
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFlags(
+            self.GraphicsItemFlag.ItemClipsChildrenToShape | self.GraphicsItemFlag.ItemHasNoContents
+        )
 
-    def pixelVectors(self, direction: object = None) -> tuple[Any, Any]:
-        return _UNIT_VECTORS
 
+class CurveItem(PixelItem):
+    """A line, which pyqtgraph hands from numpy to Qt without a Python loop."""
 
-class CurveItem(_InPixels, pg.PlotCurveItem):
-    """A pyqtgraph curve whose coordinates are pixels."""
+    def __init__(self) -> None:
+        super().__init__()
+        self._pen, self._strokes = QPen(), PrimitiveArray(QLineF, 4)
+        self._path: QPainterPath | None = None
 
     def set_line(self, places: Array, pen: QPen) -> None:
         """Draw one path through `places` (n, 2), with a gap at each NaN."""
-        self.opts["segmentedLineMode"] = "off"
-        self.setData(*places.T, pen=pen, connect="finite", antialias=True, skipFiniteCheck=False)
+        self._pen, self._path = pen, pg.arrayToQPath(*places.T, connect="finite")
+        self.update()
 
     def set_strokes(self, ends: Array, pen: QPen) -> None:
         """Draw a straight stroke between each pair of rows of `ends` (2k, 2)."""
-        self.opts["segmentedLineMode"] = "on"
-        self.setData(*ends.T, pen=pen, connect="pairs", antialias=True, skipFiniteCheck=True)
+        self._pen, self._path = pen, None
+        self._strokes.resize(len(ends) // 2)
+        self._strokes.ndarray()[:] = ends.reshape(-1, 4)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._path is None:
+            painter.setPen(self._pen)
+            painter.drawLines(*self._strokes.drawargs())
+        else:
+            painter.strokePath(self._path, self._pen)
 
 
 class DotGroup(NamedTuple):
@@ -115,7 +133,7 @@ class DotGroup(NamedTuple):
     fill: QColor
 
 
-class ScatterItem(QGraphicsItem):
+class ScatterItem(PixelItem):
     """Symbols that are copied from cached pictures on screen, and drawn as paths for export.
 
     pyqtgraph's own scatter item does work in Python for every point, and this does none.
@@ -128,9 +146,6 @@ class ScatterItem(QGraphicsItem):
         self._groups: list[DotGroup] = []
         self._pictures: dict[tuple[float, int, float], QPixmap] = {}
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-
-    def boundingRect(self) -> QRectF:
-        return _LARGER_THAN_ANY_SCREEN
 
     def set_symbols(self, symbol: str, pen: QPen, groups: list[DotGroup]) -> None:
         if (symbol, pen) != (self._symbol, self._pen) or len(self._pictures) > _MAX_PICTURES:

@@ -41,7 +41,7 @@ class Surface(CoordinateView):
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.setViewportUpdateMode(self.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph keeps a picture of the blank
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the axes paint every pixel
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
         self.set_axes(x, y)
@@ -123,7 +123,6 @@ class Surface(CoordinateView):
 
     def restyle(self, style: Style) -> None:
         self.theme = style
-        self.setBackground(style.colour("paper"))
         self.legend.rows, self.axes_item.tick_width = 0, 0.0
         self.stale.update(self.layers)
         self.request_redraw()
@@ -141,7 +140,9 @@ class Surface(CoordinateView):
         if not self.isVisible():
             return
         self._update_auto_extent()
-        if self._layout_inputs() != self._arranged_for:
+        if self._layout_inputs() == self._arranged_for:
+            self.heading.arrange(self.viewport().width())  # its note may have changed
+        else:
             self._arrange()
             self._arranged_for = self._layout_inputs()
         stale, self.stale = self.stale, set()
@@ -171,7 +172,7 @@ class Surface(CoordinateView):
     def _layout_inputs(self) -> object:
         """All that `_arrange` depends on. In most frames of a drag, none of it changes."""
         return (
-            (self.viewport().size(), self.theme, self.title, self.shown_note, self.caption),
+            (self.viewport().size(), self.theme, self.title, self.caption),
             (self.legend.rows, [(each, each.name, each.style) for each in self.named_layers()]),
             (
                 self.axes,
@@ -202,7 +203,7 @@ class Surface(CoordinateView):
                 break
         self.axes_item.arrange(self.area, QRectF(0, 0, width, height))
         if (self.area, self.extent) != before:
-            self.box.cover(self.area)
+            self.box.setRect(self.area)
             self.stale.update(self.layers)
 
     def _with_aspect(self, extent: Extent) -> Extent:

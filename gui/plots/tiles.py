@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from .annotations import Labels
 from .layer import Layer
 from .layer_style import LayerStyle
+from .text import laid_out
 
 
 class RowLabels(Labels):
@@ -56,15 +57,14 @@ class Tiles(Layer):
         font = theme.font(
             min(self.style.size, max(8, min(width / 2.3, height / 1.25) / theme.scale))
         )
-        metrics, ink, paper = QFontMetricsF(font), theme.colour("ink"), theme.colour("paper")
-        painter.setFont(font)
+        ink, paper = theme.colour("ink"), theme.colour("paper")
         for (x, y), tile in zip(centres.tolist(), tiles, strict=True):
             box = QRectF(x - width / 2, y - height / 2, width, height)
             self._draw_tile(painter, box, tile.fill)
-            fitting = (text for text in tile.texts if metrics.horizontalAdvance(text) <= width)
-            if text := next(fitting, ""):
+            lines = (laid_out(text, font) for text in tile.texts)
+            if line := next((each for each in lines if each.width <= width), None):
                 painter.setPen(paper if tile.fill * self.style.opacity > 0.7 else ink)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                line.draw(painter, box)
 
     def _draw_tile(self, painter: QPainter, box: QRectF, fill: float) -> None:
         theme = self.plot.theme

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -58,7 +58,7 @@ class Style:
     scale: float = 1.0
     strong: bool = False  # for a projector: heavier lines and darker secondary text
 
-    @property
+    @cached_property
     def palette(self) -> Mapping[str, str]:
         colours = DARK if self.dark else LIGHT
         if self.strong:

@@ -1,10 +1,10 @@
 """The control for one setting, made from its declaration."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
@@ -111,7 +111,8 @@ class SliderControl(FieldControl):
         self.field.setFixedWidth(style.px(66))
 
     def _nearest_stop(self, value: float) -> int:
-        return int(np.abs(np.subtract(self._stops, value)).argmin())
+        above = min(bisect_left(self._stops, value), len(self._stops) - 1)
+        return min(max(above - 1, 0), above, key=lambda index: abs(self._stops[index] - value))
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)

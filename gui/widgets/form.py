@@ -88,8 +88,9 @@ class Form(QWidget):
                 control.set_value(getattr(state, name))
             applies = self._always or control.setting.when(state)
             shown = applies and (self.unfolded or name not in self._folded)
-            control.setVisible(shown)
-            self._labels.get(name, control).setVisible(shown)
+            if before is None or shown == control.isHidden():
+                control.setVisible(shown)
+                self._labels.get(name, control).setVisible(shown)
         self.more.setVisible(any(self.controls[name].setting.when(state) for name in self._folded))
 
     def show_marks(self, marks: Mapping[str, Mapping[str, float]]) -> None:

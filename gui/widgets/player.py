@@ -60,7 +60,7 @@ class Player(QWidget):
 
     def _fix_count_width(self) -> None:
         """Give the step count a fixed width, so that playing does not lay the page out again."""
-        longest = max(self._timeline.last, 100)
+        longest = int("8" * max(len(str(self._timeline.last)), 3))
         width = QFontMetrics(self._style.font()).horizontalAdvance(f" {longest:,} of {longest:,} ")
         self._count_label.setFixedSize(width, self._style.px(24))
 
@@ -69,8 +69,9 @@ class Player(QWidget):
         return self._timer.isActive()
 
     def show_step(self, timeline: Timeline, step: int) -> None:
-        self._timeline, self._step = timeline, step
-        self._fix_count_width()
+        before, self._timeline, self._step = self._timeline, timeline, step
+        if len(str(before.last)) != len(str(timeline.last)):
+            self._fix_count_width()
         self._slider.setRange(0, timeline.last)
         self._slider.setValue(step)
         self._noun_label.setText(timeline.noun)

@@ -25,14 +25,15 @@ MAX_RECORDED_WEIGHTS = 25_000_000  # over all the steps of a run
 MAX_PRODUCTS = 40_000_000_000  # rows × features × updates, in one run on a large table
 _MAX_KEPT_NUMBERS = 6_000_000  # in finished runs, beyond those in use
 _MAX_SPARSE_CELLS = 10_000
+_RECORDED_AT_ONCE = 30_000  # probabilities and weights, which then stay in the processor's cache
 
 
 def cross_entropies(p: Array, y: Array) -> Array:
-    """Sum the cross-entropy down each column of p (n, k), with one logarithm for each entry."""
+    """Sum the cross-entropy down each column of p (..., n, k), with one logarithm per entry."""
     true = (1 - y) - p
     np.abs(true, out=true)  # the probability of the true class: p for spam, and 1 − p for ham
     np.log(np.maximum(true, MIN_PROBABILITY, out=true), out=true)
-    return np.asarray(0.0 - np.ones(len(p)) @ true)
+    return np.asarray(0.0 - np.ones(len(y)) @ true)
 
 
 class Data(NamedTuple):
@@ -210,17 +211,23 @@ class Descent(Results[State]):
             theta[:] = start[:, None]
         losses, norms2, biases = np.empty((3, T + 1, k))
         trace = _empty_trace(T, len(theta)) if record else None
+        stride = max(1, _RECORDED_AT_ONCE // (k * sum(X.shape)))
+        ps, thetas = np.empty((stride, *batch.y.shape)), np.empty((stride, *theta.shape))
         with np.errstate(all="ignore"):  # a run that overflows is reported as diverging
-            for t in range(T + 1):
-                checkpoint(t / (T + 1))
-                p = sigmoid(X @ theta)
-                losses[t] = cross_entropies(p, batch.y)
-                norms2[t] = np.vecdot(theta[:-1].T, theta[:-1].T)
-                biases[t] = theta[-1]
+            for first in range(0, T + 1, stride):  # small steps are recorded many at a time
+                checkpoint(first / (T + 1))
+                steps = slice(first, min(first + stride, T + 1))
+                for t in range(first, steps.stop):
+                    p = sigmoid(X @ theta)
+                    ps[t - first], thetas[t - first] = p, theta
+                    if t < T:
+                        theta = self.update(batch, theta, p)
+                made = thetas[: steps.stop - first]
+                losses[steps] = cross_entropies(ps[: len(made)], batch.y)
+                norms2[steps] = np.vecdot(made[:, :-1], made[:, :-1], axis=1)
+                biases[steps] = made[:, -1]
                 if trace is not None:
-                    trace[t] = theta[:, 0]
-                if t < T:
-                    theta = self.update(batch, theta, p)
+                    trace[steps] = made[:, :, 0]
         records = zip(settings, losses.T, norms2.T, biases.T, theta.T, strict=True)
         return {
             pair: Run(*pair, loss, norm2, bias, end, None if i else trace)

@@ -12,6 +12,7 @@ from mlchalk.engine.core.topic import Focus
 from . import number_narration
 from .inspection import inspected_text
 from .result import Result
+from .runs import loss_on
 from .state import COURSE_ETAS, COURSE_LAMS, has_numbers, shows_etas
 
 CONVENTIONS = (
@@ -64,11 +65,21 @@ def _test_by_lam(result: Result, step: int) -> Table | None:
     return Table.of_columns(f"Test set by penalty (η = {show(result.state.eta)})", columns)
 
 
+class _TestLosses:
+    """A column that is computed only where it is read, since few of its rows are in sight."""
+
+    def __init__(self, result: Result) -> None:
+        self._test, self._trace = result.test, result.trace
+
+    def __getitem__(self, step: int) -> float:
+        return float(loss_on(self._test, self._trace[step : step + 1])[0])
+
+
 def _this_run(result: Result, step: int) -> Table:
     columns = {
         "Step": range(len(result.objective)),
         "Training loss": result.objective,
-        "Test loss": result.test_curve,
+        "Test loss": _TestLosses(result) if len(result.test.y) else None,
         "‖w‖": np.sqrt(result.run.norm2),
         "b": result.trace[:, -1],
     }

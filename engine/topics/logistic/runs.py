@@ -211,7 +211,7 @@ class Runs(Descent):
 
         return curve
 
-    @part.when(has_curves)
+    @part.when(lambda state: has_curves(state) and state.test_curve)
     def test_curve(self) -> Array | None:
         return self._test_curves((self.state.eta, self.state.lam)) if len(self.test.y) else None
 

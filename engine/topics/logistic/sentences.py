@@ -54,8 +54,8 @@ def _curves(result: Result, step: int) -> str:
 
 
 def _other_curves(result: Result, step: int) -> str:
-    state, test = result.state, result.test_curve
-    if state.test_curve and test is not None:
+    state = result.state
+    if state.test_curve and (test := result.test_curve) is not None:
         best = result.best_step(step)
         since = "" if best is None else f", up from {show(test[best])} at step {best:,}"
         return f"The test loss is {show(test[step])}{since}."

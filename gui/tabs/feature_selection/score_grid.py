@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from mlchalk.engine.topics.feature_selection.distribution import Distribution
@@ -12,10 +12,10 @@ from mlchalk.engine.topics.feature_selection.narration import bits, symbol
 from mlchalk.engine.topics.feature_selection.result import Result
 from mlchalk.engine.topics.feature_selection.state import State
 from mlchalk.engine.topics.feature_selection.trials import METHODS
-from mlchalk.gui.plots.decorations import write
 from mlchalk.gui.plots.layer import Layer
 from mlchalk.gui.plots.layer_style import LayerStyle
 from mlchalk.gui.plots.plot import DragHandles, Plot
+from mlchalk.gui.plots.text import LEFT, RIGHT, write
 from mlchalk.gui.plots.tiles import Tile, Tiles
 
 _MARGIN = 0.22  # of the width, for the rows' names
@@ -37,13 +37,13 @@ class _Captions(Layer):
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         captions, right, bold = data
-        side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
         font = self.plot.theme.font(self.style.size, bold=bold)
         painter.setPen(self.colour)
-        for start, end, y, text in captions:
-            (left, middle), (edge, _) = self.plot.pixels([start, end], [y, y]).tolist()
-            box = QRectF(left, middle - 50, edge - left, 100)
-            write(painter, box, side | Qt.AlignmentFlag.AlignVCenter, text, font)
+        places = np.reshape([caption[:3] for caption in captions], (-1, 3))
+        ends = self.plot.pixels(places[:, :2], places[:, 2:]).tolist()
+        for ((left, middle), (edge, _)), caption in zip(ends, captions, strict=True):
+            box = QRectF(left, middle, edge - left, 0)
+            write(painter, box, RIGHT if right else LEFT, caption[3], font)
 
 
 def _score_texts(score: float) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from mlchalk.engine.core.numerals import show
 from mlchalk.engine.core.tables import Row, Rows, Table
 from mlchalk.engine.topics.naive_bayes.binary.prediction_table import HEADER, row_name
 from mlchalk.engine.topics.naive_bayes.inputs.distribution import all_rows
+from mlchalk.gui.plots.text import CENTRE, LEFT, RIGHT, laid_out, write
 from mlchalk.gui.theme.style import Style
 from mlchalk.gui.widgets.table import Index, TableView
 
@@ -24,8 +25,6 @@ _NAME, _ONE, _ZERO, _POSTERIOR, _DECISION, _SHARE, _NOTE = range(len(HEADER))
 _WIDTHS = {_POSTERIOR: 84, _DECISION: 38, _SHARE: 84, _NOTE: 78}
 _MAX_PRODUCT_WIDTH = 280  # past this, all the columns grow together
 _CLASSES = ("negative", "positive")
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HIDDEN = "?"
 
 
@@ -42,7 +41,7 @@ class _CellDelegate(QStyledItemDelegate):
         )
         box.adjust(theme.px(7), 0, -theme.px(5), 0)
         if column == _NAME:
-            self._write(painter, box, cells[_NAME], "ink", _LEFT, bold=True)
+            self._write(painter, box, cells[_NAME], "ink", LEFT, bold=True)
         elif cells[_DECISION] == _HIDDEN:
             self._write(painter, box, cells[column], "muted")
         elif column in (_ONE, _ZERO):
@@ -79,16 +78,12 @@ class _CellDelegate(QStyledItemDelegate):
         box: QRectF,
         text: str,
         role: str,
-        align: Qt.AlignmentFlag = _RIGHT,
+        align: Qt.AlignmentFlag = RIGHT,
         *,
         bold: bool = False,
     ) -> None:
-        painter.setFont(self.view.fonts[bold])
         painter.setPen(self.view.theme.colour(role))
-        fitted = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, int(box.width())
-        )
-        painter.drawText(box, align, fitted)
+        write(painter, box, align, text, self.view.fonts[bold])
 
     def _product(self, painter: QPainter, box: QRectF, cells: Row, y: int) -> None:
         factors, value = re.split(r" (?=[=≈])", cells[_ONE if y else _ZERO])
@@ -99,14 +94,14 @@ class _CellDelegate(QStyledItemDelegate):
             self._factors(painter, box.adjusted(0, theme.px(2), 0, split - box.height()), factors)
             self._write(painter, box.adjusted(0, split - theme.px(2), 0, 0), value, role, bold=wins)
             return
-        needs = max(QFontMetrics(self.view.fonts[True]).horizontalAdvance(value) + 2, theme.px(58))
+        needs = max(laid_out(value, self.view.fonts[True]).width + 2, theme.px(58))
         self._factors(painter, box.adjusted(0, 0, -needs - theme.px(4), 0), factors)
         box.setLeft(box.right() - needs)
-        self._write(painter, box, value, role, _LEFT, bold=wins)
+        self._write(painter, box, value, role, LEFT, bold=wins)
 
     def _factors(self, painter: QPainter, box: QRectF, text: str) -> None:
         """Draw a product's factors. If they do not fit, use smaller type and several lines."""
-        if QFontMetrics(self.view.fonts[False]).horizontalAdvance(text) < box.width():
+        if laid_out(text, self.view.fonts[False]).width < box.width():
             self._write(painter, box, text, "muted")
             return
         painter.setFont(self.view.small_font)
@@ -118,7 +113,7 @@ class _CellDelegate(QStyledItemDelegate):
                 lines.append("")
             lines[-1] += factor
         lines[-1] = metrics.elidedText(lines[-1], Qt.TextElideMode.ElideRight, int(box.width()))
-        painter.drawText(box, _RIGHT, "\n".join(lines))
+        painter.drawText(box, RIGHT, "\n".join(lines))
 
     def _posterior(self, painter: QPainter, box: QRectF, posterior: float | None) -> None:
         theme = self.view.theme
@@ -128,7 +123,7 @@ class _CellDelegate(QStyledItemDelegate):
             bar.setWidth(bar.width() * posterior)
             painter.fillRect(bar, theme.colour("paper"))
             painter.fillRect(bar, theme.colour("cool", 0.35))
-        self._write(painter, box, show(posterior), "ink", Qt.AlignmentFlag.AlignCenter)
+        self._write(painter, box, show(posterior), "ink", CENTRE)
 
     def _decision(self, painter: QPainter, box: QRectF, decision: int) -> None:
         theme = self.view.theme
@@ -141,7 +136,7 @@ class _CellDelegate(QStyledItemDelegate):
         radius = theme.px(9 if decision else 3)
         painter.drawRoundedRect(chip, radius, radius)
         painter.restore()
-        self._write(painter, chip, str(decision), "paper", Qt.AlignmentFlag.AlignCenter, bold=True)
+        self._write(painter, chip, str(decision), "paper", CENTRE, bold=True)
 
     def helpEvent(self, event: QHelpEvent, view: Any, option: Any, index: Index) -> bool:
         """Show a whole product in a tooltip, since its cell may cut it short."""

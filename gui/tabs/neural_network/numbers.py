@@ -10,8 +10,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from mlchalk.engine.core.numerals import show
 from mlchalk.engine.topics.neural_network.result import Trace
 from mlchalk.engine.topics.neural_network.weights import Layers
-from mlchalk.gui.plots.decorations import write
 from mlchalk.gui.plots.layer import Layer
+from mlchalk.gui.plots.text import write
 
 from .edges import edge_values
 from .layout import Layout

@@ -14,9 +14,9 @@ from mlchalk.engine.topics.neural_network import pictures
 from mlchalk.engine.topics.neural_network.inputs import INPUTS
 from mlchalk.engine.topics.neural_network.state import State
 from mlchalk.engine.topics.neural_network.weights import Layers
-from mlchalk.gui.plots.decorations import write
 from mlchalk.gui.plots.layer import Layer
 from mlchalk.gui.plots.layer_style import class_style
+from mlchalk.gui.plots.text import write
 from mlchalk.gui.theme.style import Style
 
 from .edges import blended, signed_colours
