@@ -224,7 +224,8 @@ class Descent(Results[State]):
                         theta = self.update(batch, theta, p)
                 made = thetas[: steps.stop - first]
                 losses[steps] = cross_entropies(ps[: len(made)], batch.y)
-                norms2[steps] = np.vecdot(made[:, :-1], made[:, :-1], axis=1)
+                w = made[:, :-1].swapaxes(1, 2)
+                norms2[steps] = np.vecdot(w, w)
                 biases[steps] = made[:, -1]
                 if trace is not None:
                     trace[steps] = made[:, :, 0]
