@@ -92,12 +92,13 @@ def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tupl
     kept = np.empty((horizon // stride, count), dtype=np.int32)
     first_coin = np.zeros(horizon + 1, dtype=np.int32)
     crossings = np.empty((0, 3), dtype=np.int64)
-    total, was_outside = np.zeros(count, dtype=np.int32), np.zeros(count, dtype=bool)
+    whole = np.int16 if horizon < 10_000 else np.int32  # the smaller is twice as quick
+    total, was_outside = np.zeros(count, dtype=whole), np.zeros(count, dtype=bool)
     for done in range(0, horizon, at_once):
         n = np.arange(done + 1, min(done + at_once, horizon) + 1)
         draws = rng.random((len(n), width), dtype=np.float32)[:, :count]
         heads = _running_totals(draws < np.float32(band.phi), total)
-        fewest, most = (edge.astype(np.int32)[:, None] for edge in band.edges(n))
+        fewest, most = (edge.clip(-1, horizon + 1).astype(whole)[:, None] for edge in band.edges(n))
         outside = np.vstack([was_outside, (heads < fewest) | (heads > most)])
         row, coin = np.divmod(np.flatnonzero(outside[1:] != outside[:-1]), count)
         if len(row):
@@ -110,7 +111,7 @@ def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tupl
 
 def _running_totals(is_head: Array, before: Array) -> Array:
     """Return `before` plus the cumulative sum down the rows. `np.cumsum` is far slower here."""
-    heads = is_head.astype(np.int32)
+    heads = is_head.astype(before.dtype)
     for row in heads:
         row += before
         before = row
