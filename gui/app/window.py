@@ -71,6 +71,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._scroll)
         self.commands: dict[str, QAction] = {}  # filled by `menus.install`
         self.workspace.page_built.connect(self._connect_page)
+        self.workspace.page_dropped.connect(lambda page: self._imports.pop(page))
         self.workspace.page_shown.connect(lambda page: self.topic_list.mark(page.topic.name))
         self.appearance.changed.connect(self._restyle)
         self.documents.lecture_opened.connect(lambda: self.presenter.go_to(0))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
@@ -36,6 +36,15 @@ from .verdict_box import AnswerField, VerdictBox
 
 if TYPE_CHECKING:
     from .run_check import RunCheck
+
+
+class Draft(NamedTuple):
+    """What the user has chosen and typed in the panel."""
+
+    kind: int
+    quantity: int
+    answer: str
+    run: tuple[list[Path], dict[str, str]] | None  # its files, and the arrays chosen for roles
 
 
 class CheckPanel(QWidget):
@@ -103,10 +112,22 @@ class CheckPanel(QWidget):
         if self.run:
             self.run.setVisible(is_run)
 
-    def open_run(self, paths: Sequence[Path]) -> None:
+    def draft(self) -> Draft:
+        run = (self.run.paths, self.run.chosen) if self.run and self.run.paths else None
+        answer = self._field.toPlainText()
+        return Draft(self._kind.currentIndex(), self._output.currentIndex(), answer, run)
+
+    def restore(self, draft: Draft) -> None:
+        if draft.run:
+            self.open_run(*draft.run)
+        self._kind.setCurrentIndex(draft.kind)
+        self._output.setCurrentIndex(draft.quantity)
+        self._field.setPlainText(draft.answer)
+
+    def open_run(self, paths: Sequence[Path], chosen: dict[str, str] | None = None) -> None:
         self._kind.setCurrentIndex(self._kind.findData("run"))
         assert self.run is not None
-        self.run.open(paths)
+        self.run.open(paths, chosen)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         files = local_files(event.mimeData())

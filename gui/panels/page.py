@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from mlchalk.engine import topics
 from mlchalk.engine.core.tables import Table
-from mlchalk.engine.output.session import Snapshot
 from mlchalk.engine.output.typeset import lesson_inputs
 from mlchalk.gui.session.store import Store
 from mlchalk.gui.session.worker import Worker
@@ -36,23 +35,33 @@ from .plot_area import PlotArea
 from .working import WorkingPanel
 
 if TYPE_CHECKING:
-    from .check import CheckPanel
+    from .check import CheckPanel, Draft
     from .run_check import RunCheck
 
 EXPORTING = "Exporting"  # the title of a task that the window finishes before it closes
 _SIDE_WIDTH, _QUESTION_WIDTH = 356, 424
 
 
+class Bookmark(NamedTuple):
+    """What a page holds that its store does not, so that it can be built again as it was."""
+
+    panel: int = 0
+    is_unfolded: bool = False
+    shows_code: bool = False
+    shows_text: bool = False
+    widths: tuple[int, ...] = ()
+    draft: "Draft | None" = None
+
+
 class Page(QSplitter):
     question_wanted = Signal(str)  # the name of a part of a course question
 
-    def __init__(self, start: Snapshot, style: Style, parent: QWidget) -> None:
+    def __init__(self, store: Store, style: Style, parent: QWidget, bookmark: Bookmark) -> None:
         """It has its parent from the start, since a new one would restyle every widget in it."""
         super().__init__(
             Qt.Orientation.Horizontal, parent, handleWidth=1, childrenCollapsible=False
         )
-        self.topic = topics.load(start.topic)
-        self.store = Store(self.topic, start, self)
+        self.store, self.topic, self._draft = store, store.topic, bookmark.draft
         self.plot_area = PlotArea(self.store)
         self._news = ""
         self._question: QWidget | None = None
@@ -70,6 +79,32 @@ class Page(QSplitter):
         self.plot_area.said.connect(self._show_refusal)
         self.set_style(style)
         self._show_state(True)
+        if bookmark.is_unfolded:
+            self.form.more.click()
+        if bookmark.shows_code:
+            self.code_button.click()
+        if bookmark.shows_text:
+            self.working.toggle_text()
+        if bookmark.widths:
+            self.setSizes(bookmark.widths)
+        self.panels.setCurrentIndex(bookmark.panel)
+
+    def bookmark(self) -> Bookmark:
+        return Bookmark(
+            self.panels.currentIndex(),
+            self.form.unfolded,
+            self.code_button.isChecked(),
+            self.working.shows_text,
+            tuple(self.sizes()),
+            self._check_panel.draft() if self._check_panel else self._draft,
+        )
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether its store and its bookmark would bring all of it back, and quickly."""
+        is_in_use = self.store.set_aside or self.plot_area.concealed or self.tasks.running
+        has_dialog = any(each.isVisible() for each in self.findChildren(QDialog))
+        return not (is_in_use or has_dialog or self.plot_area.solver.is_costly)
 
     def _build_middle(self) -> QWidget:
         title = label(topics.CATALOGUE[self.topic.name].title)
@@ -165,6 +200,8 @@ class Page(QSplitter):
         panel = self._check_panel = CheckPanel(self.plot_area, self.tasks)
         panel.view_wanted.connect(self.cover_picture)
         panel.question_wanted.connect(self.question_wanted)
+        if self._draft:
+            panel.restore(self._draft)
         return panel
 
     def open_run(self, paths: Sequence[Path]) -> bool:

@@ -50,8 +50,8 @@ class RunCheck(QWidget):
     def __init__(self, plot_area: PlotArea) -> None:
         super().__init__()
         self._plot_area, self._program = plot_area, topics.load_program(plot_area.topic.name)
-        self._paths: list[Path] = []
-        self._chosen: dict[str, str] = {}
+        self.paths: list[Path] = []
+        self.chosen: dict[str, str] = {}
         self._judged: object = None  # the state, files and choices that the verdict is for
         self.report: RunReport | None = None
         self.view: RunView | None = None
@@ -114,15 +114,15 @@ class RunCheck(QWidget):
         if names:
             self.open([Path(name) for name in names])
 
-    def open(self, paths: Sequence[Path]) -> None:
-        self._paths, self._chosen, self._judged = list(paths), {}, None
+    def open(self, paths: Sequence[Path], chosen: dict[str, str] | None = None) -> None:
+        self.paths, self.chosen, self._judged = list(paths), chosen or {}, None
         self._close.show()
         self._refresh()
 
     def close_run(self) -> None:
         self.worker.cancel()
         self._timer.stop()
-        self._paths = []
+        self.paths = []
         self._watch([])
         self._close.hide()
         self.status.setText(_INVITATION)
@@ -137,9 +137,9 @@ class RunCheck(QWidget):
 
     def _stamps(self) -> object:
         """What changes when a file is saved again. Saving can replace it, so it is watched anew."""
-        folders = [path if path.is_dir() else path.parent for path in self._paths]
+        folders = [path if path.is_dir() else path.parent for path in self.paths]
         try:
-            files = files_of(self._paths)
+            files = files_of(self.paths)
             self._watch([*files, *folders])
             stats = [(path, path.stat()) for path in files]
         except (OSError, InputError):
@@ -147,19 +147,19 @@ class RunCheck(QWidget):
         return [(path, stat.st_mtime_ns, stat.st_size) for path, stat in stats]
 
     def _refresh(self) -> None:
-        if not self._paths or not self.isVisible() or self._plot_area.concealed:
+        if not self.paths or not self.isVisible() or self._plot_area.concealed:
             return
         state = self._plot_area.store.state
-        if (asked := (state, self._stamps(), dict(self._chosen))) == self._judged:
+        if (asked := (state, self._stamps(), dict(self.chosen))) == self._judged:
             return
         self._judged = asked
-        names = ", ".join(path.name for path in self._paths)
+        names = ", ".join(path.name for path in self.paths)
         self.status.setText(f"Watching {names}. Save it again, and it is checked again.")
         self._set_verdict("Checking…", "muted")
         if self.view:
             self.view.setEnabled(False)
         self.worker.cancel()
-        work = partial(check_run, self._plot_area.topic, state, self._paths, asked[2])
+        work = partial(check_run, self._plot_area.topic, state, self.paths, asked[2])
         self.worker.submit(work, self._show, partial(self._show, None), "Checking the run")
 
     def _set_verdict(self, text: str, role: str) -> None:
@@ -220,7 +220,7 @@ class RunCheck(QWidget):
             found.setToolTip(f"Which array is {text}{f' ({how})' if how else ''}")
 
     def _choose(self, role: str, box: QComboBox, index: int) -> None:
-        self._chosen[role] = box.itemData(index)
+        self.chosen[role] = box.itemData(index)
         self._refresh()
 
     def _adopt(self) -> None:

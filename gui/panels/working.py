@@ -85,6 +85,10 @@ class WorkingPanel(QWidget):
     def busy(self) -> bool:
         return bool(self.worker.running) or (self._is_stale and self.isVisible())
 
+    @property
+    def shows_text(self) -> bool:
+        return bool(self._stack.currentIndex())
+
     def toggle_text(self) -> None:
         self._stack.setCurrentIndex(1 - self._stack.currentIndex())
         (self.text if self._stack.currentIndex() else self._scroll).setFocus()
@@ -137,7 +141,7 @@ class WorkingPanel(QWidget):
         inputs, ratio, as_text = (
             self._inputs,
             self.devicePixelRatioF(),
-            bool(self._stack.currentIndex()),
+            self.shows_text,
         )
         has_whole = not (as_text or self.sheet.image.isNull())
         band = self._band_in_sight() if self._in_gesture and has_whole else None

@@ -1,8 +1,10 @@
-"""All the work in one window: each tab's page, built when it is first opened, and the scenes."""
+"""All the work in one window: each tab's store, the pages of the latest tabs, and the scenes."""
 
+import gc
 from functools import cache
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QPixmapCache, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from mlchalk.engine import topics
@@ -11,12 +13,14 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.numerics.validation import Classifier
 from mlchalk.engine.output.session import OwnQuestion, Scene, Session, Snapshot
 from mlchalk.gui.session import memory
+from mlchalk.gui.session.store import Store
 from mlchalk.gui.session.tasks import Task, run_task
 from mlchalk.gui.theme import stylesheet
 from mlchalk.gui.theme.style import Style
 
-from .page import Page
+from .page import Bookmark, Page
 
+KEPT_PAGES = 8  # of the tabs that were used last: each takes about 5 MiB
 _TIDY_MS = 2000
 
 
@@ -30,6 +34,7 @@ class Workspace(QStackedWidget):
     changed = Signal()
     page_built = Signal(object)
     page_shown = Signal(object)
+    page_dropped = Signal(object)
     scenes_changed = Signal()
     displaced = Signal(object)  # a tab's work, which something else has just replaced
     replacing = Signal()  # other work is about to be loaded
@@ -37,7 +42,10 @@ class Workspace(QStackedWidget):
     def __init__(self, style: Style) -> None:
         super().__init__()
         self.theme = style
-        self.pages: dict[str, Page] = {}
+        self.stores: dict[str, Store] = {}  # of every tab that has been opened
+        self.pages: dict[str, Page] = {}  # in order of use, with the open tab's last
+        self._bookmarks: dict[str, Bookmark] = {}  # of the pages that were dropped
+        self._has_dropped = False
         self.scenes: tuple[Scene, ...] = ()
         self.questions: tuple[OwnQuestion, ...] = ()
         self._unopened: dict[str, Snapshot] = {}
@@ -51,12 +59,18 @@ class Workspace(QStackedWidget):
         assert isinstance(page, Page)
         return page
 
+    def _store_for(self, name: str) -> Store:
+        if name not in self.stores:
+            store = self.stores[name] = Store(topics.load(name), self.snapshot(name), self)
+            self._unopened.pop(name, None)
+            store.changed.connect(self.changed)
+            store.displaced.connect(self.displaced)
+        return self.stores[name]
+
     def page_for(self, name: str) -> Page:
         if name not in self.pages:
-            page = self.pages[name] = Page(self.snapshot(name), self.theme, self)
-            self._unopened.pop(name, None)
-            page.store.changed.connect(self.changed)
-            page.store.displaced.connect(self.displaced)
+            bookmark = self._bookmarks.pop(name, Bookmark())
+            page = self.pages[name] = Page(self._store_for(name), self.theme, self, bookmark)
             page.tasks.busy_changed.connect(self._tidy_soon)
             if bar := page.plot_area.view.validation:
                 bar.roc_wanted.connect(self.evaluate)
@@ -66,6 +80,7 @@ class Workspace(QStackedWidget):
 
     def open_tab(self, name: str) -> Page:
         page = self.page_for(name)
+        self.pages[name] = self.pages.pop(name)
         if page.theme != self.theme:
             page.set_style(self.theme)
         if page is not self.currentWidget():
@@ -125,18 +140,22 @@ class Workspace(QStackedWidget):
         """The user's own work on a tab, and not an exercise or scene that has borrowed it."""
         if name in self.pages:
             return self.pages[name].store.set_aside or self.pages[name].plot_area.snapshot()
+        if name in self.stores:
+            return self.stores[name].now
         return self._unopened.get(name) or first_view(name)
 
     def session(self) -> Session:
-        opened = {name: self.snapshot(name) for name in self.pages}
+        opened = {name: self.snapshot(name) for name in self.stores}
         return Session(self.page.topic.name, self._unopened | opened, self.scenes, self.questions)
 
     def load(self, session: Session) -> None:
         """On each open tab this is one step to undo."""
         self.replacing.emit()
-        self._unopened = {name: tab for name, tab in session.tabs.items() if name not in self.pages}
-        for name, page in self.pages.items():
-            page.store.load(session.tabs.get(name) or first_view(name))
+        self._unopened = {
+            name: tab for name, tab in session.tabs.items() if name not in self.stores
+        }
+        for name, store in self.stores.items():
+            store.load(session.tabs.get(name) or first_view(name))
         self.questions = session.questions
         self.open_tab(session.current)
         self.set_scenes(session.scenes)
@@ -145,13 +164,35 @@ class Workspace(QStackedWidget):
         if not self._tidying.isActive():
             self._tidying.start()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tidy_soon()
+
     def _tidy(self) -> None:
-        """It takes a few milliseconds, so it waits for the end of a drag."""
+        """Free memory. That takes a moment, so it waits for the end of a drag."""
         if self.page.store.in_gesture:
             self._tidying.start()
-        else:
-            memory.return_free_pages()
+            return
+        if self._has_dropped:
+            self._has_dropped = False
+            gc.collect()
+            QPixmapCache.clear()
+        memory.return_free_pages()
+        if self.isVisible():  # while presenting, slides have the pages' pictures
+            self.drop_old_pages()
+
+    def drop_old_pages(self) -> None:
+        """Delete the widgets of tabs that were used long ago. Their stores keep the work."""
+        for name, page in list(self.pages.items())[:-KEPT_PAGES]:
+            if page is not self.page and page.is_at_rest:
+                page.store.swap(page.plot_area.snapshot())
+                self._bookmarks[name] = self.pages.pop(name).bookmark()
+                self.page_dropped.emit(page)
+                page.shut()
+                self.removeWidget(page)
+                page.deleteLater()
+                self._has_dropped = True
 
     def shut(self) -> None:
+        self._tidying.stop()
         for page in self.pages.values():
             page.shut()

@@ -1,6 +1,8 @@
 """Keeps a result up to date with a store: quick parts on one lane, experiments on another."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,6 +17,7 @@ from .worker import Worker
 
 _STAGE_SECONDS = 0.12  # how often a running experiment is redrawn
 _PATIENCE_SECONDS = 0.012  # most of one frame
+_COSTLY_SECONDS = 5.0  # nobody would want to wait so long a second time
 _QUIET_MS = 100  # experiments wait for this long a pause in the changes
 
 
@@ -33,6 +36,24 @@ class Solver(QObject):
         self._epoch = -1
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._advance)
+        self._seconds = 0.0  # that the user has waited for this picture
+        store.changed.connect(self._restart_clock)
+
+    def _restart_clock(self, is_new_picture: bool) -> None:
+        if is_new_picture:
+            self._seconds = 0.0
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether the result has taken a long time, as a long training does."""
+        return self._seconds > _COSTLY_SECONDS
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        if (spent := time.perf_counter() - began) >= _STAGE_SECONDS:
+            self._seconds += spent
 
     @property
     def busy(self) -> bool:
@@ -50,7 +71,8 @@ class Solver(QObject):
         )
 
     def _compute(self, state: Any, step: int | None) -> Results[Any]:
-        result: Results[Any] = self.store.topic.result(state, self._latest).compute_fast()
+        with self._timed():
+            result: Results[Any] = self.store.topic.result(state, self._latest).compute_fast()
         result.compute_step(Focus.on(result, step).step)
         self._latest = result
         return result
@@ -72,10 +94,11 @@ class Solver(QObject):
         experiment = min(pending, key=lambda each: each.fraction)
 
         def run() -> None:
-            until = time.perf_counter() + _STAGE_SECONDS
-            while not experiment.done and time.perf_counter() < until:
-                checkpoint(experiment.fraction)
-                experiment.advance()
+            with self._timed():
+                until = time.perf_counter() + _STAGE_SECONDS
+                while not experiment.done and time.perf_counter() < until:
+                    checkpoint(experiment.fraction)
+                    experiment.advance()
 
         self.slow.submit(run, self._advanced, self._failed, experiment.title)
 

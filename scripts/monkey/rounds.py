@@ -253,10 +253,10 @@ class Monkey:
         shares = [each.share for each in PURSUITS.values()]
         self._pursuit = PURSUITS[pursuit or self.rng.choices(list(PURSUITS), shares)[0]]
         workspace = self.window.workspace
-        for page in workspace.pages.values():
-            page.store.give_back()
-            page.store.history.clear()
-        starts = {name: page.store.state for name, page in workspace.pages.items()}
+        for store in workspace.stores.values():
+            store.give_back()
+            store.history.clear()
+        starts = {name: store.state for name, store in workspace.stores.items()}
         with self.files.answering_dialogs():
             try:
                 for _ in range(actions):
@@ -269,7 +269,7 @@ class Monkey:
         for name, text in self._answers.items():
             assert book.get(name).text == text, f"the answer to {name} was lost"
         for name, start in starts.items():
-            store = workspace.pages[name].store
+            store = workspace.stores[name]
             store.give_back()
             while store.history.can_undo:
                 store.undo()

@@ -43,6 +43,7 @@ class Revision(QObject):
         self._worker, self._own_index = Worker(self), 0
         self._waiting: int | None = None  # the own question whose corpus is being asked for
         workspace.replacing.connect(self._stop_waiting)
+        workspace.page_dropped.connect(self._drop_panel)
         self.dialog: Dialog | None = None  # only one is open at a time
 
     @property
@@ -61,6 +62,10 @@ class Revision(QObject):
         panel.wanted.connect(lambda name: commands[name]())
         panel.tried.connect(self._add_to_record)
         return panel
+
+    def _drop_panel(self, page: Page) -> None:
+        if panel := self.panels.pop(page, None):
+            panel.shut()
 
     def _open_panel(self, topic: str) -> PracticePanel:
         """End the exercise that is in sight, and bring a topic's Practice panel to the front."""
