@@ -6,13 +6,13 @@ from types import ModuleType
 
 
 def defer_numpy_tools() -> None:
-    """Import numpy's Fortran and testing tools only if they are used.
+    """Import numpy's Fortran tools, masked arrays and the like only if they are used.
 
-    SciPy looks at every name in numpy, and these two take longer to load than `scipy.sparse`.
+    SciPy looks at every name in numpy, and these take longer to load than `scipy.sparse`.
     """
     import numpy
 
-    for name in ("f2py", "testing"):
+    for name in ("f2py", "testing", "ma", "ctypeslib"):
         stand_in = ModuleType(f"numpy.{name}")
         vars(stand_in)["__getattr__"] = partial(_real_attribute, stand_in.__name__)
         vars(numpy).setdefault(name, stand_in)

@@ -12,6 +12,7 @@ from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.core.numerals import counted, lowered
 
 from . import splits
+from .best_features import best_features
 
 MAX_VALUE = 1e12
 SIGNS = ("−1", "+1")  # the names of two classes that have no names of their own
@@ -54,7 +55,7 @@ class Dataset:
         names = tuple(f"x{lowered(j + 1)}" for j in range(features.shape[-1]))
         if y is None:
             return cls(features, None, names)
-        if not np.isin(y, (-1, 1)).all():
+        if not set(np.ravel(y).tolist()) <= {-1, 1}:
             raise InputError("Every label must be −1 or +1.")
         return cls(features, frozen(np.asarray(y) > 0, int), names, classes=SIGNS)
 
@@ -158,6 +159,17 @@ class Dataset:
                 present = self.X[~np.isnan(self.X[:, j]), j].astype(int)
                 values[j] = float(np.bincount(present, minlength=1).argmax())
         return tuple(values)
+
+    @property
+    def axis_count(self) -> int:
+        """How many of a plot's two axes show a feature."""
+        return min(self.d, 1 if self.has_response else 2)
+
+    @cached_property
+    def best_columns(self) -> tuple[int, ...]:
+        """The features that are the best to put on those axes."""
+        kinds = {"has_classes": bool(self.classes), "has_categories": bool(self.categories)}
+        return best_features(self.X, self.target, self.axis_count, **kinds)
 
     def cells(self, index: int) -> list[float | str]:
         """One example as shown: its row of `X`, then any response or class. "?" is missing."""

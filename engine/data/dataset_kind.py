@@ -221,7 +221,8 @@ class DatasetKind(TableKind[Dataset]):
         return Table("Data", header, Rows(len(data), data.cells), digits=12, given=True)
 
     def is_same_source(self, first: Dataset, second: Dataset) -> bool:
-        return first.with_scaling(None) == second.with_scaling(None)
+        has_same_shape = first.features.shape == second.features.shape
+        return has_same_shape and first.with_scaling(None) == second.with_scaling(None)
 
     def from_sheet(self, sheet: Sheet, columns: Columns) -> Dataset:
         return self.parse(select_dataset(sheet, columns, self.needs))

@@ -86,7 +86,7 @@ def _read(file: Path | BinaryIO, name: str) -> tuple[Array, list[str]]:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large from error
-    except (OSError, SyntaxError, EOFError, ValueError) as error:
+    except (OSError, SyntaxError, EOFError, ValueError, IndexError, TypeError) as error:
         cause = getattr(error, "strerror", None) or "It is damaged, or is not a picture"
         raise InputError(f"{name} cannot be read. {cause}.") from error
     if (scale := (MAX_PIXELS / (image.width * image.height)) ** 0.5) < 1:

@@ -6,7 +6,6 @@ it: their other features are ignored. A model is sliced: the other features are 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -17,8 +16,6 @@ from mlchalk.engine.core.arrays import Array
 from .dataset import Dataset
 
 _BLOCK_ENTRIES = 1_000_000  # of a grid's points, held at once
-_SAMPLE_ROWS, _CANDIDATES = 2000, 24  # enough to choose two features to look at
-_FEW_VALUES = 6
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Plane:
     @classmethod
     def of(cls, data: Dataset) -> Self:
         """Along the first features, through the mean."""
-        return cls(data, tuple(range(axis_count(data))), data.typical)
+        return cls(data, tuple(range(data.axis_count)), data.typical)
 
     @property
     def is_slice(self) -> bool:
@@ -111,50 +108,3 @@ class Plane:
 
     def _with_response(self, X: Array, xy: ArrayLike) -> Array:
         return np.column_stack([X, np.reshape(xy, (-1, 2))[:, 1]]) if self.data.has_response else X
-
-
-def axis_count(data: Dataset) -> int:
-    """How many of the two axes show a feature."""
-    return min(data.d, 1 if data.has_response else 2)
-
-
-def best_columns(data: Dataset) -> tuple[int, ...]:
-    """The features that say most about the target, or with no target those that vary most.
-
-    Features are cut at their quartiles and compared by mutual information, so that a curved
-    boundary counts as much as a straight one.
-    """
-    count = axis_count(data)
-    if data.d == count or len(data) < 4:
-        return tuple(range(count))
-    rows = np.random.default_rng(0).permutation(len(data))[:_SAMPLE_ROWS]
-    X = np.nan_to_num(data.X[rows], nan=-1)
-    if data.target is None:
-        return tuple(sorted(np.argsort(-X.var(axis=0), kind="stable")[:2].tolist()))
-    bins = _quartile_bins(X)
-    labels = data.target[rows] if data.classes else _quartile_bins(data.target[rows])
-    alone = np.array([_information(column, labels) for column in bins.T])
-    # On features with only a few values, the points would hide each other.
-    has_few = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < min(_FEW_VALUES, len(X) / 4)
-    if not data.categories and (~has_few).sum() >= count:
-        alone[has_few] = -np.inf
-    best = np.argsort(-alone, kind="stable")[:_CANDIDATES]
-    candidates = sorted(best[np.isfinite(alone[best])].tolist())
-    if count == 1:
-        return (int(alone.argmax()),)
-    pairs = combinations(candidates, 2)
-    return max(pairs, key=lambda pair: _information(bins[:, pair] @ (4, 1), labels))
-
-
-def _quartile_bins(values: Array) -> Array:
-    """Each value's quarter of its column, from 0 to 3. The lowest of two values is always apart."""
-    cuts = np.quantile(values, (0.25, 0.5, 0.75), axis=0)
-    bins = sum((values > cut).astype(int) for cut in cuts)
-    return np.asarray(np.maximum(bins, (values >= cuts[0]) & (values > values.min(axis=0))))
-
-
-def _information(bins: Array, labels: Array) -> float:
-    """The mutual information of bins from 0 to 15 and labels, less the entropy of the labels."""
-    counts = np.bincount(labels * 16 + bins, minlength=16 * (labels.max() + 1)).reshape(-1, 16)
-    shares = np.where(counts, counts / np.maximum(1, counts.sum(axis=0)), 1)
-    return float((counts * np.log(shares)).sum() / len(labels))

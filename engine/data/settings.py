@@ -11,7 +11,7 @@ from mlchalk.engine.core.settings import Settings, setting
 from .corpus.bag_of_words import Corpus
 from .dataset import Dataset
 from .dataset_kind import MAX_FEATURES, MAX_POINTS
-from .plane import Plane, axis_count, best_columns
+from .plane import Plane
 
 POINT = ListOf(Number(), 1, MAX_FEATURES)  # the kind of a probe: one number for each feature
 
@@ -44,20 +44,20 @@ class DataSettings(_WithDataset):
         "Features shown",
         "The features on the picture's axes, numbered from 1. The model uses them all.",
         place="view",
-        when=lambda state: state.dataset.d > axis_count(state.dataset),
+        when=lambda state: state.dataset.d > state.dataset.axis_count,
     )
 
     @property
     def plane(self) -> Plane:
         """The plane that is drawn. Only the features that are off it depend on the probe."""
         data = self.dataset
-        columns = tuple(number - 1 for number in self.shown[: axis_count(data)])
+        columns = tuple(number - 1 for number in self.shown[: data.axis_count])
         if data.d > len(columns) and (probe := getattr(self, "probe", None)):
             return Plane(data, columns, probe, "the probe")
         return Plane(data, columns, data.typical)
 
     def with_best_features(self) -> Self:
-        return replace(self, shown=tuple(j + 1 for j in best_columns(self.dataset)))
+        return replace(self, shown=tuple(j + 1 for j in self.dataset.best_columns))
 
     def _with_typical_probe(self) -> Self:
         changes: dict[str, Any] = {"probe": self.dataset.typical}
@@ -76,11 +76,11 @@ class DataSettings(_WithDataset):
                     f"The probe has {counted(len(probe), 'number')}, and {has_features}."
                 )
             state = state._with_typical_probe()
-        shown = state.shown[: axis_count(data)]
-        if len(set(shown)) == axis_count(data) and max(shown) <= data.d:
+        shown = state.shown[: data.axis_count]
+        if len(set(shown)) == data.axis_count and max(shown) <= data.d:
             return state
         if "shown" in changed:
-            wanted = "two different features" if axis_count(data) == 2 else "one feature"
+            wanted = "two different features" if data.axis_count == 2 else "one feature"
             raise InputError(f"Features shown (shown): give {wanted}, where {has_features}.")
         return state.with_best_features()
 

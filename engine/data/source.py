@@ -73,7 +73,9 @@ class Source:
     def load(self, kind: DataKind[Any], sheet: Sheet | None, columns: Columns) -> Any:
         """The data in the chosen columns of a sheet that `read` gave."""
         if isinstance(kind, TableKind) and sheet is not None:
-            return kind.from_sheet(sheet, columns)
+            data = kind.from_sheet(sheet, columns)
+            _ = data.best_columns, data.typical, data.is_badly_scaled  # or the window would wait
+            return data
         if kind.suffixes:
             return kind.load(Path(self.origin), columns)
         with self._files() as files:

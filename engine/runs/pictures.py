@@ -8,7 +8,7 @@ import numpy as np
 
 from mlchalk.engine.core.arrays import Array
 from mlchalk.engine.data.dataset import Dataset
-from mlchalk.engine.data.plane import Plane, best_columns
+from mlchalk.engine.data.plane import Plane
 from mlchalk.engine.numerics.contours import level_curves
 
 from .findings import Curve, Picture
@@ -19,7 +19,7 @@ _MAX_DOTS = 20_000  # a photograph has more pixels than can be drawn quickly
 
 def boundaries(points: Dataset, ours: Score, theirs: Score) -> Picture:
     """Where each score is 0, over the training points. Past two features, this is a slice."""
-    plane = Plane(points, best_columns(points), points.typical)
+    plane = Plane(points, points.best_columns, points.typical)
     xy = plane.places(points)
     low, high = xy.min(axis=0), xy.max(axis=0)
     room = np.where(high > low, (high - low) / 6, 1)

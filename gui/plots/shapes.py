@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from mlchalk.engine.core.arrays import Array
 
-from .layer import Layer, Overlay
+from .layer import Layer
 from .layer_style import LayerStyle
 from .pyqtgraph_adapter import DotGroup, ScatterItem, draw_symbol, polygon
 
@@ -73,29 +73,11 @@ class Dots(Layer):
 
 
 class _Filled(Layer):
-    """The base of layers that fill polygons, or only outline them if the style is `hollow`."""
+    """The base of layers that fill shapes, or only outline them if the style is `hollow`."""
 
     depth = 10
     legend_sample_width = 12
     default_style = LayerStyle(opacity=0.18)
-
-    def make_item(self) -> Any:
-        return _FillItem()
-
-    def fill(self, x: ArrayLike, y: ArrayLike, *, smooth: bool = True) -> None:
-        """Fill the polygon through these values, or one polygon for each row of them."""
-        across, up = np.atleast_2d(*self.plot.scaled(x, y))
-        path = QPainterPath()
-        path.setFillRule(Qt.FillRule.WindingFill)
-        for xs, ys in zip(across, up, strict=True):
-            is_finite = np.isfinite(xs + ys)
-            if is_finite.sum() > 2:
-                path.addPolygon(polygon(xs[is_finite], ys[is_finite]))
-                path.closeSubpath()
-        self.item.smooth = smooth
-        self.item.setPen(self.outline)
-        self.item.setBrush(self.brush)
-        self.item.setPath(path)
 
     @property
     def outline(self) -> QPen:
@@ -115,7 +97,7 @@ class _Filled(Layer):
 
 
 class _FillItem(QGraphicsPathItem):
-    """A path item whose antialiasing can be switched off, to keep the edges of bars sharp."""
+    """A path item whose antialiasing can be switched off, to keep level edges sharp."""
 
     smooth = True
 
@@ -125,7 +107,29 @@ class _FillItem(QGraphicsPathItem):
         painter.strokePath(self.path(), self.pen())
 
 
-class Polygon(_Filled):
+class _Polygons(_Filled):
+    """The base of layers that fill polygons."""
+
+    def make_item(self) -> Any:
+        return _FillItem()
+
+    def fill(self, x: ArrayLike, y: ArrayLike, *, smooth: bool = True) -> None:
+        """Fill the polygon through these values, or one polygon for each row of them."""
+        across, up = np.atleast_2d(*self.plot.scaled(x, y))
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for xs, ys in zip(across, up, strict=True):
+            is_finite = np.isfinite(xs + ys)
+            if is_finite.sum() > 2:
+                path.addPolygon(polygon(xs[is_finite], ys[is_finite]))
+                path.closeSubpath()
+        self.item.smooth = smooth
+        self.item.setPen(self.outline)
+        self.item.setBrush(self.brush)
+        self.item.setPath(path)
+
+
+class Polygon(_Polygons):
     """Draws one or more filled polygons."""
 
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
@@ -136,7 +140,7 @@ class Polygon(_Filled):
         self.fill(*data)
 
 
-class Band(_Filled):
+class Band(_Polygons):
     """Fills the region between a lower and an upper curve."""
 
     def set(self, x: ArrayLike, low: ArrayLike, high: ArrayLike) -> None:
@@ -170,9 +174,6 @@ class Bars(_Filled):
     ) -> None:
         """Draw a bar centred on each of `at` (n,), reaching from `base` to `value`."""
         self.store(*np.broadcast_arrays(np.atleast_1d(at), value, base, thickness), sideways)
-
-    def make_item(self) -> Any:
-        return Overlay(self)
 
     def paint(self, painter: QPainter, *data: Any) -> None:
         at, value, base, thickness, sideways = data

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from mlchalk.engine.data.plane import Plane, best_columns
+from mlchalk.engine.data.plane import Plane
 
 from .buttons import ToolButton, label, row, set_names
 from .controls import combo_box
@@ -48,4 +48,4 @@ class FeatureChooser(QWidget):
 
     def _choose_best(self) -> None:
         assert self._plane is not None
-        self.chosen.emit(tuple(each + 1 for each in best_columns(self._plane.data)))
+        self.chosen.emit(tuple(each + 1 for each in self._plane.data.best_columns))

@@ -5,14 +5,14 @@ import pytest
 
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import rings, xor
-from mlchalk.engine.data.plane import Plane, best_columns
+from mlchalk.engine.data.plane import Plane
 
 
 @pytest.mark.parametrize("shape", [rings, xor])
 def test_the_best_features_are_found_among_noise_even_if_the_boundary_is_curved(shape):
     data, X = shape(300, 0.1, 1), np.random.default_rng(0).normal(0, 3, (300, 12))
     X[:, [4, 9]] = data.X
-    assert best_columns(Dataset.of(X, data.y)) == (4, 9)
+    assert Dataset.of(X, data.y).best_columns == (4, 9)
 
 
 def test_a_model_on_the_slice_is_the_model_at_the_lifted_points():
@@ -43,4 +43,4 @@ def test_features_that_spread_the_points_are_preferred_to_a_telling_switch():
     X = np.column_stack(
         [y, rng.normal(y), rng.integers(0, 3, 200), rng.normal(y, 2), rng.random(200)]
     )
-    assert best_columns(Dataset.of(X, y)) == (1, 3)
+    assert Dataset.of(X, y).best_columns == (1, 3)
