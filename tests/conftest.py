@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import re
 import sys
 from functools import lru_cache
 from uuid import uuid4
@@ -24,6 +25,10 @@ from scripts.driver import Driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    gc.disable()  # as in the app
 
 
 def pytest_collection_finish():
@@ -52,10 +57,33 @@ def _typeset_each_page_once():
         yield
 
 
+@pytest.fixture(scope="session")
+def _tops_of_lessons():
+    return {}
+
+
+@pytest.fixture(autouse=True)
+def _brief_working(request, monkeypatch, _tops_of_lessons):
+    """Unless a test is marked `reads_working`, the Working lays out its lesson but draws one line.
+
+    It does so once for values that differ only in the digits of their decimals.
+    """
+
+    def top_of_lesson(template, given, *form):
+        given = given | {"band": (0, 40)}
+        if (key := re.sub(r"\d+\.\d+", "#", json.dumps([given, form]))) not in _tops_of_lessons:
+            _tops_of_lessons[key] = typeset.typeset(template, given, *form)
+        return _tops_of_lessons[key]
+
+    if not request.node.get_closest_marker("reads_working"):
+        monkeypatch.setattr(working, "typeset", top_of_lesson)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _short_pauses():
     """The window pauses in case a drag goes on. A test would sit through that after each action."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(working, "_DELAY_MS", 0)
         patch.setattr(working, "_PAUSE_MS", 10)
         patch.setattr(typeset_text, "_PAUSE_MS", 10)
         patch.setattr(solver, "_QUIET_MS", 30)

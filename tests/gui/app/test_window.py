@@ -169,6 +169,7 @@ def test_a_table_is_copied_with_all_its_digits(tab):
     assert f"\t{tab.result.probe_probability!r}\n" in QApplication.clipboard().text()
 
 
+@pytest.mark.reads_working
 def test_the_working_follows_the_numbers_and_can_be_read_as_text(tab):
     image = tab.page.working.sheet.image.copy()
     tab.type("probe", "1.25, 1")
@@ -177,6 +178,7 @@ def test_the_working_follows_the_numbers_and_can_be_read_as_text(tab):
     assert "1.25" in tab.page.working.text.toPlainText()
 
 
+@pytest.mark.reads_working
 @pytest.mark.parametrize("scrolled", [0, 301])
 def test_the_working_follows_a_drag_in_the_part_that_is_in_sight(open_tab, scrolled):
     tab = open_tab("logistic")
