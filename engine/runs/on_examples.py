@@ -43,6 +43,9 @@ def _form_of(values: Array) -> Callable[[Array], Array]:
     return sigmoid if ((values >= 0) & (values <= 1)).all() else np.asarray
 
 
+_MAX_CODE = 10_000  # of a category
+
+
 class OnExamples(Program[R]):
     """A program that learns from examples. After these stages, `X` and `y` are the student's."""
 
@@ -141,6 +144,12 @@ class OnExamples(Program[R]):
         X = self.X.toarray()
         if self.dataset.categories:
             X[X == MISSING] = np.nan
+            codes = np.nan_to_num(X[:, [bool(each) for each in self.dataset.categories]])
+            if ((codes != np.rint(codes)) | (codes < 0) | (codes > _MAX_CODE)).any():
+                raise InputError(
+                    f"The run's data cannot be used. In {self.matrix.stored.name}, a categorical "
+                    "feature has values other than 0, 1, 2 and so on: save it before any scaling."
+                )
         target = frozen(self.y, int if self.dataset.classes else float)
         try:
             data = replace(self.dataset, features=frozen(X), target=target, scaling=None)

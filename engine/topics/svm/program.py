@@ -179,7 +179,8 @@ class Stages(OnExamples[Result]):
         assert self._alpha is not None
         alpha, y = self._alpha, self.state.points.y
         is_feasible = alpha.min() >= -1e-3 * alpha.max() and abs(alpha @ y) <= 1e-3 * alpha.sum()
-        if not is_feasible or self._violation(alpha, C := float(alpha.max()))[0] > _SOLVED:
+        C = float(alpha.max())
+        if not (is_feasible and C > 0) or self._violation(alpha, C)[0] > _SOLVED:
             return found
         cause = f"They are optimal for C = {show(C)}, and C is {show(self.state.C)} here."
         if np.isclose(C * len(alpha), self.state.C, rtol=1e-3):

@@ -378,3 +378,11 @@ def test_a_run_is_refused_while_the_tab_has_no_points(name):
     points = topic.start().points
     with pytest.raises(InputError):
         check_run(topic, topic.start().changed({"points": points.taken(slice(0))}), {"X": points.X})
+
+
+def test_multipliers_that_never_left_zero_are_not_put_down_to_another_cost():
+    svm = topics.load("svm")
+    state = svm.start("by-hand")
+    run = {"X": state.points.X, "y": state.points.y, "alpha": np.zeros(len(state.points))}
+    report = check_run(svm, state, run | {"w": np.ones(3), "b": 0.5}, {})
+    assert report.wrong_stages[0] == "multipliers" and not report.settings

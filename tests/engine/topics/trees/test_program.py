@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.dataset import Dataset
 from mlchalk.engine.data.generators import moons
 from mlchalk.engine.grading.runs import check_run
@@ -111,3 +112,11 @@ def test_three_classes_may_be_numbered_in_any_order():
     assert check_run(TOPIC, state, run | {"y_pred": y % 3 + 1}).wrong_stages == ["predictions"]
     mistyped = np.append(y[:-1], y[-1] % 3 + 1)
     assert check_run(TOPIC, state, {"X": X, "y": mistyped}).wrong_stages == ["labels"]
+
+
+@pytest.mark.parametrize("change", [np.negative, lambda X: X / 3, lambda X: X * 1e9])
+def test_categories_that_are_not_coded_by_small_whole_numbers_are_refused(change):
+    state = TOPIC.start("categories")
+    run = {"X": change(state.points.X), "y": state.points.target, "feature": 0}
+    with pytest.raises(InputError, match="values other than 0, 1, 2"):
+        check_run(TOPIC, state, run, {"features": "X"})
