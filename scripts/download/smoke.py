@@ -77,9 +77,9 @@ class Trial:
             assert main([str(word) for word in words]) == 0, words
         assert self.run(*words) == wanted.getvalue(), words
 
-    def writes(self, name: str, *words: str | Path) -> Path:
+    def writes(self, name: str, *words: str | Path, program: str = "mlchalk") -> Path:
         out = self.folder / name
-        self.run(*words, "--out", out)
+        self.run(*words, "--out", out, program=program)
         assert _SIGNATURES[out.suffix] in out.read_bytes(), name
         return out
 
@@ -108,6 +108,7 @@ class Trial:
         """the other exports, worksheets and a lecture."""
         for suffix in (".svg", ".gif", ".tex", ".py"):
             self.writes(f"perceptron{suffix}", "export", "perceptron")
+        self.writes("report.pdf", "export", "gda", program="mlchalk-window")  # it starts itself
         self.writes("sheet.pdf", "worksheet", "all", "--seed", "1", "--key", "key.pdf")
         for suffix in (".tex", ".xml", ".zip"):
             self.writes(f"sheet{suffix}", "worksheet", "svm", "gda", "--seed", "1")
