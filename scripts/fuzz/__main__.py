@@ -1,5 +1,9 @@
 """Runs the cases under caps on time and memory, and reports each fault."""
 
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app
+
 import sys
 import time
 import traceback
