@@ -82,7 +82,7 @@ def assert_same_picture(fresh: View[Any, Any], used: View[Any, Any]) -> None:
 def _look(layer: Drawable) -> tuple[object, ...]:
     """Layers are made as they are first needed, so two views may hold them in different orders."""
     style = layer.style
-    return type(layer).__name__, layer.name, style.role, style.symbol, style.hollow
+    return type(layer).__name__, layer.name, style.role, style.symbol, style.hollow, style.size
 
 
 def _apart(first: Any, second: Any) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from scripts.monkey.checks import assert_up_to_date
 from scripts.monkey.rounds import PURSUITS, Monkey
 
 
@@ -20,3 +21,10 @@ def test_a_round_can_end_with_the_mouse_on_a_unit_of_the_network(open_tab, tmp_p
     assert diagram.highlight.visible
     Monkey(tab, 1, tmp_path).round(0)
     assert not diagram.highlight.visible
+
+
+def test_layers_that_differ_only_in_size_are_told_apart(open_tab):
+    tab = open_tab("k-means")
+    for k in ("8", "16"):  # so its clusters' dots and centres are made in another order
+        tab.type("k", k)
+    assert_up_to_date(tab.page.plot_area)
