@@ -54,8 +54,10 @@ def slide(driver: Driver, snapshot: Snapshot, name: str) -> tuple[float, list[fl
     driver.window.workspace.open_tab(snapshot.topic).store.load(snapshot)
     driver.wait_until_idle()
     slider, values = driver.find(Slider, name), []
-    driver.page.store.changed.connect(lambda: values.append(getattr(driver.state, name)))
+    changed = driver.page.store.changed
+    connection = changed.connect(lambda: values.append(getattr(driver.state, name)))
     times = time_drag(driver, slider, slider_path(slider))
+    changed.disconnect(connection)
     return float(np.median(times)), values[:-1:2]
 
 

@@ -1,4 +1,7 @@
-"""Run the tests, setting up their environment first if need be. Arguments go to pytest."""
+"""Run the tests, setting up their environment first if need be.
+
+Arguments go to pytest. With none, the long sweeps are left out: `-m sweep` runs them.
+"""
 
 import subprocess
 import sys
@@ -14,7 +17,8 @@ CHECK_QT = (
 
 if __name__ == "__main__":
     python = str(prepare("dev"))
-    pytest = [python, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *sys.argv[1:]]
+    chosen = sys.argv[1:] or ["-m", "not sweep"]
+    pytest = [python, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *chosen]
     sys.exit(
         subprocess.call([python, "-c", CHECK_QT], cwd=ROOT) or subprocess.call(pytest, cwd=ROOT)
     )

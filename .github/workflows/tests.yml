@@ -18,7 +18,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: bash .ci/run
       - if: runner.os != 'Linux'
-        run: python scripts/test.py
+        run: python scripts/test.py tests
   lowest-versions:
     runs-on: ubuntu-latest
     steps:

@@ -136,6 +136,7 @@ def test_copied_python_gives_the_same_numbers(run, name):
 
 @needs_poppler
 @pytest.mark.parametrize("name", topics.CATALOGUE)
+@pytest.mark.sweep
 def test_a_report_holds_the_conventions_figures_and_working(run, name):
     run("export", name, "--out", "a.pdf")
     assert all(word in text_of("a.pdf") for word in ("Conventions", "Results", "Working"))

@@ -74,6 +74,7 @@ def test_the_algorithm_is_a_short_page_of_numpy(topic):
     assert len(source.splitlines()) <= 80 and max(map(len, source.splitlines())) <= 88
 
 
+@pytest.mark.sweep
 def test_awkward_input_gives_a_result_or_a_message(topic):
     forms = set()
     for name, state in awkward_states(topic):

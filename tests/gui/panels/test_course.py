@@ -36,6 +36,7 @@ def give(tab, text):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.sweep
 def test_a_paper_can_be_worked_from_start_to_end(shared_results, open_tab, paper):
     tab = open_tab("gda")
     tab.type("probe", "2, 2")

@@ -91,6 +91,7 @@ def test_a_trailing_result_draws_and_leaves_nothing_behind(qapp, name):
     used.deleteLater()
 
 
+@pytest.mark.sweep
 def test_awkward_states_draw_and_undo_returns_to_the_start(tab):
     store, start, first = tab.page.store, tab.state, tab.sentence
     tab.page.panels.setCurrentWidget(tab.page.numbers)

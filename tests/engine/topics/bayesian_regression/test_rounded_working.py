@@ -35,6 +35,7 @@ def rounded_answers(state, output):
 
 
 @pytest.mark.parametrize("kind", ["map-estimate", "variance"])
+@pytest.mark.sweep
 def test_a_right_method_with_rounded_steps_is_correct_or_close(kind):
     for seed in range(60, 100):
         drawn = practice.draw(TOPIC, seed, kind=kind)

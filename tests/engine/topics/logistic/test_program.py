@@ -44,6 +44,7 @@ def test_a_right_program_is_right_at_every_stage(style, dtype, eta, lam, T):
 
 
 @pytest.mark.parametrize("bug", STAGE_OF)
+@pytest.mark.sweep
 def test_a_bug_is_found_in_its_own_stage_and_in_no_other(bug):
     for style in STYLES:
         report = judged(run_of(STATE, (bug,), style))

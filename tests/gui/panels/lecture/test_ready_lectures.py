@@ -40,6 +40,7 @@ def missing_parts(scene, area):
 
 
 @pytest.mark.parametrize("name", lectures.TITLES)
+@pytest.mark.sweep
 def test_every_scene_has_its_parts_and_fits(shared_results, slides, name):
     for scene in lectures.build(name, Session("gda")).scenes:
         for slide in slides:
