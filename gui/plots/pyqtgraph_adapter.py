@@ -60,6 +60,7 @@ _IMAGE_FORMATS = {  # by the number of channels: as they are given, and as they 
     4: (QImage.Format.Format_RGBA8888, QImage.Format.Format_ARGB32_Premultiplied),
 }
 _LARGER_THAN_ANY_SCREEN = QRectF(0, 0, 20_000, 20_000)  # the plot clips it
+_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)  # reused by each `copy_picture`
 _MAX_PICTURES = 200  # of one item's symbols
 
 
@@ -72,6 +73,23 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     """Convert x (n,) and y (n,) to a Qt polygon, without a Python loop."""
     corners: QPolygonF = pg.functions.arrayToQPolygonF(x, y)
     return corners
+
+
+def copy_picture(
+    painter: QPainter, picture: QPixmap, places: Array, opacities: Array | float = 1
+) -> None:
+    """Draw a picture of the screen's density, centred on each of the pixels `places` (n, 2)."""
+    moved, shrink = painter.transform(), 1 / painter.device().devicePixelRatioF()
+    _FRAGMENTS.resize(len(places))
+    fragments = _FRAGMENTS.ndarray()  # centre, source box, scales, angle and opacity
+    fragments[:, 0] = moved.m11() * places[:, 0] + moved.dx()
+    fragments[:, 1] = moved.m22() * places[:, 1] + moved.dy()
+    fragments[:, 2:9] = 0, 0, picture.width(), picture.height(), shrink, shrink, 0
+    fragments[:, 9] = opacities
+    pointer, count = _FRAGMENTS.drawargs()
+    painter.resetTransform()  # with no transform at all, Qt copies pixels and does not resample
+    painter.drawPixmapFragments(pointer, count, picture)
+    painter.setTransform(moved)
 
 
 class PixelItem(QGraphicsRectItem):
@@ -145,7 +163,6 @@ class ScatterItem(PixelItem):
         self._symbol, self._pen = "o", QPen()
         self._groups: list[DotGroup] = []
         self._pictures: dict[tuple[float, int, float], QPixmap] = {}
-        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def set_symbols(self, symbol: str, pen: QPen, groups: list[DotGroup]) -> None:
         if (symbol, pen) != (self._symbol, self._pen) or len(self._pictures) > _MAX_PICTURES:
@@ -171,18 +188,9 @@ class ScatterItem(PixelItem):
                 for x, y in places.tolist():
                     draw_symbol(painter, self._symbol, x, y, size)
             return
-        # With no transform at all, Qt copies pixels and does not resample them.
-        moved, ratio = painter.transform(), painter.device().devicePixelRatioF()
-        painter.resetTransform()
+        ratio = painter.device().devicePixelRatioF()
         for group in (each for each in self._groups if len(each.places)):
-            picture = self._picture(group, ratio)
-            self._fragments.resize(len(group.places))
-            fragments = self._fragments.ndarray()  # centre, source box, scales, angle and opacity
-            fragments[:, 0] = moved.m11() * group.places[:, 0] + moved.dx()
-            fragments[:, 1] = moved.m22() * group.places[:, 1] + moved.dy()
-            fragments[:, 2:] = 0, 0, picture.width(), picture.height(), 1 / ratio, 1 / ratio, 0, 1
-            pointer, count = self._fragments.drawargs()
-            painter.drawPixmapFragments(pointer, count, picture)
+            copy_picture(painter, self._picture(group, ratio), group.places)
 
 
 class ImageItem(pg.ImageItem):

@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from mlchalk.engine.core.arrays import Array
 
 from .annotations import Labels
 from .layer import Layer
 from .layer_style import LayerStyle
+from .pyqtgraph_adapter import copy_picture
 from .text import laid_out
 
 
@@ -57,14 +60,34 @@ class Tiles(Layer):
         font = theme.font(
             min(self.style.size, max(8, min(width / 2.3, height / 1.25) / theme.scale))
         )
-        ink, paper = theme.colour("ink"), theme.colour("paper")
-        for (x, y), tile in zip(centres.tolist(), tiles, strict=True):
-            box = QRectF(x - width / 2, y - height / 2, width, height)
-            self._draw_tile(painter, box, tile.fill)
-            lines = (laid_out(text, font) for text in tile.texts)
-            if line := next((each for each in lines if each.width <= width), None):
-                painter.setPen(paper if tile.fill * self.style.opacity > 0.7 else ink)
-                line.draw(painter, box)
+        fills = np.array([tile.fill for tile in tiles], dtype=float)
+        boxes = [QRectF(x - width / 2, y - height / 2, width, height) for x, y in centres.tolist()]
+        if self.plot.is_exporting or self.style.hollow:
+            for box, tile in zip(boxes, tiles, strict=True):
+                self._draw_tile(painter, box, tile.fill)
+        else:
+            self._copy_tiles(painter, boxes[0].size(), centres, fills)
+        is_strong = fills * self.style.opacity > 0.7
+        for role, chosen in (("paper", is_strong), ("ink", ~is_strong)):
+            painter.setPen(theme.colour(role))
+            for index in np.flatnonzero(chosen).tolist():
+                for text in tiles[index].texts:
+                    if (line := laid_out(text, font)).width <= width:
+                        line.draw(painter, boxes[index])
+                        break
+
+    def _copy_tiles(self, painter: QPainter, size: QSizeF, centres: Array, fills: Array) -> None:
+        """Draw one empty tile and one full one, and copy them, which is far quicker."""
+        ratio = painter.device().devicePixelRatioF()
+        for fill, chosen in ((0, fills == 0), (1, fills > 0)):
+            if chosen.any():
+                picture = QPixmap((ratio * size).toSize().expandedTo(QSize(1, 1)))
+                picture.fill(Qt.GlobalColor.transparent)
+                with QPainter(picture) as once:
+                    once.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    once.scale(ratio, ratio)
+                    self._draw_tile(once, QRectF(QPointF(), picture.size().toSizeF() / ratio), fill)
+                copy_picture(painter, picture, centres[chosen], fills[chosen] if fill else 1)
 
     def _draw_tile(self, painter: QPainter, box: QRectF, fill: float) -> None:
         theme = self.plot.theme
