@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -86,7 +88,7 @@ class Coins:
 
 
 def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tuple[float, Coins]]:
-    rng, width = np.random.default_rng(seed), max(count, _MIN_DRAWN_COINS)
+    width = max(count, _MIN_DRAWN_COINS)
     at_once = _DRAWS_PER_STAGE // width
     stride = min(math.ceil(horizon / _MAX_KEPT_TOSSES), at_once)
     kept = np.empty((horizon // stride, count), dtype=np.int32)
@@ -94,9 +96,10 @@ def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tupl
     crossings = np.empty((0, 3), dtype=np.int64)
     whole = np.int16 if horizon < 10_000 else np.int32  # the smaller is twice as quick
     total, was_outside = np.zeros(count, dtype=whole), np.zeros(count, dtype=bool)
+    blocks = _draws(seed, at_once, width)
     for done in range(0, horizon, at_once):
         n = np.arange(done + 1, min(done + at_once, horizon) + 1)
-        draws = rng.random((len(n), width), dtype=np.float32)[:, :count]
+        draws = next(blocks)[: len(n), :count]
         heads = _running_totals(draws < np.float32(band.phi), total)
         fewest, most = (edge.clip(-1, horizon + 1).astype(whole)[:, None] for edge in band.edges(n))
         outside = np.vstack([was_outside, (heads < fewest) | (heads > most)])
@@ -107,6 +110,22 @@ def toss_coins(band: Band, count: int, horizon: int, seed: int) -> Iterator[tupl
         first_coin[n], total, was_outside = heads[:, 0], heads[-1], outside[-1]
         coins = Coins(stride, kept[: n[-1] // stride], first_coin[: n[-1] + 1], crossings)
         yield n[-1] / horizon, coins
+
+
+def _draws(seed: int, tosses: int, coins: int) -> Iterator[Array]:
+    """Yield block after block (tosses, coins) of uniform numbers."""
+    first, rng = _first_draws(seed, tosses, coins)
+    yield first
+    rng = deepcopy(rng)
+    while True:
+        yield rng.random((tosses, coins), dtype=np.float32)
+
+
+@lru_cache(maxsize=1)
+def _first_draws(seed: int, tosses: int, coins: int) -> tuple[Array, np.random.Generator]:
+    """The first block and the generator after it. They are kept, as most drags change neither."""
+    rng = np.random.default_rng(seed)
+    return rng.random((tosses, coins), dtype=np.float32), rng
 
 
 def _running_totals(is_head: Array, before: Array) -> Array:

@@ -117,6 +117,13 @@ def test_the_simulation_tests_every_toss(horizon):
     assert np.array_equal(means.T, (heads / n)[drawn_at - 1, :3])
 
 
+def test_a_simulation_does_not_depend_on_the_one_before():
+    draws = np.random.default_rng(7).random((2500, 1000), dtype=np.float32)[:, 0]
+    for phi, horizon in (0.3, 2500), (0.6, 400), (0.5, 2500):
+        coins = solved(phi=phi, horizon=horizon, seed=7, coins=5).simulation.finish()
+        assert np.array_equal(np.diff(coins.first_coin), draws[:horizon] < np.float32(phi))
+
+
 def test_the_simulation_agrees_with_the_exact_chance():
     result = solved(coins=10_000)
     low, high = result.simulated_interval
