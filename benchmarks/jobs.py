@@ -1,5 +1,6 @@
 """Launch, memory, long jobs through the window, and the command line."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.session import Session, Snapshot
 from mlchalk.gui.files import export_tasks, file_dialogs
 from mlchalk.gui.panels.table_preview import TablePreview
+from mlchalk.gui.panels.workspace import KEPT_PAGES
 from mlchalk.gui.session.tasks import run_task
 from scripts.driver import Driver, wait_until
 from scripts.environment import ROOT
@@ -111,6 +113,7 @@ def _load_table(driver: Driver, path: Path) -> None:
 def in_the_window(args: Namespace) -> Iterator[Row]:
     yield "Job", "Time, ms", "Longest stall, ms"
     driver = Driver.open("logistic", home=args.folder)
+    gc.freeze()  # as the app does once its window is open
     window, watched = driver.window, partial(_watched, driver)
 
     def switch(name: str) -> None:
@@ -118,8 +121,14 @@ def in_the_window(args: Namespace) -> Iterator[Row]:
         wait_until(lambda: not plot_area.solver.quick.running)
         plot_area.solver.pause()
 
-    for title in ("Open a tab for the first time", "Switch to an open tab"):
-        rows = [watched("", partial(switch, name))[1:] for name in list(topics.CATALOGUE)[1:]]
+    names = list(topics.CATALOGUE)[1:]
+    for title, visited in (
+        ("Open a tab for the first time", names),
+        ("Switch to one of the latest tabs", 3 * names[-KEPT_PAGES:]),
+        ("Return to an earlier tab", names[:-KEPT_PAGES]),
+    ):
+        window.workspace.drop_old_pages()
+        rows = [watched("", partial(switch, name))[1:] for name in visited]
         yield (
             f"{title} (median; worst stall)",
             float(np.median(np.array(rows)[:, 0])),
