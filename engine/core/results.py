@@ -93,7 +93,7 @@ def output(
     pattern: from the result and the wrong entries of a typed list, numbered from 1, a sentence
         on what they have in common, or "".
     over: for a table with an entry for each of several values of a setting, that setting's name.
-        The output takes those values from `headings`, if they are there.
+        The output takes those values from `headings`, if they are there, up to `entry_count`.
     """
     return lambda compute: Output(compute, label, slow, when, needed, compare, pattern, over)
 
@@ -107,11 +107,17 @@ class Timeline:
     steps_per_second: float = 8
 
 
+def _is_running(value: object) -> bool:
+    return isinstance(value, Experiment) and not value.done
+
+
 class Results(Generic[S]):
     """The base of every topic's `Result`. Any part may raise InputError."""
 
     # While a typed table is checked: the values of a setting that its headings give.
     headings: ClassVar[Mapping[str, Sequence[float]]] = {}
+    # While slips are screened: how many of such a table's first entries are wanted.
+    entry_count: ClassVar[int | None] = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -148,7 +154,7 @@ class Results(Generic[S]):
         """What `shared` has computed, for a check of this state to start from on any thread."""
         computed = list(self._computed.values())
         pairs = (pair for each in computed for pair in each.reads.shared.items())
-        return {key: value for key, value in pairs if not isinstance(value, Experiment)}
+        return {key: value for key, value in pairs if not _is_running(value)}
 
     def cached(self, key: Hashable, compute: Callable[[Self], T]) -> T:
         """The value of `compute(self)`, kept under `key` and reused just as a part is.

@@ -27,6 +27,7 @@ from .verdict import BRACKETS_WANTED, Diagnosis
 
 # A slip that moves no entry by this share is lost in four digits, so the data do not expose it.
 _EXPOSED = 2e-3
+_MAX_CHANCE_OF_PAIRS = MAX_CHANCE / 4
 # The portions of the progress bar: for the right answer, for single slips, and for several.
 _RIGHT, _SINGLES, _SEVERAL = (0, 0.25), (0.25, 0.7), (0.7, 1)
 
@@ -97,6 +98,7 @@ class _Checker:
         table = read_with_headings(text, state, setting) if setting else None
         overrides = {"headings": {setting: tuple(table)}} if table else {}
         self.trials = Trials(topic.result, state, name, **overrides)
+        self.first_entries = Trials(topic.result, state, name, entry_count=1, **overrides)
         if computed and computed.state == state:
             self.trials.shared = computed.shared_values()
         with portion(*_RIGHT):
@@ -187,6 +189,25 @@ class _Checker:
             return self.search([(slip,) for slip in self.slips])
 
     def search(self, sets: Sequence[Slips]) -> _Search:
+        """Each entry of a table is a run of its own, so sets are screened by the first alone."""
+        if not self.output.over or len(self.entries) != len(flatten(self.right)):
+            return self.search_in_full(sets)
+        hits = []
+        for count, slips in enumerate(sets):
+            with portion(0.6 * count / len(sets), 0.6 * (count + 1) / len(sets)):
+                first = self.first_entries.value(slips)
+            if first is not None and self.entries[0].agrees(flatten(first)[0]):
+                hits.append(slips)
+        self.trials.untried |= self.first_entries.untried
+        with portion(0.6, 0.7):
+            found = self.search_in_full(hits, screened_out=len(sets) - len(hits))
+        if not found.fits or found.chance <= _MAX_CHANCE_OF_PAIRS:
+            return found
+        with portion(0.7, 1):  # the bound on the chance is too loose to decide by
+            return self.search_in_full(sets)
+
+    def search_in_full(self, sets: Sequence[Slips], screened_out: int = 0) -> _Search:
+        """Each set that was `screened_out` counts as the strongest rival that it could be."""
         fits: list[Slips] = []
         chances: dict[str, float] = {}
         for count, slips in enumerate(sets):
@@ -206,7 +227,8 @@ class _Checker:
                 chances[show(values, 8)] = chance
         # A cause that is likelier to be hit than the one that fits would not have been believed.
         fitted = chances.get("fits", 1.0)
-        return _Search(fits, sum(min(chance, fitted) for chance in chances.values()))
+        rivals = sum(min(chance, fitted) for chance in chances.values())
+        return _Search(fits, rivals + screened_out * fitted)
 
     def find_slips(self) -> _Search:
         """One slip if one fits, or else several, if there are digits enough to test so many."""
@@ -222,7 +244,7 @@ class _Checker:
                 return self.follow(leads) or singles
             possible = [slip for slip in self.slips if slip.name not in self.trials.untried]
             pairs = self.search(list(combinations(possible, 2)))
-        return pairs if pairs.chance <= MAX_CHANCE / 4 else singles
+        return pairs if pairs.chance <= _MAX_CHANCE_OF_PAIRS else singles
 
     def leads(self) -> Iterator[Leads] | None:
         """The topic's own search, if it has one for this output."""
@@ -240,7 +262,7 @@ class _Checker:
         for sets, chance in leads:
             if chance > MAX_CHANCE:
                 break
-            if fits := self.search(sets).fits:
+            if fits := self.search_in_full(sets).fits:
                 if all(self.plain_slips([slips]) == slips for slips in fits):
                     return _Search(fits, chance)
                 sure = self.plain_slips(fits)

@@ -81,7 +81,7 @@ class Tiles(Layer):
         ratio = painter.device().devicePixelRatioF()
         for fill, chosen in ((0, fills == 0), (1, fills > 0)):
             if chosen.any():
-                picture = QPixmap((ratio * size).toSize().expandedTo(QSize(1, 1)))
+                picture = QPixmap((size * ratio).toSize().expandedTo(QSize(1, 1)))
                 picture.fill(Qt.GlobalColor.transparent)
                 with QPainter(picture) as once:
                     once.setRenderHint(QPainter.RenderHint.Antialiasing)

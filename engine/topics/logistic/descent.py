@@ -48,7 +48,7 @@ class Batch(NamedTuple):
     XT: Sparse
     y: Array  # (n, k)
     eta: Array  # (d + 1, k)
-    lam: Array  # (d + 1, k)
+    lam: Array | None  # (d + 1, k), or None if no run has a penalty
     carried: Array  # (d + 1, k), zeros in which a slip can keep a sum from one update to the next
 
 
@@ -137,11 +137,13 @@ class Descent(Results[State]):
         """The gradient of the cross-entropy alone, Σᵢ (pᵢ − yᵢ) xᵢ."""
         return np.asarray(batch.XT @ (p - batch.y))
 
-    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
-        return np.asarray(2 * batch.lam * theta)
+    def penalty_gradient(self, lam: Array, theta: Array) -> Array:
+        return np.asarray(2 * lam * theta)
 
     def update(self, batch: Batch, theta: Array, p: Array) -> Array:
-        slope = self.gradient(batch, p) + self.penalty_gradient(batch, theta)
+        slope = self.gradient(batch, p)
+        if batch.lam is not None:
+            slope = slope + self.penalty_gradient(batch.lam, theta)
         return np.asarray(theta - batch.eta * slope)
 
     def data_of(self, rows: slice) -> Data:
@@ -204,7 +206,9 @@ class Descent(Results[State]):
                 f"{MAX_PRODUCTS // X.size:,} updates (iterations). Ask for fewer."
             )
         eta, lam = (np.tile(each, (X.shape[1], 1)) for each in zip(*settings, strict=True))
-        batch = Batch(X, X.T, np.tile(y[:, None], k), eta, self.penalties(eta, lam), 0 * eta)
+        # With no penalty its steps go unused, and so a check skips the slips that change them.
+        penalties = self.penalties(eta, lam) if lam.any() else None
+        batch = Batch(X, X.T, np.tile(y[:, None], k), eta, penalties, 0 * eta)
         theta = np.zeros(eta.shape)
         theta[-1] = self.initial_bias()
         if start is not None:

@@ -87,10 +87,12 @@ class Runs(Descent):
         return loss_on(self.test, np.array([r.theta for r in runs])) if len(self.test.y) else None
 
     def by_eta(self) -> list[Pair]:
-        return [(eta, self.state.lam) for eta in self.headings.get("eta", COURSE_ETAS)]
+        etas = self.headings.get("eta", COURSE_ETAS)[: self.entry_count]
+        return [(eta, self.state.lam) for eta in etas]
 
     def by_lam(self) -> list[Pair]:
-        return [(self.state.eta, lam) for lam in self.headings.get("lam", COURSE_LAMS)]
+        lams = self.headings.get("lam", COURSE_LAMS)[: self.entry_count]
+        return [(self.state.eta, lam) for lam in lams]
 
     @part
     def batched_run(self) -> Run:

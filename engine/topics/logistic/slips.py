@@ -93,14 +93,14 @@ class _PenaltySign(Result):
 
 
 class _PenaltyNotSquared(Result):
-    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
+    def penalty_gradient(self, lam: Array, theta: Array) -> Array:
         norms = np.linalg.norm(theta[:-1], axis=0)
-        return np.asarray(batch.lam * theta / np.where(norms > 0, norms, 1))
+        return np.asarray(lam * theta / np.where(norms > 0, norms, 1))
 
 
 class _NormForWeights(Result):
-    def penalty_gradient(self, batch: Batch, theta: Array) -> Array:
-        return np.asarray(2 * batch.lam * np.linalg.norm(theta[:-1], axis=0))
+    def penalty_gradient(self, lam: Array, theta: Array) -> Array:
+        return np.asarray(2 * lam * np.linalg.norm(theta[:-1], axis=0))
 
 
 class _RunsInTurn(Result):

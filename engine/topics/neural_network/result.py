@@ -165,6 +165,9 @@ class Result(Classifier[State]):
 
     @part
     def training(self) -> Experiment[History]:
+        return self.shared(self.plan, self._started_training)
+
+    def _started_training(self) -> Experiment[History]:
         """Its first stage is run at once, so that a drag shows the first epochs."""
         stages = train(self.plan, self.start, self.examples, self.test_examples)
         experiment = Experiment("Training", stages)

@@ -12,6 +12,7 @@ from mlchalk.engine.core.progress import checkpoint
 
 from . import algorithm
 from .result import Result, Trained
+from .state import State
 from .weights import Layers
 
 _MAX_UPDATES, _MAX_WORK = 1000, 10**8  # every pair of slips may have to be trained
@@ -20,7 +21,17 @@ _MAX_UPDATES, _MAX_WORK = 1000, 10**8  # every pair of slips may have to be trai
 class _Retrained(Result):
     """Trains with the steps that slips override, and not with the fast passes."""
 
+    @staticmethod
+    def changes_training(state: State) -> bool:
+        return True
+
     def fit(self) -> Trained:
+        """Sets of slips that differ only in those that leave training alone share one."""
+        slips = (each for each in type(self).__mro__ if _Retrained in each.__bases__)
+        at_work = [s for s in slips if issubclass(s, _Retrained) and s.changes_training(self.state)]
+        return self.shared((self.plan, "retrained", *at_work), self._retrained)
+
+    def _retrained(self) -> Trained:
         plan, weights = self.plan, self.start
         if plan.updates > _MAX_UPDATES or plan.work > _MAX_WORK:
             raise InputError("training is too long to repeat for each slip, so use fewer epochs.")
@@ -70,6 +81,10 @@ class _SlopeOfActivation(_Retrained):
 
 
 class _OneAtZero(_Retrained):
+    @staticmethod
+    def changes_training(state: State) -> bool:
+        return state.activation == "relu"
+
     def slope(self, z: Array) -> Array:
         return 1.0 * (z >= 0) if self.state.activation == "relu" else super().slope(z)
 
@@ -97,11 +112,19 @@ class _UpdatedEarly(_Retrained):
 
 
 class _HalfPenalty(_Retrained):
+    @staticmethod
+    def changes_training(state: State) -> bool:
+        return state.penalty == "l2"
+
     def penalty_gradient(self, W: Array) -> Array:
         return super().penalty_gradient(W) / (2 if self.state.penalty == "l2" else 1)
 
 
 class _BiasPenalised(_Retrained):
+    @staticmethod
+    def changes_training(state: State) -> bool:
+        return state.penalty != "none"
+
     def penalty_gradient(self, W: Array) -> Array:
         return super().penalty_gradient(np.column_stack([W[:, 0], W]))[:, 1:]
 

@@ -1,5 +1,7 @@
 """Each slip against a wrong program that is written from its advice."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -8,7 +10,8 @@ from mlchalk.engine import topics
 from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.exercises import slipped
 from mlchalk.engine.grading import checking
-from mlchalk.engine.grading.slips import differ
+from mlchalk.engine.grading.slips import Trials, differ
+from mlchalk.engine.topics.neural_network import result
 
 TOPIC = topics.load("neural-network")
 WEIGHTS = [[[0.5, 0.5, -0.5], [-1, 1, 0.5]], [[0.5, 2, -1]]]  # the first z of example 1 is 0
@@ -72,3 +75,34 @@ def test_a_slip_is_trained_on_the_same_shuffled_batches():
 def test_slips_are_not_retrained_on_a_long_run():
     found = checking.check(TOPIC, TOPIC.start(), "loss", "0.123456")
     assert found.verdict == "unexplained" and "summed-loss" in found.untried
+
+
+def test_a_check_trains_once_for_each_plan_and_reuses_the_tabs_training(monkeypatch):
+    state, epochs, train = TOPIC.start().changed({"epochs": 80, "batch": 5}), [], result.train
+
+    def counted(plan, *rest):
+        epochs.append(plan.epochs)
+        return train(plan, *rest)
+
+    monkeypatch.setattr(result, "train", counted)
+    shown = TOPIC.result(state).compute_fast()
+    for wanted in [80, 80, 79], [79]:  # an unfinished training is the tab's own
+        checking.check(TOPIC, state, "loss", "0.731592", computed=shown)
+        assert epochs == wanted
+        shown.training.finish()
+        epochs.clear()
+    right = f"{TOPIC.result(state).loss:.6g}"
+    assert checking.check(TOPIC, state, "loss", right, computed=shown).verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("activation", "penalty"), [("relu", "none"), ("tanh", "l1"), ("tanh", "l2")]
+)
+def test_pairs_of_slips_share_a_training_only_where_it_is_the_same(activation, penalty):
+    settings = {"weights": WEIGHTS, "epochs": 3, "lam": 0.1}
+    state = TOPIC.start("backpropagation").changed(
+        settings | {"activation": activation, "penalty": penalty}
+    )
+    trials = Trials(TOPIC.result, state, "trained_weights")
+    for pair in combinations(TOPIC.slips, 2):
+        assert not differ(trials.value(pair), slipped(pair, state).trained_weights, 1e-12)
