@@ -246,6 +246,16 @@ def commands(args: Namespace) -> Iterator[Row]:
             ]
             for name in ("b", "objective", "probe_score")
         },
+        **{
+            f"check {topic}, 20,000 points, a wrong {answer.split('=')[0]}": [
+                *("check", topic, "--data", _points_file(args, 20_000), "--answer", answer)
+            ]
+            for topic, answer in (
+                ("logistic", "norm_by_eta=3.11 9.22 31.33 64.44 300.55"),
+                ("neural-network", "loss=0.73519"),
+                ("perceptron", "mistakes=7351"),
+            )
+        },
         "solve logistic": ["solve", "logistic", *emails],
         "check logistic, no slip fits": [
             "check",
