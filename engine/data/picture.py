@@ -2,6 +2,7 @@
 
 import base64
 import io
+import logging
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,8 @@ CHANNELS = ("red", "green", "blue")
 MAX_PIXELS = 1024 * 1024  # a larger picture is shrunk to this, and its origin says so
 MAX_FILE_PIXELS = 64_000_000
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # a refusal is one message
 
 
 class Palette(NamedTuple):
