@@ -5,6 +5,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
+import gc
 import tempfile
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def main() -> None:
     drags.EVENTS = args.events
     os.environ["QT_SCALE_FACTOR"] = args.scale
     compile_sources()
+    gc.freeze()  # as the app does after its imports
     for name in args.sections or SECTIONS:
         print(f"\n## {name.capitalize()}\n")
         with tempfile.TemporaryDirectory() as folder:

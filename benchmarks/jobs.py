@@ -1,6 +1,5 @@
 """Launch, memory, long jobs through the window, and the command line."""
 
-import gc
 import os
 import subprocess
 import sys
@@ -113,7 +112,6 @@ def _load_table(driver: Driver, path: Path) -> None:
 def in_the_window(args: Namespace) -> Iterator[Row]:
     yield "Job", "Time, ms", "Longest stall, ms"
     driver = Driver.open("logistic", home=args.folder)
-    gc.freeze()  # as the app does once its window is open
     window, watched = driver.window, partial(_watched, driver)
 
     def switch(name: str) -> None:
