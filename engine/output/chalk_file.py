@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -66,6 +67,12 @@ def _encoded(value: Any) -> bytes:
     return json.dumps(value, allow_nan=False, separators=(",", ":")).encode()
 
 
+@lru_cache(maxsize=32)  # more than there are tabs
+def _encoded_small(kind: DataKind[Dataset], data: Dataset) -> bytes:
+    """Like `_LARGE`, but with a limit, since the undo history keeps many small data sets alive."""
+    return _encoded(kind.dump(data))
+
+
 class _Writer:
     """Writes each data set once, however many tabs and scenes use it."""
 
@@ -124,8 +131,10 @@ class _Writer:
         return self._places[key]
 
     def encoded(self, kind: DataKind[Any], value: Any) -> bytes:
-        if not isinstance(value, Dataset) or value.features.size < packing.MIN_NUMBERS:
+        if not isinstance(value, Dataset):
             return _encoded(self.dumped(kind, value))
+        if value.features.size < packing.MIN_NUMBERS:
+            return _encoded_small(kind, value)
         known = _LARGE.setdefault(value, {})
         if type(kind) not in known:
             known[type(kind)] = _encoded(kind.dump(value))

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from mlchalk.engine.core.arrays import flatten
 from mlchalk.engine.core.data_kind import Columns
 from mlchalk.engine.core.errors import InputError
 from mlchalk.engine.data.corpus.kind import CorpusKind
+from mlchalk.engine.data.dataset_kind import DatasetKind
 from mlchalk.engine.output import chalk_file
 from mlchalk.engine.output.private_store import PrivateStore
 from mlchalk.engine.output.session import Scene, Session, Snapshot
@@ -125,3 +127,19 @@ def test_a_file_too_large_to_open_is_never_written(lecture, monkeypatch):
     monkeypatch.setattr(chalk_file, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="could not be opened again"):
         chalk_file.dumps(lecture)
+
+
+def test_data_is_encoded_again_only_when_it_has_changed(monkeypatch):
+    topic, encoded, dump = topics.load("gda"), [], DatasetKind.dump
+    monkeypatch.setattr(
+        DatasetKind, "dump", lambda kind, data: encoded.append(data) or dump(kind, data)
+    )
+    state = topic.start()
+    first, second = (
+        replace(state.points, features=state.points.features + shift) for shift in (0.317, 0.731)
+    )
+    for points, probe in (first, 1), (first, 2), (second, 2):
+        state = state.changed({"points": points, "probe": (probe, 0)})
+        saved = chalk_file.dumps(Session("gda", {"gda": Snapshot("gda", state)}))
+        assert chalk_file.loads(saved).tabs["gda"].state == state
+    assert encoded == [first, second]
