@@ -15,10 +15,12 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
     QTabBar,
+    QTextEdit,
     QToolButton,
     QWidget,
 )
@@ -95,6 +97,13 @@ class Hand:
         return QPoint(*(self.rng.randrange(max(1, side)) for side in widget.size().toTuple()))
 
     def drag(self, widget: QWidget, start: QPoint, held: Qt.KeyboardModifier = PLAIN) -> None:
+        if isinstance(editor := widget.parent(), QPlainTextEdit | QTextEdit):
+            # Selected text would be picked up, and would then wait for the real mouse.
+            cursor = editor.textCursor()
+            cursor.clearSelection()
+            editor.setTextCursor(cursor)
+        elif isinstance(widget, QLabel) and widget.hasSelectedText():
+            widget.setSelection(0, 0)
         QTest.mousePress(widget, LEFT, held, start)
         for _ in range(self.rng.randrange(3)):
             if isValid(widget):  # a tab may rebuild its controls when a result arrives
